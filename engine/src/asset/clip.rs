@@ -1,0 +1,103 @@
+//! What a game says of an animation before it is registered.
+
+use std::time::Duration;
+
+use super::FrameId;
+
+/// An animation, ready for [`Assets::add_clip`](crate::Assets::add_clip). It loops unless told
+/// otherwise, and its frames are all in one atlas.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Clip {
+    pub(super) frames: Frames,
+    pub(super) playback: Playback,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Frames {
+    Listed(Vec<FrameId>),
+    Following { first: FrameId, count: usize },
+}
+
+/// All that a clip is besides its frames.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Playback {
+    pub pace: Pace,
+    pub reversed: bool,
+    pub ping_pong: bool,
+    pub length: Length,
+    pub marks: Vec<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Pace {
+    Fps(f32),
+    /// One for each frame.
+    Durations(Vec<Duration>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Length {
+    Endless,
+    /// A cycle of a ping-pong is there and back.
+    Cycles(u32),
+}
+
+impl Playback {
+    pub fn looping(pace: Pace) -> Self {
+        Self { pace, reversed: false, ping_pong: false, length: Length::Endless, marks: Vec::new() }
+    }
+}
+
+impl Clip {
+    /// Shows frame `floor(time * fps) % count` of `frames`. If `fps` is not a positive number,
+    /// the clip stays on its first frame.
+    pub fn new(frames: impl IntoIterator<Item = FrameId>, fps: f32) -> Self {
+        let frames = Frames::Listed(frames.into_iter().collect());
+        Self { frames, playback: Playback::looping(Pace::Fps(fps)) }
+    }
+
+    /// Like [`Clip::new`], over `first` and the frames after it in its atlas, which in a grid run
+    /// row by row. `count` is clamped to the frames that there are, and to at least 1.
+    pub fn run(first: FrameId, count: usize, fps: f32) -> Self {
+        let frames = Frames::Following { first, count };
+        Self { frames, playback: Playback::looping(Pace::Fps(fps)) }
+    }
+
+    /// Shows each frame for its own time.
+    pub fn timed(frames: impl IntoIterator<Item = (FrameId, Duration)>) -> Self {
+        let (frames, durations) = frames.into_iter().unzip();
+        let playback = Playback::looping(Pace::Durations(durations));
+        Self { frames: Frames::Listed(frames), playback }
+    }
+
+    /// Plays one cycle, rests on its last frame and sends
+    /// [`Finished`](crate::ClipEventKind::Finished) when that frame's time is up.
+    pub fn once(self) -> Self {
+        self.times(1)
+    }
+
+    /// Like [`Clip::once`], after `cycles` cycles (at least 1).
+    pub fn times(mut self, cycles: u32) -> Self {
+        self.playback.length = Length::Cycles(cycles.max(1));
+        self
+    }
+
+    /// Plays from the last frame to the first.
+    pub fn reversed(mut self) -> Self {
+        self.playback.reversed = true;
+        self
+    }
+
+    /// Plays there and back, showing each end once: 1 2 3 2 1 2.
+    pub fn ping_pong(mut self) -> Self {
+        self.playback.ping_pong = true;
+        self
+    }
+
+    /// Sends [`Marked`](crate::ClipEventKind::Marked) each time that the clip reaches this frame,
+    /// counted from 0 in the order that the frames were given.
+    pub fn mark(mut self, frame: usize) -> Self {
+        self.playback.marks.push(frame);
+        self
+    }
+}

@@ -1,0 +1,166 @@
+//! One frame as the GPU reads it, and the geometry that follows from it.
+//!
+//! `backend/gl/shaders/instanced.vert` does the same arithmetic in the same order.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine2, UVec2, Vec2};
+
+use super::{Filter, Look, PageId, Region, Turn};
+use crate::math::Rect;
+
+/// Two texels of the frame table. Sizes are in pixels of the page.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct FrameRecord {
+    /// The top left of the stored pixels in the page.
+    pub origin: [u16; 2],
+    /// The size of the stored pixels, upright.
+    pub size: [u16; 2],
+    /// Where they lie in the untrimmed picture.
+    pub offset: [i16; 2],
+    pub full_size: [u16; 2],
+    pub pivot: Vec2,
+    /// World units to a pixel.
+    pub unit: f32,
+    pub page: PageId,
+    pub flags: u16,
+}
+
+/// Where a sprite puts its frame, apart from its position.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Placement {
+    pub look: Look,
+    pub rotation: f32,
+    pub scale: Vec2,
+    pub pivot: Vec2,
+}
+
+impl FrameRecord {
+    /// Bits 0 to 3 are the left, top, right and bottom of the stored pixels, set where a clear
+    /// border was cut off. Sampling fades out there, as it would into that border, and clamps on
+    /// the other sides.
+    pub const TRIMMED: u16 = 0b1111;
+    pub const NEAREST: u16 = 1 << 4;
+    pub const CLOCKWISE: u16 = 1 << 5;
+    pub const COUNTER_CLOCKWISE: u16 = 1 << 6;
+
+    /// In pixels. Makes a sample that falls on the line between two pixels pick the same one on
+    /// every device, however the frame is stored.
+    pub const NEAREST_BIAS: f32 = 0.0013;
+
+    pub const EMPTY: Self = Self { size: [0; 2], ..Self::WHITE };
+    pub const WHITE: Self = Self {
+        origin: [0; 2],
+        size: [1; 2],
+        offset: [0; 2],
+        full_size: [1; 2],
+        pivot: Vec2::splat(0.5),
+        unit: 1.0,
+        page: PageId::NONE,
+        flags: 0,
+    };
+
+    /// The region must have been checked.
+    pub fn new(region: &Region, page: PageId, filter: Filter) -> Self {
+        let (size, (offset, full_size)) = (region.upright_size(), region.untrimmed());
+        let before = offset.cmpgt(glam::IVec2::ZERO);
+        let after = (offset + size.as_ivec2()).cmplt(full_size.as_ivec2());
+        let upright = (before.bitmask() | after.bitmask() << 2) as u16;
+        let (trimmed, turn) = match region.turn {
+            None => (upright, 0),
+            Some(Turn::Clockwise) => (upright << 1 | upright >> 3, Self::CLOCKWISE),
+            Some(Turn::CounterClockwise) => (upright >> 1 | upright << 3, Self::COUNTER_CLOCKWISE),
+        };
+        let nearest = if filter == Filter::Nearest { Self::NEAREST } else { 0 };
+        let narrow = |pair: UVec2| [pair.x as u16, pair.y as u16];
+        Self {
+            origin: narrow(region.area.origin()),
+            size: narrow(size),
+            offset: [offset.x as i16, offset.y as i16],
+            full_size: narrow(full_size),
+            pivot: region.pivot,
+            unit: region.density.recip(),
+            page,
+            flags: trimmed & Self::TRIMMED | turn | nearest,
+        }
+    }
+
+    #[inline]
+    pub fn has(&self, flags: u16) -> bool {
+        self.flags & flags != 0
+    }
+
+    /// The untrimmed size in pixels.
+    #[inline]
+    pub fn full_size(&self) -> Vec2 {
+        widen(self.full_size)
+    }
+
+    /// The size of the pixels as they lie in the page.
+    #[inline]
+    pub fn stored_size(&self) -> [u16; 2] {
+        let [width, height] = self.size;
+        if self.has(Self::CLOCKWISE | Self::COUNTER_CLOCKWISE) {
+            [height, width]
+        } else {
+            self.size
+        }
+    }
+
+    /// The part of the untrimmed picture that a quad must cover, in pixels. With a linear filter
+    /// the picture fades out over half a pixel of the border that was cut off.
+    #[inline]
+    pub fn covered(&self) -> Rect {
+        let min = widen(self.offset);
+        let max = min + widen(self.size);
+        if !self.has(Self::TRIMMED) || self.has(Self::NEAREST) || self.size.contains(&0) {
+            return Rect { min, max };
+        }
+        Rect {
+            min: (min - 0.5).max(min.min(Vec2::ZERO)),
+            max: (max + 0.5).min(max.max(self.full_size())),
+        }
+    }
+
+    /// Takes a point of the untrimmed picture to pixels from [`Self::origin`].
+    #[inline]
+    pub fn to_stored(self, point: Vec2) -> Vec2 {
+        let bias = if self.has(Self::NEAREST) { Self::NEAREST_BIAS } else { 0.0 };
+        let (upright, size) = (point - widen(self.offset) + bias, widen(self.size));
+        if self.has(Self::CLOCKWISE) {
+            Vec2::new(size.y - upright.y, upright.x)
+        } else if self.has(Self::COUNTER_CLOCKWISE) {
+            Vec2::new(upright.y, size.x - upright.x)
+        } else {
+            upright
+        }
+    }
+
+    /// The corners of [`Self::covered`], in world units from the sprite's position.
+    #[inline]
+    pub fn corners(&self, placement: Placement) -> [Vec2; 4] {
+        let Placement { look, rotation, scale, pivot } = placement;
+        let full_size = self.full_size();
+        let pivot = if look.has(Look::OWN_PIVOT) { pivot } else { self.pivot } * full_size;
+        let sign = |flag| if look.has(flag) { -1.0 } else { 1.0 };
+        let stretch = if look.has(Look::SIZED) { scale / full_size } else { scale * self.unit }
+            * Vec2::new(sign(Look::FLIP_X), sign(Look::FLIP_Y));
+        let corners = self.covered().corners().map(|corner| (corner - pivot) * stretch);
+        if rotation == 0.0 {
+            return corners;
+        }
+        let turn = Vec2::from_angle(rotation);
+        corners.map(|corner| turn.rotate(corner))
+    }
+
+    /// The upright box around the frame once `transform` has placed its pivot.
+    pub fn bounds(&self, transform: Affine2) -> Rect {
+        let plain = Placement { look: Look(0), rotation: 0.0, scale: Vec2::ONE, pivot: Vec2::ZERO };
+        Rect::around(self.corners(plain).map(|corner| transform.transform_point2(corner)))
+    }
+}
+
+#[inline]
+fn widen<T: Into<f32>>(pair: [T; 2]) -> Vec2 {
+    Vec2::from_array(pair.map(Into::into))
+}

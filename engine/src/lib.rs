@@ -1,0 +1,11 @@
+//! A data-oriented 2D sprite engine.
+
+mod asset;
+mod error;
+mod math;
+
+pub use asset::{
+    Assets, Atlas, AtlasId, Blend, Clip, ClipId, Filter, FrameId, Grid, Image, Region, Turn,
+};
+pub use error::{Error, ErrorKind};
+pub use math::{Color, PixelRect, Rect};
