@@ -1,0 +1,207 @@
+//! The keyboard, the mouse and touches.
+
+use glam::Vec2;
+use shipyard::Unique;
+
+use super::Key;
+
+/// A button of the mouse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum MouseButton {
+    /// The main button.
+    Left,
+    /// The wheel, pressed.
+    Middle,
+    /// The second button.
+    Right,
+}
+
+/// Tells one finger from another for as long as it is down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TouchId(pub u64);
+
+/// What a finger did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TouchPhase {
+    /// It came down.
+    Started,
+    /// It slid.
+    Moved,
+    /// It lifted, or the system took it away.
+    Ended,
+}
+
+/// A finger that is down, or that lifted since the last step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Touch {
+    /// Which finger.
+    pub id: TouchId,
+    /// In points from the top left of the screen.
+    pub position: Vec2,
+    /// How far it slid since the last step, in points.
+    pub delta: Vec2,
+    /// It came down since the last step.
+    pub started: bool,
+    /// It lifted since the last step. A quick tap both starts and ends.
+    pub ended: bool,
+}
+
+/// Something that the player did. Positions are in points from the top left of the screen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum InputEvent {
+    /// A key went down. A repeat changes nothing.
+    KeyDown(Key),
+    /// A key came up.
+    KeyUp(Key),
+    /// A button went down.
+    ButtonDown(MouseButton),
+    /// A button came up.
+    ButtonUp(MouseButton),
+    /// The pointer moved here.
+    MouseMoved(Vec2),
+    /// The wheel turned by this many notches.
+    Wheel(Vec2),
+    /// A finger did something here.
+    Touch(TouchId, TouchPhase, Vec2),
+    /// The window stopped getting input, so all that is held is let go.
+    FocusLost,
+}
+
+/// The state of the keyboard, mouse and touch screen. A unique in the world.
+///
+/// A press or a release is seen by exactly one step, even if both fell between two steps.
+#[derive(Clone, Debug, Default, Unique)]
+pub struct Input {
+    keys: Switches,
+    buttons: Switches,
+    mouse: Option<Vec2>,
+    mouse_delta: Vec2,
+    wheel: Vec2,
+    touches: Vec<Touch>,
+}
+
+/// A bit for each key or button.
+#[derive(Clone, Copy, Debug, Default)]
+struct Switches {
+    held: u128,
+    pressed: u128,
+    released: u128,
+}
+
+impl Switches {
+    fn press(&mut self, bits: u128) {
+        self.pressed |= bits & !self.held;
+        self.held |= bits;
+    }
+
+    fn release(&mut self, bits: u128) {
+        self.released |= bits & self.held;
+        self.held &= !bits;
+    }
+}
+
+impl Input {
+    /// Whether the key is down.
+    pub fn held(&self, key: Key) -> bool {
+        self.keys.held >> key as u32 & 1 != 0
+    }
+
+    /// Whether the key went down since the last step.
+    pub fn pressed(&self, key: Key) -> bool {
+        self.keys.pressed >> key as u32 & 1 != 0
+    }
+
+    /// Whether the key came up since the last step.
+    pub fn released(&self, key: Key) -> bool {
+        self.keys.released >> key as u32 & 1 != 0
+    }
+
+    /// -1 while only `negative` is held, 1 while only `positive` is, and otherwise 0.
+    pub fn axis(&self, negative: Key, positive: Key) -> f32 {
+        f32::from(i8::from(self.held(positive)) - i8::from(self.held(negative)))
+    }
+
+    /// Whether the button is down.
+    pub fn button_held(&self, button: MouseButton) -> bool {
+        self.buttons.held >> button as u32 & 1 != 0
+    }
+
+    /// Whether the button went down since the last step.
+    pub fn button_pressed(&self, button: MouseButton) -> bool {
+        self.buttons.pressed >> button as u32 & 1 != 0
+    }
+
+    /// Whether the button came up since the last step.
+    pub fn button_released(&self, button: MouseButton) -> bool {
+        self.buttons.released >> button as u32 & 1 != 0
+    }
+
+    /// Where the pointer last was, in points from the top left of the screen.
+    pub fn mouse(&self) -> Vec2 {
+        self.mouse.unwrap_or_default()
+    }
+
+    /// How far the pointer moved since the last step, in points.
+    pub fn mouse_delta(&self) -> Vec2 {
+        self.mouse_delta
+    }
+
+    /// The notches that the wheel turned since the last step. Y is positive away from the player.
+    pub fn wheel(&self) -> Vec2 {
+        self.wheel
+    }
+
+    /// The fingers, in the order that they came down.
+    pub fn touches(&self) -> &[Touch] {
+        &self.touches
+    }
+
+    /// Records an event for the next step. A window calls this, and so can a test.
+    pub fn apply(&mut self, event: InputEvent) {
+        match event {
+            InputEvent::KeyDown(key) => self.keys.press(1 << key as u32),
+            InputEvent::KeyUp(key) => self.keys.release(1 << key as u32),
+            InputEvent::ButtonDown(button) => self.buttons.press(1 << button as u32),
+            InputEvent::ButtonUp(button) => self.buttons.release(1 << button as u32),
+            InputEvent::MouseMoved(to) => {
+                self.mouse_delta += to - self.mouse.replace(to).unwrap_or(to);
+            }
+            InputEvent::Wheel(notches) => self.wheel += notches,
+            InputEvent::Touch(id, phase, position) => self.touch(id, phase, position),
+            InputEvent::FocusLost => {
+                self.keys.release(u128::MAX);
+                self.buttons.release(u128::MAX);
+                self.touches.iter_mut().for_each(|touch| touch.ended = true);
+            }
+        }
+    }
+
+    fn touch(&mut self, id: TouchId, phase: TouchPhase, position: Vec2) {
+        match self.touches.iter_mut().find(|touch| touch.id == id && !touch.ended) {
+            Some(touch) => {
+                touch.delta += position - std::mem::replace(&mut touch.position, position);
+                touch.ended = phase == TouchPhase::Ended;
+            }
+            None if phase == TouchPhase::Started => {
+                let delta = Vec2::ZERO;
+                self.touches.push(Touch { id, position, delta, started: true, ended: false });
+            }
+            None => {}
+        }
+    }
+
+    /// Forgets what only one step may see.
+    pub(crate) fn end_step(&mut self) {
+        for switches in [&mut self.keys, &mut self.buttons] {
+            (switches.pressed, switches.released) = (0, 0);
+        }
+        (self.mouse_delta, self.wheel) = (Vec2::ZERO, Vec2::ZERO);
+        self.touches.retain_mut(|touch| {
+            (touch.delta, touch.started) = (Vec2::ZERO, false);
+            !touch.ended
+        });
+    }
+}

@@ -1,0 +1,14 @@
+//! Input, time and the screen, as plain data in the world.
+
+mod clock;
+mod devices;
+mod key;
+mod screen;
+mod time;
+
+pub(crate) use clock::Stopwatch;
+pub use devices::{Input, InputEvent, MouseButton, Touch, TouchId, TouchPhase};
+pub use key::Key;
+pub(crate) use key::for_each_key;
+pub use screen::Screen;
+pub use time::Time;

@@ -1,0 +1,236 @@
+//! All the packs, and the way from an entity to its row.
+
+use std::ops::Range;
+
+use shipyard::EntityId;
+
+use super::Pack;
+use super::rows::SERIAL;
+
+/// What the rows of a pack have in common. Packs are listed in the order of their tags.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Tag(pub u64);
+
+/// A pack keeps its id for good, even when it is empty.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct PackId(u16);
+
+impl PackId {
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// Eight bytes, so that a look-up is one load.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Slot {
+    pub row: u32,
+    pub pack: PackId,
+    /// One more than the entity's generation, or 0 where there is no row.
+    stamp: u16,
+}
+
+impl Slot {
+    #[inline]
+    pub fn find(slots: &[Self], entity: EntityId) -> Option<Self> {
+        let slot = *slots.get(entity.uindex())?;
+        (u32::from(slot.stamp) == u32::from(entity.r#gen()) + 1).then_some(slot)
+    }
+}
+
+/// A row that is to go to another pack.
+#[derive(Clone, Copy)]
+pub(crate) struct Move {
+    pub from: PackId,
+    pub row: usize,
+    pub to: PackId,
+}
+
+pub struct Packs {
+    schema: &'static [(usize, usize)],
+    pub(super) packs: Vec<Pack>,
+    by_tag: Vec<(Tag, PackId)>,
+    /// By entity index.
+    pub(super) slots: Vec<Slot>,
+    /// By entity index, and dead where there is no row: the flat list that shipyard needs of a
+    /// storage that leads a join.
+    pub(super) members: Vec<EntityId>,
+    next_serial: u64,
+    /// Holds rows while they are between packs.
+    transit: Pack,
+    places: Vec<usize>,
+}
+
+impl Packs {
+    pub(crate) const MAX_PACKS: usize = 1 << 16;
+    pub(crate) const MAX_ROWS: usize = 1 << 26;
+
+    /// `schema` has the [shape](super::Field::shape) of every field that will be used.
+    pub(crate) fn new(schema: &'static [(usize, usize)]) -> Self {
+        Self {
+            schema,
+            packs: Vec::new(),
+            by_tag: Vec::new(),
+            slots: Vec::new(),
+            members: Vec::new(),
+            next_serial: 0,
+            transit: Pack::new(Tag(0), schema),
+            places: Vec::new(),
+        }
+    }
+
+    /// By [`PackId::index`].
+    pub(crate) fn all(&self) -> &[Pack] {
+        &self.packs
+    }
+
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (PackId, &mut Pack)> {
+        (0..=u16::MAX).map(PackId).zip(&mut self.packs)
+    }
+
+    pub(crate) fn in_tag_order(&self) -> impl Iterator<Item = (PackId, &Pack)> {
+        self.by_tag.iter().map(|&(_, id)| (id, self.get(id)))
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, id: PackId) -> &Pack {
+        &self.packs[id.index()]
+    }
+
+    /// The pack of a tag, made if need be. `None` if there are too many.
+    #[inline]
+    pub(crate) fn pack_for(&mut self, tag: Tag) -> Option<PackId> {
+        match self.by_tag.binary_search_by_key(&tag, |entry| entry.0) {
+            Ok(found) => Some(self.by_tag[found].1),
+            Err(at) => {
+                let id = PackId(self.packs.len().try_into().ok()?);
+                self.packs.push(Pack::new(tag, self.schema));
+                self.by_tag.insert(at, (tag, id));
+                Some(id)
+            }
+        }
+    }
+
+    /// The entity that has a row and this index.
+    pub(crate) fn entity(&self, index: u32) -> EntityId {
+        self.members[index as usize]
+    }
+
+    /// In the order of [`Column::slices`](super::Column::slices).
+    pub(crate) fn entities(&self) -> impl Iterator<Item = EntityId> {
+        let indices = self.runs().flat_map(|(pack, rows)| &pack.entities()[rows]);
+        indices.map(|&index| self.entity(index))
+    }
+
+    /// Every run of live rows.
+    pub(super) fn runs(&self) -> impl Iterator<Item = (&Pack, Range<usize>)> {
+        self.in_tag_order().flat_map(|(_, pack)| pack.live_runs().map(move |rows| (pack, rows)))
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.packs.iter().map(Pack::live_count).sum()
+    }
+
+    /// Appends a row, whose columns the caller then [initialises](Pack::init). `None` if the pack
+    /// is full or the id is of no living entity's kind.
+    #[inline]
+    pub(crate) fn push(&mut self, entity: EntityId, id: PackId) -> Option<(&mut Pack, usize)> {
+        let stamp = entity.r#gen().checked_add(1)?;
+        let index = u32::try_from(entity.index()).ok()?;
+        if self.get(id).len() == self.get(id).capacity() {
+            self.reserve(id, 1)?;
+        }
+        if entity.uindex() >= self.slots.len() {
+            self.slots.resize(entity.uindex() + 1, Slot::default());
+            self.members.resize(entity.uindex() + 1, EntityId::dead());
+        } else if self.slots[entity.uindex()].stamp != 0 {
+            // An earlier entity of this index was deleted without its storages being told.
+            self.remove(self.entity(index));
+        }
+        let pack = &mut self.packs[id.index()];
+        let row = pack.push(index, self.next_serial);
+        self.next_serial += 1;
+        self.slots[entity.uindex()] = Slot { row: row as u32, pack: id, stamp };
+        self.members[entity.uindex()] = entity;
+        Some((pack, row))
+    }
+
+    /// Makes room for more rows. `None` if they would be over [`Self::MAX_ROWS`].
+    pub(crate) fn reserve(&mut self, id: PackId, additional: usize) -> Option<()> {
+        let fits = |pack: &Pack| additional <= Self::MAX_ROWS.saturating_sub(pack.len());
+        if self.get(id).is_sparse() || !fits(self.get(id)) {
+            self.compact(id);
+        }
+        fits(self.get(id)).then(|| self.packs[id.index()].reserve(additional))
+    }
+
+    #[inline]
+    pub(crate) fn remove(&mut self, entity: EntityId) -> bool {
+        let Some(slot) = Slot::find(&self.slots, entity) else { return false };
+        self.slots[entity.uindex()] = Slot::default();
+        self.members[entity.uindex()] = EntityId::dead();
+        self.packs[slot.pack.index()].kill(slot.row as usize);
+        true
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.packs.iter_mut().for_each(Pack::clear);
+        self.slots.clear();
+        self.members.clear();
+    }
+
+    /// Compacts the packs that have many tombstones.
+    pub(crate) fn tidy(&mut self) {
+        for index in 0..self.packs.len() {
+            if self.packs[index].is_sparse() {
+                self.compact(PackId(index as u16));
+            }
+        }
+    }
+
+    pub(crate) fn shrink_to_fit(&mut self) {
+        for index in 0..self.packs.len() {
+            self.compact(PackId(index as u16));
+            self.packs[index].shrink_to_fit();
+        }
+        self.transit = Pack::new(Tag(0), self.schema);
+        self.places = Vec::new();
+    }
+
+    /// Moves live rows, each named once, to where their serials put them in other packs. Costs a
+    /// sort of the moves, and a pass over each pack that gains a row.
+    pub(crate) fn retag(&mut self, moves: &mut [Move]) {
+        if moves.is_empty() {
+            return;
+        }
+        self.packs.iter_mut().for_each(|pack| _ = pack.note_use());
+        moves.sort_unstable_by_key(|m| (m.to, self.get(m.from).column(SERIAL)[m.row]));
+        self.transit.clear();
+        for &Move { from, row, .. } in &*moves {
+            self.transit.push_copy(&self.packs[from.index()], row);
+            self.packs[from.index()].kill(row);
+        }
+        let mut start = 0;
+        for arrivals in moves.chunk_by(|a, b| a.to == b.to) {
+            let (id, rows) = (arrivals[0].to, start..start + arrivals.len());
+            start = rows.end;
+            self.compact(id);
+            let moved = self.packs[id.index()].merge(&self.transit, rows, &mut self.places);
+            self.point_slots_at(id, moved);
+        }
+    }
+
+    fn compact(&mut self, id: PackId) {
+        let moved = self.packs[id.index()].compact();
+        self.point_slots_at(id, moved);
+    }
+
+    fn point_slots_at(&mut self, id: PackId, rows: Range<usize>) {
+        let entities = &self.packs[id.index()].entities()[rows.clone()];
+        for (row, &entity) in rows.zip(entities) {
+            let slot = &mut self.slots[entity as usize];
+            (slot.row, slot.pack) = (row as u32, id);
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Runs a join on all cores, with its look-ups batched.
+#![allow(unsafe_code)]
+
+use std::mem::MaybeUninit;
+use std::ops::Range;
+
+use shipyard::iter::{
+    Inserted, InsertedOrModified, IntoShiperator, Modified, Not, Optional, RawEntityIdAccess,
+    ShiperatorCaptain, ShiperatorOutput, ShiperatorSailor,
+};
+use shipyard::{Component, EntityId, ShipHashSet, View, ViewMut};
+
+use crate::parallel::{self, PIECE};
+
+/// Look-ups that are started before the first of them is used. After churn a native storage and
+/// the packs are in unrelated orders, and each look-up misses the cache.
+const BATCH: usize = 64;
+
+/// A side of a join that names no entity twice. A slice of ids is not one.
+pub trait Distinct {}
+
+impl<T: Component, Track: shipyard::advanced::tracking::Tracking> Distinct for &View<'_, T, Track> {}
+impl<T: Component, Track> Distinct for &ViewMut<'_, T, Track> {}
+impl<T: Component, Track> Distinct for &mut ViewMut<'_, T, Track> {}
+impl<T: Distinct> Distinct for Not<T> {}
+impl<T: Distinct> Distinct for Optional<T> {}
+impl<T: Distinct> Distinct for Inserted<T> {}
+impl<T: Distinct> Distinct for Modified<T> {}
+impl<T: Distinct> Distinct for InsertedOrModified<T> {}
+
+macro_rules! distinct_tuples {
+    () => {};
+    ($first:ident $($rest:ident)*) => {
+        impl<$first: Distinct, $($rest: Distinct),*> Distinct for ($first, $($rest,)*) {}
+        distinct_tuples!($($rest)*);
+    };
+}
+distinct_tuples!(A B C D E F G H I J);
+
+/// Runs a join of shipyard views, sprite columns and sprite rows on all cores.
+///
+/// ```
+/// # use bowsprite::prelude::*;
+/// # #[derive(shipyard::Component)] struct Velocity(Vec2);
+/// fn fly(time: UniqueView<Time>, velocities: View<Velocity>, mut sprites: SpritesMut) {
+///     let delta = time.delta;
+///     (&velocities, sprites.positions_mut())
+///         .par_for_each(|(velocity, position)| *position += velocity.0 * delta);
+/// }
+/// ```
+pub trait Join: Distinct + Sized {
+    /// What the join yields, as its `iter` would.
+    type Item;
+
+    /// Calls `work` once for each entity that every side has, in no fixed order. A small join,
+    /// and any join on the web, stays on the calling thread.
+    #[inline]
+    fn par_for_each(self, work: impl Fn(Self::Item) + Sync) {
+        self.par_for_each_with_id(|_, item| work(item));
+    }
+
+    /// As [`Join::par_for_each`], with each entity's id.
+    fn par_for_each_with_id(self, work: impl Fn(EntityId, Self::Item) + Sync);
+}
+
+impl<J> Join for J
+where
+    J: Distinct + IntoShiperator,
+    J::Shiperator: ShiperatorCaptain + ShiperatorSailor + Clone,
+    <J::Shiperator as ShiperatorOutput>::Out: Send,
+{
+    type Item = <J::Shiperator as ShiperatorOutput>::Out;
+
+    #[inline]
+    fn par_for_each_with_id(self, work: impl Fn(EntityId, Self::Item) + Sync) {
+        let (sides, len, entities) = self.into_shiperator(&mut ShipHashSet::new());
+        let shared = Shared { sides, entities };
+        let pieces = (0..len).step_by(PIECE).map(|start| start..len.min(start + PIECE));
+        // SAFETY: the pieces lie in the leader's range, and no two overlap.
+        parallel::for_each(len, pieces, |piece| unsafe { shared.run(piece, &work) });
+    }
+}
+
+struct Shared<S> {
+    sides: S,
+    entities: RawEntityIdAccess,
+}
+
+// SAFETY: the sides are pointers into storages that the join has borrowed. Threads only read them,
+// and get items, which are `Send`, for different entities.
+unsafe impl<S: ShiperatorOutput<Out: Send>> Sync for Shared<S> {}
+
+impl<S: ShiperatorCaptain + ShiperatorSailor + Clone> Shared<S> {
+    /// # Safety
+    /// `piece` lies in the leader's range, and no index is run twice.
+    #[inline]
+    unsafe fn run(&self, piece: Range<usize>, work: &impl Fn(EntityId, S::Out)) {
+        // Copies that `work` cannot write to, so that they stay in registers.
+        let (sides, entities) = (self.sides.clone(), self.entities.ptr);
+        // SAFETY: the index is in the leader's range.
+        let entity = |index: usize| unsafe { entities.add(index).read() };
+        if sides.is_exact_sized() {
+            // SAFETY: every index of an exact-sized leader has an item, which is taken once.
+            return piece.for_each(|i| work(entity(i), unsafe { sides.get_captain_data(i) }));
+        }
+        let mut batch = [const { MaybeUninit::<(EntityId, S::Index)>::uninit() }; BATCH];
+        for start in piece.clone().step_by(BATCH) {
+            let mut count = 0;
+            for index in start..piece.end.min(start + BATCH) {
+                if let Some(found) = sides.indices_of(entity(index), index) {
+                    batch[count % BATCH].write((entity(index), found));
+                    count += 1;
+                }
+            }
+            for entry in &batch[..count] {
+                // SAFETY: the entry was just written and is read once. Its entity comes up once.
+                unsafe {
+                    let (entity, found) = entry.assume_init_read();
+                    work(entity, sides.get_sailor_data(found));
+                }
+            }
+        }
+    }
+}

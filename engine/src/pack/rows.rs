@@ -1,0 +1,366 @@
+//! The rows that share one tag.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
+
+use bytemuck::Pod;
+
+use super::Tag;
+use super::cells::{Cells, FIELDS, Field};
+use crate::parallel;
+
+/// Rows that are marked dirty, summarised and uploaded together.
+pub(crate) const CHUNK: usize = 1024;
+
+/// The index of each row's entity.
+pub(super) const ENTITY: Field<u32> = Field::at(14);
+/// Counts up with each new row, and goes with the row to any other pack.
+pub(super) const SERIAL: Field<u64> = Field::at(15);
+
+/// What may have changed in a chunk since [`Pack::clean`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Dirt(pub(super) u16);
+
+impl Dirt {
+    pub const NONE: Self = Self(0);
+    /// Rows came or moved, so any cell may differ.
+    pub const ROWS: Self = Self(1 << 14);
+    /// Rows became tombstones.
+    pub const REMOVED: Self = Self(1 << 15);
+
+    #[inline]
+    pub const fn of<T>(field: Field<T>) -> Self {
+        Self(1 << field.index())
+    }
+
+    #[inline]
+    pub const fn and(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    /// Whether any of `other` may have changed.
+    #[inline]
+    pub fn touches(self, other: Self) -> bool {
+        self.0 & (other.0 | Self::ROWS.0) != 0
+    }
+
+    /// Whether any of `other` was itself marked.
+    #[inline]
+    pub fn has(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    #[inline]
+    pub(super) fn mark(self, chunk: &AtomicU16) {
+        // Nearly always set already. A load leaves the line shared between cores.
+        if chunk.load(Relaxed) & self.0 != self.0 {
+            chunk.fetch_or(self.0, Relaxed);
+        }
+    }
+}
+
+pub struct Pack {
+    pub(super) tag: Tag,
+    pub(super) columns: [Cells; FIELDS],
+    /// One for each chunk of the capacity.
+    pub(super) dirt: Vec<AtomicU16>,
+    /// A bit for each row of the capacity, set on tombstones.
+    dead: Vec<u64>,
+    dead_count: usize,
+    /// Tombstones included.
+    len: usize,
+    capacity: usize,
+    /// A bit for each column. One that is in neither this nor the dirt is all zeros.
+    used: u16,
+}
+
+impl Pack {
+    /// Even, so that every column is whole words.
+    const MIN_CAPACITY: usize = 16;
+
+    pub(super) fn new(tag: Tag, schema: &[(usize, usize)]) -> Self {
+        let mut columns: [Cells; FIELDS] = Default::default();
+        for &(index, width) in schema.iter().chain(&[ENTITY.shape(), SERIAL.shape()]) {
+            columns[index] = Cells::new(width, 0);
+        }
+        let (dirt, dead) = (Vec::new(), Vec::new());
+        let used = Dirt::of(ENTITY).and(Dirt::of(SERIAL)).0;
+        Self { tag, columns, dirt, dead, dead_count: 0, len: 0, capacity: 0, used }
+    }
+
+    pub(crate) fn tag(&self) -> Tag {
+        self.tag
+    }
+
+    /// Rows, tombstones included.
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    pub(crate) fn live_count(&self) -> usize {
+        self.len - self.dead_count
+    }
+
+    pub(crate) fn capacity(&self) -> usize {
+        self.capacity
+    }
+
+    pub(crate) fn chunk_count(&self) -> usize {
+        self.len.div_ceil(CHUNK)
+    }
+
+    #[inline]
+    pub(crate) fn rows_of(&self, chunk: usize) -> Range<usize> {
+        chunk * CHUNK..self.len.min((chunk + 1) * CHUNK)
+    }
+
+    #[inline]
+    pub(crate) fn column<T: Pod>(&self, field: Field<T>) -> &[T] {
+        &self.columns[field.index()].as_slice()[..self.len]
+    }
+
+    /// Whether the column may hold anything but zeros, as of the last [`Self::clean`] or
+    /// [`Self::note_use`].
+    pub(crate) fn uses<T>(&self, field: Field<T>) -> bool {
+        self.used & Dirt::of(field).0 != 0
+    }
+
+    /// The index of each row's entity.
+    pub(crate) fn entities(&self) -> &[u32] {
+        self.column(ENTITY)
+    }
+
+    #[inline]
+    pub(crate) fn is_dead(&self, row: usize) -> bool {
+        self.dead[row / 64] >> (row % 64) & 1 != 0
+    }
+
+    pub(crate) fn dead_rows(&self, chunk: usize) -> impl Iterator<Item = usize> + use<> {
+        let rows = self.rows_of(chunk);
+        let mut words = [0; CHUNK / 64];
+        let dead = &self.dead[rows.start / 64..rows.end.div_ceil(64)];
+        words[..dead.len()].copy_from_slice(dead);
+        rows.step_by(64).zip(words).flat_map(|(first, mut word)| {
+            std::iter::from_fn(move || {
+                let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
+                word &= word - 1;
+                Some(first + bit)
+            })
+        })
+    }
+
+    /// The runs of live rows, none crossing the end of a chunk.
+    pub(super) fn live_runs(&self) -> impl Iterator<Item = Range<usize>> {
+        (0..self.chunk_count()).flat_map(|chunk| {
+            let Range { mut start, end } = self.rows_of(chunk);
+            let runs = self.dead_rows(chunk).chain([end]);
+            let runs = runs.map(move |gap| std::mem::replace(&mut start, gap + 1)..gap);
+            runs.filter(|run| !run.is_empty())
+        })
+    }
+
+    #[inline]
+    pub(crate) fn dirt_of(&self, chunk: usize) -> Dirt {
+        Dirt(self.dirt[chunk].load(Relaxed))
+    }
+
+    /// The dirt of all the chunks together.
+    pub(crate) fn dirt(&self) -> Dirt {
+        // The first chunk also speaks for a pack that has lost all its rows.
+        let chunks = self.dirt.iter().take(self.chunk_count().max(1));
+        Dirt(chunks.fold(0, |all, chunk| all | chunk.load(Relaxed)))
+    }
+
+    /// Brings [`Self::uses`] up to date, and returns [`Self::dirt`].
+    pub(crate) fn note_use(&mut self) -> Dirt {
+        let dirt = self.dirt();
+        self.used |= dirt.0;
+        dirt
+    }
+
+    pub(crate) fn clean(&mut self) {
+        self.note_use();
+        let chunks = self.chunk_count().max(1);
+        self.dirt.iter_mut().take(chunks).for_each(|chunk| *chunk.get_mut() = 0);
+    }
+
+    #[inline]
+    pub(crate) fn set<T: Pod>(&mut self, field: Field<T>, row: usize, value: T) {
+        self.columns[field.index()].as_mut_slice()[..self.len][row] = value;
+        *self.dirt[row / CHUNK].get_mut() |= Dirt::of(field).0;
+    }
+
+    /// Writes a cell of a row that was just pushed, unless it is zero in a column of zeros.
+    #[inline]
+    pub(crate) fn init<T: Pod>(&mut self, field: Field<T>, row: usize, value: T) {
+        if self.uses(field) || bytemuck::bytes_of(&value) != bytemuck::bytes_of(&T::zeroed()) {
+            self.used |= Dirt::of(field).0;
+            self.set(field, row, value);
+        }
+    }
+
+    /// Three columns chunk by chunk, for a pass that marks what it writes.
+    pub(crate) fn chunks_mut<A: Pod, B: Pod, C: Pod>(
+        &mut self,
+        (a, b, c): (Field<A>, Field<B>, Field<C>),
+        rows_at_once: usize,
+    ) -> impl Iterator<Item = ChunksMut<'_, A, B, C>> {
+        let len = self.len;
+        let entities = ENTITY.index();
+        let columns = self.columns.get_disjoint_mut([a.index(), b.index(), c.index(), entities]);
+        let [a, b, c, entities] = columns.expect("the fields differ");
+        let a = a.as_mut_slice()[..len].chunks_mut(rows_at_once);
+        let b = b.as_mut_slice()[..len].chunks_mut(rows_at_once);
+        let c = c.as_mut_slice()[..len].chunks_mut(rows_at_once);
+        let entities = entities.as_slice()[..len].chunks(rows_at_once);
+        let dirt = self.dirt.chunks_mut(rows_at_once / CHUNK);
+        (a.zip(b).zip(c).zip(entities).zip(dirt)).map(|((((a, b), c), entities), dirt)| ChunksMut {
+            columns: (a, b, c),
+            entities,
+            dirt,
+        })
+    }
+
+    /// There must be room. The caller [initialises](Self::init) every other column.
+    #[inline]
+    pub(super) fn push(&mut self, entity: u32, serial: u64) -> usize {
+        let row = self.len;
+        self.len += 1;
+        self.columns[ENTITY.index()].as_mut_slice()[row] = entity;
+        self.columns[SERIAL.index()].as_mut_slice()[row] = serial;
+        *self.dirt[row / CHUNK].get_mut() |= Dirt::ROWS.0;
+        row
+    }
+
+    #[inline]
+    pub(super) fn kill(&mut self, row: usize) {
+        self.dead[row / 64] |= 1 << (row % 64);
+        self.dead_count += 1;
+        *self.dirt[row / CHUNK].get_mut() |= Dirt::REMOVED.0;
+    }
+
+    /// Whether tombstones are a quarter of the rows, so that compacting is O(1) for each of them.
+    pub(super) fn is_sparse(&self) -> bool {
+        self.dead_count * 4 > self.len
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.note_use();
+        self.mark_moved(0..self.len);
+        self.dead.fill(0);
+        (self.len, self.dead_count) = (0, 0);
+    }
+
+    /// Doubles the capacity until `additional` more rows fit.
+    pub(super) fn reserve(&mut self, additional: usize) {
+        let needed = self.len + additional;
+        if needed > self.capacity {
+            self.reallocate(needed.next_power_of_two().max(Self::MIN_CAPACITY));
+        }
+    }
+
+    pub(super) fn shrink_to_fit(&mut self) {
+        let fitted = self.len.next_power_of_two().max(Self::MIN_CAPACITY);
+        if fitted < self.capacity {
+            self.reallocate(fitted);
+        }
+    }
+
+    #[cold]
+    fn reallocate(&mut self, capacity: usize) {
+        self.note_use();
+        for (index, column) in self.columns.iter_mut().enumerate() {
+            let old = std::mem::replace(column, Cells::new(column.width(), capacity));
+            if self.used >> index & 1 != 0 {
+                column.copy_from(0, &old, 0..self.len);
+            }
+        }
+        self.dirt.resize_with(capacity.div_ceil(CHUNK), AtomicU16::default);
+        self.dead.resize(capacity.div_ceil(64), 0);
+        self.capacity = capacity;
+    }
+
+    /// Drops the tombstones, and returns the rows that moved.
+    pub(super) fn compact(&mut self) -> Range<usize> {
+        let Some(word) = self.dead.iter().position(|word| *word != 0) else { return 0..0 };
+        let first = word * 64 + self.dead[word].trailing_zeros() as usize;
+        self.note_use();
+        let (dead, len) = (&self.dead, self.len);
+        let columns = used_columns(&mut self.columns, self.used);
+        parallel::for_each(len - first, columns, |(_, column)| column.compact(dead, len));
+        // From the row before, so that a pack that only lost its tail is still marked.
+        self.mark_moved(first.saturating_sub(1)..len);
+        self.dead.fill(0);
+        self.len -= std::mem::take(&mut self.dead_count);
+        first..self.len
+    }
+
+    /// Appends a copy of another pack's row, whose use has been [noted](Self::note_use).
+    pub(super) fn push_copy(&mut self, source: &Self, row: usize) {
+        self.reserve(1);
+        self.used |= source.used;
+        for (index, column) in used_columns(&mut self.columns, self.used) {
+            column.copy_from(self.len, &source.columns[index], row..row + 1);
+        }
+        self.len += 1;
+    }
+
+    /// Merges in another pack's rows by serial, and returns the rows that came or moved. This pack
+    /// has no tombstones. `places` is scratch.
+    pub(super) fn merge(
+        &mut self,
+        source: &Self,
+        rows: Range<usize>,
+        places: &mut Vec<usize>,
+    ) -> Range<usize> {
+        self.reserve(rows.len());
+        self.note_use();
+        self.used |= source.used;
+        let serials = self.column(SERIAL);
+        let mut place = serials.partition_point(|own| *own < source.column(SERIAL)[rows.start]);
+        places.clear();
+        places.extend(source.column(SERIAL)[rows.clone()].iter().map(|serial| {
+            place += serials[place..].iter().take_while(|own| *own < serial).count();
+            place
+        }));
+        for (index, column) in used_columns(&mut self.columns, self.used) {
+            let mut end = self.len;
+            for (before, (&place, row)) in places.iter().zip(rows.clone()).enumerate().rev() {
+                column.copy_within(place..end, place + before + 1);
+                column.copy_from(place + before, &source.columns[index], row..row + 1);
+                end = place;
+            }
+        }
+        self.len += rows.len();
+        self.mark_moved(places[0]..self.len);
+        places[0]..self.len
+    }
+
+    fn mark_moved(&mut self, rows: Range<usize>) {
+        for chunk in &mut self.dirt[rows.start / CHUNK..rows.end.div_ceil(CHUNK)] {
+            *chunk.get_mut() |= Dirt::ROWS.0;
+        }
+    }
+}
+
+fn used_columns(columns: &mut [Cells], used: u16) -> impl Iterator<Item = (usize, &mut Cells)> {
+    columns.iter_mut().enumerate().filter(move |(index, _)| used >> index & 1 != 0)
+}
+
+/// Some whole chunks of three columns.
+pub(crate) struct ChunksMut<'a, A, B, C> {
+    pub columns: (&'a mut [A], &'a mut [B], &'a mut [C]),
+    /// The index of each row's entity.
+    pub entities: &'a [u32],
+    dirt: &'a mut [AtomicU16],
+}
+
+impl<A, B, C> ChunksMut<'_, A, B, C> {
+    pub fn dirt_of(&self, chunk: usize) -> Dirt {
+        Dirt(self.dirt[chunk].load(Relaxed))
+    }
+
+    pub fn mark(&mut self, chunk: usize, dirt: Dirt) {
+        *self.dirt[chunk].get_mut() |= dirt.0;
+    }
+}

@@ -1,0 +1,136 @@
+//! What has been drawn without entities, layer by layer. Calls are recorded small, and the
+//! pipeline turns them into vertices on all cores.
+
+use std::ops::Range;
+
+use glam::Vec2;
+use shipyard::Unique;
+
+use super::{Layer, Pen, Sprite, Vertex};
+use crate::asset::{AtlasId, Look};
+use crate::math::{Color, Rect};
+
+/// Immediate drawing on any layer. A unique in the world.
+///
+/// What is drawn on a layer paints over that layer's entities, in the order of the calls. It is
+/// shown by the next step and then cleared, unless the layer is [kept](Canvas::keep).
+#[derive(Default, Unique)]
+pub struct Canvas {
+    /// In painting order.
+    pub(crate) layers: Vec<CanvasLayer>,
+}
+
+#[derive(Default)]
+pub(crate) struct CanvasLayer {
+    pub layer: Layer,
+    /// Each is one quad.
+    pub items: Vec<Item>,
+    pub regions: Vec<[Rect; 2]>,
+    pub sprites: Vec<Sprite>,
+    pub corners: Vec<[Vertex; 4]>,
+    /// Ranges of `instances`, each after the number of items that paint before it.
+    pub batches: Vec<(usize, Range<usize>)>,
+    pub instances: Vec<Instance>,
+    /// Since the pipeline last read it.
+    pub changed: bool,
+    kept: bool,
+    /// A step has shown it. It is cleared late, so that a screenshot can still see it.
+    spent: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Item {
+    pub look: Look,
+    pub atlas: AtlasId,
+    pub tint: Color,
+    pub geometry: Geometry,
+}
+
+/// The numbers index the lists of the [`CanvasLayer`].
+#[derive(Clone, Copy)]
+pub(crate) enum Geometry {
+    Whole(Rect),
+    /// The source and the destination.
+    Region(u32),
+    Sprite(u32),
+    Corners(u32),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Instance {
+    pub look: Look,
+    pub atlas: AtlasId,
+    pub position: Vec2,
+    pub rotation: f32,
+    pub scale: Vec2,
+    pub tint: Color,
+}
+
+impl CanvasLayer {
+    fn clear(&mut self) {
+        self.changed |= !self.items.is_empty() || !self.batches.is_empty();
+        self.spent = false;
+        self.items.clear();
+        self.regions.clear();
+        self.sprites.clear();
+        self.corners.clear();
+        self.batches.clear();
+        self.instances.clear();
+    }
+}
+
+impl Canvas {
+    /// A pen for a layer, which blends by alpha until it is told otherwise.
+    #[inline]
+    pub fn on(&mut self, layer: Layer) -> Pen<'_> {
+        let layer = self.entry(layer);
+        if layer.spent {
+            layer.clear();
+        }
+        Pen::new(layer)
+    }
+
+    /// Sets whether calls on a layer accumulate from step to step until it is
+    /// [cleared](Canvas::clear). A kept layer that does not change uploads nothing.
+    pub fn keep(&mut self, layer: Layer, keep: bool) {
+        let layer = self.entry(layer);
+        layer.kept = keep;
+        if layer.spent {
+            layer.clear();
+        }
+    }
+
+    /// Forgets what has been drawn on a layer.
+    pub fn clear(&mut self, layer: Layer) {
+        if let Ok(index) = self.find(layer) {
+            self.layers[index].clear();
+        }
+    }
+
+    /// How many layers have been used.
+    pub fn layer_count(&self) -> usize {
+        self.layers.len()
+    }
+
+    #[inline]
+    fn find(&self, layer: Layer) -> Result<usize, usize> {
+        self.layers.binary_search_by_key(&layer, |known| known.layer)
+    }
+
+    #[inline]
+    fn entry(&mut self, layer: Layer) -> &mut CanvasLayer {
+        let index = self.find(layer).unwrap_or_else(|index| {
+            self.layers.insert(index, CanvasLayer { layer, changed: true, ..Default::default() });
+            index
+        });
+        &mut self.layers[index]
+    }
+
+    pub(crate) fn begin_step(&mut self) {
+        self.layers.iter_mut().filter(|layer| layer.spent).for_each(CanvasLayer::clear);
+    }
+
+    pub(crate) fn end_step(&mut self) {
+        self.layers.iter_mut().for_each(|layer| layer.spent = !layer.kept);
+    }
+}

@@ -1,0 +1,40 @@
+//! The columns of a sprite. Those from `ROTATION` down are zero for a sprite that does not use
+//! them, and then take no memory.
+
+use glam::Vec2;
+
+use super::{Alarm, Cursor};
+use crate::asset::{AtlasBits, Look};
+use crate::math::Color;
+use crate::pack::Field;
+
+pub const POSITION: Field<Vec2> = Field::new(0);
+pub const LOOK: Field<Look> = Field::new(1);
+pub const ATLAS: Field<AtlasBits> = Field::new(2);
+/// A size in world units where the look says so.
+pub const SCALE: Field<Vec2> = Field::new(3);
+pub const TINT: Field<Color> = Field::new(4);
+pub const ROTATION: Field<f32> = Field::new(5);
+/// Counts only where the look says so.
+pub const PIVOT: Field<Vec2> = Field::new(6);
+pub const CUSTOM: Field<[f32; 4]> = Field::new(7);
+pub const DEPTH: Field<f32> = Field::new(8);
+pub const CURSOR: Field<Cursor> = Field::new(9);
+pub const ALARM: Field<Alarm> = Field::new(10);
+/// The bits of the layer that the sprite moves to at the end of this step, or 0.
+pub const NEXT_LAYER: Field<u32> = Field::new(11);
+
+pub const SCHEMA: &[(usize, usize)] = &[
+    POSITION.shape(),
+    LOOK.shape(),
+    ATLAS.shape(),
+    SCALE.shape(),
+    TINT.shape(),
+    ROTATION.shape(),
+    PIVOT.shape(),
+    CUSTOM.shape(),
+    DEPTH.shape(),
+    CURSOR.shape(),
+    ALARM.shape(),
+    NEXT_LAYER.shape(),
+];

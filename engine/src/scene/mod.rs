@@ -1,0 +1,31 @@
+//! What a game puts in the world: sprites, layers, cameras and the canvas.
+//!
+//! Nothing here looks at the assets. Handles are stored as they come, and the pipeline checks
+//! them before it draws.
+
+mod camera;
+mod canvas;
+mod commands;
+mod cursor;
+mod events;
+pub(crate) mod fields;
+mod layer;
+mod pen;
+mod row;
+mod sprite;
+mod storage;
+mod views;
+
+pub use camera::{Camera, CameraId, Cameras};
+pub use canvas::Canvas;
+pub(crate) use canvas::{CanvasLayer, Geometry, Instance, Item};
+pub use commands::{CommandQueue, Commands};
+pub(crate) use cursor::{Alarm, Cursor};
+pub use events::{ClipEvent, ClipEventKind, ClipEvents};
+pub use layer::{Layer, LayerMask};
+pub(crate) use layer::{Order, PackTag};
+pub use pen::{Instances, Pen, Vertex};
+pub use row::{SpriteMut, SpriteRef};
+pub use sprite::Sprite;
+pub use storage::{Columns, SpriteStorage};
+pub use views::{Sprites, SpritesMut};

@@ -1,0 +1,372 @@
+//! One sprite of the storage, with all its properties.
+
+use glam::Vec2;
+
+use super::fields::*;
+use super::{Alarm, Cursor, Layer, PackTag, Sprite};
+use crate::asset::{Blend, ClipId, FrameId, Look, Ticks};
+use crate::math::Color;
+use crate::pack::{FromRow, FromRowMut, Row, RowMut};
+
+/// One sprite, to read. The properties are described on [`Sprite`].
+#[derive(Clone, Copy)]
+pub struct SpriteRef<'a> {
+    row: Row<'a>,
+    clock: Ticks,
+}
+
+/// One sprite, to read and write. The properties are described on [`Sprite`].
+///
+/// Setting a property to the value that it has changes nothing, and so uploads nothing.
+pub struct SpriteMut<'a> {
+    row: RowMut<'a>,
+    clock: Ticks,
+}
+
+impl<'a> FromRow<'a> for SpriteRef<'a> {
+    #[inline]
+    fn from_row(row: Row<'a>, clock: f64) -> Self {
+        Self { row, clock: Ticks(clock) }
+    }
+}
+
+impl<'a> FromRowMut<'a> for SpriteMut<'a> {
+    #[inline]
+    fn from_row(row: RowMut<'a>, clock: f64) -> Self {
+        Self { row, clock: Ticks(clock) }
+    }
+}
+
+/// The getters, which both kinds have.
+macro_rules! getters {
+    ($kind:ident) => {
+        impl $kind<'_> {
+            /// Where the pivot is.
+            #[inline]
+            pub fn position(&self) -> Vec2 {
+                self.row().get(POSITION)
+            }
+
+            /// Radians clockwise.
+            #[inline]
+            pub fn rotation(&self) -> f32 {
+                self.row().get(ROTATION)
+            }
+
+            /// The scale, which is 1 for a sprite that was given a size.
+            #[inline]
+            pub fn scale(&self) -> Vec2 {
+                if self.has(Look::SIZED) { Vec2::ONE } else { self.row().get(SCALE) }
+            }
+
+            /// The size in world units, if it was given one.
+            #[inline]
+            pub fn size(&self) -> Option<Vec2> {
+                self.has(Look::SIZED).then(|| self.row().get(SCALE))
+            }
+
+            /// The pivot, if it replaces the frame's.
+            #[inline]
+            pub fn pivot(&self) -> Option<Vec2> {
+                self.has(Look::OWN_PIVOT).then(|| self.row().get(PIVOT))
+            }
+
+            /// Whether left and right are mirrored.
+            #[inline]
+            pub fn flip_x(&self) -> bool {
+                self.has(Look::FLIP_X)
+            }
+
+            /// Whether top and bottom are mirrored.
+            #[inline]
+            pub fn flip_y(&self) -> bool {
+                self.has(Look::FLIP_Y)
+            }
+
+            /// The tint.
+            #[inline]
+            pub fn tint(&self) -> Color {
+                self.row().get(TINT)
+            }
+
+            /// Whether it is set to be drawn, in view or not.
+            #[inline]
+            pub fn is_visible(&self) -> bool {
+                !self.has(Look::HIDDEN)
+            }
+
+            /// The layer.
+            #[inline]
+            pub fn layer(&self) -> Layer {
+                let next = Layer::from_bits(self.row().get(NEXT_LAYER));
+                next.unwrap_or_else(|| PackTag(self.row().tag()).layer())
+            }
+
+            /// The depth.
+            #[inline]
+            pub fn depth(&self) -> f32 {
+                self.row().get(DEPTH)
+            }
+
+            /// The game's own four numbers.
+            #[inline]
+            pub fn custom(&self) -> [f32; 4] {
+                self.row().get(CUSTOM)
+            }
+
+            /// The blending.
+            #[inline]
+            pub fn blend(&self) -> Blend {
+                self.row().get(LOOK).blend()
+            }
+
+            /// The frame that it shows, or `None` if it is empty. A clip sets it in each step.
+            #[inline]
+            pub fn frame(&self) -> Option<FrameId> {
+                let (atlas, index) = (self.row().get(ATLAS).id(), self.row().get(LOOK).frame());
+                Some(FrameId { atlas, index }).filter(|frame| *frame != FrameId::EMPTY)
+            }
+
+            /// Whether this is its clip, paused or finished though it may be.
+            #[inline]
+            pub fn has_clip(&self, clip: ClipId) -> bool {
+                self.row().get(CURSOR).clip() == Some(clip.index)
+                    && self.row().get(ATLAS).id() == clip.first.atlas
+            }
+
+            /// Whether its clip has run out.
+            #[inline]
+            pub fn is_finished(&self) -> bool {
+                self.row().get(CURSOR).has(Cursor::FINISHED)
+            }
+
+            /// The seconds from the start of its clip, on through all the cycles.
+            #[inline]
+            pub fn clip_time(&self) -> f64 {
+                self.row().get(CURSOR).time(self.clock).seconds()
+            }
+
+            /// The speed of its clips.
+            #[inline]
+            pub fn speed(&self) -> f32 {
+                self.row().get(CURSOR).speed()
+            }
+
+            /// Whether its clips are paused.
+            #[inline]
+            pub fn is_paused(&self) -> bool {
+                self.row().get(CURSOR).is_paused()
+            }
+
+            /// A copy of everything, to give to another entity or to a canvas.
+            pub fn to_sprite(&self) -> Sprite {
+                let row = self.row();
+                Sprite {
+                    position: row.get(POSITION),
+                    look: row.get(LOOK),
+                    atlas: row.get(ATLAS).id(),
+                    scale: row.get(SCALE),
+                    tint: row.get(TINT),
+                    rotation: row.get(ROTATION),
+                    pivot: row.get(PIVOT),
+                    custom: row.get(CUSTOM),
+                    depth: row.get(DEPTH),
+                    cursor: row.get(CURSOR).rebased(self.clock, Sprite::CLOCK),
+                    layer: self.layer(),
+                }
+            }
+
+            #[inline]
+            fn has(&self, flag: u32) -> bool {
+                self.row().get(LOOK).has(flag)
+            }
+        }
+
+        impl std::fmt::Debug for $kind<'_> {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                self.to_sprite().fmt(f)
+            }
+        }
+    };
+}
+
+getters!(SpriteRef);
+getters!(SpriteMut);
+
+impl SpriteRef<'_> {
+    #[inline]
+    fn row(&self) -> Row<'_> {
+        self.row
+    }
+}
+
+impl SpriteMut<'_> {
+    #[inline]
+    fn row(&self) -> Row<'_> {
+        self.row.read()
+    }
+
+    /// Moves the pivot to a place.
+    #[inline]
+    pub fn set_position(&mut self, position: Vec2) {
+        self.row.set(POSITION, position);
+    }
+
+    /// Moves it by an offset.
+    #[inline]
+    pub fn translate(&mut self, offset: Vec2) {
+        self.set_position(self.position() + offset);
+    }
+
+    /// Sets the radians clockwise.
+    #[inline]
+    pub fn set_rotation(&mut self, rotation: f32) {
+        self.row.set(ROTATION, rotation);
+    }
+
+    /// Sets a scale, in place of any size.
+    #[inline]
+    pub fn set_scale(&mut self, scale: Vec2) {
+        self.row.set(SCALE, scale);
+        self.set_flag(Look::SIZED, false);
+    }
+
+    /// Sets a size in world units, in place of any scale.
+    #[inline]
+    pub fn set_size(&mut self, size: Vec2) {
+        self.row.set(SCALE, size);
+        self.set_flag(Look::SIZED, true);
+    }
+
+    /// Sets a pivot of its own, or with `None` goes back to the frame's.
+    #[inline]
+    pub fn set_pivot(&mut self, pivot: Option<Vec2>) {
+        self.row.set(PIVOT, pivot.unwrap_or_default());
+        self.set_flag(Look::OWN_PIVOT, pivot.is_some());
+    }
+
+    /// Mirrors left and right, or stops.
+    #[inline]
+    pub fn set_flip_x(&mut self, flip: bool) {
+        self.set_flag(Look::FLIP_X, flip);
+    }
+
+    /// Mirrors top and bottom, or stops.
+    #[inline]
+    pub fn set_flip_y(&mut self, flip: bool) {
+        self.set_flag(Look::FLIP_Y, flip);
+    }
+
+    /// Sets the tint.
+    #[inline]
+    pub fn set_tint(&mut self, tint: Color) {
+        self.row.set(TINT, tint);
+    }
+
+    /// Shows or hides it.
+    #[inline]
+    pub fn set_visible(&mut self, visible: bool) {
+        self.set_flag(Look::HIDDEN, !visible);
+    }
+
+    /// Moves it to a layer, where it keeps its place in the order of spawning. A step in which
+    /// any sprite enters a layer pays one pass over that layer's later sprites.
+    #[inline]
+    pub fn set_layer(&mut self, layer: Layer) {
+        let stays = layer == PackTag(self.row().tag()).layer();
+        self.row.set(NEXT_LAYER, if stays { 0 } else { layer.to_bits() });
+    }
+
+    /// Sets the depth.
+    #[inline]
+    pub fn set_depth(&mut self, depth: f32) {
+        self.row.set(DEPTH, depth);
+    }
+
+    /// Sets the game's own four numbers.
+    #[inline]
+    pub fn set_custom(&mut self, custom: [f32; 4]) {
+        self.row.set(CUSTOM, custom);
+    }
+
+    /// Sets the blending.
+    #[inline]
+    pub fn set_blend(&mut self, blend: Blend) {
+        self.row.set(LOOK, self.row().get(LOOK).with_blend(blend));
+    }
+
+    /// Shows a frame, and stops any clip.
+    #[inline]
+    pub fn set_frame(&mut self, frame: FrameId) {
+        self.stop();
+        self.show(frame);
+    }
+
+    /// Plays a clip from its start, unless it is [this sprite's clip](Self::has_clip) already. To
+    /// start that over, [set its time](Self::set_clip_time) to 0.
+    #[inline]
+    pub fn play(&mut self, clip: ClipId) {
+        if !self.has_clip(clip) {
+            self.set_cursor(self.row().get(CURSOR).playing(clip, Ticks(0.0), self.clock));
+            self.show(clip.first);
+        }
+    }
+
+    /// Drops the clip, and stays on the frame that it had reached.
+    #[inline]
+    pub fn stop(&mut self) {
+        self.set_cursor(self.row().get(CURSOR).stopped());
+    }
+
+    /// Jumps to a time in the clip. Of the marks, only that of the frame there is sent.
+    #[inline]
+    pub fn set_clip_time(&mut self, seconds: f64) {
+        self.set_cursor(self.row().get(CURSOR).sought(Ticks::from_seconds(seconds), self.clock));
+    }
+
+    /// Sets the speed of its clips.
+    #[inline]
+    pub fn set_speed(&mut self, speed: f32) {
+        self.set_cursor(self.row().get(CURSOR).with_speed(speed, self.clock));
+    }
+
+    /// Pauses its clips, or lets them go on.
+    #[inline]
+    pub fn set_paused(&mut self, paused: bool) {
+        self.set_cursor(self.row().get(CURSOR).paused(paused, self.clock));
+    }
+
+    pub(super) fn replace(&mut self, sprite: &Sprite) {
+        self.row.set(POSITION, sprite.position);
+        self.row.set(LOOK, sprite.look);
+        self.row.set(ATLAS, sprite.atlas.into());
+        self.row.set(SCALE, sprite.scale);
+        self.row.set(TINT, sprite.tint);
+        self.row.set(ROTATION, sprite.rotation);
+        self.row.set(PIVOT, sprite.pivot);
+        self.row.set(CUSTOM, sprite.custom);
+        self.row.set(DEPTH, sprite.depth);
+        self.row.set(CURSOR, sprite.cursor.rebased(Sprite::CLOCK, self.clock));
+        self.row.set(ALARM, Alarm::for_new(sprite.cursor));
+        self.set_layer(sprite.layer);
+    }
+
+    #[inline]
+    fn show(&mut self, frame: FrameId) {
+        self.row.set(LOOK, self.row().get(LOOK).with_frame(frame.index));
+        self.row.set(ATLAS, frame.atlas.into());
+    }
+
+    #[inline]
+    fn set_flag(&mut self, flag: u32, on: bool) {
+        self.row.set(LOOK, self.row().get(LOOK).with(flag, on));
+    }
+
+    #[inline]
+    fn set_cursor(&mut self, cursor: Cursor) {
+        if cursor != self.row().get(CURSOR) {
+            self.row.set(CURSOR, cursor);
+            self.row.set(ALARM, Alarm::for_new(cursor));
+        }
+    }
+}

@@ -1,0 +1,190 @@
+use glam::Vec2;
+
+use super::{Cursor, Layer};
+use crate::asset::{AtlasId, Blend, ClipId, FrameId, Look, Placement, Ticks};
+use crate::math::Color;
+
+/// A sprite as it is given to an entity, alone or in a tuple with the game's own components.
+///
+/// It is not a shipyard `Component`, since it lives in the engine's own storage:
+///
+/// | In place of | Use |
+/// |---|---|
+/// | `View<Sprite>`, `ViewMut<Sprite>` | [`Sprites`](crate::Sprites), [`SpritesMut`](crate::SpritesMut) |
+/// | `world.get::<&Sprite>(id)` | [`sprites.get(id)`](crate::SpriteStorage::get) |
+/// | `entities.add_component(..)` | [`Commands::insert`](crate::CommandQueue::insert), or `world.add_component` |
+/// | `remove` or `delete_component` of a tuple | One call for `Sprite`, and one for the rest |
+///
+/// A sprite whose position, rotation, scale or pivot is not finite is not drawn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Sprite {
+    pub(crate) position: Vec2,
+    pub(crate) look: Look,
+    pub(crate) atlas: AtlasId,
+    pub(crate) scale: Vec2,
+    pub(crate) tint: Color,
+    pub(crate) rotation: f32,
+    pub(crate) pivot: Vec2,
+    pub(crate) custom: [f32; 4],
+    pub(crate) depth: f32,
+    /// By a clock that stands at [`Self::CLOCK`].
+    pub(crate) cursor: Cursor,
+    pub(crate) layer: Layer,
+}
+
+impl Sprite {
+    pub(crate) const CLOCK: Ticks = Ticks(0.0);
+
+    /// Shows a frame at its own size, with its pivot at (0, 0).
+    #[inline]
+    pub fn new(frame: FrameId) -> Self {
+        Self {
+            position: Vec2::ZERO,
+            look: Look(frame.index),
+            atlas: frame.atlas,
+            scale: Vec2::ONE,
+            tint: Color::WHITE,
+            rotation: 0.0,
+            pivot: Vec2::ZERO,
+            custom: [0.0; 4],
+            depth: 0.0,
+            cursor: Cursor::NONE,
+            layer: Layer::default(),
+        }
+    }
+
+    /// Plays a clip from its start.
+    #[inline]
+    pub fn animated(clip: ClipId) -> Self {
+        Self::empty().play(clip)
+    }
+
+    /// A rectangle of one colour. It uses no texture, so it joins the draw of its neighbours.
+    #[inline]
+    pub fn solid(color: Color, size: Vec2) -> Self {
+        Self::new(FrameId::WHITE).tint(color).size(size)
+    }
+
+    /// Has a place and draws nothing.
+    #[inline]
+    pub fn empty() -> Self {
+        Self::new(FrameId::EMPTY)
+    }
+
+    /// Where the pivot is, in world units.
+    #[inline]
+    pub fn at(self, position: Vec2) -> Self {
+        Self { position, ..self }
+    }
+
+    /// Radians clockwise, about the pivot.
+    #[inline]
+    pub fn rotation(self, rotation: f32) -> Self {
+        Self { rotation, ..self }
+    }
+
+    /// A multiple of the frame's size. Replaces any [size](Sprite::size).
+    #[inline]
+    pub fn scale(self, scale: Vec2) -> Self {
+        Self { scale, ..self.flag(Look::SIZED, false) }
+    }
+
+    /// A size in world units, whatever the frame's. Replaces any [scale](Sprite::scale).
+    #[inline]
+    pub fn size(self, size: Vec2) -> Self {
+        Self { scale: size, ..self.flag(Look::SIZED, true) }
+    }
+
+    /// Replaces the [frame's pivot](crate::Region::pivot): (0, 0) is the top left, and (0.5, 1)
+    /// the middle of the bottom edge.
+    #[inline]
+    pub fn pivot(self, pivot: Vec2) -> Self {
+        Self { pivot, ..self.flag(Look::OWN_PIVOT, true) }
+    }
+
+    /// Mirrors left and right, about the pivot.
+    #[inline]
+    pub fn flip_x(self, flip: bool) -> Self {
+        self.flag(Look::FLIP_X, flip)
+    }
+
+    /// Mirrors top and bottom, about the pivot.
+    #[inline]
+    pub fn flip_y(self, flip: bool) -> Self {
+        self.flag(Look::FLIP_Y, flip)
+    }
+
+    /// Multiplies the picture's colour and opacity.
+    #[inline]
+    pub fn tint(self, tint: Color) -> Self {
+        Self { tint, ..self }
+    }
+
+    /// A sprite that is not visible keeps its place in the order, and its clip goes on.
+    #[inline]
+    pub fn visible(self, visible: bool) -> Self {
+        self.flag(Look::HIDDEN, !visible)
+    }
+
+    /// The layer that it paints in.
+    #[inline]
+    pub fn layer(self, layer: Layer) -> Self {
+        Self { layer, ..self }
+    }
+
+    /// The key in a [depth-sorted](Layer::depth_sorted) layer, and what is added to y in a
+    /// [y-sorted](Layer::y_sorted) one. NaN counts as 0.
+    #[inline]
+    pub fn depth(self, depth: f32) -> Self {
+        Self { depth, ..self }
+    }
+
+    /// Four numbers of the game's own, which go to the GPU with the instance.
+    #[inline]
+    pub fn custom(self, custom: [f32; 4]) -> Self {
+        Self { custom, ..self }
+    }
+
+    /// How it combines with what is under it.
+    #[inline]
+    pub fn blend(self, blend: Blend) -> Self {
+        Self { look: self.look.with_blend(blend), ..self }
+    }
+
+    /// Plays a clip in place of the frame.
+    #[inline]
+    pub fn play(self, clip: ClipId) -> Self {
+        let cursor = self.cursor.playing(clip, self.cursor.time(Self::CLOCK), Self::CLOCK);
+        let look = self.look.with_frame(clip.first.index);
+        Self { cursor, look, atlas: clip.first.atlas, ..self }
+    }
+
+    /// Starts the clip this many seconds in. A negative time is 0.
+    #[inline]
+    pub fn clip_time(self, seconds: f64) -> Self {
+        Self { cursor: self.cursor.sought(Ticks::from_seconds(seconds), Self::CLOCK), ..self }
+    }
+
+    /// A multiple of the clip's pace. One that is negative or not finite is 0.
+    #[inline]
+    pub fn speed(self, speed: f32) -> Self {
+        Self { cursor: self.cursor.with_speed(speed, Self::CLOCK), ..self }
+    }
+
+    /// Holds the clip where it is.
+    #[inline]
+    pub fn paused(self, paused: bool) -> Self {
+        Self { cursor: self.cursor.paused(paused, Self::CLOCK), ..self }
+    }
+
+    #[inline]
+    fn flag(self, flag: u32, on: bool) -> Self {
+        Self { look: self.look.with(flag, on), ..self }
+    }
+
+    #[inline]
+    pub(crate) fn placement(&self) -> Placement {
+        Placement { look: self.look, rotation: self.rotation, scale: self.scale, pivot: self.pivot }
+    }
+}

@@ -1,0 +1,216 @@
+//! The custom shipyard storage that holds every sprite.
+
+use glam::Vec2;
+use shipyard::EntityId;
+
+use super::fields::*;
+use super::{Alarm, Layer, PackTag, Sprite, SpriteMut, SpriteRef};
+use crate::asset::{AtlasId, Look, Ticks};
+use crate::error::{Error, error};
+use crate::math::Color;
+use crate::pack::{Column, ColumnMut, FromRow, FromRowMut, Pack, PackId, Packs};
+
+/// Every sprite, in columns. A system gets it through [`Sprites`](crate::Sprites) or
+/// [`SpritesMut`](crate::SpritesMut).
+///
+/// A join with a game's components can take one column (the fastest), [several](Self::split), or
+/// whole rows: `&sprites` yields [`SpriteRef`] and `&mut sprites` yields [`SpriteMut`].
+///
+/// As with shipyard's own storages, a writing join over a slice of ids must not repeat an id.
+pub struct SpriteStorage {
+    pub(crate) packs: Packs,
+    /// The time that the clips have reached.
+    pub(crate) clock: Ticks,
+    /// The first failure since the last step, for that step to report.
+    pub(crate) error: Option<Error>,
+}
+
+/// The columns that can be written, all at once.
+#[non_exhaustive]
+pub struct Columns<'a> {
+    /// Where the pivots are.
+    pub positions: ColumnMut<'a, Vec2>,
+    /// Radians clockwise.
+    pub rotations: ColumnMut<'a, f32>,
+    /// The scales, or the sizes of the sprites that were given one.
+    pub scales: ColumnMut<'a, Vec2>,
+    /// The tints.
+    pub tints: ColumnMut<'a, Color>,
+    /// The depths.
+    pub depths: ColumnMut<'a, f32>,
+    /// The game's own four numbers.
+    pub customs: ColumnMut<'a, [f32; 4]>,
+}
+
+macro_rules! columns {
+    ($($read:ident, $write:ident: $field:ident as $cell:ty;)*) => {
+        /// All the columns, to write several in one join.
+        pub fn split(&mut self) -> Columns<'_> {
+            let mut columns = self.packs.split();
+            Columns { $($read: columns.take($field)),* }
+        }
+
+        $(
+            #[doc = concat!("The column of [`Columns::", stringify!($read), "`], to read.")]
+            pub fn $read(&self) -> Column<'_, $cell> {
+                self.packs.column($field)
+            }
+
+            #[doc = concat!("The column of [`Columns::", stringify!($read), "`], to write.")]
+            pub fn $write(&mut self) -> ColumnMut<'_, $cell> {
+                self.packs.split().take($field)
+            }
+        )*
+    };
+}
+
+impl SpriteStorage {
+    pub(crate) fn new() -> Self {
+        Self { packs: Packs::new(SCHEMA), clock: Ticks(0.0), error: None }
+    }
+
+    columns! {
+        positions, positions_mut: POSITION as Vec2;
+        rotations, rotations_mut: ROTATION as f32;
+        scales, scales_mut: SCALE as Vec2;
+        tints, tints_mut: TINT as Color;
+        depths, depths_mut: DEPTH as f32;
+        customs, customs_mut: CUSTOM as [f32; 4];
+    }
+
+    /// One entity's sprite.
+    ///
+    /// # Errors
+    /// If the entity has none, or is dead.
+    #[inline]
+    pub fn get(&self, entity: EntityId) -> Result<SpriteRef<'_>, Error> {
+        let row = self.packs.row(entity).ok_or_else(|| no_sprite(entity))?;
+        Ok(SpriteRef::from_row(row, self.clock.0))
+    }
+
+    /// One entity's sprite, to change.
+    ///
+    /// # Errors
+    /// If the entity has none, or is dead.
+    #[inline]
+    pub fn get_mut(&mut self, entity: EntityId) -> Result<SpriteMut<'_>, Error> {
+        let row = self.packs.row_mut(entity).ok_or_else(|| no_sprite(entity))?;
+        Ok(SpriteMut::from_row(row, self.clock.0))
+    }
+
+    /// Whether the entity has a sprite.
+    #[inline]
+    pub fn contains(&self, entity: EntityId) -> bool {
+        self.packs.row(entity).is_some()
+    }
+
+    /// The entities that have sprites, in the order of [`Column::slices`]: layer by layer as of
+    /// the last step, and in a layer that is not grouped, in the order of spawning.
+    pub fn ids(&self) -> impl Iterator<Item = EntityId> {
+        self.packs.entities()
+    }
+
+    /// How many sprites there are.
+    pub fn len(&self) -> usize {
+        self.packs.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// How many sprites show a frame of an atlas. It looks at every sprite.
+    pub fn count_in(&self, atlas: AtlasId) -> usize {
+        self.packs.column(ATLAS).slices().flatten().filter(|bits| bits.id() == atlas).count()
+    }
+
+    /// The sprites that there is room for, over all the layers. The room of each doubles as it
+    /// fills, and shrinks only by [`Self::shrink_to_fit`].
+    pub fn capacity(&self) -> usize {
+        self.packs.all().iter().map(Pack::capacity).sum()
+    }
+
+    /// Makes room in a layer for more sprites of an atlas.
+    ///
+    /// # Errors
+    /// If a layer, or a group of a grouped layer, would hold more than 67,108,864 sprites.
+    pub fn reserve(
+        &mut self,
+        layer: Layer,
+        atlas: AtlasId,
+        additional: usize,
+    ) -> Result<(), Error> {
+        let pack = self.pack_for(PackTag::new(layer, atlas, Look(0)))?;
+        self.packs.reserve(pack, additional).ok_or_else(|| full(layer, additional))
+    }
+
+    /// Gives back the room that is not in use.
+    pub fn shrink_to_fit(&mut self) {
+        self.packs.shrink_to_fit();
+    }
+
+    /// Takes an entity's sprite away, and leaves its other components.
+    pub fn remove(&mut self, entity: EntityId) -> Option<Sprite> {
+        let sprite = SpriteRef::from_row(self.packs.row(entity)?, self.clock.0).to_sprite();
+        self.packs.remove(entity);
+        Some(sprite)
+    }
+
+    /// Gives a living entity a sprite. If it had one, the new one keeps its place in the order.
+    #[inline]
+    pub(crate) fn insert(&mut self, entity: EntityId, sprite: &Sprite) {
+        if let Some(row) = self.packs.row_mut(entity) {
+            SpriteMut::from_row(row, self.clock.0).replace(sprite);
+        } else if let Err(error) = self.push(entity, sprite) {
+            self.error.get_or_insert(error);
+        }
+    }
+
+    #[inline]
+    fn push(&mut self, entity: EntityId, sprite: &Sprite) -> Result<(), Error> {
+        let pack = self.pack_for(PackTag::new(sprite.layer, sprite.atlas, sprite.look))?;
+        let (pack, row) = self.packs.push(entity, pack).ok_or_else(|| full(sprite.layer, 1))?;
+        pack.init(POSITION, row, sprite.position);
+        pack.init(LOOK, row, sprite.look);
+        pack.init(ATLAS, row, sprite.atlas.into());
+        pack.init(SCALE, row, sprite.scale);
+        pack.init(TINT, row, sprite.tint);
+        pack.init(ROTATION, row, sprite.rotation);
+        pack.init(PIVOT, row, sprite.pivot);
+        pack.init(CUSTOM, row, sprite.custom);
+        pack.init(DEPTH, row, sprite.depth);
+        pack.init(CURSOR, row, sprite.cursor.rebased(Sprite::CLOCK, self.clock));
+        pack.init(ALARM, row, Alarm::for_new(sprite.cursor));
+        pack.init(NEXT_LAYER, row, 0);
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn pack_for(&mut self, tag: PackTag) -> Result<PackId, Error> {
+        self.packs.pack_for(tag.0).ok_or_else(|| {
+            let (layer, most) = (tag.layer(), Packs::MAX_PACKS);
+            error!(
+                Limit,
+                "cannot start {layer:?}: the limit of {most} layers and groups is reached"
+            )
+        })
+    }
+}
+
+impl std::fmt::Debug for SpriteStorage {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("SpriteStorage").field("len", &self.len()).finish_non_exhaustive()
+    }
+}
+
+#[cold]
+fn no_sprite(entity: EntityId) -> Error {
+    error!(NotFound, "{entity:?} has no sprite")
+}
+
+#[cold]
+fn full(layer: Layer, additional: usize) -> Error {
+    let most = Packs::MAX_ROWS;
+    error!(Limit, "{layer:?} has no room for {additional} more sprites: the limit is {most}")
+}
