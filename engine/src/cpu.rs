@@ -20,6 +20,17 @@ pub(crate) fn vectorized<R>(job: impl FnOnce() -> R) -> R {
     job()
 }
 
+/// Rounds down, and clamps to a little inside the range of the type. Unlike a cast, it vectorises.
+#[inline(always)]
+pub(crate) fn floor_to_int(number: f32) -> i32 {
+    const LIMIT: f32 = 2_147_483_000.0;
+    let number = if number > -LIMIT { number } else { -LIMIT };
+    let number = if number < LIMIT { number } else { LIMIT };
+    // SAFETY: it is in range. NaN failed the first comparison.
+    let whole: i32 = unsafe { number.to_int_unchecked() };
+    whole - i32::from(whole as f32 > number)
+}
+
 /// Starts loading the cache line at an address.
 #[inline(always)]
 pub(crate) fn prefetch<T>(address: *const T) {

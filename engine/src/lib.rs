@@ -1,17 +1,55 @@
-//! A data-oriented 2D sprite engine.
+#![doc = include_str!("../../README.md")]
+#![deny(missing_docs)]
 
 mod asset;
+mod backend;
 mod cpu;
+mod engine;
 mod error;
+mod frame;
 mod input;
 mod math;
 mod pack;
 mod parallel;
+mod pipeline;
+mod platform;
 mod scene;
+mod system;
 
 pub use asset::{
     Assets, Atlas, AtlasId, Blend, Clip, ClipId, Filter, FrameId, Grid, Image, Region, Turn,
 };
+pub use engine::Engine;
 pub use error::{Error, ErrorKind};
+pub use frame::{Breaks, StageTimes, Stats};
+pub use input::{Input, InputEvent, Key, MouseButton, Screen, Time, Touch, TouchId, TouchPhase};
 pub use math::{Color, PixelRect, Rect};
-pub use scene::*;
+pub use pack::{Column, ColumnMut, Join};
+pub use pipeline::{DrawPath, Settings, stages};
+pub use platform::{Offscreen, Shown, Window};
+pub use scene::{
+    Camera, CameraId, Cameras, Canvas, ClipEvent, ClipEventKind, ClipEvents, Columns, CommandQueue,
+    Commands, Instances, Layer, LayerMask, Pen, Sprite, SpriteMut, SpriteRef, SpriteStorage,
+    Sprites, SpritesMut, Vertex,
+};
+pub use system::System;
+pub use {glam, shipyard};
+
+/// What most games use, with the common parts of glam and shipyard.
+///
+/// shipyard's derives expand to `::shipyard`, so a game that has components of its own also lists
+/// shipyard as a dependency.
+pub mod prelude {
+    pub use glam::{IVec2, UVec2, Vec2, vec2};
+    pub use shipyard::{
+        Component, EntitiesView, EntitiesViewMut, EntityId, Get, IntoIter, Unique, UniqueView,
+        UniqueViewMut, View, ViewMut,
+    };
+
+    pub use crate::{
+        Assets, Atlas, AtlasId, Blend, Camera, Cameras, Canvas, Clip, ClipEventKind, ClipEvents,
+        ClipId, Color, Commands, Engine, Error, Filter, FrameId, Grid, Image, Input, Join, Key,
+        Layer, LayerMask, MouseButton, Offscreen, Rect, Screen, Sprite, Sprites, SpritesMut, Stats,
+        Time, Window,
+    };
+}

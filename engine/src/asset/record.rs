@@ -136,6 +136,32 @@ impl FrameRecord {
         }
     }
 
+    /// The same picture, with only the pixels that `area` touches left to be sampled.
+    pub fn cropped(&self, area: Rect) -> Self {
+        let area = Rect::around([area.min, area.max]);
+        let (offset, size) = (widen(self.offset), widen(self.size));
+        // A pixel is left even beside the stored ones, which fade out over half a pixel.
+        let min = (area.min.floor() - offset).min(size - 1.0).max(Vec2::ZERO);
+        let max = (area.max.ceil() - offset).max(min + 1.0).min(size);
+        let (before, after) = (min.as_u16vec2(), (size - max).as_u16vec2());
+        let mut cut = [before.x, before.y, after.x, after.y];
+        let whole = [area.min.floor().cmplt(offset), area.max.ceil().cmpgt(offset + size)];
+        let mut fades = [whole[0].x, whole[0].y, whole[1].x, whole[1].y];
+        if self.has(Self::CLOCKWISE | Self::COUNTER_CLOCKWISE) {
+            let turns = if self.has(Self::CLOCKWISE) { 1 } else { 3 };
+            cut.rotate_right(turns);
+            fades.rotate_right(turns);
+        }
+        let fades = (0..4).fold(!Self::TRIMMED, |bits, side| bits | u16::from(fades[side]) << side);
+        Self {
+            origin: [self.origin[0] + cut[0], self.origin[1] + cut[1]],
+            size: (max - min).as_u16vec2().to_array(),
+            offset: (offset + min).as_i16vec2().to_array(),
+            flags: self.flags & fades,
+            ..*self
+        }
+    }
+
     /// The corners of [`Self::covered`], in world units from the sprite's position.
     #[inline]
     pub fn corners(&self, placement: Placement) -> [Vec2; 4] {

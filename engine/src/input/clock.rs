@@ -4,11 +4,13 @@ use std::time::Duration;
 
 pub(crate) struct Stopwatch(Moment);
 
-impl Stopwatch {
-    pub fn start() -> Self {
+impl Default for Stopwatch {
+    fn default() -> Self {
         Self(Moment::now())
     }
+}
 
+impl Stopwatch {
     /// The time since the start or the last lap.
     pub fn lap(&mut self) -> Duration {
         let before = std::mem::replace(&mut self.0, Moment::now());

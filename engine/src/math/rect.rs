@@ -53,6 +53,11 @@ impl Rect {
         (point.x >= min.x) & (point.x <= max.x) & (point.y >= min.y) & (point.y <= max.y)
     }
 
+    /// Whether all of `other` is inside.
+    pub(crate) fn holds(self, other: Self) -> bool {
+        self.contains(other.min) && self.contains(other.max)
+    }
+
     /// Whether the two share a point.
     #[inline]
     pub fn overlaps(self, other: Self) -> bool {

@@ -89,6 +89,14 @@ impl Packs {
         (0..=u16::MAX).map(PackId).zip(&mut self.packs)
     }
 
+    pub(crate) fn ids(&self) -> impl Iterator<Item = PackId> + use<> {
+        (0..=u16::MAX).map(PackId).take(self.packs.len())
+    }
+
+    pub(crate) fn get_mut(&mut self, id: PackId) -> &mut Pack {
+        &mut self.packs[id.index()]
+    }
+
     pub(crate) fn in_tag_order(&self) -> impl Iterator<Item = (PackId, &Pack)> {
         self.by_tag.iter().map(|&(_, id)| (id, self.get(id)))
     }

@@ -135,25 +135,11 @@ impl Pack {
         self.dead[row / 64] >> (row % 64) & 1 != 0
     }
 
-    pub(crate) fn dead_rows(&self, chunk: usize) -> impl Iterator<Item = usize> + use<> {
-        let rows = self.rows_of(chunk);
-        let mut words = [0; CHUNK / 64];
-        let dead = &self.dead[rows.start / 64..rows.end.div_ceil(64)];
-        words[..dead.len()].copy_from_slice(dead);
-        rows.step_by(64).zip(words).flat_map(|(first, mut word)| {
-            std::iter::from_fn(move || {
-                let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
-                word &= word - 1;
-                Some(first + bit)
-            })
-        })
-    }
-
     /// The runs of live rows, none crossing the end of a chunk.
     pub(super) fn live_runs(&self) -> impl Iterator<Item = Range<usize>> {
         (0..self.chunk_count()).flat_map(|chunk| {
             let Range { mut start, end } = self.rows_of(chunk);
-            let runs = self.dead_rows(chunk).chain([end]);
+            let runs = dead_rows(&self.dead, chunk).chain([end]);
             let runs = runs.map(move |gap| std::mem::replace(&mut start, gap + 1)..gap);
             runs.filter(|run| !run.is_empty())
         })
@@ -214,10 +200,9 @@ impl Pack {
         let c = c.as_mut_slice()[..len].chunks_mut(rows_at_once);
         let entities = entities.as_slice()[..len].chunks(rows_at_once);
         let dirt = self.dirt.chunks_mut(rows_at_once / CHUNK);
-        (a.zip(b).zip(c).zip(entities).zip(dirt)).map(|((((a, b), c), entities), dirt)| ChunksMut {
-            columns: (a, b, c),
-            entities,
-            dirt,
+        let marks = dirt.zip(self.dead.chunks(rows_at_once / 64));
+        (a.zip(b).zip(c).zip(entities).zip(marks)).map(|((((a, b), c), entities), (dirt, dead))| {
+            ChunksMut { columns: (a, b, c), entities, dirt, dead }
         })
     }
 
@@ -343,6 +328,17 @@ impl Pack {
     }
 }
 
+fn dead_rows(dead: &[u64], chunk: usize) -> impl Iterator<Item = usize> {
+    let words = dead[chunk * CHUNK / 64..].iter().take(CHUNK / 64).copied();
+    (chunk * CHUNK..).step_by(64).zip(words).flat_map(|(first, mut word)| {
+        std::iter::from_fn(move || {
+            let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
+            word &= word - 1;
+            Some(first + bit)
+        })
+    })
+}
+
 fn used_columns(columns: &mut [Cells], used: u16) -> impl Iterator<Item = (usize, &mut Cells)> {
     columns.iter_mut().enumerate().filter(move |(index, _)| used >> index & 1 != 0)
 }
@@ -353,9 +349,14 @@ pub(crate) struct ChunksMut<'a, A, B, C> {
     /// The index of each row's entity.
     pub entities: &'a [u32],
     dirt: &'a mut [AtomicU16],
+    dead: &'a [u64],
 }
 
-impl<A, B, C> ChunksMut<'_, A, B, C> {
+impl<'a, A, B, C> ChunksMut<'a, A, B, C> {
+    pub fn dead_rows(&self, chunk: usize) -> impl Iterator<Item = usize> + use<'a, A, B, C> {
+        dead_rows(self.dead, chunk)
+    }
+
     pub fn dirt_of(&self, chunk: usize) -> Dirt {
         Dirt(self.dirt[chunk].load(Relaxed))
     }

@@ -78,9 +78,19 @@ impl Camera {
         Mat2::from_scale_angle(Vec2::splat(self.zoom * screen.scale()), -self.rotation)
     }
 
+    /// Whether it can show anything.
+    pub(crate) fn sees(&self, screen: &Screen) -> bool {
+        self.is_finite() && self.zoom != 0.0 && self.pixel_rect(screen).size().min_element() > 0
+    }
+
+    fn is_finite(&self) -> bool {
+        let Self { position, zoom, rotation, viewport: Rect { min, max }, .. } = *self;
+        [position, Vec2::new(zoom, rotation), min, max].iter().all(|pair| pair.is_finite())
+    }
+
     pub(crate) fn check(&self) -> Result<(), Error> {
         let Self { position, zoom, rotation, viewport: Rect { min, max }, .. } = *self;
-        if [position, Vec2::new(zoom, rotation), min, max].iter().all(|pair| pair.is_finite()) {
+        if self.is_finite() {
             return Ok(());
         }
         Err(error!(

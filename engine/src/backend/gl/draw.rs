@@ -1,0 +1,227 @@
+//! Makes the draw calls of a frame.
+
+use std::mem::offset_of;
+
+use glam::{Vec2, Vec3};
+use miniquad::gl::*;
+
+use super::memory::{Buffer, Driver, Texture};
+use super::program::{Dialect, Program, TABLE_UNIT, Variant};
+use crate::asset::{BlendState, Filter};
+use crate::backend::mirror::Mirror;
+use crate::error::Error;
+use crate::frame::{
+    Attribute, BufferId, Corner, Draw, Frame, Instances, PageSet, Part, Pass, Quad, Shapes,
+};
+use crate::math::Color;
+
+pub(super) struct Drawer {
+    dialect: Dialect,
+    programs: Vec<Program>,
+    /// The corners of an instance.
+    strip: Buffer,
+    _indices: Buffer,
+    /// For the slots that a draw leaves empty, of which a browser would warn.
+    blank: Texture,
+    inputs: Inputs,
+}
+
+impl Drawer {
+    pub fn new(dialect: Dialect) -> Self {
+        // SAFETY: see the parent module.
+        unsafe {
+            if dialect.is_modern() {
+                let mut array = 0;
+                glGenVertexArrays(1, &mut array);
+                glBindVertexArray(array);
+            }
+            glDisable(GL_DITHER);
+            glEnable(GL_BLEND);
+        }
+        // In an order that cuts the quad along the same diagonal as the indices do.
+        let strip = [Vec2::X, Vec2::ONE, Vec2::ZERO, Vec2::Y];
+        let quads = (0..Quad::MAX as u16).map(|quad| [0, 1, 2, 0, 2, 3].map(|i| 4 * quad + i));
+        let indices: Vec<_> = quads.collect();
+        Self {
+            dialect,
+            programs: Vec::new(),
+            strip: Buffer::fixed(GL_ARRAY_BUFFER, bytemuck::cast_slice(&strip)),
+            _indices: Buffer::fixed(GL_ELEMENT_ARRAY_BUFFER, bytemuck::cast_slice(&indices)),
+            blank: Texture::rgba(glam::UVec2::ONE, Filter::Nearest, Some(&[Color::WHITE])),
+            inputs: Inputs::default(),
+        }
+    }
+
+    /// Returns the number of draws.
+    pub fn draw(&mut self, frame: &Frame, mirror: &Mirror<Driver>) -> Result<usize, Error> {
+        if let Some(Some(table)) = mirror.table() {
+            bind(TABLE_UNIT, table);
+        }
+        let mut calls = 0;
+        for pass in &frame.passes {
+            let (clip, below) = (pass.clip, frame.size.y - pass.clip.y - pass.clip.height);
+            // SAFETY: see the parent module.
+            unsafe {
+                glEnable(GL_SCISSOR_TEST);
+                glScissor(clip.x as _, below as _, clip.width as _, clip.height as _);
+            }
+            for draw in &frame.draws[pass.draws.clone()] {
+                let program = self.prepare(frame, pass, draw, mirror)?;
+                let (first, count) = (draw.range.start as usize, draw.range.len() as GLsizei);
+                match draw.shapes {
+                    Shapes::Instances(instances) => {
+                        self.point_at_instances(program, instances, first, mirror);
+                        // SAFETY: see the parent module. The buffers hold the range.
+                        unsafe { glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count) }
+                    }
+                    Shapes::Quads { owner, .. } => {
+                        let buffer = mirror.buffer(BufferId { owner, part: Part::Quads });
+                        self.point_at_quads(program, buffer, first);
+                        let start = std::ptr::null();
+                        // SAFETY: as above, and a draw has no more quads than there are indices for.
+                        unsafe { glDrawElements(GL_TRIANGLES, 6 * count, GL_UNSIGNED_SHORT, start) }
+                    }
+                }
+                calls += 1;
+            }
+        }
+        Ok(calls)
+    }
+
+    /// Sets all but the vertex inputs, and returns the program's place in the list.
+    fn prepare(&mut self, frame: &Frame, pass: &Pass, draw: &Draw, mirror: &Mirror<Driver>) -> Result<usize, Error> {
+        let pages = draw.pages.as_slice();
+        let (instanced, origin) = match draw.shapes {
+            Shapes::Instances(_) => (true, Vec2::ZERO),
+            Shapes::Quads { origin, .. } => (false, origin),
+        };
+        let mut variant = Variant { instanced, slots: pages.len().next_power_of_two(), trimmed: false };
+        let mut slots = [Vec3::NEG_ONE; PageSet::MAX];
+        for (unit, slot) in slots.iter_mut().enumerate().take(variant.slots) {
+            let page = pages.get(unit).and_then(|&id| Some((id, mirror.texture(id)?)));
+            bind(unit, page.map_or(&self.blank, |(_, texture)| texture));
+            if let Some((id, texture)) = page {
+                *slot = texture.size.as_vec2().recip().extend(id.0.into());
+                variant.trimmed |= texture.trimmed;
+            }
+        }
+        let index = self.programs.iter().position(|program| program.variant == variant);
+        if index.is_none() {
+            self.programs.push(Program::new(variant, self.dialect)?);
+        }
+        let index = index.unwrap_or(self.programs.len() - 1);
+        let program = &self.programs[index];
+
+        let camera = [origin - pass.eye, pass.center];
+        let to_clip = Vec2::new(2.0, -2.0) / frame.size.as_vec2();
+        let (source, under) = match draw.material.blend {
+            BlendState::Over => (GL_ONE, GL_ONE_MINUS_SRC_ALPHA),
+            BlendState::Multiply => (GL_DST_COLOR, GL_ONE_MINUS_SRC_ALPHA),
+            BlendState::Screen => (GL_ONE, GL_ONE_MINUS_SRC_COLOR),
+        };
+        // SAFETY: see the parent module. Each value has as many numbers as its uniform.
+        unsafe {
+            glUseProgram(program.name);
+            glUniform4fv(program.to_pixels, 1, pass.to_pixels.as_ref().as_ptr());
+            glUniform4fv(program.camera, 1, camera.as_ptr().cast());
+            glUniform2fv(program.to_clip, 1, to_clip.as_ref().as_ptr());
+            glUniform3fv(program.pages, variant.slots as _, slots.as_ptr().cast());
+            glBlendFuncSeparate(source, under, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+        }
+        Ok(index)
+    }
+
+    fn point_at_instances(&mut self, program: usize, instances: Instances, first: usize, mirror: &Mirror<Driver>) {
+        let attributes = instances.attributes();
+        // SAFETY: see the parent module.
+        unsafe { glUniform1i(self.programs[program].attributes, attributes.0.into()) };
+        point(0, &self.strip, Format::Floats(2), size_of::<Vec2>(), 0);
+        for attribute in attributes.iter() {
+            let format = match attribute {
+                Attribute::Look => Format::Word,
+                Attribute::Tint => Format::Color,
+                _ => Format::Floats(attribute.width() as GLint / 4),
+            };
+            let binding = instances.binding(attribute);
+            let (buffer, offset) = (mirror.buffer(binding.buffer), binding.offset + first * binding.stride);
+            point(attribute as GLuint + 1, buffer, format, binding.stride, offset);
+        }
+        let per_instance = u16::from(attributes.0) << 1;
+        self.inputs.set(Inputs { enabled: per_instance | 1, per_instance });
+    }
+
+    fn point_at_quads(&mut self, program: usize, buffer: &Buffer, first: usize) {
+        let fields = [
+            (Format::Floats(4), offset_of!(Corner, position)),
+            (Format::Shorts(4), offset_of!(Corner, area)),
+            (Format::Color, offset_of!(Corner, color)),
+            (Format::Shorts(2), offset_of!(Corner, page)),
+        ];
+        let mut enabled = 0;
+        for (location, (format, offset)) in self.programs[program].corner.into_iter().zip(fields) {
+            if let Ok(location) = GLuint::try_from(location) {
+                point(location, buffer, format, size_of::<Corner>(), first * size_of::<Quad>() + offset);
+                enabled |= 1 << location;
+            }
+        }
+        self.inputs.set(Inputs { enabled, per_instance: 0 });
+    }
+}
+
+/// A bit for each location of a vertex input.
+#[derive(Clone, Copy, Default)]
+struct Inputs {
+    enabled: u16,
+    per_instance: u16,
+}
+
+impl Inputs {
+    fn set(&mut self, new: Self) {
+        let old = std::mem::replace(self, new);
+        for location in 0..u16::BITS {
+            let bit = |bits: u16| bits >> location & 1;
+            // SAFETY: see the parent module. No divisor changes where there is no instancing.
+            unsafe {
+                match (bit(old.enabled), bit(new.enabled)) {
+                    (0, 1) => glEnableVertexAttribArray(location),
+                    (1, 0) => glDisableVertexAttribArray(location),
+                    _ => {}
+                }
+                if bit(old.per_instance) != bit(new.per_instance) {
+                    glVertexAttribDivisor(location, bit(new.per_instance).into());
+                }
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Format {
+    Floats(GLint),
+    Shorts(GLint),
+    Color,
+    Word,
+}
+
+fn point(location: GLuint, buffer: &Buffer, format: Format, stride: usize, offset: usize) {
+    let (stride, offset) = (stride as GLsizei, std::ptr::without_provenance(offset));
+    // SAFETY: see the parent module. With a buffer bound, the pointer is an offset into it.
+    unsafe {
+        glBindBuffer(GL_ARRAY_BUFFER, buffer.name);
+        let (count, kind, normalized) = match format {
+            Format::Floats(count) => (count, GL_FLOAT, 0),
+            Format::Shorts(count) => (count, GL_UNSIGNED_SHORT, 0),
+            Format::Color => (4, GL_UNSIGNED_BYTE, 1),
+            Format::Word => return glVertexAttribIPointer(location, 1, GL_UNSIGNED_INT, stride, offset),
+        };
+        glVertexAttribPointer(location, count, kind, normalized, stride, offset);
+    }
+}
+
+fn bind(unit: usize, texture: &Texture) {
+    // SAFETY: see the parent module.
+    unsafe {
+        glActiveTexture(GL_TEXTURE0 + unit as GLenum);
+        glBindTexture(GL_TEXTURE_2D, texture.name);
+    }
+}

@@ -1,0 +1,156 @@
+//! Textures and buffers, which are deleted when they are dropped.
+
+use glam::UVec2;
+use miniquad::gl::*;
+
+use super::program::Dialect;
+use crate::asset::{Filter, FrameRecord, FrameTable, Page};
+use crate::backend::mirror::Memory;
+use crate::error::{Error, error};
+
+pub(super) struct Driver {
+    pub longest_side: u32,
+    pub dialect: Dialect,
+}
+
+pub(super) struct Texture {
+    pub name: GLuint,
+    pub size: UVec2,
+    pub trimmed: bool,
+}
+
+impl Texture {
+    /// Makes a texture with no pixels yet, and leaves it bound.
+    fn bound(size: UVec2, filter: Filter) -> Self {
+        let filter = if filter == Filter::Nearest { GL_NEAREST } else { GL_LINEAR };
+        let mut name = 0;
+        // SAFETY: see the parent module.
+        unsafe {
+            glGenTextures(1, &mut name);
+            glBindTexture(GL_TEXTURE_2D, name);
+            glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter as _);
+            glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter as _);
+            glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE as _);
+            glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE as _);
+        }
+        Self { name, size, trimmed: false }
+    }
+
+    pub fn rgba(size: UVec2, filter: Filter, pixels: Option<&[crate::math::Color]>) -> Self {
+        assert!(pixels.is_none_or(|pixels| pixels.len() == size.element_product() as usize));
+        let texture = Self::bound(size, filter);
+        let from = pixels.map_or(std::ptr::null(), |pixels| pixels.as_ptr().cast());
+        let (width, height) = (size.x as _, size.y as _);
+        // SAFETY: see the parent module. The pixels were just counted.
+        unsafe {
+            glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA as _, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, from);
+        }
+        texture
+    }
+}
+
+impl Drop for Texture {
+    fn drop(&mut self) {
+        // SAFETY: see the parent module.
+        unsafe { glDeleteTextures(1, &self.name) }
+    }
+}
+
+pub(super) struct Buffer {
+    pub name: GLuint,
+    capacity: usize,
+}
+
+impl Buffer {
+    /// Makes a buffer that never changes, and leaves it bound.
+    pub fn fixed(target: GLenum, bytes: &[u8]) -> Self {
+        let buffer = Self::default();
+        // SAFETY: see the parent module. The length is the slice's.
+        unsafe {
+            glBindBuffer(target, buffer.name);
+            glBufferData(target, bytes.len() as _, bytes.as_ptr().cast(), GL_STATIC_DRAW);
+        }
+        buffer
+    }
+}
+
+impl Default for Buffer {
+    fn default() -> Self {
+        let mut name = 0;
+        // SAFETY: see the parent module.
+        unsafe { glGenBuffers(1, &mut name) };
+        Self { name, capacity: 0 }
+    }
+}
+
+impl Drop for Buffer {
+    fn drop(&mut self) {
+        // SAFETY: see the parent module.
+        unsafe { glDeleteBuffers(1, &self.name) }
+    }
+}
+
+/// Texels in a row of the frame table.
+const TABLE_WIDTH: u32 = 2 * FrameTable::ROW;
+
+impl Memory for Driver {
+    type Texture = Texture;
+    /// A GPU with no instancing has no use for one, and could not hold it.
+    type Table = Option<Texture>;
+    type Buffer = Buffer;
+
+    fn texture(&self, page: &Page) -> Result<Texture, Error> {
+        let ((width, height), longest) = (page.size.into(), self.longest_side);
+        if page.size.max_element() > longest {
+            return Err(error!(
+                Limit,
+                "an image of {width}x{height} is over this GPU's limit of {longest} a side"
+            ));
+        }
+        let mut texture = Texture::rgba(page.size, page.filter, Some(&page.pixels));
+        texture.trimmed = page.trimmed;
+        Ok(texture)
+    }
+
+    fn table(&self, rows: u32) -> Option<Texture> {
+        let size = UVec2::new(TABLE_WIDTH, rows);
+        let table = self.dialect.is_modern().then(|| Texture::bound(size, Filter::Nearest))?;
+        let (width, height, none) = (size.x as _, size.y as _, std::ptr::null());
+        // SAFETY: see the parent module.
+        unsafe {
+            glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32UI as _, width, height, 0, GL_RGBA_INTEGER, GL_UNSIGNED_INT, none);
+        }
+        Some(table)
+    }
+
+    fn write_table(&self, table: &mut Option<Texture>, first_row: u32, records: &[FrameRecord]) {
+        let Some(table) = table else { return };
+        let (width, rows) = (TABLE_WIDTH as _, (records.len() / FrameTable::ROW as usize) as _);
+        let (top, from) = (first_row as _, records.as_ptr().cast());
+        // SAFETY: see the parent module. A record is two texels, and the rows were just counted.
+        unsafe {
+            glBindTexture(GL_TEXTURE_2D, table.name);
+            glTexSubImage2D(GL_TEXTURE_2D, 0, 0, top, width, rows, GL_RGBA_INTEGER, GL_UNSIGNED_INT, from);
+        }
+    }
+
+    fn renew(&self, buffer: &mut Buffer, capacity: usize) {
+        // Fresh memory spares a driver the wait for the last draw. A browser would have to fill it
+        // with zeros, and stages uploads itself.
+        if std::mem::replace(&mut buffer.capacity, capacity) != capacity || !cfg!(target_arch = "wasm32") {
+            // SAFETY: see the parent module.
+            unsafe {
+                glBindBuffer(GL_ARRAY_BUFFER, buffer.name);
+                glBufferData(GL_ARRAY_BUFFER, capacity as _, std::ptr::null(), GL_STREAM_DRAW);
+            }
+        }
+    }
+
+    fn write(&self, buffer: &mut Buffer, offset: usize, bytes: &[u8]) {
+        // SAFETY: see the parent module. The length is the slice's.
+        unsafe {
+            glBindBuffer(GL_ARRAY_BUFFER, buffer.name);
+            glBufferSubData(GL_ARRAY_BUFFER, offset as _, bytes.len() as _, bytes.as_ptr().cast());
+        }
+    }
+}

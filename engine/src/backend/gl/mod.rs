@@ -1,0 +1,125 @@
+//! Draws with OpenGL, OpenGL ES or WebGL 2, through miniquad's bindings.
+//!
+//! It makes the GL calls itself, since miniquad's renderer cannot update part of a buffer, start a
+//! draw at an instance, or hold a table of integers. Only functions that miniquad's web loader has
+//! are called.
+//!
+//! Every `unsafe` block here calls GL. It rests on this: a [`Gl`] is made, used and dropped with
+//! its context current on the calling thread.
+#![allow(unsafe_code)]
+
+mod draw;
+mod memory;
+mod program;
+mod target;
+
+use std::ffi::CStr;
+
+use glam::UVec2;
+use miniquad::gl::*;
+
+use self::draw::Drawer;
+use self::memory::Driver;
+use self::program::Dialect;
+pub(crate) use self::target::Target;
+use super::mirror::Mirror;
+use super::{Backend, Counts, picture};
+use crate::asset::Image;
+use crate::error::{Error, error};
+use crate::frame::{Frame, Sources};
+use crate::math::Color;
+
+/// miniquad has no name for it.
+const GL_RENDERER: GLenum = 0x1F01;
+
+pub(crate) struct Gl {
+    name: String,
+    dialect: Dialect,
+    mirror: Mirror<Driver>,
+    drawer: Drawer,
+    target: Target,
+    /// Of the last frame.
+    size: UVec2,
+}
+
+impl Gl {
+    /// # Safety
+    /// miniquad's bindings are loaded, and the same context is current on this thread whenever the
+    /// result is used or dropped.
+    pub unsafe fn new(target: Target) -> Result<Self, Error> {
+        let dialect = Dialect::of(&string(GL_VERSION)?);
+        let driver = Driver { longest_side: integer(GL_MAX_TEXTURE_SIZE) as u32, dialect };
+        let (name, drawer) = (string(GL_RENDERER)?, Drawer::new(dialect));
+        Ok(Self { name, dialect, mirror: Mirror::new(driver), drawer, target, size: UVec2::ZERO })
+    }
+}
+
+impl Backend for Gl {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn can_instance(&self) -> bool {
+        self.dialect.is_modern()
+    }
+
+    fn execute(&mut self, frame: &Frame, sources: &dyn Sources) -> Result<Counts, Error> {
+        let mut counts = self.mirror.update(frame, sources)?;
+        self.size = frame.size;
+        if frame.size.min_element() == 0 {
+            return Ok(counts);
+        }
+        let mut background = frame.background.unwrap_or(Color::CLEAR).premultiplied().to_unit();
+        if self.target.is_window() {
+            // A page or a compositor would show through.
+            background.w = 1.0;
+        }
+        self.target.bind(frame.size, self.mirror.memory.longest_side)?;
+        // SAFETY: see the module.
+        unsafe {
+            glViewport(0, 0, frame.size.x as _, frame.size.y as _);
+            glDisable(GL_SCISSOR_TEST);
+            glClearColor(background.x, background.y, background.z, background.w);
+            glClear(GL_COLOR_BUFFER_BIT);
+        }
+        counts.draws = self.drawer.draw(frame, &self.mirror)?;
+        if !self.target.is_window() {
+            // SAFETY: see the module. A window does this by swapping its buffers.
+            unsafe { glFlush() };
+        }
+        Ok(counts)
+    }
+
+    fn finish(&mut self) {
+        // SAFETY: see the module.
+        unsafe { glFinish() }
+    }
+
+    fn read(&mut self) -> Result<Image, Error> {
+        let (width, height) = self.size.into();
+        let mut pixels = vec![Color::CLEAR; self.size.element_product() as usize];
+        if !pixels.is_empty() {
+            let to = pixels.as_mut_ptr().cast();
+            // SAFETY: see the module. There are four bytes for each pixel, and rows have no gaps.
+            unsafe { glReadPixels(0, 0, width as _, height as _, GL_RGBA, GL_UNSIGNED_BYTE, to) };
+        }
+        picture(self.size, pixels.rchunks(width.max(1) as usize).flatten().copied())
+    }
+}
+
+fn string(name: GLenum) -> Result<String, Error> {
+    // SAFETY: see the module.
+    let text = unsafe { glGetString(name) };
+    if text.is_null() {
+        return Err(error!(Platform, "the OpenGL driver does not answer"));
+    }
+    // SAFETY: GL ends its strings with a zero.
+    Ok(unsafe { CStr::from_ptr(text.cast()) }.to_string_lossy().into_owned())
+}
+
+fn integer(name: GLenum) -> GLint {
+    let mut value = 0;
+    // SAFETY: see the module. The names that are asked for have one value.
+    unsafe { glGetIntegerv(name, &mut value) };
+    value
+}

@@ -1,0 +1,50 @@
+// What both vertex shaders end with. The prelude defines IN, OUT, FLAT, SLOTS and TIE.
+
+// From world units to pixels, by columns.
+uniform vec4 u_to_pixels;
+// What is added to a position, and the pixel that the sum is measured from.
+uniform vec4 u_camera;
+// From pixels to clip space.
+uniform vec2 u_to_clip;
+// For each texture: one over its size, and its page.
+uniform vec3 u_pages[SLOTS];
+
+OUT vec2 v_local;
+OUT vec4 v_color;
+// The texture coordinates of the frame's top left, and of one pixel.
+FLAT OUT vec4 v_page;
+// The frame's size, its slot (or -1 for plain white), and 1 for the nearest filter.
+FLAT OUT vec4 v_frame;
+#ifdef TRIMMED
+// 1 on the left, top, right or bottom where a clear border was cut off.
+FLAT OUT vec4 v_trimmed;
+#endif
+
+// `flags` are those of a Corner.
+void place(vec2 position, vec2 local, vec4 area, vec4 color, float page, float flags) {
+    vec2 pixel = u_camera.zw + mat2(u_to_pixels.xy, u_to_pixels.zw) * position;
+    pixel -= 2.0 * TIE * vec2(lessThan(abs(fract(pixel) - 0.5), vec2(TIE)));
+    gl_Position = vec4(pixel * u_to_clip + vec2(-1.0, 1.0), 0.0, 1.0);
+
+    float slot = -1.0;
+    vec2 texel = vec2(0.0);
+    for (int i = 0; i < SLOTS; i++) {
+        if (u_pages[i].z == page) {
+            slot = float(i);
+            texel = u_pages[i].xy;
+        }
+    }
+    // Only a handle of another engine leads to a page that the draw lacks.
+    if (slot < 0.0 && page != 65535.0) {
+        gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
+    }
+
+    vec2 nearest_additive = mod(floor(flags / vec2(16.0, 32.0)), 2.0);
+    v_local = local;
+    v_color = vec4(color.rgb, 1.0 - nearest_additive.y) * color.a;
+    v_page = vec4(area.xy * texel, texel);
+    v_frame = vec4(area.zw, slot, nearest_additive.x);
+#ifdef TRIMMED
+    v_trimmed = mod(floor(flags / vec4(1.0, 2.0, 4.0, 8.0)), 2.0);
+#endif
+}

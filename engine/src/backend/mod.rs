@@ -1,0 +1,53 @@
+//! Executes a [`Frame`]. A backend never sees an entity.
+//!
+//! Both backends keep their own copies of the pages, the frame table and the buffers, through one
+//! [`Mirror`](mirror::Mirror), so a change that the pipeline forgets to list shows on either.
+
+mod gl;
+mod mirror;
+mod software;
+
+pub(crate) use gl::{Gl, Target};
+pub(crate) use software::Software;
+
+use crate::asset::Image;
+use crate::error::{Error, error};
+use crate::frame::{Frame, Sources};
+use crate::math::Color;
+
+pub(crate) trait Backend {
+    /// The name of the GPU or rasteriser.
+    fn name(&self) -> &str;
+
+    fn can_instance(&self) -> bool;
+
+    fn execute(&mut self, frame: &Frame, sources: &dyn Sources) -> Result<Counts, Error>;
+
+    /// Waits until the last frame is drawn.
+    fn finish(&mut self);
+
+    /// The last frame's picture, in straight alpha.
+    fn read(&mut self) -> Result<Image, Error>;
+}
+
+/// Counted as the calls were made.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Counts {
+    pub draws: usize,
+    pub uploaded_bytes: usize,
+    pub gpu_bytes: usize,
+}
+
+/// Refuses a screen that is too large to be drawn and read back.
+fn check_size(size: glam::UVec2, longest: u32) -> Result<(), Error> {
+    if size.max_element() > longest {
+        let (width, height) = size.into();
+        return Err(error!(Limit, "a screen of {width}x{height} is over the limit of {longest} a side"));
+    }
+    Ok(())
+}
+
+fn picture(size: glam::UVec2, premultiplied: impl Iterator<Item = Color>) -> Result<Image, Error> {
+    let pixels = premultiplied.map(Color::unpremultiplied).collect();
+    Image::from_pixels(size.x, size.y, pixels).map_err(|error| error.within("screenshot"))
+}

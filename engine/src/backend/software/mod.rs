@@ -1,0 +1,119 @@
+//! A small plain rasteriser, for screenshots and image tests where there is no GL. It follows the
+//! shaders step by step, and is not made to be fast.
+
+mod raster;
+
+use glam::UVec2;
+
+use self::raster::Surface;
+use super::mirror::{Memory, Mirror};
+use super::{Backend, Counts, check_size, picture};
+use crate::asset::{FrameRecord, FrameTable, Image, Page};
+use crate::error::Error;
+use crate::frame::{BufferId, Draw, Frame, Part, Pass, Quad, Shapes, Sources, Wide};
+use crate::math::Color;
+
+pub(crate) struct Software {
+    mirror: Mirror<Heap>,
+    surface: Surface,
+}
+
+struct Heap;
+
+impl Memory for Heap {
+    type Texture = Page;
+    type Table = Vec<FrameRecord>;
+    type Buffer = Vec<u8>;
+
+    fn texture(&self, page: &Page) -> Result<Page, Error> {
+        Ok(page.clone())
+    }
+
+    fn table(&self, rows: u32) -> Self::Table {
+        vec![FrameRecord::EMPTY; (rows * FrameTable::ROW) as usize]
+    }
+
+    fn write_table(&self, table: &mut Self::Table, first_row: u32, records: &[FrameRecord]) {
+        table[(first_row * FrameTable::ROW) as usize..][..records.len()].copy_from_slice(records);
+    }
+
+    fn renew(&self, buffer: &mut Vec<u8>, capacity: usize) {
+        buffer.clear();
+        buffer.resize(capacity, 0);
+    }
+
+    fn write(&self, buffer: &mut Vec<u8>, offset: usize, bytes: &[u8]) {
+        buffer[offset..][..bytes.len()].copy_from_slice(bytes);
+    }
+}
+
+impl Software {
+    const LONGEST_SIDE: u32 = 16_384;
+
+    pub fn new() -> Self {
+        Self { mirror: Mirror::new(Heap), surface: Surface { size: UVec2::ZERO, pixels: Vec::new() } }
+    }
+
+    fn draw(&mut self, pass: &Pass, draw: &Draw) {
+        for index in draw.range.clone().map(|index| index as usize) {
+            let (quad, origin) = match draw.shapes {
+                Shapes::Quads { owner, origin } => {
+                    let quads = self.mirror.buffer(BufferId { owner, part: Part::Quads });
+                    let bytes = &quads[index * size_of::<Quad>()..][..size_of::<Quad>()];
+                    (bytemuck::pod_read_unaligned(bytes), origin)
+                }
+                Shapes::Instances(instances) => {
+                    let mut instance = Wide::DEFAULT;
+                    for attribute in instances.attributes().iter() {
+                        let (binding, width) = (instances.binding(attribute), attribute.width());
+                        let start = binding.offset + index * binding.stride;
+                        bytemuck::bytes_of_mut(&mut instance)[attribute.offset()..][..width]
+                            .copy_from_slice(&self.mirror.buffer(binding.buffer)[start..][..width]);
+                    }
+                    let frame = instance.plain.slim.look.frame() as usize;
+                    let Some(record) = self.mirror.table().and_then(|table| table.get(frame)) else {
+                        continue;
+                    };
+                    (Quad::of_instance(record, &instance, pass.eye), pass.eye)
+                }
+            };
+            let Quad([first, ..]) = quad;
+            if draw.pages.with(&[first.page]) == Some(draw.pages) {
+                let page = self.mirror.texture(first.page);
+                self.surface.fill(&quad, origin, pass, page, draw.material.blend);
+            }
+        }
+    }
+}
+
+impl Backend for Software {
+    fn name(&self) -> &str {
+        "Bowsprite software"
+    }
+
+    fn can_instance(&self) -> bool {
+        true
+    }
+
+    fn execute(&mut self, frame: &Frame, sources: &dyn Sources) -> Result<Counts, Error> {
+        check_size(frame.size, Self::LONGEST_SIDE)?;
+        let mut counts = self.mirror.update(frame, sources)?;
+        let background = frame.background.unwrap_or(Color::CLEAR).premultiplied();
+        self.surface.size = frame.size;
+        self.surface.pixels.clear();
+        self.surface.pixels.resize(frame.size.element_product() as usize, background);
+        for pass in &frame.passes {
+            for draw in &frame.draws[pass.draws.clone()] {
+                self.draw(pass, draw);
+                counts.draws += 1;
+            }
+        }
+        Ok(counts)
+    }
+
+    fn finish(&mut self) {}
+
+    fn read(&mut self) -> Result<Image, Error> {
+        picture(self.surface.size, self.surface.pixels.iter().copied())
+    }
+}

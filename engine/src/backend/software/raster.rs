@@ -1,0 +1,89 @@
+//! Fills triangles by the rules of a GPU: corners on a grid of 1/256 px, samples at the middles of
+//! pixels, and a shared edge filled once.
+
+use glam::{DVec2, UVec2, Vec2, Vec4};
+
+use crate::asset::{BlendState, FrameRecord, Page};
+use crate::frame::{Corner, Pass, Quad};
+use crate::math::Color;
+
+pub(super) struct Surface {
+    pub size: UVec2,
+    /// Premultiplied.
+    pub pixels: Vec<Color>,
+}
+
+impl Surface {
+    pub fn fill(&mut self, quad: &Quad, origin: Vec2, pass: &Pass, page: Option<&Page>, blend: BlendState) {
+        let places = quad.0.map(|corner| {
+            let pixel = pass.center + pass.to_pixels * (corner.position + (origin - pass.eye));
+            let tied = (pixel.fract_gl() - 0.5).abs().cmplt(Vec2::splat(Pass::TIE));
+            let pixel = Vec2::select(tied, pixel - 2.0 * Pass::TIE, pixel);
+            (pixel.as_dvec2() * 256.0).round() / 256.0
+        });
+        let colors = quad.0.map(|corner| {
+            let color = corner.color.to_unit();
+            let covers = if corner.flags & Corner::ADDITIVE == 0 { color.w } else { 0.0 };
+            (color.truncate() * color.w).extend(covers)
+        });
+        for triangle in [[0, 1, 2], [0, 2, 3]] {
+            cover(triangle.map(|i| places[i]), pass, |pixel, weights| {
+                let (mut local, mut color) = (DVec2::ZERO, Vec4::ZERO);
+                for (i, weight) in triangle.into_iter().zip(weights) {
+                    local += quad.0[i].local.as_dvec2() * weight;
+                    color += colors[i] * weight as f32;
+                }
+                let texel = page.map_or(Vec4::ONE, |page| sample(page, &quad.0[0], local.as_vec2()));
+                let under = &mut self.pixels[(pixel.y * self.size.x + pixel.x) as usize];
+                *under = Color::from_unit(combine(texel * color, under.to_unit(), blend));
+            });
+        }
+    }
+}
+
+/// Calls `paint` with each pixel of the triangle, and the weights of the corners there.
+fn cover(corners: [DVec2; 3], pass: &Pass, mut paint: impl FnMut(UVec2, [f64; 3])) {
+    let [a, b, c] = corners;
+    let area = (b - a).perp_dot(c - a);
+    if area == 0.0 || !area.is_finite() {
+        return;
+    }
+    let edges = [(b, c), (c, a), (a, b)].map(|(from, to)| (from, (to - from) * area.signum()));
+    let first = a.min(b).min(c).floor().as_uvec2().max(pass.clip.origin());
+    let end = a.max(b).max(c).ceil().as_uvec2().min(pass.clip.origin() + pass.clip.size());
+    for pixel in (first.y..end.y).flat_map(|y| (first.x..end.x).map(move |x| UVec2::new(x, y))) {
+        let sides = edges.map(|(from, along)| along.perp_dot(pixel.as_dvec2() + 0.5 - from));
+        let inside = sides.iter().zip(&edges).all(|(&side, (_, along))| {
+            side > 0.0 || side == 0.0 && (along.y < 0.0 || along.y == 0.0 && along.x > 0.0)
+        });
+        if inside {
+            paint(pixel, sides.map(|side| side / area.abs()));
+        }
+    }
+}
+
+fn sample(page: &Page, corner: &Corner, local: Vec2) -> Vec4 {
+    let [x, y, width, height] = corner.area.map(f32::from);
+    let (origin, size) = (Vec2::new(x, y), Vec2::new(width, height));
+    let at = if corner.flags & FrameRecord::NEAREST == 0 { local } else { local.floor() + 0.5 };
+    let inside = [at.x, at.y, size.x - at.x, size.y - at.y].into_iter().enumerate();
+    let trimmed = inside.filter(|(side, _)| corner.flags >> side & 1 != 0);
+    let fade: f32 = trimmed.map(|(_, inside)| (inside + 0.5).clamp(0.0, 1.0)).product();
+
+    let at = (at - 0.5).min(size - 1.0).max(Vec2::ZERO);
+    let texel = |step: Vec2| {
+        let at = (origin + at.floor() + step).as_uvec2().min(page.size - 1);
+        page.pixels[(at.y * page.size.x + at.x) as usize].to_unit()
+    };
+    let row = |y: f32| texel(Vec2::new(0.0, y)).lerp(texel(Vec2::new(1.0, y)), at.x.fract());
+    row(0.0).lerp(row(1.0), at.y.fract()) * fade
+}
+
+fn combine(source: Vec4, under: Vec4, blend: BlendState) -> Vec4 {
+    let over = source + under * (1.0 - source.w);
+    match blend {
+        BlendState::Over => over,
+        BlendState::Multiply => (source * under + under * (1.0 - source.w)).with_w(over.w),
+        BlendState::Screen => (source + under * (1.0 - source)).with_w(over.w),
+    }
+}

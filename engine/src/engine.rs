@@ -1,0 +1,182 @@
+//! Owns the world, and is the one place where the order of systems is written.
+
+use shipyard::scheduler::ScheduledWorkload;
+use shipyard::sparse_set::TupleAddComponent;
+use shipyard::{
+    AllStoragesViewMut, EntityId, Unique, UniqueView, UniqueViewMut, Workload, World,
+};
+
+use crate::asset::{Assets, Atlas, AtlasId, Clip, ClipId, FrameId, Ticks};
+use crate::error::Error;
+use crate::frame::{Frame, Sources, Stats};
+use crate::input::{Input, Screen, Time};
+use crate::pack::Dirt;
+use crate::parallel;
+use crate::pipeline::{self, FrameSources, Pipeline, Settings};
+use crate::scene::{Cameras, Canvas, ClipEvents, CommandQueue, Commands, Sprites, SpritesMut};
+use crate::system::{self, Schedule, System};
+
+/// A game: a shipyard world and the systems that run on it. It needs no window.
+///
+/// The world starts with these uniques: [`Assets`], [`Cameras`], [`Canvas`], [`ClipEvents`],
+/// [`CommandQueue`], [`Input`], [`Screen`], [`Settings`], [`Stats`] and [`Time`]. The methods that
+/// reach them are shorthands, which panic if the unique has been removed or is borrowed already.
+pub struct Engine {
+    /// The game's entities, components and uniques, and the engine's.
+    pub world: World,
+    update: Schedule,
+    stages: ScheduledWorkload,
+    /// Empty, and swapped with the world's while its requests are carried out.
+    commands: CommandQueue,
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Engine {
+    /// An empty game.
+    pub fn new() -> Self {
+        let world = World::new();
+        world.add_unique(Assets::default());
+        world.add_unique(Cameras::default());
+        world.add_unique(Canvas::default());
+        world.add_unique(ClipEvents::default());
+        world.add_unique(CommandQueue::default());
+        world.add_unique(Input::default());
+        world.add_unique(Screen::default());
+        world.add_unique(Settings::default());
+        world.add_unique(Stats::default());
+        world.add_unique(Time::default());
+        world.add_unique(Pipeline::default());
+        let (update, commands) = Default::default();
+        Self { world, update, stages: pipeline::workload(), commands }
+    }
+
+    /// Adds a system that runs in every step, after those added before it.
+    ///
+    /// # Errors
+    /// If shipyard cannot schedule it.
+    pub fn on_update<Views, Output>(&mut self, system: impl System<Views, Output>) -> Result<(), Error> {
+        self.add_workload(system.into_workload())
+    }
+
+    /// As [`Engine::on_update`], for a whole shipyard workload with its own ordering and conditions.
+    ///
+    /// # Errors
+    /// If shipyard cannot schedule it.
+    pub fn add_workload(&mut self, workload: Workload) -> Result<(), Error> {
+        self.update.push(workload, &self.world)
+    }
+
+    /// One of the world's uniques, to read or change.
+    #[track_caller]
+    pub fn unique<T: Unique + Send + Sync>(&self) -> UniqueViewMut<'_, T> {
+        self.world.borrow::<UniqueViewMut<T>>().expect("the unique is there and not in use")
+    }
+
+    /// The sprites, to read or change.
+    #[track_caller]
+    pub fn sprites(&self) -> SpritesMut<'_> {
+        self.world.borrow::<SpritesMut>().expect("the sprites are not in use")
+    }
+
+    /// The counts and times of the last step.
+    pub fn stats(&self) -> Stats {
+        *self.unique::<Stats>()
+    }
+
+    /// [`Assets::add_image`].
+    ///
+    /// # Errors
+    /// As there.
+    pub fn add_image(&mut self, bytes: &[u8]) -> Result<FrameId, Error> {
+        self.unique::<Assets>().add_image(bytes)
+    }
+
+    /// [`Assets::add`].
+    ///
+    /// # Errors
+    /// As there.
+    pub fn add_atlas(&mut self, atlas: Atlas) -> Result<AtlasId, Error> {
+        self.unique::<Assets>().add(atlas)
+    }
+
+    /// [`Assets::add_clip`].
+    ///
+    /// # Errors
+    /// As there.
+    pub fn add_clip(&mut self, clip: Clip) -> Result<ClipId, Error> {
+        self.unique::<Assets>().add_clip(clip)
+    }
+
+    /// Adds an entity for each sprite or tuple. Unlike `World::bulk_add_entity` it takes sprites,
+    /// and uses the ids of deleted entities again.
+    pub fn spawn_all<B: TupleAddComponent>(&mut self, bundles: impl IntoIterator<Item = B>) -> Vec<EntityId> {
+        bundles.into_iter().map(|bundle| self.world.add_entity(bundle)).collect()
+    }
+
+    /// Runs the game's systems, their commands, and then the engine's stages, which leave a frame
+    /// for a backend to draw. A time that is negative or not finite counts as 0.
+    ///
+    /// # Errors
+    /// The first failure: of a system, which stops the later ones for this step; or of a sprite or
+    /// shape with a stale handle, which is not drawn. The frame is complete all the same, and the
+    /// game can go on.
+    pub fn step(&mut self, seconds: f64) -> Result<(), Error> {
+        let ticks = Ticks::from_seconds(if seconds.is_finite() { seconds } else { 0.0 });
+        self.world.run(|mut pipeline: UniqueViewMut<Pipeline>, mut time: UniqueViewMut<Time>| {
+            pipeline.watch.lap();
+            pipeline.clock.0 += ticks.0;
+            let (delta, elapsed) = (ticks.seconds() as f32, pipeline.clock.seconds());
+            *time = Time { delta, elapsed, frame: time.frame + 1 };
+        });
+        self.unique::<Canvas>().begin_step();
+        let played = self.update.run(&self.world);
+        self.unique::<Input>().end_step();
+        self.unique::<ClipEvents>().0.clear();
+        self.world.run(|mut pipeline: UniqueViewMut<Pipeline>| {
+            pipeline.stats.stages.game = pipeline.watch.lap();
+        });
+
+        self.apply_commands()?;
+        let built = self.build_frame();
+        self.unique::<Canvas>().end_step();
+        *self.unique::<Stats>() = self.unique::<Pipeline>().stats;
+        played.and(built)
+    }
+
+    fn apply_commands(&mut self) -> Result<(), Error> {
+        let mut storages = self.world.borrow::<AllStoragesViewMut>()?;
+        std::mem::swap(&mut self.commands, &mut *storages.borrow::<Commands>()?);
+        self.commands.apply(&mut storages);
+        std::mem::swap(&mut self.commands, &mut *storages.borrow::<Commands>()?);
+        Ok(())
+    }
+
+    /// Runs the stages. Outside a step no time passes, and the frame catches up with any edits.
+    pub(crate) fn build_frame(&mut self) -> Result<(), Error> {
+        let (world, stages) = (&self.world, &self.stages);
+        let busy_rows = world.run(|sprites: Sprites| {
+            let busy = sprites.packs.all().iter().filter(|pack| pack.dirt() != Dirt::NONE);
+            busy.map(|pack| pack.len()).sum()
+        });
+        parallel::enter(busy_rows, || stages.run_with_world(world)).map_err(system::failure)?;
+        self.unique::<Pipeline>().error.take().map_or(Ok(()), Err)
+    }
+
+    /// Lends the frame that was just built.
+    pub(crate) fn with_frame<R>(&self, read: impl FnOnce(&Frame, &dyn Sources) -> Result<R, Error>) -> Result<R, Error> {
+        let (pipeline, sprites, assets) =
+            self.world.borrow::<(UniqueView<Pipeline>, Sprites, UniqueView<Assets>)>()?;
+        read(&pipeline.frame, &FrameSources { pipeline: &pipeline, packs: &sprites.packs, assets: &assets })
+    }
+}
+
+impl std::fmt::Debug for Engine {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Engine").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,145 @@
+//! The draw list: all that a backend is told. It names no entity.
+//!
+//! A frame carries what changed since the frame before. A backend that did not execute that one
+//! takes everything again, from the same [`Sources`].
+
+mod instance;
+mod page_set;
+mod quad;
+mod stats;
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use glam::{Mat2, UVec2, Vec2};
+
+pub(crate) use instance::{Attribute, Attributes, Instances, Layout, Plain, Slim, Wide};
+pub(crate) use page_set::PageSet;
+pub(crate) use quad::{Corner, Quad};
+pub(crate) use stats::Break;
+pub use stats::{Breaks, StageTimes, Stats};
+
+use crate::asset::{Assets, BlendState, PageChange};
+use crate::math::{Color, PixelRect};
+
+#[derive(Default)]
+pub(crate) struct Frame {
+    pub id: FrameSerial,
+    /// The frame that the changes are from.
+    pub previous: FrameSerial,
+    pub size: UVec2,
+    pub background: Option<Color>,
+    pub page_changes: Vec<PageChange>,
+    /// The rows of the frame table that changed.
+    pub table_changes: Option<Range<u32>>,
+    /// Every buffer that a draw may read.
+    pub buffers: Vec<Buffer>,
+    /// In bytes.
+    pub buffer_changes: Vec<Range<usize>>,
+    pub passes: Vec<Pass>,
+    pub draws: Vec<Draw>,
+}
+
+/// Differs between all the frames of all the engines, which may share a backend.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct FrameSerial(u64);
+
+impl Frame {
+    /// Empties the lists, and keeps their memory.
+    pub fn begin(&mut self) {
+        static NEXT: AtomicU64 = AtomicU64::new(1);
+        self.previous = std::mem::replace(&mut self.id, FrameSerial(NEXT.fetch_add(1, Relaxed)));
+        self.page_changes.clear();
+        self.buffers.clear();
+        self.buffer_changes.clear();
+        self.passes.clear();
+        self.draws.clear();
+    }
+
+    /// Lists a buffer, with the bytes of it that changed, in ascending order.
+    pub fn list(&mut self, id: BufferId, changes: impl IntoIterator<Item = Range<usize>>) {
+        let start = self.buffer_changes.len();
+        for change in changes {
+            match self.buffer_changes[start..].last_mut() {
+                Some(last) if last.end == change.start => last.end = change.end,
+                _ => self.buffer_changes.push(change),
+            }
+        }
+        self.buffers.push(Buffer { id, changes: start..self.buffer_changes.len() });
+    }
+}
+
+/// Names a vertex buffer for as long as the engine lives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct BufferId {
+    pub owner: Owner,
+    pub part: Part,
+}
+
+/// The numbers mean something only to the pipeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Owner {
+    Pack(u32),
+    Canvas(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Part {
+    Column(Attribute),
+    Records,
+    Quads,
+}
+
+pub(crate) struct Buffer {
+    pub id: BufferId,
+    /// Into [`Frame::buffer_changes`].
+    pub changes: Range<usize>,
+}
+
+/// Where the bytes of a frame are. They are uploaded from there, with no copy in between.
+pub(crate) trait Sources {
+    fn assets(&self) -> &Assets;
+    fn bytes(&self, buffer: BufferId) -> &[u8];
+}
+
+/// What one camera shows.
+#[derive(Clone, Debug)]
+pub(crate) struct Pass {
+    pub clip: PixelRect,
+    /// The place in the world that is shown at the pixel `center`.
+    pub eye: Vec2,
+    pub center: Vec2,
+    pub to_pixels: Mat2,
+    /// Into [`Frame::draws`].
+    pub draws: Range<usize>,
+}
+
+impl Pass {
+    /// A corner this near to a pixel's middle is moved up or left by twice as much. Devices break
+    /// that tie in different ways.
+    pub const TIE: f32 = 1.0 / 256.0;
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Draw {
+    pub material: Material,
+    pub pages: PageSet,
+    pub shapes: Shapes,
+    /// Of instances or quads.
+    pub range: Range<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Material {
+    pub blend: BlendState,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Shapes {
+    Instances(Instances),
+    /// Their positions are measured from `origin`.
+    Quads {
+        owner: Owner,
+        origin: Vec2,
+    },
+}

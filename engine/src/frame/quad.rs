@@ -1,0 +1,74 @@
+//! The vertices of the heterogeneous path. Everything is a quad; a triangle repeats a corner.
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec2;
+
+use super::Wide;
+use crate::asset::{FrameRecord, Look, PageId};
+use crate::math::Color;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Corner {
+    pub position: Vec2,
+    /// In pixels from the top left of `area`.
+    pub local: Vec2,
+    /// The left, top, width and height of the pixels that may be sampled.
+    pub area: [u16; 4],
+    pub color: Color,
+    pub page: PageId,
+    /// Those of a [`FrameRecord`] up to `NEAREST`, and [`Self::ADDITIVE`].
+    pub flags: u16,
+}
+
+impl Corner {
+    pub const ADDITIVE: u16 = 1 << 5;
+}
+
+/// The triangles 0 1 2 and 0 2 3. One of all zeros draws nothing.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Quad(pub [Corner; 4]);
+
+impl Quad {
+    /// The most in one draw. Index 65,535 would restart the primitive on WebGL 2.
+    pub const MAX: u32 = 16_383;
+
+    /// `points` are in pixels of the untrimmed picture.
+    #[inline(always)]
+    pub fn new(
+        record: &FrameRecord,
+        look: Look,
+        positions: [Vec2; 4],
+        points: [Vec2; 4],
+        colors: [Color; 4],
+    ) -> Self {
+        // Only a finite number times zero is zero.
+        let finite = positions.iter().map(|position| *position * 0.0).sum::<Vec2>() == Vec2::ZERO;
+        if !finite || !look.is_drawn() || record.size[0] == 0 || record.size[1] == 0 {
+            return Self::zeroed();
+        }
+        let ([x, y], [width, height]) = (record.origin, record.stored_size());
+        let flags = record.flags & (FrameRecord::TRIMMED | FrameRecord::NEAREST)
+            | if look.has(Look::ADDITIVE) { Corner::ADDITIVE } else { 0 };
+        let corner = |i: usize| Corner {
+            position: positions[i],
+            local: record.to_stored(points[i]),
+            area: [x, y, width, height],
+            color: colors[i],
+            page: record.page,
+            flags,
+        };
+        Self([corner(0), corner(1), corner(2), corner(3)])
+    }
+
+    /// What the instanced shader makes of an instance, measured from `origin`.
+    #[inline]
+    pub fn of_instance(record: &FrameRecord, instance: &Wide, origin: Vec2) -> Self {
+        let placement = instance.placement();
+        let place = instance.plain.slim.position - origin;
+        let positions = record.corners(placement).map(|corner| place + corner);
+        let colors = [instance.plain.tint; 4];
+        Self::new(record, placement.look, positions, record.covered().corners(), colors)
+    }
+}

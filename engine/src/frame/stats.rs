@@ -1,0 +1,110 @@
+//! What a frame cost.
+
+use std::time::Duration;
+
+use shipyard::Unique;
+
+/// Counts and times of the last step. A unique in the world.
+///
+/// A window or an [`Offscreen`](crate::Offscreen) counts the draws and bytes as it makes the calls.
+/// With neither, they are counted in the draw list.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Unique)]
+#[non_exhaustive]
+pub struct Stats {
+    /// The sprites in the world.
+    pub sprites: usize,
+    /// The sprites submitted, each counted once whatever the cameras. A layer that is mostly in
+    /// view is submitted whole, which costs less than culling it.
+    pub visible: usize,
+    /// Draw calls.
+    pub draws: usize,
+    /// Why each draw after the first could not join the one before.
+    pub breaks: Breaks,
+    /// The bytes of buffers and textures sent to the GPU.
+    pub uploaded_bytes: usize,
+    /// The bytes of buffers and textures that the GPU holds.
+    pub gpu_bytes: usize,
+    /// The time that each stage took.
+    pub stages: StageTimes,
+}
+
+/// How many draws were started for each reason.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Breaks {
+    /// Another camera.
+    pub camera: usize,
+    /// Another layer.
+    pub layer: usize,
+    /// Another group of a [grouped](crate::Layer::grouped) layer.
+    pub group: usize,
+    /// From entities to the canvas, or between its shapes and its instances.
+    pub canvas: usize,
+    /// A ninth texture.
+    pub pages: usize,
+    /// Blending that needs another state.
+    pub blend: usize,
+    /// More quads than 16-bit indices reach.
+    pub indices: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Break {
+    Camera,
+    Layer,
+    Group,
+    Canvas,
+    Pages,
+    Blend,
+    Indices,
+}
+
+impl Breaks {
+    pub(crate) fn count(&mut self, cause: Break) {
+        *match cause {
+            Break::Camera => &mut self.camera,
+            Break::Layer => &mut self.layer,
+            Break::Group => &mut self.group,
+            Break::Canvas => &mut self.canvas,
+            Break::Pages => &mut self.pages,
+            Break::Blend => &mut self.blend,
+            Break::Indices => &mut self.indices,
+        } += 1;
+    }
+
+    /// Each count with the name of its field.
+    pub fn iter(&self) -> impl Iterator<Item = (&'static str, usize)> + use<> {
+        let Self { camera, layer, group, canvas, pages, blend, indices } = *self;
+        let names = ["camera", "layer", "group", "canvas", "pages", "blend", "indices"];
+        names.into_iter().zip([camera, layer, group, canvas, pages, blend, indices])
+    }
+}
+
+/// Time on the CPU, by the clock on the wall.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StageTimes {
+    /// The game's systems.
+    pub game: Duration,
+    /// Commands, changes of layer, compaction and the checking of handles.
+    pub prepare: Duration,
+    /// Advancing clips.
+    pub anim: Duration,
+    /// Culling, and building sort keys.
+    pub transform: Duration,
+    /// Sorting, which also writes the instances.
+    pub sort: Duration,
+    /// Writing vertices and the draw list.
+    pub sync: Duration,
+    /// The backend's calls.
+    pub draw: Duration,
+}
+
+impl StageTimes {
+    /// Each time with the name of its field, in the order that the stages run.
+    pub fn iter(&self) -> impl Iterator<Item = (&'static str, Duration)> + use<> {
+        let Self { game, prepare, anim, transform, sort, sync, draw } = *self;
+        let names = ["game", "prepare", "anim", "transform", "sort", "sync", "draw"];
+        names.into_iter().zip([game, prepare, anim, transform, sort, sync, draw])
+    }
+}

@@ -1,0 +1,149 @@
+//! Turns the calls on a layer of the canvas into quads and instances.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use bytemuck::Zeroable;
+use glam::Vec2;
+
+use super::runs::{self, Run};
+use super::{DrawPath, retained};
+use crate::asset::{Assets, FrameRecord, Look};
+use crate::cpu::vectorized;
+use crate::error::{Error, error};
+use crate::frame::{Plain, Quad, Slim, Wide};
+use crate::math::Rect;
+use crate::parallel::{self, PIECE};
+use crate::scene::{CanvasLayer, Geometry, Instance, Item, Layer};
+
+/// A quad is the work of this many rows of a light pass.
+pub(super) const QUAD_WORK: usize = 4;
+
+#[derive(Default)]
+pub(super) struct CanvasState {
+    pub layer: Layer,
+    /// The GPU holds its buffers.
+    pub resident: bool,
+    pub origin: Vec2,
+    pub runs: Vec<Run>,
+    /// One for each item. Without instancing, one for each instance follows.
+    quads: Vec<Quad>,
+    quad_count: usize,
+    pub records: Vec<Plain>,
+}
+
+impl CanvasState {
+    pub fn new(layer: Layer) -> Self {
+        Self { layer, ..Self::default() }
+    }
+
+    pub fn quads(&self) -> &[Quad] {
+        &self.quads[..self.quad_count]
+    }
+
+    pub fn rebuild(&mut self, calls: &CanvasLayer, assets: &Assets, path: DrawPath) -> Result<(), Error> {
+        let (origin, table) = (self.origin, &assets.table);
+        let expanded = if path == DrawPath::Vertices { calls.instances.len() } else { 0 };
+        self.quad_count = calls.items.len() + expanded;
+        let quads = retained(&mut self.quads, self.quad_count);
+        let (of_items, of_instances) = quads.split_at_mut(calls.items.len());
+
+        let stale = AtomicUsize::new(0);
+        let pieces = calls.items.chunks(PIECE / QUAD_WORK).zip(of_items.chunks_mut(PIECE / QUAD_WORK));
+        parallel::for_each(calls.items.len() * QUAD_WORK, pieces, |(items, quads)| {
+            vectorized(#[inline(always)] || {
+                for (item, quad) in items.iter().zip(quads) {
+                    *quad = if assets.group(item.atlas).is_some() {
+                        quad_of(item, table.of(item.look), calls, origin)
+                    } else {
+                        stale.fetch_add(1, Relaxed);
+                        Quad::zeroed()
+                    };
+                }
+            });
+        });
+        let mut stale = stale.into_inner();
+        self.records.clear();
+        self.records.extend(calls.instances.iter().map(|instance| {
+            let Instance { mut look, atlas, position, rotation, scale, tint } = *instance;
+            if assets.group(atlas).is_none() {
+                (look, stale) = (Look(Look::HIDDEN), stale + 1);
+            }
+            Plain { slim: Slim { position, look, key: 0 }, scale, rotation, tint }
+        }));
+        for (&plain, quad) in self.records.iter().zip(of_instances) {
+            *quad = Quad::of_instance(table.of(plain.slim.look), &Wide { plain, ..Wide::DEFAULT }, origin);
+        }
+
+        self.runs.clear();
+        let (mut done, after_items) = (0, calls.items.len());
+        for (before, batch) in calls.batches.iter().cloned().chain([(after_items, 0..0)]) {
+            let looks = calls.items[done..before].iter().map(|item| item.look);
+            runs::cut(done as u32, looks, table, DrawPath::Vertices, &mut self.runs);
+            let first = batch.start + if expanded > 0 { after_items } else { 0 };
+            let looks = self.records[batch].iter().map(|record| record.slim.look);
+            runs::cut(first as u32, looks, table, path, &mut self.runs);
+            done = before;
+        }
+        if expanded > 0 {
+            self.records.clear();
+        }
+        if stale > 0 {
+            let layer = self.layer;
+            return Err(error!(Stale, "{stale} shapes on the canvas of {layer:?} name a removed atlas"));
+        }
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn quad_of(item: &Item, record: &FrameRecord, calls: &CanvasLayer, origin: Vec2) -> Quad {
+    let Item { look, tint, .. } = *item;
+    match item.geometry {
+        Geometry::Whole(to) => {
+            stretched(record, item, Rect { min: Vec2::ZERO, max: record.full_size() }, to, origin)
+        }
+        Geometry::Region(index) => {
+            let [from, to] = calls.regions[index as usize];
+            let record = record.cropped(from);
+            // A source that runs backwards mirrors the picture.
+            let (source, covered) = (Rect::around([from.min, from.max]), record.covered());
+            let seen = Rect { min: covered.min.max(source.min), max: covered.max.min(source.max) };
+            if seen.min.cmplt(seen.max).all() {
+                part(&record, item, seen, (from, to), origin)
+            } else {
+                Quad::zeroed()
+            }
+        }
+        Geometry::Sprite(index) => {
+            let sprite = &calls.sprites[index as usize];
+            let place = sprite.position - origin;
+            let positions = record.corners(sprite.placement()).map(|corner| place + corner);
+            Quad::new(record, look, positions, record.covered().corners(), [tint; 4])
+        }
+        Geometry::Corners(index) => {
+            let corners = &calls.corners[index as usize];
+            let positions = corners.map(|corner| corner.position - origin);
+            let points = corners.map(|corner| corner.uv * record.full_size());
+            Quad::new(record, look, positions, points, corners.map(|corner| corner.color))
+        }
+    }
+}
+
+#[inline(always)]
+fn stretched(record: &FrameRecord, item: &Item, from: Rect, to: Rect, origin: Vec2) -> Quad {
+    if record.has(FrameRecord::TRIMMED) {
+        return part(record, item, record.covered(), (from, to), origin);
+    }
+    let to = Rect { min: to.min - origin, max: to.max - origin };
+    Quad::new(record, item.look, to.corners(), from.corners(), [item.tint; 4])
+}
+
+/// The part `seen` of a picture whose part `from` is stretched over `to`.
+fn part(record: &FrameRecord, item: &Item, seen: Rect, (from, to): (Rect, Rect), origin: Vec2) -> Quad {
+    // Exact at both ends, so that neighbours meet.
+    let place = |point: Vec2| {
+        let along = (point - from.min) / from.size();
+        (to.min - origin) * (1.0 - along) + (to.max - origin) * along
+    };
+    Quad::new(record, item.look, seen.corners().map(place), seen.corners(), [item.tint; 4])
+}

@@ -1,0 +1,90 @@
+//! Gives each row of a chunk its sort key, or [`CULLED`].
+
+use std::ops::Range;
+
+use glam::Vec2;
+
+use super::radix::{CULLED, float_key};
+use crate::asset::{FrameTable, Look, Placement};
+use crate::cpu::floor_to_int;
+use crate::math::Rect;
+use crate::pack::Pack;
+use crate::scene::Order;
+use crate::scene::fields::*;
+
+/// Steps of the key of a y-sorted layer in a world unit.
+const Y_GRID: f32 = 64.0;
+
+#[inline(always)]
+fn y_key(y: f32) -> u32 {
+    floor_to_int(y * Y_GRID) as u32 ^ 1 << 31
+}
+
+pub(super) struct Culler<'a> {
+    pub pack: &'a Pack,
+    pub table: &'a FrameTable,
+    pub order: Order,
+    pub views: &'a [Rect],
+}
+
+impl Culler<'_> {
+    /// No row reaches further than `radius` from its position.
+    #[inline(always)]
+    pub fn write_keys(&self, rows: Range<usize>, radius: f32, keys: &mut [u32]) {
+        match self.order {
+            Order::Spawn | Order::Grouped => self.keep_seen(rows, radius, keys, |_, _| 0),
+            Order::Depth => self.keep_seen(rows, radius, keys, |_, depth| float_key(*depth)),
+            Order::Y if !self.pack.uses(DEPTH) => self.keep_seen(rows, radius, keys, |y, _| y_key(y)),
+            Order::Y => self.keep_seen(rows, radius, keys, |y, depth| {
+                y_key(y + if depth.is_nan() { 0.0 } else { *depth })
+            }),
+        }
+    }
+
+    #[inline(always)]
+    fn keep_seen(
+        &self,
+        rows: Range<usize>,
+        radius: f32,
+        keys: &mut [u32],
+        key: impl Fn(f32, &f32) -> u32,
+    ) {
+        let (first, count) = (rows.start, keys.len());
+        let positions = &self.pack.column(POSITION)[first..][..count];
+        let looks = &self.pack.column(LOOK)[first..][..count];
+        let depths = &self.pack.column(DEPTH)[first..][..count];
+        keys.fill(CULLED);
+        for &view in self.views {
+            let near = view.expanded(Vec2::splat(radius));
+            let mut undecided = 0u32;
+            // A position in view is kept, and one that is far is not, with no look at the frame.
+            for i in 0..count {
+                let (drawn, inside) = (looks[i].is_drawn(), view.contains(positions[i]));
+                let own = key(positions[i].y, &depths[i]);
+                keys[i] = keys[i].min(if drawn & inside { own } else { CULLED });
+                undecided += u32::from(drawn & !inside & near.contains(positions[i]));
+            }
+            let mut band = (0..count).filter(|&i| {
+                looks[i].is_drawn() & !view.contains(positions[i]) & near.contains(positions[i])
+            });
+            for i in band.by_ref().take(undecided as usize) {
+                if self.bounds(first + i, looks[i]).overlaps(view) {
+                    keys[i] = key(positions[i].y, &depths[i]);
+                }
+            }
+        }
+    }
+
+    fn bounds(&self, row: usize, look: Look) -> Rect {
+        let pack = self.pack;
+        let (rotation, scale) = (pack.column(ROTATION)[row], pack.column(SCALE)[row]);
+        let placement = Placement { look, rotation, scale, pivot: pack.column(PIVOT)[row] };
+        let position = pack.column(POSITION)[row];
+        Rect::around(self.table.of(look).corners(placement).map(|corner| position + corner))
+    }
+}
+
+/// Around the positions that are numbers.
+pub(super) fn bounds_of(positions: &[Vec2]) -> Rect {
+    Rect::around(positions.iter().copied().filter(|position| !position.is_nan()))
+}

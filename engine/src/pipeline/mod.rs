@@ -1,0 +1,140 @@
+//! From the scene to a [`Frame`], as one shipyard workload: prepare, anim, transform, sort, sync.
+//!
+//! Each stage is a thin system around functions on slices. What is worked out about a pack is kept
+//! in a [`PackState`], and worked out again only for the chunks that are dirty. The last stage
+//! cleans the dirt.
+
+mod anim;
+mod canvas;
+mod cull;
+mod prepare;
+mod radix;
+mod runs;
+mod settings;
+mod sort;
+pub mod stages;
+mod summary;
+mod sync;
+mod transform;
+
+use std::ops::Range;
+
+use bytemuck::Pod;
+use glam::Vec2;
+use shipyard::scheduler::ScheduledWorkload;
+use shipyard::{Unique, Workload};
+
+pub use settings::{DrawPath, Settings};
+pub(crate) use sync::FrameSources;
+
+use crate::asset::Ticks;
+use crate::error::Error;
+use crate::frame::{Attributes, Frame, Layout, Quad, Stats};
+use crate::input::Stopwatch;
+use crate::math::Rect;
+use crate::pack::PackId;
+use crate::scene::{Alarm, ClipEvent};
+
+pub(crate) fn workload() -> ScheduledWorkload {
+    let stages = Workload::new("bowsprite")
+        .with_system(prepare::prepare)
+        .with_system(anim::anim)
+        .with_system(transform::transform)
+        .with_system(sort::sort)
+        .with_system(sync::sync);
+    stages.build().expect("the stages have no cycle").0
+}
+
+/// All that the stages keep from frame to frame, and hand to one another.
+#[derive(Default, Unique)]
+pub(crate) struct Pipeline {
+    /// The time that the clips are to reach.
+    pub clock: Ticks,
+    /// Set by a backend that cannot draw instances.
+    pub lacks_instancing: bool,
+    pub frame: Frame,
+    pub stats: Stats,
+    pub watch: Stopwatch,
+    /// The first failure of the step.
+    pub error: Option<Error>,
+    /// By [`PackId::index`].
+    packs: Vec<PackState>,
+    /// In the order of the canvas's layers.
+    canvas: Vec<canvas::CanvasState>,
+    revision: u64,
+    /// Something that was worked out from the assets may be wrong.
+    revised: bool,
+    path: DrawPath,
+    /// The path differs from the last frame's.
+    path_changed: bool,
+    moves: Vec<crate::pack::Move>,
+    views: Vec<Rect>,
+    /// The packs that draw, in painting order.
+    order: Vec<PackId>,
+    /// Words, shared by all the sorts.
+    scratch: Vec<u32>,
+}
+
+#[derive(Default)]
+struct PackState {
+    chunks: Vec<ChunkState>,
+    total: summary::Summary,
+    /// What the clips of each piece of rows did.
+    events: Vec<Vec<ClipEvent>>,
+    /// The earliest of the chunks'.
+    alarm: Alarm,
+    plan: Plan,
+    /// The plan's buffers and runs must be made again.
+    outdated: bool,
+    /// The columns that the GPU holds.
+    resident: Attributes,
+    /// The records hold all that can be seen in these.
+    culled_to: Vec<Rect>,
+    /// One for each row, valid in `seen`.
+    keys: Vec<u32>,
+    seen: Vec<Range<usize>>,
+    span: radix::Span,
+    layout: Layout,
+    records: Vec<u32>,
+    quads: Vec<Quad>,
+    /// What the quads are measured from.
+    origin: Vec2,
+    runs: Vec<runs::Run>,
+}
+
+impl PackState {
+    fn record_bytes(&self) -> &[u8] {
+        &bytemuck::cast_slice(&self.records)[..self.span.count * self.layout.stride()]
+    }
+}
+
+#[derive(Clone, Default)]
+struct ChunkState {
+    summary: summary::Summary,
+    /// The earliest of the rows'.
+    alarm: Alarm,
+    /// Around the positions. Found only once they rest.
+    bounds: Option<Rect>,
+    span: radix::Span,
+}
+
+/// How the sprites of a pack reach the GPU.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Plan {
+    #[default]
+    Nothing,
+    /// The columns are the vertex buffers. The GPU does the culling.
+    Columns,
+    /// The sprites in view are copied out in painting order.
+    Records,
+}
+
+/// The first `len` items of a buffer that only grows. Growing loses its contents, and takes memory
+/// only as it is written.
+fn retained<T: Pod>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {
+    if buffer.len() < len {
+        *buffer = Vec::new();
+        *buffer = bytemuck::zeroed_vec(len.next_power_of_two());
+    }
+    &mut buffer[..len]
+}

@@ -1,0 +1,204 @@
+//! A stable sort in linear time that allocates nothing.
+//!
+//! One pass builds each record from its row and scatters it by the top bits of its key, into
+//! buckets that fit the cache. Each bucket is then finished there, least digit first. Whole records
+//! move, so nothing is gathered at random afterwards. The result is the one stable order, however
+//! the work is divided.
+
+use std::ops::Range;
+
+use crate::parallel;
+
+/// The key of a row that is left out.
+pub(super) const CULLED: u32 = u32::MAX;
+
+/// More places to write to at once would not stay in the first cache.
+const BUCKETS: usize = 256;
+const MAX_PARTS: usize = 16;
+const MAX_DIGIT_BITS: u32 = 11;
+/// Up to this many records, counting costs more than comparing.
+const FEW: usize = 32;
+
+/// Ordered as the numbers are. NaN counts as 0, and the two zeros are equal.
+#[inline(always)]
+pub(super) fn float_key(number: f32) -> u32 {
+    let bits = (if number.is_nan() { 0.0 } else { number } + 0.0).to_bits();
+    bits ^ ((bits as i32 >> 31) as u32 | 1 << 31)
+}
+
+/// The range and number of the keys that are not [`CULLED`].
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Span {
+    min: u32,
+    /// One past the greatest.
+    end: u32,
+    pub count: usize,
+}
+
+impl Default for Span {
+    fn default() -> Self {
+        Self { min: CULLED, end: 0, count: 0 }
+    }
+}
+
+impl Span {
+    #[inline(always)]
+    pub fn of(keys: &[u32]) -> Self {
+        let (mut min, mut end, mut count) = (CULLED, 0, 0u32);
+        for &key in keys {
+            (min, end) = (min.min(key), end.max(key.wrapping_add(1)));
+            count += u32::from(key != CULLED);
+        }
+        Self { min, end, count: count as usize }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        let count = self.count + other.count;
+        Self { min: self.min.min(other.min), end: self.end.max(other.end), count }
+    }
+}
+
+pub(super) trait Keyed: Copy + Send + Sync {
+    fn key(&self) -> u32;
+}
+
+pub(super) struct Input<'a> {
+    pub keys: &'a [u32],
+    /// The rows to take, in ascending ranges of about equal length.
+    pub rows: &'a [Range<usize>],
+    /// Of the keys of those rows.
+    pub span: Span,
+}
+
+/// Fills `sorted` with `record(row, key)` for each row that is not culled. `sorted` and `scratch`
+/// have the length of the span. Little of the scratch is touched unless the keys are bunched.
+#[inline]
+pub(super) fn sort<R: Keyed>(
+    Input { keys, rows, span }: Input,
+    record: impl Fn(usize, u32) -> R + Sync,
+    sorted: &mut [R],
+    scratch: &mut [R],
+) {
+    if span.count == 0 {
+        return;
+    }
+    let bits = u32::BITS - (span.end - 1 - span.min).leading_zeros();
+    let top_bits = (span.count / 256).checked_ilog2().unwrap_or(0).min(BUCKETS.ilog2());
+    let (min, low_bits) = (span.min, bits.saturating_sub(top_bits));
+    let bucket_of = move |key: u32| (u64::from(key.wrapping_sub(min)) >> low_bits) as usize % BUCKETS;
+    let threads = parallel::threads_for(span.count);
+    let parts = if threads == 1 { 1 } else { (threads * 4).min(MAX_PARTS) };
+    let parts = rows.chunks(rows.len().div_ceil(parts));
+
+    let mut counts = [[0u32; BUCKETS]; MAX_PARTS];
+    let counts = &mut counts[..parts.len()];
+    parallel::for_each(span.count, parts.clone().zip(&mut *counts), |(part, counts)| {
+        for rows in part {
+            for &key in &keys[rows.clone()] {
+                counts[bucket_of(key)] += u32::from(key != CULLED);
+            }
+        }
+    });
+
+    let mut sizes = [0; BUCKETS];
+    with_places(sorted, counts, &mut sizes, |places| {
+        parallel::for_each(span.count, parts.zip(places), |(part, places)| {
+            for rows in part {
+                for (row, &key) in rows.clone().zip(&keys[rows.clone()]) {
+                    if key != CULLED
+                        && let Some(place) = places[bucket_of(key)].next()
+                    {
+                        *place = record(row, key);
+                    }
+                }
+            }
+        });
+    });
+    if low_bits == 0 {
+        return;
+    }
+
+    // Neighbouring buckets go together, and use the start of their share of the scratch in turn.
+    let share = span.count.div_ceil(counts.len());
+    let (mut sizes, mut sorted, mut scratch) = (&sizes[..], sorted, scratch);
+    let groups = std::iter::from_fn(|| {
+        let (mut buckets, mut total) = (0, 0);
+        while buckets < sizes.len() && total < share {
+            (buckets, total) = (buckets + 1, total + sizes[buckets]);
+        }
+        let group = sizes.split_off(..buckets).filter(|_| total > 0)?;
+        Some((group, sorted.split_off_mut(..total)?, scratch.split_off_mut(..total)?))
+    });
+    parallel::for_each(span.count, groups, |(sizes, mut records, scratch)| {
+        for &size in sizes {
+            let bucket;
+            (bucket, records) = records.split_at_mut(size);
+            finish(bucket, &mut scratch[..size], min, low_bits);
+        }
+    });
+}
+
+type Places<'a, R> = [std::slice::IterMut<'a, R>; BUCKETS];
+
+/// Gives each part its own stretch of each bucket.
+fn with_places<'a, R>(
+    sorted: &'a mut [R],
+    counts: &[[u32; BUCKETS]],
+    sizes: &mut [usize; BUCKETS],
+    scatter: impl FnOnce(&mut [Places<'a, R>]),
+) {
+    let deal = |places: &mut [Places<'a, R>]| {
+        let mut rest = sorted;
+        for (bucket, size) in sizes.iter_mut().enumerate() {
+            for (counts, places) in counts.iter().zip(&mut *places) {
+                let stretch;
+                (stretch, rest) = rest.split_at_mut(counts[bucket] as usize);
+                *size += stretch.len();
+                places[bucket] = stretch.iter_mut();
+            }
+        }
+        scatter(places);
+    };
+    let nowhere = |_| std::array::from_fn(|_| Default::default());
+    // A small sort does not pay for clearing the places of parts that it does not have.
+    match counts.len() {
+        1 => deal(&mut [nowhere(0)]),
+        parts => deal(&mut std::array::from_fn::<_, MAX_PARTS, _>(nowhere)[..parts]),
+    }
+}
+
+/// Sorts records whose keys, less `min`, differ only in the low `bits`.
+fn finish<R: Keyed>(records: &mut [R], scratch: &mut [R], min: u32, bits: u32) {
+    if records.len() <= FEW {
+        for next in 1..records.len() {
+            let (record, mut place) = (records[next], next);
+            while place > 0 && records[place - 1].key() > record.key() {
+                records[place] = records[place - 1];
+                place -= 1;
+            }
+            records[place] = record;
+        }
+        return;
+    }
+    let passes = bits.div_ceil((records.len().ilog2() + 1).min(MAX_DIGIT_BITS));
+    let digit_bits = bits.div_ceil(passes);
+    let (mut from, mut to) = (records, scratch);
+    if passes % 2 == 1 {
+        to.copy_from_slice(from);
+        std::mem::swap(&mut from, &mut to);
+    }
+    let mut places = [0u32; 1 << MAX_DIGIT_BITS];
+    for shift in (0..passes).map(|pass| pass * digit_bits) {
+        let mask = ((1 << digit_bits) - 1) % places.len();
+        let digit = |record: &R| ((record.key() - min) >> shift) as usize & mask;
+        places[..=mask].fill(0);
+        from.iter().for_each(|record| places[digit(record)] += 1);
+        places[..=mask].iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+        for record in &*from {
+            let place = &mut places[digit(record)];
+            to[*place as usize] = *record;
+            *place += 1;
+        }
+        std::mem::swap(&mut from, &mut to);
+    }
+}

@@ -1,0 +1,67 @@
+//! Cuts a sequence of sprites into the longest stretches that one draw can take.
+
+use std::ops::Range;
+
+use super::DrawPath;
+use crate::asset::{BlendState, FrameTable, Look};
+use crate::frame::{Break, PageSet, Quad};
+
+#[derive(Clone, Debug)]
+pub(super) struct Run {
+    pub range: Range<u32>,
+    pub path: DrawPath,
+    pub pages: PageSet,
+    pub blend: BlendState,
+    /// Why it does not go on from the run before, if that is of the same sequence.
+    pub cause: Option<Break>,
+}
+
+fn longest(path: DrawPath) -> u32 {
+    if path == DrawPath::Vertices { Quad::MAX } else { u32::MAX }
+}
+
+/// For sprites that are known to share their pages and their blending.
+pub(super) fn cut_alike(
+    range: Range<u32>,
+    path: DrawPath,
+    (pages, blend): (PageSet, BlendState),
+    runs: &mut Vec<Run>,
+) {
+    runs.extend(range.clone().step_by(longest(path) as usize).map(|start| Run {
+        range: start..range.end.min(start.saturating_add(longest(path))),
+        path,
+        pages,
+        blend,
+        cause: (start > range.start).then_some(Break::Indices),
+    }));
+}
+
+/// `looks` are those of the sprites from `first` on.
+#[inline]
+pub(super) fn cut(
+    first: u32,
+    looks: impl Iterator<Item = Look>,
+    table: &FrameTable,
+    path: DrawPath,
+    runs: &mut Vec<Run>,
+) {
+    let mut open: Option<Run> = None;
+    for (index, look) in (first..).zip(looks).filter(|(_, look)| look.is_drawn()) {
+        let (page, blend) = (table.of(look).page, look.blend().state());
+        let cause = match &mut open {
+            None => None,
+            Some(run) if run.blend != blend => Some(Break::Blend),
+            Some(run) if index - run.range.start >= longest(path) => Some(Break::Indices),
+            Some(run) => {
+                if run.pages.insert(page) {
+                    run.range.end = index + 1;
+                    continue;
+                }
+                Some(Break::Pages)
+            }
+        };
+        let pages = PageSet::EMPTY.with(&[page]).unwrap_or(PageSet::EMPTY);
+        runs.extend(open.replace(Run { range: index..index + 1, path, pages, blend, cause }));
+    }
+    runs.extend(open);
+}

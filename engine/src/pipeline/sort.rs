@@ -1,0 +1,74 @@
+//! Copies the sprites that survived culling into records, in painting order.
+
+use bytemuck::Pod;
+use shipyard::UniqueViewMut;
+
+use super::radix::{self, Input, Keyed};
+use super::{PackState, Pipeline, Plan, retained};
+use crate::frame::{Layout, Plain, Slim, Wide};
+use crate::pack::Pack;
+use crate::scene::Sprites;
+use crate::scene::fields::*;
+
+pub(super) fn sort(sprites: Sprites, mut pipeline: UniqueViewMut<Pipeline>) {
+    let Pipeline { packs, scratch, .. } = &mut *pipeline;
+    for (pack, state) in sprites.packs.all().iter().zip(packs) {
+        if state.plan == Plan::Records && state.outdated {
+            write_records(pack, state, scratch);
+        }
+    }
+    pipeline.stats.stages.sort = pipeline.watch.lap();
+}
+
+fn write_records(pack: &Pack, state: &mut PackState, scratch: &mut Vec<u32>) {
+    let (positions, looks) = (pack.column(POSITION), pack.column(LOOK));
+    let (scales, rotations, tints) = (pack.column(SCALE), pack.column(ROTATION), pack.column(TINT));
+    let (pivots, customs) = (pack.column(PIVOT), pack.column(CUSTOM));
+    let slim = move |row: usize, key| Slim { position: positions[row], look: looks[row], key };
+    let plain = move |row: usize, key| Plain {
+        slim: slim(row, key),
+        scale: scales[row],
+        rotation: rotations[row],
+        tint: tints[row],
+    };
+    let wide = move |row, key| Wide { plain: plain(row, key), pivot: pivots[row], custom: customs[row] };
+    state.layout = Layout::holding(state.total.attributes);
+    match state.layout {
+        Layout::Slim => sort_as(slim, state, scratch),
+        Layout::Plain => sort_as(plain, state, scratch),
+        Layout::Wide => sort_as(wide, state, scratch),
+    }
+}
+
+fn sort_as<R: Keyed + Pod>(
+    record: impl Fn(usize, u32) -> R + Sync,
+    state: &mut PackState,
+    scratch: &mut Vec<u32>,
+) {
+    let words = state.span.count * size_of::<R>() / size_of::<u32>();
+    let sorted = bytemuck::cast_slice_mut(retained(&mut state.records, words));
+    let scratch = bytemuck::cast_slice_mut(retained(scratch, words));
+    let input = Input { keys: &state.keys, rows: &state.seen, span: state.span };
+    radix::sort(input, record, sorted, scratch);
+}
+
+impl Keyed for Slim {
+    #[inline]
+    fn key(&self) -> u32 {
+        self.key
+    }
+}
+
+impl Keyed for Plain {
+    #[inline]
+    fn key(&self) -> u32 {
+        self.slim.key
+    }
+}
+
+impl Keyed for Wide {
+    #[inline]
+    fn key(&self) -> u32 {
+        self.plain.slim.key
+    }
+}

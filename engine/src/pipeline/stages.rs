@@ -1,0 +1,120 @@
+//! The work of the stages as functions on slices, for a game that keeps its own data.
+//!
+//! Each fails, and names the numbers, if the lengths of its slices differ or a handle is stale.
+//! To draw from slices, see [`Pen::instances`](crate::Pen::instances).
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine2, Vec2};
+
+use super::radix::{self, Input, Keyed, Span, float_key};
+use super::retained;
+use crate::asset::{Assets, ClipId, FrameId, Ticks};
+use crate::error::{Error, error, same_length};
+use crate::math::Rect;
+use crate::pack::CHUNK;
+
+/// Finds where each frame's stored pixels lie in its page, from 0 to 1 across the page.
+pub fn uv_rects(assets: &Assets, frames: &[FrameId], rects: &mut [Rect]) -> Result<(), Error> {
+    same_length(("frames", frames.len()), ("rectangles", rects.len()))?;
+    for (&frame, rect) in frames.iter().zip(rects) {
+        let record = assets.record(frame)?;
+        let page = assets.pages.get(record.page).map_or(Vec2::ONE, |page| page.size.as_vec2());
+        let [min, size] = [record.origin, record.stored_size()].map(|[x, y]| Vec2::new(x.into(), y.into()));
+        *rect = Rect { min: min / page, max: (min + size) / page };
+    }
+    Ok(())
+}
+
+/// Adds `seconds` to each time, and finds the frame that the clip shows then. A negative time shows
+/// the first frame.
+pub fn advance(
+    assets: &Assets,
+    clip: ClipId,
+    seconds: f64,
+    times: &mut [f64],
+    frames: &mut [FrameId],
+) -> Result<(), Error> {
+    same_length(("times", times.len()), ("frames", frames.len()))?;
+    assets.record(clip.first)?;
+    let foreign = || error!(Stale, "{clip:?} belongs to another engine");
+    let (_, timeline) = assets.timeline(clip.index).ok_or_else(foreign)?;
+    for (time, frame) in times.iter_mut().zip(frames) {
+        *time += seconds;
+        let index = timeline.step(timeline.step_at(Ticks::from_seconds(*time))).frame;
+        *frame = FrameId { index, ..clip.first };
+    }
+    Ok(())
+}
+
+/// Builds the transforms that scale, then turn clockwise, then move.
+pub fn transforms(
+    positions: &[Vec2],
+    rotations: &[f32],
+    scales: &[Vec2],
+    transforms: &mut [Affine2],
+) -> Result<(), Error> {
+    same_length(("positions", positions.len()), ("rotations", rotations.len()))?;
+    same_length(("positions", positions.len()), ("scales", scales.len()))?;
+    same_length(("positions", positions.len()), ("transforms", transforms.len()))?;
+    for (i, transform) in transforms.iter_mut().enumerate() {
+        *transform = Affine2::from_scale_angle_translation(scales[i], rotations[i], positions[i]);
+    }
+    Ok(())
+}
+
+/// Finds the upright rectangle around each frame, once its transform has placed its pivot.
+pub fn rects(
+    assets: &Assets,
+    frames: &[FrameId],
+    transforms: &[Affine2],
+    rects: &mut [Rect],
+) -> Result<(), Error> {
+    same_length(("frames", frames.len()), ("transforms", transforms.len()))?;
+    same_length(("frames", frames.len()), ("rectangles", rects.len()))?;
+    for ((&frame, &transform), rect) in frames.iter().zip(transforms).zip(rects) {
+        *rect = assets.record(frame)?.bounds(transform);
+    }
+    Ok(())
+}
+
+/// The memory that [`sort_indices`] works in. Keep it, and sorting allocates nothing.
+#[derive(Default)]
+pub struct SortScratch {
+    keys: Vec<u32>,
+    rows: Vec<Range<usize>>,
+    entries: Vec<Entry>,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Entry {
+    key: u32,
+    index: u32,
+}
+
+impl Keyed for Entry {
+    #[inline]
+    fn key(&self) -> u32 {
+        self.key
+    }
+}
+
+/// Sorts `indices` by `keys[index]`, ascending and stable, in linear time. NaN counts as 0. Fails
+/// if an index is past the keys, and leaves the indices as they were.
+pub fn sort_indices(indices: &mut [u32], keys: &[f32], scratch: &mut SortScratch) -> Result<(), Error> {
+    let count = indices.len();
+    let own_keys = retained(&mut scratch.keys, count);
+    for (&index, own) in indices.iter().zip(&mut *own_keys) {
+        let past = || error!(Invalid, "index {index} is past the {} keys", keys.len());
+        *own = float_key(*keys.get(index as usize).ok_or_else(past)?);
+    }
+    scratch.rows.clear();
+    scratch.rows.extend((0..count).step_by(CHUNK).map(|start| start..count.min(start + CHUNK)));
+    let (sorted, spare) = retained(&mut scratch.entries, 2 * count).split_at_mut(count);
+    let input = Input { keys: own_keys, rows: &scratch.rows, span: Span::of(own_keys) };
+    radix::sort(input, |row, key| Entry { key, index: indices[row] }, sorted, spare);
+    indices.iter_mut().zip(sorted).for_each(|(index, entry)| *index = entry.index);
+    Ok(())
+}

@@ -1,0 +1,286 @@
+//! Writes the frame: the buffers that changed, and a pass of draws for each camera.
+
+use glam::Vec2;
+use shipyard::{UniqueView, UniqueViewMut};
+
+use super::canvas::{CanvasState, QUAD_WORK};
+use super::runs::{self, Run};
+use super::{DrawPath, PackState, Pipeline, Plan, retained};
+use crate::asset::{Assets, FrameRecord, FrameTable, Look, PageChange};
+use crate::frame::{
+    Attribute, Attributes, Break, BufferId, Draw, Frame, Instances, Layout, Material, Owner, Part,
+    Pass, Quad, Shapes, Sources, Wide,
+};
+use crate::input::Screen;
+use crate::math::Color;
+use crate::pack::{Dirt, Pack, Packs};
+use crate::parallel::{self, PIECE};
+use crate::scene::fields::*;
+use crate::scene::{Camera, Cameras, Canvas, Layer, PackTag, SpritesMut};
+
+pub(super) fn sync(
+    mut sprites: SpritesMut,
+    mut assets: UniqueViewMut<Assets>,
+    mut canvas: UniqueViewMut<Canvas>,
+    cameras: UniqueView<Cameras>,
+    screen: UniqueView<Screen>,
+    mut pipeline: UniqueViewMut<Pipeline>,
+) {
+    let pipeline = &mut *pipeline;
+    let frame = &mut pipeline.frame;
+    frame.begin();
+    (frame.size, frame.background) = (screen.pixel_size(), Some(screen.background));
+    frame.page_changes.extend(assets.pages.drain_changes());
+    frame.table_changes = assets.table.take_changes();
+    let cameras = || cameras.iter().filter(|camera| camera.sees(&screen));
+    let origin_of = |layer| cameras().find(|camera| camera.layers.contains(layer)).map(origin_near);
+
+    pipeline.sync_packs(&sprites.packs, &assets, origin_of);
+    pipeline.sync_canvas(&mut canvas, &assets, origin_of);
+    pipeline.stats.breaks = Default::default();
+    for camera in cameras() {
+        pipeline.add_pass(camera, &screen, &sprites.packs);
+    }
+    sprites.packs.iter_mut().for_each(|(_, pack)| pack.clean());
+    pipeline.stats.sprites = sprites.len();
+    pipeline.stats.draws = pipeline.frame.draws.len();
+    pipeline.stats.uploaded_bytes = changed_bytes(&pipeline.frame, &assets);
+    pipeline.stats.stages.sync = pipeline.watch.lap();
+}
+
+/// Vertices are measured from a place near the camera, so that they keep their precision far from
+/// (0, 0). It moves seldom, since they are then all written again.
+fn origin_near(camera: &Camera) -> Vec2 {
+    (camera.position / 4096.0).round() * 4096.0
+}
+
+fn changed_bytes(frame: &Frame, assets: &Assets) -> usize {
+    let pixels = frame.page_changes.iter().map(|change| match *change {
+        PageChange::Created(id) => assets.pages.get(id).map_or(0, |page| page.pixels.len()),
+        PageChange::Removed(_) => 0,
+    });
+    let rows = frame.table_changes.as_ref().map_or(0, |rows| rows.len());
+    frame.buffer_changes.iter().map(|bytes| bytes.len()).sum::<usize>()
+        + pixels.sum::<usize>() * size_of::<Color>()
+        + rows * FrameTable::ROW as usize * size_of::<FrameRecord>()
+}
+
+impl Pipeline {
+    fn sync_packs(&mut self, packs: &Packs, assets: &Assets, origin_of: impl Fn(Layer) -> Option<Vec2>) {
+        self.order.clear();
+        self.stats.visible = 0;
+        for (id, pack) in packs.in_tag_order() {
+            let (state, owner) = (&mut self.packs[id.index()], Owner::Pack(id.index() as u32));
+            let resident = std::mem::take(&mut state.resident);
+            match state.plan {
+                Plan::Nothing => continue,
+                Plan::Columns => {
+                    list_columns(&mut self.frame, owner, pack, state.total.attributes, resident);
+                    state.resident = state.total.attributes;
+                    self.stats.visible += state.total.shown;
+                }
+                Plan::Records => {
+                    let origin = origin_of(PackTag(pack.tag()).layer()).unwrap_or_default();
+                    let quads = (self.path == DrawPath::Vertices).then_some((&assets.table, origin));
+                    state.list_records(&mut self.frame, owner, quads);
+                    self.stats.visible += state.span.count;
+                }
+            }
+            if state.outdated {
+                state.cut_runs(pack, &assets.table, self.path);
+            }
+            self.order.push(id);
+        }
+        self.order.sort_unstable_by_key(|&id| {
+            let tag = PackTag(packs.get(id).tag());
+            (tag.layer(), assets.order_of_slot(tag.atlas_slot()), tag.0)
+        });
+    }
+
+    fn sync_canvas(&mut self, canvas: &mut Canvas, assets: &Assets, origin_of: impl Fn(Layer) -> Option<Vec2>) {
+        if self.canvas.len() > canvas.layers.len() {
+            self.canvas.clear();
+        }
+        for (index, calls) in canvas.layers.iter_mut().enumerate() {
+            if self.canvas.get(index).is_none_or(|state| state.layer != calls.layer) {
+                self.canvas.insert(index, CanvasState::new(calls.layer));
+            }
+            let state = &mut self.canvas[index];
+            let Some(origin) = origin_of(calls.layer) else {
+                state.resident = false;
+                continue;
+            };
+            let changed = std::mem::take(&mut calls.changed)
+                | !std::mem::replace(&mut state.resident, true)
+                | (std::mem::replace(&mut state.origin, origin) != origin)
+                | self.revised
+                | self.path_changed;
+            if changed && let Err(error) = state.rebuild(calls, assets, self.path) {
+                self.error.get_or_insert(error);
+            }
+            let owner = Owner::Canvas(calls.layer.to_bits());
+            let sizes = [size_of_val(state.quads()), size_of_val(&state.records[..])];
+            for (part, size) in [Part::Quads, Part::Records].into_iter().zip(sizes) {
+                if size > 0 {
+                    self.frame.list(BufferId { owner, part }, changed.then_some(0..size));
+                }
+            }
+        }
+        self.canvas.truncate(canvas.layers.len());
+    }
+
+    fn add_pass(&mut self, camera: &Camera, screen: &Screen, packs: &Packs) {
+        let (draws, breaks) = (&mut self.frame.draws, &mut self.stats.breaks);
+        let (first, mut last_layer) = (draws.len(), None);
+        let mut add = |layer: Layer, within: Break, runs: &[Run], instances, quads| {
+            for run in runs.iter().filter(|_| camera.layers.contains(layer)) {
+                let cause = match last_layer.replace(layer) {
+                    None => Break::Camera,
+                    Some(last) if last != layer => Break::Layer,
+                    Some(_) => run.cause.unwrap_or(within),
+                };
+                if !draws.is_empty() {
+                    breaks.count(cause);
+                }
+                let instanced = run.path == DrawPath::Instanced;
+                draws.push(Draw {
+                    material: Material { blend: run.blend },
+                    pages: run.pages,
+                    shapes: if instanced { Shapes::Instances(instances) } else { quads },
+                    range: run.range.clone(),
+                });
+            }
+        };
+
+        let layer_of = |id| PackTag(packs.get(id).tag()).layer();
+        let (mut order, mut canvas) = (self.order.iter().peekable(), self.canvas.iter().peekable());
+        loop {
+            let next_canvas = canvas.peek().map(|state| state.layer);
+            if let Some(&id) = order.next_if(|&&id| next_canvas.is_none_or(|c| layer_of(id) <= c)) {
+                let (state, owner) = (&self.packs[id.index()], Owner::Pack(id.index() as u32));
+                let instances = match state.plan {
+                    Plan::Columns => Instances::Columns(owner, state.resident),
+                    _ => Instances::Records(owner, state.layout),
+                };
+                let quads = Shapes::Quads { owner, origin: state.origin };
+                add(layer_of(id), Break::Group, &state.runs, instances, quads);
+            } else if let Some(state) = canvas.next() {
+                let owner = Owner::Canvas(state.layer.to_bits());
+                let quads = Shapes::Quads { owner, origin: state.origin };
+                let instances = Instances::Records(owner, Layout::Plain);
+                add(state.layer, Break::Canvas, &state.runs, instances, quads);
+            } else {
+                break;
+            }
+        }
+        self.frame.passes.push(Pass {
+            clip: camera.pixel_rect(screen),
+            eye: camera.position,
+            center: camera.center(screen),
+            to_pixels: camera.to_pixels(screen),
+            draws: first..self.frame.draws.len(),
+        });
+    }
+}
+
+/// The bytes of an attribute's column, and the dirt that marks it.
+fn column(pack: &Pack, attribute: Attribute) -> (&[u8], Dirt) {
+    fn of<T: bytemuck::Pod>(pack: &Pack, field: crate::pack::Field<T>) -> (&[u8], Dirt) {
+        (bytemuck::cast_slice(pack.column(field)), Dirt::of(field))
+    }
+    match attribute {
+        Attribute::Position => of(pack, POSITION),
+        Attribute::Look => of(pack, LOOK),
+        Attribute::Scale => of(pack, SCALE),
+        Attribute::Rotation => of(pack, ROTATION),
+        Attribute::Tint => of(pack, TINT),
+        Attribute::Pivot => of(pack, PIVOT),
+        Attribute::Custom => of(pack, CUSTOM),
+    }
+}
+
+fn list_columns(frame: &mut Frame, owner: Owner, pack: &Pack, wanted: Attributes, resident: Attributes) {
+    let dirt = pack.dirt();
+    for attribute in wanted.iter() {
+        let (mark, is_new) = (column(pack, attribute).1, !resident.has(attribute));
+        let chunks = 0..if is_new || dirt.touches(mark) { pack.chunk_count() } else { 0 };
+        let rows = chunks.filter(|&chunk| is_new || pack.dirt_of(chunk).touches(mark));
+        let rows = rows.map(|chunk| pack.rows_of(chunk));
+        let bytes = rows.map(|rows| rows.start * attribute.width()..rows.end * attribute.width());
+        frame.list(BufferId { owner, part: Part::Column(attribute) }, bytes);
+    }
+}
+
+impl PackState {
+    /// With a table and an origin, the records go as quads.
+    fn list_records(&mut self, frame: &mut Frame, owner: Owner, quads: Option<(&FrameTable, Vec2)>) {
+        let Some((table, origin)) = quads else {
+            let change = self.outdated.then_some(0..self.record_bytes().len());
+            return frame.list(BufferId { owner, part: Part::Records }, change);
+        };
+        let changed = self.outdated | (std::mem::replace(&mut self.origin, origin) != origin);
+        let (count, stride, piece) = (self.span.count, self.layout.stride(), PIECE / QUAD_WORK);
+        if changed {
+            let records = bytemuck::cast_slice::<u32, u8>(&self.records).chunks(piece * stride);
+            let pieces = retained(&mut self.quads, count).chunks_mut(piece).zip(records);
+            parallel::for_each(count * QUAD_WORK, pieces, |(quads, records)| {
+                for (quad, record) in quads.iter_mut().zip(records.chunks_exact(stride)) {
+                    let instance = Wide::read(record);
+*quad = Quad::of_instance(table.of(instance.plain.slim.look), &instance, origin);
+                }
+            });
+        }
+        let change = changed.then_some(0..count * size_of::<Quad>());
+        frame.list(BufferId { owner, part: Part::Quads }, change);
+    }
+
+    fn cut_runs(&mut self, pack: &Pack, table: &FrameTable, path: DrawPath) {
+        let mut runs = std::mem::take(&mut self.runs);
+        runs.clear();
+        let count = if self.plan == Plan::Columns { pack.len() } else { self.span.count };
+        if let Some(shared) = self.total.pages.zip(self.total.blend()) {
+            runs::cut_alike(0..count as u32, path, shared, &mut runs);
+        } else if self.plan == Plan::Columns {
+            runs::cut(0, pack.column(LOOK).iter().copied(), table, path, &mut runs);
+        } else {
+            let words = self.records.chunks_exact(self.layout.stride() / 4).take(count);
+            let looks = words.map(|record| Look(record[Attribute::Look.offset() / 4]));
+            runs::cut(0, looks, table, path, &mut runs);
+        }
+        self.runs = runs;
+    }
+}
+
+/// What the last frame's uploads are read from. Nothing may have changed since it was written.
+pub(crate) struct FrameSources<'a> {
+    pub pipeline: &'a Pipeline,
+    pub packs: &'a Packs,
+    pub assets: &'a Assets,
+}
+
+impl Sources for FrameSources<'_> {
+    fn assets(&self) -> &Assets {
+        self.assets
+    }
+
+    fn bytes(&self, BufferId { owner, part }: BufferId) -> &[u8] {
+        match owner {
+            Owner::Pack(index) => {
+                let state = &self.pipeline.packs[index as usize];
+                match part {
+                    Part::Column(attribute) => column(&self.packs.all()[index as usize], attribute).0,
+                    Part::Records => state.record_bytes(),
+                    Part::Quads => bytemuck::cast_slice(&state.quads[..state.span.count]),
+                }
+            }
+            Owner::Canvas(bits) => {
+                let states = &self.pipeline.canvas;
+                let state = &states[states.partition_point(|state| state.layer.to_bits() < bits)];
+                match part {
+                    Part::Quads => bytemuck::cast_slice(state.quads()),
+                    _ => bytemuck::cast_slice(&state.records),
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! Decides how each pack reaches the GPU, and culls those that are copied out.
+
+use glam::Vec2;
+use shipyard::{UniqueView, UniqueViewMut};
+
+use super::cull::{Culler, bounds_of};
+use super::radix::Span;
+use super::{DrawPath, PackState, Pipeline, Plan, Settings, retained};
+use crate::asset::Assets;
+use crate::cpu::vectorized;
+use crate::input::Screen;
+use crate::math::Rect;
+use crate::pack::{CHUNK, Dirt, Pack};
+use crate::parallel::{self, CHUNKS_IN_PIECE, PIECE};
+use crate::scene::fields::*;
+use crate::scene::{Camera, Cameras, Order, PackTag, Sprites};
+
+/// A pack of up to this many rows that is at rest is sent whole, once, so that a moving camera
+/// uploads nothing. A larger one would keep the GPU busy with what is out of view.
+const SMALL: usize = 64 * 1024;
+
+/// The columns that go to the GPU.
+const DRAWN: Dirt = super::summary::Summary::DEPENDS_ON.and(Dirt::of(POSITION));
+
+pub(super) fn transform(
+    sprites: Sprites,
+    assets: UniqueView<Assets>,
+    cameras: UniqueView<Cameras>,
+    screen: UniqueView<Screen>,
+    settings: UniqueView<Settings>,
+    mut pipeline: UniqueViewMut<Pipeline>,
+) {
+    let Pipeline { packs, views, path, path_changed, revised, .. } = &mut *pipeline;
+    for (pack, state) in sprites.packs.all().iter().zip(packs) {
+        let (layer, dirt) = (PackTag(pack.tag()).layer(), pack.dirt());
+        if dirt.touches(Dirt::of(POSITION)) {
+            let moved = |chunk| pack.dirt_of(chunk).touches(Dirt::of(POSITION));
+            let chunks = state.chunks.iter_mut().enumerate();
+            chunks.filter(|(chunk, _)| moved(*chunk)).for_each(|(_, state)| state.bounds = None);
+        }
+        let showing = cameras.iter().filter(|c| c.layers.contains(layer) && c.sees(&screen));
+        views.clear();
+        if state.total.shown > 0 {
+            views.extend(showing.map(|camera| view_of(camera, &screen)));
+        }
+        if !settings.culling {
+            views.truncate(1);
+            views.fill(Rect::EVERYTHING);
+        }
+
+        let sorted = matches!(layer.order, Order::Y | Order::Depth);
+        let changed = dirt.touches(if sorted { DRAWN.and(Dirt::of(DEPTH)) } else { DRAWN })
+            || *revised
+            || *path_changed;
+        let covered = state.plan == Plan::Records
+            && views.iter().all(|view| state.culled_to.iter().any(|area| area.holds(*view)));
+        let rests = !changed && state.plan != Plan::Nothing;
+        let plan = if views.is_empty() {
+            Plan::Nothing
+        } else if sorted || *path == DrawPath::Vertices || rests && covered {
+            Plan::Records
+        } else if rests && pack.len() <= SMALL || is_mostly_seen(pack, state, views) {
+            Plan::Columns
+        } else {
+            Plan::Records
+        };
+        state.outdated = changed || plan != state.plan || plan == Plan::Records && !covered;
+        state.plan = plan;
+        if plan == Plan::Records && state.outdated {
+            if rests {
+                widen(views, pack.len());
+            }
+            cull(state, &Culler { pack, table: &assets.table, order: layer.order, views });
+        }
+    }
+    if let Some(error) = cameras.iter().find_map(|camera| camera.check().err()) {
+        pipeline.error.get_or_insert(error);
+    }
+    pipeline.stats.stages.transform = pipeline.watch.lap();
+}
+
+/// What a camera shows, with room for rounding.
+fn view_of(camera: &Camera, screen: &Screen) -> Rect {
+    let view = camera.world_rect(screen);
+    let rounding = view.min.abs().max(view.max.abs()) * 4.0 * f32::EPSILON;
+    within_range(view.expanded(rounding + camera.zoom.abs().recip()))
+}
+
+fn within_range(Rect { min, max }: Rect) -> Rect {
+    // These take the other number in place of NaN.
+    let (low, high) = (f32::MIN, f32::MAX);
+    Rect {
+        min: Vec2::new(min.x.max(low), min.y.max(low)),
+        max: Vec2::new(max.x.min(high), max.y.min(high)),
+    }
+}
+
+/// Only the camera moved, so it will probably move on. Takes in where it may go.
+fn widen(views: &mut Vec<Rect>, rows: usize) {
+    if rows <= SMALL {
+        views.truncate(1);
+        views.fill(Rect::EVERYTHING);
+    } else {
+        views.iter_mut().for_each(|view| *view = within_range(view.expanded(view.size() / 4.0)));
+    }
+}
+
+/// Judges by a sample. It takes more to start using the columns than to go on, since each change
+/// of plan uploads everything.
+fn is_mostly_seen(pack: &Pack, state: &PackState, views: &[Rect]) -> bool {
+    const SAMPLES: usize = 64;
+    let (positions, looks) = (pack.column(POSITION), pack.column(LOOK));
+    let samples = pack.len().min(SAMPLES);
+    let seen = (0..samples).filter(|&i| {
+        // Off the even spacing, which might follow the columns of a grid.
+        let (start, gap) = (i * pack.len() / samples, pack.len() / samples);
+        let row = start + (i * 40_503) % gap;
+        let radius = Vec2::splat(state.chunks[row / CHUNK].summary.radius() / 2.0);
+        let near = |view: &Rect| view.expanded(radius).contains(positions[row]);
+        looks[row].is_drawn() && views.iter().any(near)
+    });
+    seen.count() * if state.plan == Plan::Columns { 4 } else { 2 } >= samples
+}
+
+fn cull(state: &mut PackState, culler: &Culler) {
+    let Culler { pack, views, .. } = *culler;
+    retained(&mut state.keys, pack.capacity());
+    let keys = state.keys[..pack.len()].chunks_mut(PIECE);
+    let pieces = state.chunks.chunks_mut(CHUNKS_IN_PIECE).zip(keys).enumerate();
+    parallel::for_each(pack.len(), pieces, |(piece, (chunks, keys))| {
+        let chunks = chunks.iter_mut().zip(keys.chunks_mut(CHUNK));
+        for (chunk, (state, keys)) in (piece * CHUNKS_IN_PIECE..).zip(chunks) {
+            let (rows, radius) = (pack.rows_of(chunk), state.summary.radius());
+            if state.bounds.is_none() && !pack.dirt_of(chunk).touches(Dirt::of(POSITION)) {
+                state.bounds = Some(bounds_of(&pack.column(POSITION)[rows.clone()]));
+            }
+            let reach = state.bounds.unwrap_or(Rect::EVERYTHING).expanded(Vec2::splat(radius));
+            state.span = Span::default();
+            if state.summary.shown > 0 && views.iter().any(|view| view.overlaps(reach)) {
+                state.span = vectorized(#[inline(always)] || {
+                    culler.write_keys(rows, radius, keys);
+                    Span::of(keys)
+                });
+            }
+        }
+    });
+    state.span = state.chunks.iter().fold(Span::default(), |all, chunk| all.union(chunk.span));
+    let seen = (0..state.chunks.len()).filter(|&chunk| state.chunks[chunk].span.count > 0);
+    state.seen.clear();
+    state.seen.reserve(state.chunks.capacity());
+    state.seen.extend(seen.map(|chunk| pack.rows_of(chunk)));
+    state.culled_to.clear();
+    let complete = state.span.count == state.total.shown;
+    state.culled_to.extend_from_slice(if complete { &[Rect::EVERYTHING] } else { views });
+}

@@ -1,0 +1,53 @@
+//! miniquad's events in the engine's terms.
+
+use glam::Vec2;
+use miniquad::KeyCode;
+
+use crate::input::{Key, MouseButton, TouchPhase, for_each_key};
+
+macro_rules! translate {
+    ($($same:ident)*; $($ours:ident $theirs:ident),*) => {
+        pub(super) fn key(code: KeyCode) -> Option<Key> {
+            match code {
+                $(KeyCode::$same => Some(Key::$same),)*
+                $(KeyCode::$theirs => Some(Key::$ours),)*
+                _ => None,
+            }
+        }
+    };
+}
+for_each_key!(translate);
+
+pub(super) fn button(button: miniquad::MouseButton) -> Option<MouseButton> {
+    match button {
+        miniquad::MouseButton::Left => Some(MouseButton::Left),
+        miniquad::MouseButton::Middle => Some(MouseButton::Middle),
+        miniquad::MouseButton::Right => Some(MouseButton::Right),
+        miniquad::MouseButton::Unknown => None,
+    }
+}
+
+pub(super) fn phase(phase: miniquad::TouchPhase) -> TouchPhase {
+    match phase {
+        miniquad::TouchPhase::Started => TouchPhase::Started,
+        miniquad::TouchPhase::Moved => TouchPhase::Moved,
+        miniquad::TouchPhase::Ended | miniquad::TouchPhase::Cancelled => TouchPhase::Ended,
+    }
+}
+
+/// miniquad passes on each system's own unit.
+pub(super) fn notches(x: f32, y: f32) -> Vec2 {
+    let notch = if cfg!(any(windows, target_arch = "wasm32")) {
+        120.0
+    } else if cfg!(target_os = "macos") {
+        10.0
+    } else {
+        1.0
+    };
+    Vec2::new(x, y) / notch
+}
+
+/// From pixels to points.
+pub(super) fn point(x: f32, y: f32) -> Vec2 {
+    Vec2::new(x, y) / miniquad::window::dpi_scale()
+}

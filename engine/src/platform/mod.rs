@@ -1,0 +1,31 @@
+//! Joins an engine to a backend: in a window, in a browser, or with no display.
+
+#[cfg(target_os = "linux")]
+mod egl;
+mod events;
+mod offscreen;
+mod window;
+
+pub use offscreen::Offscreen;
+pub use window::{Shown, Window};
+
+use crate::backend::Backend;
+use crate::engine::Engine;
+use crate::error::Error;
+use crate::frame::Stats;
+use crate::input::Stopwatch;
+use crate::pipeline::Pipeline;
+
+/// Steps the engine and draws the frame, even if the step reports an error.
+fn step_and_draw(engine: &mut Engine, seconds: f64, backend: &mut dyn Backend) -> Result<(), Error> {
+    engine.unique::<Pipeline>().lacks_instancing = !backend.can_instance();
+    let stepped = engine.step(seconds);
+    let mut watch = Stopwatch::default();
+    let counts = engine.with_frame(|frame, sources| backend.execute(frame, sources))?;
+    let mut stats = engine.unique::<Stats>();
+    stats.draws = counts.draws;
+    stats.uploaded_bytes = counts.uploaded_bytes;
+    stats.gpu_bytes = counts.gpu_bytes;
+    stats.stages.draw = watch.lap();
+    stepped
+}

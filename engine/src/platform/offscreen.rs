@@ -1,0 +1,78 @@
+//! Drawing with no window.
+
+use super::step_and_draw;
+use crate::asset::Image;
+use crate::backend::{Backend, Software};
+use crate::engine::Engine;
+use crate::error::Error;
+use crate::pipeline::Pipeline;
+
+/// Draws into memory, at the size of the engine's [`Screen`](crate::Screen): for tests, tools and
+/// benchmarks.
+///
+/// ```
+/// # use bowsprite::prelude::*;
+/// let mut engine = Engine::new();
+/// engine.unique::<Screen>().resize(64, 64);
+/// engine.world.add_entity(Sprite::solid(Color::RED, Vec2::splat(8.0)));
+/// let picture = Offscreen::software().screenshot(&mut engine)?;
+/// assert_eq!(picture.get(32, 32), Some(Color::RED));
+/// # Ok::<(), Error>(())
+/// ```
+pub struct Offscreen {
+    backend: Box<dyn Backend>,
+}
+
+impl Offscreen {
+    /// With the engine's own rasteriser, which needs nothing installed and is slow.
+    pub fn software() -> Self {
+        Self { backend: Box::new(Software::new()) }
+    }
+
+    /// With the GPU or Mesa's rasteriser, through EGL on Linux. It makes the same calls as a window.
+    ///
+    /// # Errors
+    /// If there is no EGL library, or it has no device that works without a display.
+    pub fn egl() -> Result<Self, Error> {
+        #[cfg(target_os = "linux")]
+        return Ok(Self { backend: Box::new(super::egl::Egl::new()?) });
+        #[cfg(not(target_os = "linux"))]
+        Err(crate::error::error!(Platform, "drawing through EGL needs Linux"))
+    }
+
+    /// The name of the GPU or rasteriser.
+    pub fn renderer(&self) -> &str {
+        self.backend.name()
+    }
+
+    /// Does [`Engine::step`] and draws the frame, as a window would.
+    ///
+    /// # Errors
+    /// As [`Engine::step`], or if the screen or an image is too large for the device.
+    pub fn step(&mut self, engine: &mut Engine, seconds: f64) -> Result<(), Error> {
+        step_and_draw(engine, seconds, &mut *self.backend)
+    }
+
+    /// Waits until the device has drawn all that it was given.
+    pub fn finish(&mut self) {
+        self.backend.finish();
+    }
+
+    /// Draws the world as it is now, with the canvas of the last step. No system runs, no time
+    /// passes and the statistics stay as they are.
+    ///
+    /// # Errors
+    /// As [`Offscreen::step`], or if the screen has no pixels.
+    pub fn screenshot(&mut self, engine: &mut Engine) -> Result<Image, Error> {
+        engine.unique::<Pipeline>().lacks_instancing = !self.backend.can_instance();
+        engine.build_frame()?;
+        engine.with_frame(|frame, sources| self.backend.execute(frame, sources))?;
+        self.backend.read()
+    }
+}
+
+impl std::fmt::Debug for Offscreen {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Offscreen").field(&self.renderer()).finish()
+    }
+}

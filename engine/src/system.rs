@@ -1,0 +1,65 @@
+//! A game's systems, and their errors.
+
+use shipyard::error::{Run, RunWorkload};
+use shipyard::scheduler::{IntoWorkloadSystem, IntoWorkloadTrySystem, ScheduledWorkload};
+use shipyard::{Workload, World};
+
+use crate::error::{Error, error};
+
+/// A function or closure whose parameters are views, and which returns nothing or a `Result`.
+#[diagnostic::on_unimplemented(
+    message = "this is not a system",
+    note = "a system takes up to 10 views, such as `View<T>`, `UniqueView<T>` or `SpritesMut`, \
+            and returns nothing or a `Result<(), E>`; a closure must be `Fn + Send + Sync`"
+)]
+pub trait System<Views, Output> {
+    #[doc(hidden)]
+    fn into_workload(self) -> Workload;
+}
+
+impl<Views, S: IntoWorkloadSystem<Views, ()>> System<Views, ()> for S {
+    fn into_workload(self) -> Workload {
+        Workload::new("update").with_system(self)
+    }
+}
+
+impl<Views, E, S> System<Views, Result<(), E>> for S
+where
+    E: Into<Box<dyn std::error::Error + Send + Sync>> + 'static,
+    S: IntoWorkloadTrySystem<Views, Result<(), E>>,
+{
+    fn into_workload(self) -> Workload {
+        Workload::new("update").with_try_system(self)
+    }
+}
+
+/// Workloads that run in order. Each system is one, since two closures of one type in a workload
+/// would both run the first one's captures.
+#[derive(Default)]
+pub(crate) struct Schedule(Vec<ScheduledWorkload>);
+
+impl Schedule {
+    pub fn push(&mut self, workload: Workload, world: &World) -> Result<(), Error> {
+        let (workload, _) = workload.build().map_err(|error| error!(System, "{error}"))?;
+        workload.apply_tracking(world)?;
+        self.0.push(workload);
+        Ok(())
+    }
+
+    /// Stops at the first that fails.
+    pub fn run(&self, world: &World) -> Result<(), Error> {
+        self.0.iter().try_for_each(|workload| workload.run_with_world(world)).map_err(failure)
+    }
+}
+
+pub(crate) fn failure(error: RunWorkload) -> Error {
+    let RunWorkload::Run((system, cause)) = error else { return error!(System, "{error}") };
+    let error = match cause {
+        Run::GetStorage(error) => error.into(),
+        Run::Custom(cause) => match cause.downcast::<Error>() {
+            Ok(ours) => *ours,
+            Err(theirs) => error!(System, "{theirs}").caused_by(theirs),
+        },
+    };
+    error.within(format_args!("{system:?}"))
+}
