@@ -2,9 +2,7 @@
 
 use shipyard::scheduler::ScheduledWorkload;
 use shipyard::sparse_set::TupleAddComponent;
-use shipyard::{
-    AllStoragesViewMut, EntityId, Unique, UniqueView, UniqueViewMut, Workload, World,
-};
+use shipyard::{AllStoragesViewMut, EntityId, Unique, UniqueView, UniqueViewMut, Workload, World};
 
 use crate::asset::{Assets, Atlas, AtlasId, Clip, ClipId, FrameId, Ticks};
 use crate::error::Error;
@@ -59,7 +57,10 @@ impl Engine {
     ///
     /// # Errors
     /// If shipyard cannot schedule it.
-    pub fn on_update<Views, Output>(&mut self, system: impl System<Views, Output>) -> Result<(), Error> {
+    pub fn on_update<Views, Output>(
+        &mut self,
+        system: impl System<Views, Output>,
+    ) -> Result<(), Error> {
         self.add_workload(system.into_workload())
     }
 
@@ -114,7 +115,10 @@ impl Engine {
 
     /// Adds an entity for each sprite or tuple. Unlike `World::bulk_add_entity` it takes sprites,
     /// and uses the ids of deleted entities again.
-    pub fn spawn_all<B: TupleAddComponent>(&mut self, bundles: impl IntoIterator<Item = B>) -> Vec<EntityId> {
+    pub fn spawn_all<B: TupleAddComponent>(
+        &mut self,
+        bundles: impl IntoIterator<Item = B>,
+    ) -> Vec<EntityId> {
         bundles.into_iter().map(|bundle| self.world.add_entity(bundle)).collect()
     }
 
@@ -168,10 +172,16 @@ impl Engine {
     }
 
     /// Lends the frame that was just built.
-    pub(crate) fn with_frame<R>(&self, read: impl FnOnce(&Frame, &dyn Sources) -> Result<R, Error>) -> Result<R, Error> {
+    pub(crate) fn with_frame<R>(
+        &self,
+        read: impl FnOnce(&Frame, &dyn Sources) -> Result<R, Error>,
+    ) -> Result<R, Error> {
         let (pipeline, sprites, assets) =
             self.world.borrow::<(UniqueView<Pipeline>, Sprites, UniqueView<Assets>)>()?;
-        read(&pipeline.frame, &FrameSources { pipeline: &pipeline, packs: &sprites.packs, assets: &assets })
+        read(
+            &pipeline.frame,
+            &FrameSources { pipeline: &pipeline, packs: &sprites.packs, assets: &assets },
+        )
     }
 }
 

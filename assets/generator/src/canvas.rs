@@ -23,11 +23,7 @@ pub struct Canvas {
 impl Canvas {
     pub fn new(width: i32, height: i32) -> Self {
         let pixels = vec![None; (width * height) as usize];
-        Self {
-            width,
-            height,
-            pixels,
-        }
+        Self { width, height, pixels }
     }
 
     fn index(&self, (x, y): Point) -> Option<usize> {

@@ -108,7 +108,8 @@ impl FrameRecord {
     }
 
     /// The part of the untrimmed picture that a quad must cover, in pixels. With a linear filter
-    /// the picture fades out over half a pixel of the border that was cut off.
+    /// the picture fades out over half a pixel of the border that was cut off. A whole pixel is
+    /// covered, so that the quad of a sprite on whole pixels lies on whole pixels too.
     #[inline]
     pub fn covered(&self) -> Rect {
         let min = widen(self.offset);
@@ -117,8 +118,8 @@ impl FrameRecord {
             return Rect { min, max };
         }
         Rect {
-            min: (min - 0.5).max(min.min(Vec2::ZERO)),
-            max: (max + 0.5).min(max.max(self.full_size())),
+            min: (min - 1.0).max(min.min(Vec2::ZERO)),
+            max: (max + 1.0).min(max.max(self.full_size())),
         }
     }
 
@@ -140,9 +141,11 @@ impl FrameRecord {
     pub fn cropped(&self, area: Rect) -> Self {
         let area = Rect::around([area.min, area.max]);
         let (offset, size) = (widen(self.offset), widen(self.size));
-        // A pixel is left even beside the stored ones, which fade out over half a pixel.
-        let min = (area.min.floor() - offset).min(size - 1.0).max(Vec2::ZERO);
-        let max = (area.max.ceil() - offset).max(min + 1.0).min(size);
+        let min = (area.min.floor() - offset).max(Vec2::ZERO);
+        let max = (area.max.ceil() - offset).min(size);
+        if !min.cmplt(max).all() {
+            return Self::EMPTY;
+        }
         let (before, after) = (min.as_u16vec2(), (size - max).as_u16vec2());
         let mut cut = [before.x, before.y, after.x, after.y];
         let whole = [area.min.floor().cmplt(offset), area.max.ceil().cmpgt(offset + size)];

@@ -77,7 +77,12 @@ impl<M: Memory> Mirror<M> {
         Ok(Counts { draws: 0, uploaded_bytes, gpu_bytes })
     }
 
-    fn update_textures(&mut self, frame: &Frame, assets: &Assets, late: bool) -> Result<usize, Error> {
+    fn update_textures(
+        &mut self,
+        frame: &Frame,
+        assets: &Assets,
+        late: bool,
+    ) -> Result<usize, Error> {
         if late {
             self.textures.clear();
             return assets.pages.iter().map(|(id, page)| self.replace(id, Some(page))).sum();
@@ -102,7 +107,8 @@ impl<M: Memory> Mirror<M> {
 
     fn update_table(&mut self, frame: &Frame, source: &FrameTable, late: bool) -> usize {
         self.table.take_if(|(_, rows)| late || *rows != source.rows());
-        let rows = if self.table.is_some() { frame.table_changes.clone() } else { Some(0..source.rows()) };
+        let rows =
+            if self.table.is_some() { frame.table_changes.clone() } else { Some(0..source.rows()) };
         let Some(rows) = rows else { return 0 };
         let (table, _) = self.table.get_or_insert_with(|| (self.memory.table(rows.end), rows.end));
         let [start, end] = [rows.start, rows.end].map(|row| (row * FrameTable::ROW) as usize);
@@ -113,7 +119,8 @@ impl<M: Memory> Mirror<M> {
     fn update_buffers(&mut self, frame: &Frame, sources: &dyn Sources, late: bool) -> usize {
         let mut sent = 0;
         for listed in &frame.buffers {
-            let (held, bytes) = (self.buffers.entry(listed.id).or_default(), sources.bytes(listed.id));
+            let (held, bytes) =
+                (self.buffers.entry(listed.id).or_default(), sources.bytes(listed.id));
             let missed = std::mem::replace(&mut held.listed, self.frames) + 1 != self.frames;
             let whole = 0..bytes.len();
             let whole = std::slice::from_ref(&whole);

@@ -42,7 +42,10 @@ pub(crate) struct Counts {
 fn check_size(size: glam::UVec2, longest: u32) -> Result<(), Error> {
     if size.max_element() > longest {
         let (width, height) = size.into();
-        return Err(error!(Limit, "a screen of {width}x{height} is over the limit of {longest} a side"));
+        return Err(error!(
+            Limit,
+            "a screen of {width}x{height} is over the limit of {longest} a side"
+        ));
     }
     Ok(())
 }

@@ -34,7 +34,10 @@ pub(super) fn anim(
         let rows = pack.len();
         let pieces = pack.chunks_mut((LOOK, ALARM, CURSOR), PIECE).zip(states);
         parallel::for_each(rows, pieces, |(mut piece, (chunks, events))| {
-            vectorized(#[inline(always)] || step.run(&mut piece, chunks, events));
+            vectorized(
+                #[inline(always)]
+                || step.run(&mut piece, chunks, events),
+            );
         });
         state.alarm = state.chunks.iter().map(|chunk| chunk.alarm).max().unwrap_or_default();
         state.events.iter_mut().for_each(|piece| events.0.append(piece));
@@ -44,7 +47,8 @@ pub(super) fn anim(
     }
     if step.overrun.into_inner() {
         let most = ClipEvents::MAX_MARKS;
-        let error = error!(Limit, "a clip passed over {most} marks in one step: the last were sent");
+        let error =
+            error!(Limit, "a clip passed over {most} marks in one step: the last were sent");
         pipeline.error.get_or_insert(error);
     }
     pipeline.stats.stages.anim = pipeline.watch.lap();
@@ -81,7 +85,8 @@ impl Step<'_> {
             let mut count = 0;
             for (first, block) in (0..).step_by(32).zip(alarms.chunks(32)) {
                 let bits = block.iter().enumerate();
-                let mut bits = bits.fold(0, |all, (i, alarm)| all | u32::from(alarm.rings(now)) << i);
+                let mut bits =
+                    bits.fold(0, |all, (i, alarm)| all | u32::from(alarm.rings(now)) << i);
                 while bits != 0 {
                     let row = first + bits.trailing_zeros() as usize;
                     prefetch(cursors.as_ptr().wrapping_add(row));
@@ -137,8 +142,8 @@ impl Step<'_> {
         mut send: impl FnMut(ClipEventKind),
     ) {
         if timeline.has_marks() {
-            let first = timeline.step_at(cursor.time(self.before))
-                + u64::from(!cursor.has(Cursor::FRESH));
+            let first =
+                timeline.step_at(cursor.time(self.before)) + u64::from(!cursor.has(Cursor::FRESH));
             let steps = first..(step + 1).min(timeline.end());
             let marks = steps.filter_map(|step| timeline.step(step).mark);
             // From the back, so that a step of years costs no more than the limit.

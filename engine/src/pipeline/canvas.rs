@@ -40,7 +40,12 @@ impl CanvasState {
         &self.quads[..self.quad_count]
     }
 
-    pub fn rebuild(&mut self, calls: &CanvasLayer, assets: &Assets, path: DrawPath) -> Result<(), Error> {
+    pub fn rebuild(
+        &mut self,
+        calls: &CanvasLayer,
+        assets: &Assets,
+        path: DrawPath,
+    ) -> Result<(), Error> {
         let (origin, table) = (self.origin, &assets.table);
         let expanded = if path == DrawPath::Vertices { calls.instances.len() } else { 0 };
         self.quad_count = calls.items.len() + expanded;
@@ -48,18 +53,22 @@ impl CanvasState {
         let (of_items, of_instances) = quads.split_at_mut(calls.items.len());
 
         let stale = AtomicUsize::new(0);
-        let pieces = calls.items.chunks(PIECE / QUAD_WORK).zip(of_items.chunks_mut(PIECE / QUAD_WORK));
+        let pieces =
+            calls.items.chunks(PIECE / QUAD_WORK).zip(of_items.chunks_mut(PIECE / QUAD_WORK));
         parallel::for_each(calls.items.len() * QUAD_WORK, pieces, |(items, quads)| {
-            vectorized(#[inline(always)] || {
-                for (item, quad) in items.iter().zip(quads) {
-                    *quad = if assets.group(item.atlas).is_some() {
-                        quad_of(item, table.of(item.look), calls, origin)
-                    } else {
-                        stale.fetch_add(1, Relaxed);
-                        Quad::zeroed()
-                    };
-                }
-            });
+            vectorized(
+                #[inline(always)]
+                || {
+                    for (item, quad) in items.iter().zip(quads) {
+                        *quad = if assets.group(item.atlas).is_some() {
+                            quad_of(item, table.of(item.look), calls, origin)
+                        } else {
+                            stale.fetch_add(1, Relaxed);
+                            Quad::zeroed()
+                        };
+                    }
+                },
+            );
         });
         let mut stale = stale.into_inner();
         self.records.clear();
@@ -71,7 +80,11 @@ impl CanvasState {
             Plain { slim: Slim { position, look, key: 0 }, scale, rotation, tint }
         }));
         for (&plain, quad) in self.records.iter().zip(of_instances) {
-            *quad = Quad::of_instance(table.of(plain.slim.look), &Wide { plain, ..Wide::DEFAULT }, origin);
+            *quad = Quad::of_instance(
+                table.of(plain.slim.look),
+                &Wide { plain, ..Wide::DEFAULT },
+                origin,
+            );
         }
 
         self.runs.clear();
@@ -89,7 +102,10 @@ impl CanvasState {
         }
         if stale > 0 {
             let layer = self.layer;
-            return Err(error!(Stale, "{stale} shapes on the canvas of {layer:?} name a removed atlas"));
+            return Err(error!(
+                Stale,
+                "{stale} shapes on the canvas of {layer:?} name a removed atlas"
+            ));
         }
         Ok(())
     }
@@ -139,7 +155,13 @@ fn stretched(record: &FrameRecord, item: &Item, from: Rect, to: Rect, origin: Ve
 }
 
 /// The part `seen` of a picture whose part `from` is stretched over `to`.
-fn part(record: &FrameRecord, item: &Item, seen: Rect, (from, to): (Rect, Rect), origin: Vec2) -> Quad {
+fn part(
+    record: &FrameRecord,
+    item: &Item,
+    seen: Rect,
+    (from, to): (Rect, Rect),
+    origin: Vec2,
+) -> Quad {
     // Exact at both ends, so that neighbours meet.
     let place = |point: Vec2| {
         let along = (point - from.min) / from.size();

@@ -34,7 +34,9 @@ impl Culler<'_> {
         match self.order {
             Order::Spawn | Order::Grouped => self.keep_seen(rows, radius, keys, |_, _| 0),
             Order::Depth => self.keep_seen(rows, radius, keys, |_, depth| float_key(*depth)),
-            Order::Y if !self.pack.uses(DEPTH) => self.keep_seen(rows, radius, keys, |y, _| y_key(y)),
+            Order::Y if !self.pack.uses(DEPTH) => {
+                self.keep_seen(rows, radius, keys, |y, _| y_key(y))
+            }
             Order::Y => self.keep_seen(rows, radius, keys, |y, depth| {
                 y_key(y + if depth.is_nan() { 0.0 } else { *depth })
             }),
@@ -75,7 +77,7 @@ impl Culler<'_> {
         }
     }
 
-    fn bounds(&self, row: usize, look: Look) -> Rect {
+    pub fn bounds(&self, row: usize, look: Look) -> Rect {
         let pack = self.pack;
         let (rotation, scale) = (pack.column(ROTATION)[row], pack.column(SCALE)[row]);
         let placement = Placement { look, rotation, scale, pivot: pack.column(PIVOT)[row] };

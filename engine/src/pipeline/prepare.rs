@@ -132,11 +132,14 @@ fn summarise(pack: &Pack, state: &mut PackState, assets: &Assets, revised: bool)
     let dirty = (0..state.chunks.len()).filter(|&i| dirt_of(i).touches(Summary::DEPENDS_ON));
     let rows = dirty.count() * CHUNK;
     parallel::for_each(rows, state.chunks.chunks_mut(CHUNKS_IN_PIECE).enumerate(), |(i, piece)| {
-        vectorized(#[inline(always)] || {
-            for (chunk, state) in (i * CHUNKS_IN_PIECE..).zip(piece) {
-                state.summary.update(pack, pack.rows_of(chunk), dirt_of(chunk), assets);
-            }
-        });
+        vectorized(
+            #[inline(always)]
+            || {
+                for (chunk, state) in (i * CHUNKS_IN_PIECE..).zip(piece) {
+                    state.summary.update(pack, pack.rows_of(chunk), dirt_of(chunk), assets);
+                }
+            },
+        );
     });
     state.total = state.chunks.iter().fold(Summary::default(), |all, one| all.union(&one.summary));
 }

@@ -85,7 +85,8 @@ pub(super) fn sort<R: Keyed>(
     let bits = u32::BITS - (span.end - 1 - span.min).leading_zeros();
     let top_bits = (span.count / 256).checked_ilog2().unwrap_or(0).min(BUCKETS.ilog2());
     let (min, low_bits) = (span.min, bits.saturating_sub(top_bits));
-    let bucket_of = move |key: u32| (u64::from(key.wrapping_sub(min)) >> low_bits) as usize % BUCKETS;
+    let bucket_of =
+        move |key: u32| (u64::from(key.wrapping_sub(min)) >> low_bits) as usize % BUCKETS;
     let threads = parallel::threads_for(span.count);
     let parts = if threads == 1 { 1 } else { (threads * 4).min(MAX_PARTS) };
     let parts = rows.chunks(rows.len().div_ceil(parts));

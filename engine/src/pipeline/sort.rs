@@ -31,7 +31,8 @@ fn write_records(pack: &Pack, state: &mut PackState, scratch: &mut Vec<u32>) {
         rotation: rotations[row],
         tint: tints[row],
     };
-    let wide = move |row, key| Wide { plain: plain(row, key), pivot: pivots[row], custom: customs[row] };
+    let wide =
+        move |row, key| Wide { plain: plain(row, key), pivot: pivots[row], custom: customs[row] };
     state.layout = Layout::holding(state.total.attributes);
     match state.layout {
         Layout::Slim => sort_as(slim, state, scratch),

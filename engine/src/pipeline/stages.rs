@@ -21,7 +21,8 @@ pub fn uv_rects(assets: &Assets, frames: &[FrameId], rects: &mut [Rect]) -> Resu
     for (&frame, rect) in frames.iter().zip(rects) {
         let record = assets.record(frame)?;
         let page = assets.pages.get(record.page).map_or(Vec2::ONE, |page| page.size.as_vec2());
-        let [min, size] = [record.origin, record.stored_size()].map(|[x, y]| Vec2::new(x.into(), y.into()));
+        let [min, size] =
+            [record.origin, record.stored_size()].map(|[x, y]| Vec2::new(x.into(), y.into()));
         *rect = Rect { min: min / page, max: (min + size) / page };
     }
     Ok(())
@@ -103,7 +104,11 @@ impl Keyed for Entry {
 
 /// Sorts `indices` by `keys[index]`, ascending and stable, in linear time. NaN counts as 0. Fails
 /// if an index is past the keys, and leaves the indices as they were.
-pub fn sort_indices(indices: &mut [u32], keys: &[f32], scratch: &mut SortScratch) -> Result<(), Error> {
+pub fn sort_indices(
+    indices: &mut [u32],
+    keys: &[f32],
+    scratch: &mut SortScratch,
+) -> Result<(), Error> {
     let count = indices.len();
     let own_keys = retained(&mut scratch.keys, count);
     for (&index, own) in indices.iter().zip(&mut *own_keys) {

@@ -27,6 +27,7 @@ pub(super) struct Summary {
     reach: Reach,
     /// The greatest magnitudes.
     scale: f32,
+    size: f32,
     pivot: f32,
 }
 
@@ -41,6 +42,7 @@ impl Default for Summary {
             all: Look(u32::MAX),
             reach: Reach::default(),
             scale: 0.0,
+            size: 0.0,
             pivot: 0.0,
         }
     }
@@ -61,6 +63,7 @@ impl Summary {
         if dirt.touches(Dirt::of(ATLAS)) {
             self.update_atlases(pack, rows.clone(), assets);
         }
+        let had_sizes = self.any.has(Look::SIZED);
         if dirt.touches(Dirt::of(LOOK)) {
             let (mut shown, mut any, mut all) = (0u32, 0, u32::MAX);
             for look in &pack.column(LOOK)[rows.clone()] {
@@ -70,9 +73,18 @@ impl Summary {
             }
             (self.shown, self.any, self.all) = (shown as usize, Look(any), Look(all));
         }
-        if dirt.touches(Dirt::of(SCALE)) {
+        let has_sizes = self.any.has(Look::SIZED);
+        if dirt.touches(Dirt::of(SCALE)) || dirt.touches(Dirt::of(LOOK)) && had_sizes | has_sizes {
             let scales = &pack.column(SCALE)[rows.clone()];
-            self.scale = greatest(scales);
+            (self.scale, self.size) = (0.0, 0.0);
+            if has_sizes {
+                for (scale, look) in scales.iter().zip(&pack.column(LOOK)[rows.clone()]) {
+                    let most = if look.has(Look::SIZED) { &mut self.size } else { &mut self.scale };
+                    *most = most.max(greatest(&[*scale]));
+                }
+            } else {
+                self.scale = greatest(scales);
+            }
             self.attributes.set(Attribute::Scale, differs(scales, 1f32.to_bits()));
         }
         if dirt.touches(Dirt::of(TINT)) {
@@ -114,6 +126,7 @@ impl Summary {
         }
     }
 
+    /// For a whole pack. It has no [radius](Self::radius).
     pub fn union(mut self, other: &Self) -> Self {
         self.stale |= other.stale;
         if other.shown == 0 {
@@ -127,9 +140,6 @@ impl Summary {
             attributes: self.attributes.union(other.attributes),
             any: Look(self.any.0 | other.any.0),
             all: Look(self.all.0 & other.all.0),
-            reach: self.reach.max(other.reach),
-            scale: self.scale.max(other.scale),
-            pivot: self.pivot.max(other.pivot),
             ..self
         }
     }
@@ -143,11 +153,10 @@ impl Summary {
 
     /// No row reaches further than this from its position.
     pub fn radius(&self) -> f32 {
-        let sized = if self.any.has(Look::SIZED) { 1.0 } else { 0.0 };
-        let side = if self.all.has(Look::SIZED) { sized } else { self.reach.side.max(sized) };
+        let side = (self.reach.side * self.scale).max(self.size);
         let fraction = self.reach.corner + self.reach.pivot.max(self.pivot);
         // A little over the square root of 2. The minimum turns NaN into a number.
-        (1.42 * fraction * side * self.scale).min(f32::MAX)
+        (1.42 * fraction * side).min(f32::MAX)
     }
 }
 

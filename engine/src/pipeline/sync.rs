@@ -66,7 +66,12 @@ fn changed_bytes(frame: &Frame, assets: &Assets) -> usize {
 }
 
 impl Pipeline {
-    fn sync_packs(&mut self, packs: &Packs, assets: &Assets, origin_of: impl Fn(Layer) -> Option<Vec2>) {
+    fn sync_packs(
+        &mut self,
+        packs: &Packs,
+        assets: &Assets,
+        origin_of: impl Fn(Layer) -> Option<Vec2>,
+    ) {
         self.order.clear();
         self.stats.visible = 0;
         for (id, pack) in packs.in_tag_order() {
@@ -81,7 +86,8 @@ impl Pipeline {
                 }
                 Plan::Records => {
                     let origin = origin_of(PackTag(pack.tag()).layer()).unwrap_or_default();
-                    let quads = (self.path == DrawPath::Vertices).then_some((&assets.table, origin));
+                    let quads =
+                        (self.path == DrawPath::Vertices).then_some((&assets.table, origin));
                     state.list_records(&mut self.frame, owner, quads);
                     self.stats.visible += state.span.count;
                 }
@@ -97,7 +103,12 @@ impl Pipeline {
         });
     }
 
-    fn sync_canvas(&mut self, canvas: &mut Canvas, assets: &Assets, origin_of: impl Fn(Layer) -> Option<Vec2>) {
+    fn sync_canvas(
+        &mut self,
+        canvas: &mut Canvas,
+        assets: &Assets,
+        origin_of: impl Fn(Layer) -> Option<Vec2>,
+    ) {
         if self.canvas.len() > canvas.layers.len() {
             self.canvas.clear();
         }
@@ -199,7 +210,13 @@ fn column(pack: &Pack, attribute: Attribute) -> (&[u8], Dirt) {
     }
 }
 
-fn list_columns(frame: &mut Frame, owner: Owner, pack: &Pack, wanted: Attributes, resident: Attributes) {
+fn list_columns(
+    frame: &mut Frame,
+    owner: Owner,
+    pack: &Pack,
+    wanted: Attributes,
+    resident: Attributes,
+) {
     let dirt = pack.dirt();
     for attribute in wanted.iter() {
         let (mark, is_new) = (column(pack, attribute).1, !resident.has(attribute));
@@ -213,7 +230,12 @@ fn list_columns(frame: &mut Frame, owner: Owner, pack: &Pack, wanted: Attributes
 
 impl PackState {
     /// With a table and an origin, the records go as quads.
-    fn list_records(&mut self, frame: &mut Frame, owner: Owner, quads: Option<(&FrameTable, Vec2)>) {
+    fn list_records(
+        &mut self,
+        frame: &mut Frame,
+        owner: Owner,
+        quads: Option<(&FrameTable, Vec2)>,
+    ) {
         let Some((table, origin)) = quads else {
             let change = self.outdated.then_some(0..self.record_bytes().len());
             return frame.list(BufferId { owner, part: Part::Records }, change);
@@ -226,7 +248,8 @@ impl PackState {
             parallel::for_each(count * QUAD_WORK, pieces, |(quads, records)| {
                 for (quad, record) in quads.iter_mut().zip(records.chunks_exact(stride)) {
                     let instance = Wide::read(record);
-*quad = Quad::of_instance(table.of(instance.plain.slim.look), &instance, origin);
+                    *quad =
+                        Quad::of_instance(table.of(instance.plain.slim.look), &instance, origin);
                 }
             });
         }
@@ -268,7 +291,9 @@ impl Sources for FrameSources<'_> {
             Owner::Pack(index) => {
                 let state = &self.pipeline.packs[index as usize];
                 match part {
-                    Part::Column(attribute) => column(&self.packs.all()[index as usize], attribute).0,
+                    Part::Column(attribute) => {
+                        column(&self.packs.all()[index as usize], attribute).0
+                    }
                     Part::Records => state.record_bytes(),
                     Part::Quads => bytemuck::cast_slice(&state.quads[..state.span.count]),
                 }

@@ -55,11 +55,12 @@ pub(super) fn transform(
         let covered = state.plan == Plan::Records
             && views.iter().all(|view| state.culled_to.iter().any(|area| area.holds(*view)));
         let rests = !changed && state.plan != Plan::Nothing;
+        let culler = Culler { pack, table: &assets.table, order: layer.order, views };
         let plan = if views.is_empty() {
             Plan::Nothing
         } else if sorted || *path == DrawPath::Vertices || rests && covered {
             Plan::Records
-        } else if rests && pack.len() <= SMALL || is_mostly_seen(pack, state, views) {
+        } else if rests && pack.len() <= SMALL || is_mostly_seen(&culler, state.plan) {
             Plan::Columns
         } else {
             Plan::Records
@@ -107,19 +108,19 @@ fn widen(views: &mut Vec<Rect>, rows: usize) {
 
 /// Judges by a sample. It takes more to start using the columns than to go on, since each change
 /// of plan uploads everything.
-fn is_mostly_seen(pack: &Pack, state: &PackState, views: &[Rect]) -> bool {
+fn is_mostly_seen(culler: &Culler, plan: Plan) -> bool {
     const SAMPLES: usize = 64;
-    let (positions, looks) = (pack.column(POSITION), pack.column(LOOK));
-    let samples = pack.len().min(SAMPLES);
+    let (positions, looks) = (culler.pack.column(POSITION), culler.pack.column(LOOK));
+    let samples = looks.len().min(SAMPLES);
     let seen = (0..samples).filter(|&i| {
         // Off the even spacing, which might follow the columns of a grid.
-        let (start, gap) = (i * pack.len() / samples, pack.len() / samples);
-        let row = start + (i * 40_503) % gap;
-        let radius = Vec2::splat(state.chunks[row / CHUNK].summary.radius() / 2.0);
-        let near = |view: &Rect| view.expanded(radius).contains(positions[row]);
-        looks[row].is_drawn() && views.iter().any(near)
+        let row = i * (looks.len() / samples) + (i * 40_503) % (looks.len() / samples);
+        let shows = |view: &Rect| {
+            view.contains(positions[row]) || view.overlaps(culler.bounds(row, looks[row]))
+        };
+        looks[row].is_drawn() && culler.views.iter().any(shows)
     });
-    seen.count() * if state.plan == Plan::Columns { 4 } else { 2 } >= samples
+    seen.count() * if plan == Plan::Columns { 4 } else { 2 } >= samples
 }
 
 fn cull(state: &mut PackState, culler: &Culler) {
@@ -137,10 +138,13 @@ fn cull(state: &mut PackState, culler: &Culler) {
             let reach = state.bounds.unwrap_or(Rect::EVERYTHING).expanded(Vec2::splat(radius));
             state.span = Span::default();
             if state.summary.shown > 0 && views.iter().any(|view| view.overlaps(reach)) {
-                state.span = vectorized(#[inline(always)] || {
-                    culler.write_keys(rows, radius, keys);
-                    Span::of(keys)
-                });
+                state.span = vectorized(
+                    #[inline(always)]
+                    || {
+                        culler.write_keys(rows, radius, keys);
+                        Span::of(keys)
+                    },
+                );
             }
         }
     });

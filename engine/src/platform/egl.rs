@@ -26,7 +26,9 @@ fn library() -> Result<&'static Library, Error> {
         let library = unsafe { Library::load_required() }.map_err(|error| error.to_string())?;
         miniquad::gl::load_gl_funcs(|name| {
             // SAFETY: the pointer is cast to the function's own type before it is called.
-            library.get_proc_address(name).map(|function| unsafe { std::mem::transmute::<extern "system" fn(), unsafe extern "C" fn()>(function) })
+            library.get_proc_address(name).map(|function| unsafe {
+                std::mem::transmute::<extern "system" fn(), unsafe extern "C" fn()>(function)
+            })
         });
         Ok(library)
     });
@@ -37,11 +39,18 @@ fn library() -> Result<&'static Library, Error> {
 
 /// The GPUs and rasterisers, with any vendor's own driver first.
 fn devices(library: &Library) -> Vec<*mut c_void> {
-    type Query = unsafe extern "system" fn(egl::Int, *mut *mut c_void, *mut egl::Int) -> egl::Boolean;
+    type Query =
+        unsafe extern "system" fn(egl::Int, *mut *mut c_void, *mut egl::Int) -> egl::Boolean;
     let Some(query) = library.get_proc_address("eglQueryDevicesEXT") else { return Vec::new() };
     let (mut devices, mut count) = (vec![std::ptr::null_mut(); 16], 0);
     // SAFETY: this is the function's type in `EGL_EXT_device_enumeration`, and there is room for 16.
-    unsafe { std::mem::transmute::<extern "system" fn(), Query>(query)(16, devices.as_mut_ptr(), &mut count) };
+    unsafe {
+        std::mem::transmute::<extern "system" fn(), Query>(query)(
+            16,
+            devices.as_mut_ptr(),
+            &mut count,
+        )
+    };
     devices.truncate(count as usize);
     devices
 }
@@ -54,15 +63,25 @@ struct Context {
 }
 
 impl Context {
-    fn new(library: &'static Library, platform: egl::Enum, device: *mut c_void) -> Result<Self, egl::Error> {
+    fn new(
+        library: &'static Library,
+        platform: egl::Enum,
+        device: *mut c_void,
+    ) -> Result<Self, egl::Error> {
         // SAFETY: the device is one that EGL listed, or null for the surfaceless platform.
-        let display = unsafe { library.get_platform_display(platform, device, &[egl::ATTRIB_NONE]) }?;
+        let display =
+            unsafe { library.get_platform_display(platform, device, &[egl::ATTRIB_NONE]) }?;
         library.initialize(display)?;
         library.bind_api(egl::OPENGL_ES_API)?;
         let wanted = [egl::SURFACE_TYPE, 0, egl::RENDERABLE_TYPE, egl::OPENGL_ES2_BIT, egl::NONE];
         let config = library.choose_first_config(display, &wanted)?.ok_or(egl::Error::BadConfig)?;
         let create = |version| {
-            library.create_context(display, config, None, &[egl::CONTEXT_MAJOR_VERSION, version, egl::NONE])
+            library.create_context(
+                display,
+                config,
+                None,
+                &[egl::CONTEXT_MAJOR_VERSION, version, egl::NONE],
+            )
         };
         Ok(Self { library, display, context: create(3).or_else(|_| create(2))? })
     }
@@ -98,7 +117,9 @@ impl Egl {
         }
         let context = context
             .or_else(|_| Context::new(library, PLATFORM_SURFACELESS, std::ptr::null_mut()))
-            .map_err(|cause| error!(Platform, "EGL has no device that works without a display: {cause}"))?;
+            .map_err(|cause| {
+                error!(Platform, "EGL has no device that works without a display: {cause}")
+            })?;
         context.enter()?;
         // SAFETY: the bindings are loaded, and every use of `gl` enters the context first.
         Ok(Self { gl: ManuallyDrop::new(unsafe { Gl::new(Target::OFFSCREEN) }?), context })

@@ -17,7 +17,11 @@ use crate::input::Stopwatch;
 use crate::pipeline::Pipeline;
 
 /// Steps the engine and draws the frame, even if the step reports an error.
-fn step_and_draw(engine: &mut Engine, seconds: f64, backend: &mut dyn Backend) -> Result<(), Error> {
+fn step_and_draw(
+    engine: &mut Engine,
+    seconds: f64,
+    backend: &mut dyn Backend,
+) -> Result<(), Error> {
     engine.unique::<Pipeline>().lacks_instancing = !backend.can_instance();
     let stepped = engine.step(seconds);
     let mut watch = Stopwatch::default();

@@ -71,13 +71,17 @@ impl Window {
     }
 
     /// Calls a function after each frame is drawn and before it is shown.
-    pub fn after_frame(self, hook: impl FnMut(&mut Engine, Shown) -> Result<(), Error> + 'static) -> Self {
+    pub fn after_frame(
+        self,
+        hook: impl FnMut(&mut Engine, Shown) -> Result<(), Error> + 'static,
+    ) -> Self {
         Self { after_frame: Some(Box::new(hook)), ..self }
     }
 
     /// Whether there is a display to open it on. Only Linux can lack one.
     pub fn has_display() -> bool {
-        !cfg!(target_os = "linux") || std::env::var_os("DISPLAY").is_some_and(|name| !name.is_empty())
+        !cfg!(target_os = "linux")
+            || std::env::var_os("DISPLAY").is_some_and(|name| !name.is_empty())
     }
 
     /// Steps and draws the engine once for each refresh of the display, until the player closes

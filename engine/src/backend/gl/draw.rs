@@ -89,13 +89,20 @@ impl Drawer {
     }
 
     /// Sets all but the vertex inputs, and returns the program's place in the list.
-    fn prepare(&mut self, frame: &Frame, pass: &Pass, draw: &Draw, mirror: &Mirror<Driver>) -> Result<usize, Error> {
+    fn prepare(
+        &mut self,
+        frame: &Frame,
+        pass: &Pass,
+        draw: &Draw,
+        mirror: &Mirror<Driver>,
+    ) -> Result<usize, Error> {
         let pages = draw.pages.as_slice();
         let (instanced, origin) = match draw.shapes {
             Shapes::Instances(_) => (true, Vec2::ZERO),
             Shapes::Quads { origin, .. } => (false, origin),
         };
-        let mut variant = Variant { instanced, slots: pages.len().next_power_of_two(), trimmed: false };
+        let mut variant =
+            Variant { instanced, slots: pages.len().next_power_of_two(), trimmed: false };
         let mut slots = [Vec3::NEG_ONE; PageSet::MAX];
         for (unit, slot) in slots.iter_mut().enumerate().take(variant.slots) {
             let page = pages.get(unit).and_then(|&id| Some((id, mirror.texture(id)?)));
@@ -131,7 +138,13 @@ impl Drawer {
         Ok(index)
     }
 
-    fn point_at_instances(&mut self, program: usize, instances: Instances, first: usize, mirror: &Mirror<Driver>) {
+    fn point_at_instances(
+        &mut self,
+        program: usize,
+        instances: Instances,
+        first: usize,
+        mirror: &Mirror<Driver>,
+    ) {
         let attributes = instances.attributes();
         // SAFETY: see the parent module.
         unsafe { glUniform1i(self.programs[program].attributes, attributes.0.into()) };
@@ -143,7 +156,8 @@ impl Drawer {
                 _ => Format::Floats(attribute.width() as GLint / 4),
             };
             let binding = instances.binding(attribute);
-            let (buffer, offset) = (mirror.buffer(binding.buffer), binding.offset + first * binding.stride);
+            let (buffer, offset) =
+                (mirror.buffer(binding.buffer), binding.offset + first * binding.stride);
             point(attribute as GLuint + 1, buffer, format, binding.stride, offset);
         }
         let per_instance = u16::from(attributes.0) << 1;
@@ -160,7 +174,13 @@ impl Drawer {
         let mut enabled = 0;
         for (location, (format, offset)) in self.programs[program].corner.into_iter().zip(fields) {
             if let Ok(location) = GLuint::try_from(location) {
-                point(location, buffer, format, size_of::<Corner>(), first * size_of::<Quad>() + offset);
+                point(
+                    location,
+                    buffer,
+                    format,
+                    size_of::<Corner>(),
+                    first * size_of::<Quad>() + offset,
+                );
                 enabled |= 1 << location;
             }
         }
@@ -212,7 +232,9 @@ fn point(location: GLuint, buffer: &Buffer, format: Format, stride: usize, offse
             Format::Floats(count) => (count, GL_FLOAT, 0),
             Format::Shorts(count) => (count, GL_UNSIGNED_SHORT, 0),
             Format::Color => (4, GL_UNSIGNED_BYTE, 1),
-            Format::Word => return glVertexAttribIPointer(location, 1, GL_UNSIGNED_INT, stride, offset),
+            Format::Word => {
+                return glVertexAttribIPointer(location, 1, GL_UNSIGNED_INT, stride, offset);
+            }
         };
         glVertexAttribPointer(location, count, kind, normalized, stride, offset);
     }

@@ -43,7 +43,17 @@ impl Texture {
         let (width, height) = (size.x as _, size.y as _);
         // SAFETY: see the parent module. The pixels were just counted.
         unsafe {
-            glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA as _, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, from);
+            glTexImage2D(
+                GL_TEXTURE_2D,
+                0,
+                GL_RGBA as _,
+                width,
+                height,
+                0,
+                GL_RGBA,
+                GL_UNSIGNED_BYTE,
+                from,
+            );
         }
         texture
     }
@@ -118,7 +128,17 @@ impl Memory for Driver {
         let (width, height, none) = (size.x as _, size.y as _, std::ptr::null());
         // SAFETY: see the parent module.
         unsafe {
-            glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32UI as _, width, height, 0, GL_RGBA_INTEGER, GL_UNSIGNED_INT, none);
+            glTexImage2D(
+                GL_TEXTURE_2D,
+                0,
+                GL_RGBA32UI as _,
+                width,
+                height,
+                0,
+                GL_RGBA_INTEGER,
+                GL_UNSIGNED_INT,
+                none,
+            );
         }
         Some(table)
     }
@@ -130,14 +150,26 @@ impl Memory for Driver {
         // SAFETY: see the parent module. A record is two texels, and the rows were just counted.
         unsafe {
             glBindTexture(GL_TEXTURE_2D, table.name);
-            glTexSubImage2D(GL_TEXTURE_2D, 0, 0, top, width, rows, GL_RGBA_INTEGER, GL_UNSIGNED_INT, from);
+            glTexSubImage2D(
+                GL_TEXTURE_2D,
+                0,
+                0,
+                top,
+                width,
+                rows,
+                GL_RGBA_INTEGER,
+                GL_UNSIGNED_INT,
+                from,
+            );
         }
     }
 
     fn renew(&self, buffer: &mut Buffer, capacity: usize) {
         // Fresh memory spares a driver the wait for the last draw. A browser would have to fill it
         // with zeros, and stages uploads itself.
-        if std::mem::replace(&mut buffer.capacity, capacity) != capacity || !cfg!(target_arch = "wasm32") {
+        if std::mem::replace(&mut buffer.capacity, capacity) != capacity
+            || !cfg!(target_arch = "wasm32")
+        {
             // SAFETY: see the parent module.
             unsafe {
                 glBindBuffer(GL_ARRAY_BUFFER, buffer.name);

@@ -46,7 +46,9 @@ impl Dialect {
         };
         let words = match (self.is_modern(), stage) {
             (true, GL_VERTEX_SHADER) => "#define IN in\n#define OUT out\n#define FLAT flat\n",
-            (false, GL_VERTEX_SHADER) => "#define IN attribute\n#define OUT varying\n#define FLAT\n",
+            (false, GL_VERTEX_SHADER) => {
+                "#define IN attribute\n#define OUT varying\n#define FLAT\n"
+            }
             (true, _) => {
                 "#define IN in\n#define FLAT flat\n#define SAMPLE(t, uv) textureLod(t, uv, 0.0)\n\
                  out vec4 COLOR;\n"
@@ -154,7 +156,9 @@ impl Shader {
         };
         if compiled == 0 {
             // SAFETY: see the parent module, and `failure`.
-            return Err(failure(|room, to| unsafe { glGetShaderInfoLog(shader.0, room, &mut 0, to) }));
+            return Err(failure(|room, to| unsafe {
+                glGetShaderInfoLog(shader.0, room, &mut 0, to)
+            }));
         }
         Ok(shader)
     }

@@ -50,7 +50,13 @@ impl Framebuffer {
         let status = unsafe {
             glGenFramebuffers(1, &mut own.name);
             glBindFramebuffer(GL_FRAMEBUFFER, own.name);
-            glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, own.color.name, 0);
+            glFramebufferTexture2D(
+                GL_FRAMEBUFFER,
+                GL_COLOR_ATTACHMENT0,
+                GL_TEXTURE_2D,
+                own.color.name,
+                0,
+            );
             glCheckFramebufferStatus(GL_FRAMEBUFFER)
         };
         if status != GL_FRAMEBUFFER_COMPLETE {

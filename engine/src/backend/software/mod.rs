@@ -51,7 +51,10 @@ impl Software {
     const LONGEST_SIDE: u32 = 16_384;
 
     pub fn new() -> Self {
-        Self { mirror: Mirror::new(Heap), surface: Surface { size: UVec2::ZERO, pixels: Vec::new() } }
+        Self {
+            mirror: Mirror::new(Heap),
+            surface: Surface { size: UVec2::ZERO, pixels: Vec::new() },
+        }
     }
 
     fn draw(&mut self, pass: &Pass, draw: &Draw) {
@@ -71,7 +74,8 @@ impl Software {
                             .copy_from_slice(&self.mirror.buffer(binding.buffer)[start..][..width]);
                     }
                     let frame = instance.plain.slim.look.frame() as usize;
-                    let Some(record) = self.mirror.table().and_then(|table| table.get(frame)) else {
+                    let Some(record) = self.mirror.table().and_then(|table| table.get(frame))
+                    else {
                         continue;
                     };
                     (Quad::of_instance(record, &instance, pass.eye), pass.eye)

@@ -14,7 +14,14 @@ pub(super) struct Surface {
 }
 
 impl Surface {
-    pub fn fill(&mut self, quad: &Quad, origin: Vec2, pass: &Pass, page: Option<&Page>, blend: BlendState) {
+    pub fn fill(
+        &mut self,
+        quad: &Quad,
+        origin: Vec2,
+        pass: &Pass,
+        page: Option<&Page>,
+        blend: BlendState,
+    ) {
         let places = quad.0.map(|corner| {
             let pixel = pass.center + pass.to_pixels * (corner.position + (origin - pass.eye));
             let tied = (pixel.fract_gl() - 0.5).abs().cmplt(Vec2::splat(Pass::TIE));
@@ -33,7 +40,8 @@ impl Surface {
                     local += quad.0[i].local.as_dvec2() * weight;
                     color += colors[i] * weight as f32;
                 }
-                let texel = page.map_or(Vec4::ONE, |page| sample(page, &quad.0[0], local.as_vec2()));
+                let texel =
+                    page.map_or(Vec4::ONE, |page| sample(page, &quad.0[0], local.as_vec2()));
                 let under = &mut self.pixels[(pixel.y * self.size.x + pixel.x) as usize];
                 *under = Color::from_unit(combine(texel * color, under.to_unit(), blend));
             });

@@ -44,8 +44,8 @@ void main() {
     vec2 low = offset, high = offset + size;
 #ifdef TRIMMED
     if ((flags & 15u) != 0u && (flags & NEAREST) == 0u) {
-        low = max(low - 0.5, min(low, 0.0));
-        high = min(high + 0.5, max(high, full_size));
+        low = max(low - 1.0, min(low, 0.0));
+        high = min(high + 1.0, max(high, full_size));
     }
 #endif
     vec2 point = mix(low, high, greaterThan(a_corner, vec2(0.5)));

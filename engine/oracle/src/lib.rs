@@ -1,0 +1,136 @@
+//! Paints a scene the slow, obvious way: no packs, no culling, no atlases, no triangles, and the
+//! standard library's stable sort. It uses only the engine's public getters, and shares none of
+//! its arithmetic.
+//!
+//! Also here: a counting allocator, which the tests and the benchmarks both need.
+
+mod allocations;
+mod compare;
+mod paint;
+
+use std::collections::HashMap;
+
+use bowsprite::prelude::*;
+use bowsprite::{SpriteRef, glam::DVec2};
+
+pub use allocations::CountingAllocator;
+pub use compare::{Expected, TOLERANCE, differences};
+
+/// A frame as the artist drew it: upright and untrimmed.
+#[derive(Clone)]
+pub struct Art {
+    pub image: Image,
+    pub pivot: Vec2,
+    pub filter: Filter,
+}
+
+impl Art {
+    pub fn new(image: Image, filter: Filter) -> Self {
+        Self { image, pivot: Vec2::splat(0.5), filter }
+    }
+}
+
+/// One frame, placed in the world.
+#[derive(Clone, Copy)]
+pub struct Stamp {
+    frame: FrameId,
+    position: DVec2,
+    rotation: f64,
+    /// Negative where it is flipped.
+    scale: DVec2,
+    /// The scale is a size.
+    sized: bool,
+    pivot: Option<Vec2>,
+    tint: Color,
+    blend: Blend,
+}
+
+impl Stamp {
+    /// A frame stretched over a rectangle.
+    pub fn over(frame: FrameId, to: Rect, tint: Color) -> Self {
+        let (position, scale, pivot) = (to.min.as_dvec2(), to.size().as_dvec2(), Some(Vec2::ZERO));
+        let blend = Blend::Alpha;
+        Self { frame, position, rotation: 0.0, scale, sized: true, pivot, tint, blend }
+    }
+
+    fn of(sprite: SpriteRef) -> Option<Self> {
+        let sign = |flipped| if flipped { -1.0 } else { 1.0 };
+        let flips = DVec2::new(sign(sprite.flip_x()), sign(sprite.flip_y()));
+        Some(Self {
+            frame: sprite.frame().filter(|_| sprite.is_visible())?,
+            position: sprite.position().as_dvec2(),
+            rotation: sprite.rotation().into(),
+            scale: sprite.size().unwrap_or(sprite.scale()).as_dvec2() * flips,
+            sized: sprite.size().is_some(),
+            pivot: sprite.pivot(),
+            tint: sprite.tint(),
+            blend: sprite.blend(),
+        })
+    }
+}
+
+/// What a test has told the engine, kept apart from it.
+#[derive(Default)]
+pub struct Oracle {
+    art: HashMap<FrameId, Art>,
+    /// In the order of registering.
+    atlases: Vec<AtlasId>,
+    /// In the order of spawning. Those that have no sprite now are passed over.
+    pub spawned: Vec<EntityId>,
+    /// In the order of the calls.
+    pub canvas: Vec<(Layer, Stamp)>,
+}
+
+impl Oracle {
+    /// Call it for the atlases in the order that they were registered.
+    pub fn learn(&mut self, frame: FrameId, art: Art) {
+        if !self.atlases.contains(&frame.atlas()) {
+            self.atlases.push(frame.atlas());
+        }
+        self.art.insert(frame, art);
+    }
+
+    pub fn paint(&self, engine: &Engine) -> Expected {
+        let (sprites, screen) = (engine.sprites(), engine.unique::<Screen>());
+        let entities = self.spawned.iter().filter_map(|&id| {
+            let sprite = sprites.get(id).ok()?;
+            Some((sprite.layer(), self.key(sprite)?, Stamp::of(sprite)?))
+        });
+        let mut stamps: Vec<_> = entities.collect();
+        stamps.sort_by(|a, b| a.1.total_cmp(&b.1));
+        stamps.extend(self.canvas.iter().map(|&(layer, stamp)| (layer, 0.0, stamp)));
+        stamps.sort_by_key(|&(layer, ..)| layer);
+
+        let white = Image::from_fn(1, 1, |_, _| Color::WHITE).expect("one pixel is an image");
+        let white = Art::new(white, Filter::Linear);
+        let mut expected = Expected::new(screen.pixel_size(), screen.background);
+        for camera in engine.unique::<Cameras>().iter() {
+            for (_, _, stamp) in stamps.iter().filter(|(layer, ..)| camera.layers.contains(*layer))
+            {
+                let art =
+                    if stamp.frame == FrameId::WHITE { &white } else { &self.art[&stamp.frame] };
+                paint::paint(&mut expected, &screen, camera, stamp, art);
+            }
+        }
+        expected
+    }
+
+    fn key(&self, sprite: SpriteRef) -> Option<f64> {
+        let (layer, number) = (sprite.layer(), sprite.layer().number());
+        let depth = if sprite.depth().is_nan() { 0.0 } else { sprite.depth() };
+        let key = if layer == Layer::y_sorted(number) {
+            (f64::from(sprite.position().y + depth) * 64.0).floor().clamp(-2.1e9, 2.1e9)
+        } else if layer == Layer::depth_sorted(number) {
+            depth.into()
+        } else if layer == Layer::grouped(number) {
+            let atlas = sprite.frame()?.atlas();
+            let group = self.atlases.iter().position(|known| *known == atlas).map_or(0, |i| i + 1);
+            let state = [Blend::Multiply, Blend::Screen].iter().position(|b| *b == sprite.blend());
+            (3 * group + state.map_or(0, |i| i + 1)) as f64
+        } else {
+            0.0
+        };
+        // Makes the two zeros one.
+        Some(key + 0.0)
+    }
+}

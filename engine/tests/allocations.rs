@@ -1,0 +1,90 @@
+//! A steady frame allocates nothing. A program of its own with one test, since the count is of the
+//! whole process.
+
+use bowsprite::prelude::*;
+use bowsprite::{DrawPath, Settings};
+use bowsprite_oracle::CountingAllocator;
+
+#[global_allocator]
+static ALLOCATOR: CountingAllocator = CountingAllocator::new();
+
+#[derive(Component)]
+struct Velocity(Vec2);
+
+#[derive(Unique)]
+struct Spawner {
+    rng: fastrand::Rng,
+    clips: Vec<ClipId>,
+}
+
+const LAYERS: [Layer; 3] = [Layer::y_sorted(0), Layer::y_sorted(0), Layer::grouped(1)];
+
+impl Spawner {
+    fn next(&mut self) -> (Sprite, Velocity) {
+        let (clip, layer) = (self.clips[self.rng.usize(..4)], LAYERS[self.rng.usize(..3)]);
+        let place = (vec2(self.rng.f32(), self.rng.f32()) - 0.5) * 800.0;
+        (
+            Sprite::animated(clip).clip_time(self.rng.f64()).at(place).layer(layer),
+            Velocity(place / 90.0),
+        )
+    }
+}
+
+fn fly(time: UniqueView<Time>, velocities: View<Velocity>, mut sprites: SpritesMut) {
+    (&velocities, sprites.positions_mut())
+        .par_for_each(|(velocity, at)| *at += velocity.0 * time.delta);
+}
+
+fn churn(
+    mut spawner: UniqueViewMut<Spawner>,
+    velocities: View<Velocity>,
+    mut sprites: SpritesMut,
+    mut commands: Commands,
+) {
+    for (id, _) in velocities.iter().with_id().skip(spawner.rng.usize(..20)).step_by(20) {
+        commands.despawn(id);
+        commands.spawn(spawner.next());
+    }
+    for (id, _) in velocities.iter().with_id().step_by(500) {
+        sprites.get_mut(id).unwrap().set_layer(LAYERS[spawner.rng.usize(..3)]);
+    }
+}
+
+fn doodle(mut canvas: UniqueViewMut<Canvas>) {
+    canvas.on(Layer::new(2)).circle(Vec2::ZERO, 30.0, Color::RED);
+}
+
+fn allocations(sprites: usize, path: DrawPath) -> u64 {
+    let mut engine = Engine::new();
+    engine.unique::<Screen>().resize(600, 600);
+    engine.unique::<Settings>().path = path;
+    let clips = (0..4).map(|_| {
+        let sheet = Atlas::grid(Image::from_fn(4, 1, |_, _| Color::RED)?, Grid::new(4, 1))?;
+        let atlas = engine.add_atlas(sheet)?;
+        let first = engine.unique::<Assets>().frame_at(atlas, 0)?;
+        engine.add_clip(Clip::run(first, 4, 8.0).mark(1))
+    });
+    let clips = clips.collect::<Result<_, Error>>().unwrap();
+    let mut spawner = Spawner { rng: fastrand::Rng::with_seed(1), clips };
+    engine.spawn_all((0..sprites).map(|_| spawner.next()));
+    engine.world.add_unique(spawner);
+    engine.on_update(fly).and(engine.on_update(churn)).and(engine.on_update(doodle)).unwrap();
+
+    // Inside the pool, since rayon allocates now and then on the way in.
+    rayon::scope(|_| {
+        let mut run = |frames| (0..frames).for_each(|_| engine.step(1.0 / 60.0).unwrap());
+        run(150);
+        let before = ALLOCATOR.count();
+        run(60);
+        ALLOCATOR.count() - before
+    })
+}
+
+#[test]
+fn a_steady_frame_allocates_nothing_even_with_churn() {
+    for (sprites, path) in
+        [(2000, DrawPath::Instanced), (2000, DrawPath::Vertices), (60_000, DrawPath::Instanced)]
+    {
+        assert_eq!(allocations(sprites, path), 0, "{sprites} sprites, {path:?}");
+    }
+}

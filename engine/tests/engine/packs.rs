@@ -1,0 +1,174 @@
+//! The sprite storage against a plain list, and as shipyard sees it.
+
+use bowsprite::prelude::*;
+
+#[derive(Component, Debug, PartialEq)]
+struct Number(u32);
+
+const LAYERS: [Layer; 3] = [Layer::new(0), Layer::y_sorted(0), Layer::new(4)];
+
+#[derive(Clone, Copy)]
+struct Row {
+    id: EntityId,
+    number: u32,
+    layer: Layer,
+    /// Whether it has the component too.
+    joined: bool,
+}
+
+fn sprite(number: u32, layer: Layer) -> Sprite {
+    Sprite::empty().at(vec2(number as f32, 0.0)).depth((number % 3) as f32).layer(layer)
+}
+
+fn assert_matches(engine: &Engine, model: &[Row]) {
+    let mut rows = model.to_vec();
+    rows.sort_by_key(|row| row.layer);
+    let (mut sprites, numbers) = engine.world.borrow::<(SpritesMut, View<Number>)>().unwrap();
+    assert_eq!(sprites.len(), rows.len());
+    assert!(sprites.ids().eq(rows.iter().map(|row| row.id)));
+    assert!(
+        sprites
+            .positions()
+            .slices()
+            .flatten()
+            .map(|at| at.x as u32)
+            .eq(rows.iter().map(|row| row.number))
+    );
+    for row in &rows {
+        assert_eq!(sprites.get(row.id).unwrap().to_sprite(), sprite(row.number, row.layer));
+    }
+
+    let joined = rows.iter().filter(|row| row.joined).count();
+    let agrees = |number: &Number, at: &Vec2| number.0 == at.x as u32;
+    assert_eq!(
+        (&numbers, sprites.positions()).iter().filter(|(n, at)| agrees(n, at)).count(),
+        joined
+    );
+    assert_eq!(
+        (sprites.positions(), &numbers).iter().filter(|(at, n)| agrees(n, at)).count(),
+        joined
+    );
+    assert_eq!(sprites.positions().iter().count(), rows.len());
+    assert!(
+        (&sprites)
+            .iter()
+            .with_id()
+            .all(|(id, row)| sprites.get(id).unwrap().position() == row.position())
+    );
+
+    // Each row is written once: a second visit would undo the first.
+    for expected in [joined, 0] {
+        let mut columns = sprites.split();
+        (&numbers, &columns.positions, &mut columns.rotations).par_for_each(
+            |(number, at, rotation)| {
+                assert!(agrees(number, at));
+                *rotation = 1.0 - *rotation;
+            },
+        );
+        assert_eq!(sprites.rotations().slices().flatten().sum::<f32>(), expected as f32);
+    }
+}
+
+#[test]
+fn random_edits_match_a_plain_list() {
+    for (seed, start) in [(0, 0), (1, 40), (2, 3000), (3, 30_000)] {
+        let (mut rng, mut engine) = (fastrand::Rng::with_seed(seed), Engine::new());
+        let (mut model, mut next) = (Vec::<Row>::new(), 0);
+        for round in 0..if start > 9999 { 6 } else { 60 } {
+            let edits = if round == 0 { start } else { rng.usize(..start / 4 + 30) };
+            for _ in 0..edits {
+                let (pick, layer) = (rng.usize(..model.len().max(1)), LAYERS[rng.usize(..3)]);
+                next += 1;
+                match if round == 0 || model.is_empty() { 0 } else { rng.u32(..9) } {
+                    0..3 => {
+                        let id = engine.world.add_entity((sprite(next, layer), Number(next)));
+                        model.push(Row { id, number: next, layer, joined: true });
+                    }
+                    3 => {
+                        let id = engine.world.add_entity(sprite(next, layer));
+                        model.push(Row { id, number: next, layer, joined: false });
+                    }
+                    4 => {
+                        let id = model.remove(pick).id;
+                        assert!(
+                            engine.world.delete_entity(id) && engine.sprites().get(id).is_err()
+                        );
+                    }
+                    5 => engine.world.strip(model.remove(pick).id),
+                    6 => {
+                        let row = model.remove(pick);
+                        assert_eq!(
+                            engine.world.remove::<Sprite>(row.id),
+                            Some(sprite(row.number, row.layer))
+                        );
+                    }
+                    7 => {
+                        model[pick].layer = layer;
+                        engine.sprites().get_mut(model[pick].id).unwrap().set_layer(layer);
+                    }
+                    _ => {
+                        let id = model[pick].id;
+                        engine.world.add_component(id, (sprite(next, layer), Number(next)));
+                        model[pick] = Row { id, number: next, layer, joined: true };
+                    }
+                }
+            }
+            if round % 25 == 24 {
+                engine.world.clear();
+                model.clear();
+            } else if round % 7 == 6 {
+                engine.sprites().shrink_to_fit();
+            }
+            engine.step(0.01).unwrap();
+            assert_matches(&engine, &model);
+        }
+    }
+}
+
+#[test]
+fn commands_run_in_order_and_use_ids_again() {
+    let mut engine = Engine::new();
+    let replace = |mut commands: Commands, numbers: View<Number>| {
+        for (id, number) in numbers.iter().with_id() {
+            commands.despawn(id);
+            commands.despawn(id);
+            commands.insert(id, Sprite::empty());
+            commands.spawn((Sprite::empty(), Number(number.0 + 1)));
+        }
+    };
+    engine.on_update(replace).unwrap();
+    engine.spawn_all((0..50).map(|_| (Sprite::empty(), Number(0))));
+    (0..100).for_each(|_| engine.step(0.01).unwrap());
+    let (sprites, numbers) = engine.world.borrow::<(Sprites, View<Number>)>().unwrap();
+    assert_eq!((sprites.len(), numbers.len()), (50, 50));
+    assert!(numbers.iter().all(|number| *number == Number(100)));
+    assert!(sprites.ids().all(|id| id.index() < 100) && sprites.capacity() <= 128);
+}
+
+#[test]
+fn a_system_can_spawn_through_its_views() {
+    let engine = Engine::new();
+    let id = engine.world.run(
+        |mut entities: EntitiesViewMut, mut sprites: SpritesMut, mut numbers: ViewMut<Number>| {
+            entities.add_entity((&mut sprites, &mut numbers), (sprite(7, LAYERS[1]), Number(7)))
+        },
+    );
+    assert_eq!(engine.sprites().get(id).unwrap().layer(), LAYERS[1]);
+    assert_eq!(**engine.world.get::<&Number>(id).unwrap(), Number(7));
+}
+
+#[test]
+fn capacity_doubles_and_does_not_shrink_by_itself() {
+    let mut engine = Engine::new();
+    engine.sprites().reserve(Layer::default(), FrameId::WHITE.atlas(), 1000).unwrap();
+    let ids = engine.spawn_all([Sprite::empty(); 1000]);
+    assert_eq!(engine.sprites().capacity(), 1024);
+    engine.spawn_all([Sprite::empty(); 25]);
+    ids.into_iter().for_each(|id| _ = engine.world.delete_entity(id));
+    engine.step(0.01).unwrap();
+    assert_eq!(engine.sprites().capacity(), 2048);
+    engine.sprites().shrink_to_fit();
+    assert_eq!(engine.sprites().capacity(), 32);
+    let error = engine.sprites().reserve(Layer::default(), FrameId::WHITE.atlas(), usize::MAX);
+    assert!(error.unwrap_err().to_string().contains("67108864"));
+}

@@ -1,0 +1,72 @@
+//! A game's systems, and what they see.
+
+use bowsprite::prelude::*;
+use bowsprite::{ErrorKind, InputEvent, TouchId, TouchPhase};
+
+#[derive(Default, Unique)]
+struct Log(Vec<String>);
+
+fn engine() -> Engine {
+    let engine = Engine::new();
+    engine.world.add_unique(Log::default());
+    engine
+}
+
+#[test]
+fn closures_of_one_type_keep_their_own_captures_and_order() {
+    let mut engine = engine();
+    for name in ["a", "b"] {
+        let note = move |time: UniqueView<Time>, mut log: UniqueViewMut<Log>| {
+            log.0.push(format!("{name} {} {} {}", time.frame, time.delta, time.elapsed));
+        };
+        engine.on_update(note).unwrap();
+    }
+    [0.5, f64::NAN].into_iter().for_each(|seconds| engine.step(seconds).unwrap());
+    assert_eq!(engine.unique::<Log>().0, ["a 1 0.5 0.5", "b 1 0.5 0.5", "a 2 0 0.5", "b 2 0 0.5"]);
+}
+
+#[test]
+fn a_failure_names_its_system_and_the_frame_is_still_made() {
+    fn lose_track(sprites: Sprites) -> Result<(), Error> {
+        sprites.get(EntityId::dead()).map(drop)
+    }
+    let mut engine = engine();
+    engine.world.add_entity(Sprite::solid(Color::RED, Vec2::ONE));
+    engine.on_update(lose_track).unwrap();
+    let error = engine.step(0.1).unwrap_err();
+    assert!(
+        error.kind() == ErrorKind::NotFound && error.to_string().contains("lose_track"),
+        "{error}"
+    );
+    assert_eq!(engine.stats().draws, 1);
+
+    let mut engine = Engine::new();
+    engine.on_update(|_: UniqueView<Log>| {}).unwrap();
+    let error = engine.step(0.1).unwrap_err();
+    assert!(error.kind() == ErrorKind::System && error.to_string().contains("Log"), "{error}");
+
+    let mut engine = Engine::new();
+    engine.on_update(|| "x".parse::<u8>().map(drop)).unwrap();
+    let error = engine.step(0.1).unwrap_err();
+    assert!(std::error::Error::source(&error).unwrap().is::<std::num::ParseIntError>());
+}
+
+#[test]
+fn a_tap_between_two_steps_is_seen_once() {
+    let mut engine = engine();
+    let watch = |input: UniqueView<Input>, mut log: UniqueViewMut<Log>| {
+        let keys = [input.pressed(Key::A), input.held(Key::A), input.held(Key::B)];
+        log.0.push(format!("{keys:?} {} {}", input.touches().len(), input.wheel().y));
+    };
+    engine.on_update(watch).unwrap();
+    let touch = |phase| InputEvent::Touch(TouchId(3), phase, Vec2::ONE);
+    let tap = [InputEvent::KeyDown(Key::A), InputEvent::KeyUp(Key::A), InputEvent::KeyDown(Key::B)];
+    let rest = [touch(TouchPhase::Started), touch(TouchPhase::Ended), InputEvent::Wheel(Vec2::Y)];
+    for events in [&[tap, rest].concat()[..], &[], &[InputEvent::FocusLost]] {
+        events.iter().for_each(|&event| engine.unique::<Input>().apply(event));
+        engine.step(0.1).unwrap();
+    }
+    let expected =
+        ["[true, false, true] 1 1", "[false, false, true] 0 0", "[false, false, false] 0 0"];
+    assert_eq!(engine.unique::<Log>().0, expected);
+}

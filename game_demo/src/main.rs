@@ -1,0 +1,94 @@
+//! Builds the scene that the flags ask for, and runs it in a window or offscreen.
+
+mod options;
+mod report;
+mod swarm;
+mod view;
+
+use std::process::ExitCode;
+
+use bowsprite::prelude::*;
+use clap::Parser;
+
+use crate::options::{Backend, Options, Scene};
+
+/// The most sprites that the flags and keys give. They take about 2 GB.
+const MAX_SPRITES: u32 = 16_384_000;
+const FIXED_STEP: f64 = 1.0 / 60.0;
+/// For a run offscreen that names no number.
+const DEFAULT_FRAMES: u64 = 60;
+
+fn main() -> ExitCode {
+    match run(Options::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(mut options: Options) -> Result<(), Error> {
+    let target = match options.backend {
+        Some(Backend::Egl) => Offscreen::egl()?,
+        Some(Backend::Software) => Offscreen::software(),
+        None if !Window::has_display() => {
+            let target = Offscreen::egl().unwrap_or_else(|_| Offscreen::software());
+            eprintln!("There is no display, so drawing offscreen with {}.", target.renderer());
+            target
+        }
+        Some(Backend::Window) | None => return run_in_window(options),
+    };
+    if !options.stats {
+        options.screenshot.get_or_insert_with(|| "bowsprite.png".into());
+    }
+    options.frames.get_or_insert(DEFAULT_FRAMES);
+    run_offscreen(&options, target)
+}
+
+fn build(options: &Options) -> Result<Engine, Error> {
+    let clock = || std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ());
+    let seed = if options.frames.is_some() { 1 } else { clock() };
+    let mut engine = Engine::new();
+    engine.on_update(quit_on_escape)?;
+    match options.scene {
+        Scene::Swarm => swarm::build(&mut engine, options.sprites, seed)?,
+    }
+    Ok(engine)
+}
+
+fn quit_on_escape(input: UniqueView<Input>, mut screen: UniqueViewMut<Screen>) {
+    if input.pressed(Key::Escape) {
+        screen.quit();
+    }
+}
+
+fn run_offscreen(options: &Options, mut target: Offscreen) -> Result<(), Error> {
+    let mut engine = build(options)?;
+    // Only the last two frames need drawing: the first of them gives the backend what it lacks.
+    for left in (0..options.frames.unwrap_or(DEFAULT_FRAMES)).rev() {
+        if left < 2 { target.step(&mut engine, FIXED_STEP) } else { engine.step(FIXED_STEP) }?;
+    }
+    let renderer = target.renderer().to_owned();
+    report::last_frame(options, engine.stats(), &renderer, || target.screenshot(&mut engine))
+}
+
+fn run_in_window(options: Options) -> Result<(), Error> {
+    let engine = build(&options)?;
+    let mut window = Window::new("Bowsprite");
+    match options.frames {
+        Some(_) => window = window.fixed_step(FIXED_STEP),
+        None => eprintln!("{}", swarm::CONTROLS),
+    }
+    let window = window.after_frame(move |engine, mut shown| {
+        if Some(engine.unique::<Time>().frame) == options.frames {
+            engine.unique::<Screen>().quit();
+        }
+        if !engine.unique::<Screen>().is_quitting() {
+            return Ok(());
+        }
+        let renderer = shown.renderer().to_owned();
+        report::last_frame(&options, engine.stats(), &renderer, || shown.screenshot())
+    });
+    window.run(engine)
+}

@@ -1,0 +1,45 @@
+//! The demo's flags.
+
+use std::path::PathBuf;
+
+use clap::{Parser, ValueEnum};
+
+/// Scenes that show Bowsprite.
+#[derive(Debug, Parser)]
+#[command(version, after_help = crate::swarm::CONTROLS)]
+pub struct Options {
+    /// What to show
+    #[arg(long, value_enum, default_value_t = Scene::Swarm)]
+    pub scene: Scene,
+    /// How many sprites to start with
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(crate::MAX_SPRITES)))]
+    pub sprites: Option<u32>,
+    /// Stop after this many frames, with a fixed step and seed
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub frames: Option<u64>,
+    /// Save the last frame as a PNG
+    #[arg(long, value_name = "FILE")]
+    pub screenshot: Option<PathBuf>,
+    /// What draws [default: a window if there is a display, or else the first of the others that works]
+    #[arg(long, value_enum)]
+    pub backend: Option<Backend>,
+    /// Print the last frame's statistics as one line of JSON
+    #[arg(long)]
+    pub stats: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Scene {
+    /// Fish and jellyfish from two sheets, over a sea drawn on the canvas
+    Swarm,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Backend {
+    /// OpenGL in a window
+    Window,
+    /// OpenGL with no display
+    Egl,
+    /// The engine's own rasteriser
+    Software,
+}

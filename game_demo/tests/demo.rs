@@ -1,0 +1,185 @@
+//! The demo as a user runs it: offscreen, and in a real window on a display of its own.
+
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Child, Command, Output, Stdio};
+use std::time::Duration;
+
+use bowsprite::prelude::*;
+use bowsprite_oracle::differences;
+use serde_json::Value;
+
+fn demo(folder: &Path, flags: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_game_demo"));
+    command.current_dir(folder).args(flags.split_whitespace()).env_remove("DISPLAY");
+    command
+}
+
+fn stats(output: Output) -> Value {
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    serde_json::from_slice(&output.stdout).expect("one line of JSON")
+}
+
+fn picture(folder: &Path, name: &str) -> Image {
+    Image::decode(&std::fs::read(folder.join(name)).unwrap()).unwrap()
+}
+
+/// `ci/test` sets the variable that makes a missing tool a failure.
+fn not_run(cause: impl std::fmt::Display) {
+    assert!(std::env::var_os("BOWSPRITE_FULL_TESTS").is_none(), "{cause}");
+    _ = writeln!(std::io::stderr(), "NOT RUN: {cause}");
+}
+
+/// The nearest filter may pick the other pixel where a sample lies on an edge.
+fn assert_alike(a: &Image, b: &Image) {
+    let apart =
+        |(a, b): (&Color, &Color)| a.r.abs_diff(b.r).max(a.g.abs_diff(b.g)).max(a.b.abs_diff(b.b));
+    let differing = a.pixels().iter().zip(b.pixels()).filter(|&pair| apart(pair) > 5).count();
+    assert!(
+        a.size() == b.size() && differing * 200 < a.pixels().len(),
+        "{differing} pixels differ"
+    );
+}
+
+#[test]
+fn the_swarm_is_three_draws_and_repeats() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |name: &str| {
+        let flags =
+            format!("--scene swarm --backend software --frames 9 --stats --screenshot {name}");
+        (stats(demo(folder.path(), &flags).output().unwrap()), picture(folder.path(), name))
+    };
+    let ((stats, first), (_, second)) = (run("a.png"), run("b.png"));
+    assert_eq!((&stats["sprites"], &stats["draws"]), (&2000.into(), &3.into()));
+    assert!(stats["visible"].as_u64() > Some(500) && stats["uploaded_bytes"].as_u64() > Some(0));
+    differences(&first, &second, 0.0, "the demo twice").unwrap();
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_display_it_saves_a_picture_and_says_so() {
+    let folder = tempfile::tempdir().unwrap();
+    let output = demo(folder.path(), "").output().unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(
+        output.status.success() && said.contains("no display") && said.contains("bowsprite.png"),
+        "{said}"
+    );
+    assert_eq!(picture(folder.path(), "bowsprite.png").size(), UVec2::new(1280, 720));
+}
+
+#[test]
+fn bad_flags_are_refused_with_their_cause() {
+    let folder = tempfile::tempdir().unwrap();
+    for (flags, cause) in [
+        ("--sprites 99999999", "99999999"),
+        ("--frames 0", "--frames"),
+        ("--scene moon", "swarm"),
+        ("--backend software --frames 1 --sprites 0 --screenshot no/such/folder.png", "folder.png"),
+        #[cfg(target_os = "linux")]
+        ("--backend window", "DISPLAY"),
+    ] {
+        let output = demo(folder.path(), flags).output().unwrap();
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            !output.status.success() && said.contains(cause) && !said.contains("panicked"),
+            "{said}"
+        );
+    }
+}
+
+#[test]
+fn gl_agrees_with_software_even_with_no_instancing() {
+    if let Err(error) = Offscreen::egl() {
+        return not_run(error);
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let run = |backend: &str, version: &str| {
+        let flags =
+            format!("--scene swarm --backend {backend} --frames 5 --stats --screenshot a.png");
+        let output =
+            demo(folder.path(), &flags).env("MESA_GLES_VERSION_OVERRIDE", version).output();
+        (stats(output.unwrap()), picture(folder.path(), "a.png"))
+    };
+    let (software, modern, old) = (run("software", "3.0"), run("egl", "3.0"), run("egl", "2.0"));
+    assert_alike(&software.1, &modern.1);
+    assert_alike(&software.1, &old.1);
+    if old.0["renderer"].as_str().unwrap().contains("llvmpipe") {
+        assert!(
+            old.0["uploaded_bytes"].as_u64() > modern.0["uploaded_bytes"].as_u64(),
+            "vertices are larger"
+        );
+    }
+}
+
+/// Ends its process when it is dropped.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+/// An X server of the test's own, and its name.
+fn display() -> std::io::Result<(Running, String)> {
+    Command::new("xdotool").arg("version").output()?;
+    let flags = "-displayfd 1 -nolisten tcp -screen 0 1400x900x24".split(' ');
+    let mut server = Running(
+        Command::new("Xvfb").args(flags).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?,
+    );
+    let mut number = String::new();
+    BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number)?;
+    Ok((server, format!(":{}", number.trim())))
+}
+
+#[test]
+fn a_real_window_draws_takes_keys_and_resizes() {
+    let (_server, display) = match display() {
+        Ok(started) => started,
+        Err(error) => return not_run(format!("the window test needs Xvfb and xdotool: {error}")),
+    };
+    let folder = tempfile::tempdir().unwrap();
+    let run = |flags: &str| {
+        let mut command = demo(folder.path(), &format!("--scene swarm --stats {flags}"));
+        command.env("DISPLAY", &display);
+        command
+    };
+    stats(run("--frames 5 --screenshot window.png").output().unwrap());
+    stats(run("--frames 5 --screenshot software.png --backend software").output().unwrap());
+    assert_alike(&picture(folder.path(), "software.png"), &picture(folder.path(), "window.png"));
+
+    let child = run("--screenshot last.png").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+    let mut child = Running(child.unwrap());
+    let (sender, lines) = std::sync::mpsc::channel();
+    let said = BufReader::new(child.0.stderr.take().unwrap());
+    std::thread::spawn(move || {
+        said.lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+    });
+    let xdotool = |words: &str| {
+        let mut command = Command::new("timeout");
+        let output = command
+            .args(["60", "xdotool"])
+            .args(words.split(' '))
+            .env("DISPLAY", &display)
+            .output();
+        assert!(output.as_ref().unwrap().status.success(), "xdotool {words}");
+        String::from_utf8(output.unwrap().stdout).unwrap()
+    };
+    let press = |key: &str, answer: &str| {
+        xdotool(&format!("key {key}"));
+        while !lines.recv_timeout(Duration::from_secs(60)).expect("an answer").contains(answer) {}
+    };
+    let window = xdotool("search --sync --onlyvisible --name Bowsprite");
+    xdotool(&format!("windowfocus --sync {}", window.trim()));
+    press("equal", "4000 sprites");
+    press("equal", "8000 sprites");
+    xdotool(&format!("windowsize --sync {} 640 400", window.trim()));
+    press("minus", "4000 sprites");
+    press("Escape", "Saved");
+    assert!(child.0.wait().unwrap().success());
+    let stats: Value = serde_json::from_reader(child.0.stdout.take().unwrap()).unwrap();
+    assert_eq!((&stats["sprites"], &stats["draws"]), (&4000.into(), &3.into()));
+    assert_eq!(picture(folder.path(), "last.png").size(), UVec2::new(640, 400));
+}
