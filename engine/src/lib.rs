@@ -5,7 +5,9 @@ mod error;
 mod math;
 
 pub use asset::{
-    Assets, Atlas, AtlasId, Blend, Clip, ClipId, Filter, FrameId, Grid, Image, Region, Turn,
+    Assets, Atlas, AtlasId, AtlasPage, Blend, Borders, Clip, ClipId, Filter, FrameId, Grid, Image,
+    NamedClip, Packer, Region, Slice, SliceKey, Turn,
 };
 pub use error::{Error, ErrorKind};
+pub use glam::{IVec2, UVec2, Vec2};
 pub use math::{Color, PixelRect, Rect};

@@ -1,16 +1,17 @@
 //! The registry of atlases and clips.
 
-use std::collections::BTreeMap;
-use std::ops::Range;
-
 use glam::Vec2;
 use shipyard::Unique;
 
 use super::clip::Frames;
+use super::group::Group;
 use super::pages::Pages;
+use super::reload::Watcher;
+use super::shared::SharedPages;
+use super::timelines::Timelines;
 use super::{
-    Atlas, AtlasId, Clip, ClipId, Filter, FrameId, FrameRecord, FrameTable, Image, Page, PageId,
-    Timeline,
+    Atlas, AtlasId, Borders, Clip, ClipId, Filter, FrameId, FrameRecord, FrameTable, Image,
+    SliceKey, Timeline,
 };
 use crate::error::{Error, error};
 
@@ -20,10 +21,11 @@ pub struct Assets {
     slots: Vec<Slot>,
     free_slots: Vec<u16>,
     registrations: u64,
-    removals: u64,
-    timelines: Vec<Option<(ClipId, Timeline)>>,
-    free_timelines: Vec<u32>,
+    revision: u64,
     default_filter: Filter,
+    pub(super) timelines: Timelines,
+    pub(super) shared: SharedPages,
+    pub(super) watcher: Watcher,
     pub(crate) table: FrameTable,
     pub(crate) pages: Pages,
 }
@@ -33,65 +35,17 @@ struct Slot {
     group: Option<Group>,
 }
 
-/// A registered atlas.
-pub(crate) struct Group {
-    /// Counts up with each registration.
-    pub order: u64,
-    pub pages: Vec<PageId>,
-    pub reach: Reach,
-    frames: Range<u32>,
-    names: BTreeMap<String, u32>,
-    timelines: Vec<u32>,
-}
-
-/// Bounds on the frames of one or more atlases, from which culling gets a safe radius.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Reach {
-    /// The longest untrimmed side, in world units.
-    pub side: f32,
-    /// The furthest that a corner and a pivot lie from a frame's top left, along one axis, as
-    /// fractions of its side.
-    pub corner: f32,
-    pub pivot: f32,
-}
-
-impl Reach {
-    fn of(record: &FrameRecord) -> Self {
-        let (full_size, covered) = (record.full_size(), record.covered());
-        Self {
-            side: full_size.max_element() * record.unit,
-            corner: (covered.min.abs().max(covered.max.abs()) / full_size).max_element(),
-            pivot: record.pivot.abs().max_element(),
-        }
-    }
-
-    pub fn max(self, other: Self) -> Self {
-        Self {
-            side: self.side.max(other.side),
-            corner: self.corner.max(other.corner),
-            pivot: self.pivot.max(other.pivot),
-        }
-    }
-}
-
 impl Default for Assets {
     fn default() -> Self {
-        let built_in = Group {
-            order: 0,
-            pages: Vec::new(),
-            reach: Reach::of(&FrameRecord::WHITE),
-            frames: 0..2,
-            names: BTreeMap::new(),
-            timelines: Vec::new(),
-        };
         Self {
-            slots: vec![Slot { generation: 0, group: Some(built_in) }],
+            slots: vec![Slot { generation: 0, group: Some(Group::built_in()) }],
             free_slots: Vec::new(),
             registrations: 0,
-            removals: 0,
-            timelines: Vec::new(),
-            free_timelines: Vec::new(),
+            revision: 0,
             default_filter: Filter::default(),
+            timelines: Timelines::default(),
+            shared: SharedPages::default(),
+            watcher: Watcher::default(),
             table: FrameTable::new(),
             pages: Pages::default(),
         }
@@ -107,7 +61,8 @@ impl Assets {
         self.default_filter = filter;
     }
 
-    /// Decodes an image file's bytes, and registers it as an atlas of one frame.
+    /// Decodes an image file's bytes, and registers it as an atlas of one frame, which
+    /// [shares a texture](Atlas::image) with other loose images.
     ///
     /// # Errors
     /// As [`Image::decode`] and [`Assets::add`].
@@ -116,46 +71,41 @@ impl Assets {
         self.frame_at(atlas, 0)
     }
 
-    /// Registers an atlas. Its pages go to the GPU with the next frame.
+    /// Registers an atlas. Its pages go to the GPU with the next frame. On the desktop, an
+    /// atlas whose pages were all loaded from files is reloaded when one of them is saved.
     ///
     /// # Errors
     /// If a region lies outside its image, two share a name, or there would be more than 65,535
     /// atlases, 65,535 pages or 2,097,152 frames. Nothing is registered then.
-    pub fn add(&mut self, atlas: Atlas) -> Result<AtlasId, Error> {
-        atlas.check()?;
-        let mut names = BTreeMap::new();
-        for (i, region) in (0..).zip(&atlas.regions) {
-            if let Some(first) = names.insert(region.name.clone(), i) {
-                let name = &region.name;
-                return Err(error!(Invalid, "frames {first} and {i} are both named {name:?}"));
-            }
-        }
+    pub fn add(&mut self, mut atlas: Atlas) -> Result<AtlasId, Error> {
         if self.free_slots.is_empty() && self.slots.len() > Self::MAX_ATLASES {
             return Err(error!(Limit, "the limit of {} atlases is reached", Self::MAX_ATLASES));
         }
-        self.pages.check_room(atlas.pages.len())?;
-        let frames = self.table.allocate(atlas.regions.len() as u32)?;
-
-        let filter = atlas.filter.unwrap_or(self.default_filter);
-        let mut pages: Vec<_> = atlas.pages.into_iter().map(|p| Page::new(p, filter)).collect();
-        for region in &atlas.regions {
-            pages[region.page].trimmed |= region.trim.is_some();
-        }
-        let pages: Vec<_> = pages.into_iter().map(|page| self.pages.insert(page)).collect();
-        let records = atlas.regions.iter().map(|r| FrameRecord::new(r, pages[r.page], filter));
-        self.table.write(frames.start, records);
-        let reach = frames.clone().map(|index| Reach::of(self.table.get(index)));
-        let reach = reach.fold(Reach::default(), Reach::max);
+        let slot = self.free_slots.last().copied().unwrap_or(self.slots.len() as u16);
+        let generation = self.slots.get(usize::from(slot)).map_or(0, |slot| slot.generation);
+        let (id, recipe) = (AtlasId { slot, generation }, atlas.recipe.take());
+        let mut group = Group::new(self.registrations + 1, self.default_filter);
+        self.install(id, &mut group, atlas)?;
 
         self.registrations += 1;
-        let order = self.registrations;
-        let slot = self.free_slots.pop().unwrap_or_else(|| {
-            self.slots.push(Slot { generation: 0, group: None });
-            (self.slots.len() - 1) as u16
-        });
-        let Slot { generation, group } = &mut self.slots[usize::from(slot)];
-        *group = Some(Group { order, pages, reach, frames, names, timelines: Vec::new() });
-        Ok(AtlasId { slot, generation: *generation })
+        if self.free_slots.pop().is_none() {
+            self.slots.push(Slot { generation, group: None });
+        }
+        self.slots[usize::from(slot)].group = Some(group);
+        if let Some(recipe) = recipe {
+            self.watcher.watch(id, recipe);
+        }
+        Ok(id)
+    }
+
+    /// Gives a registered atlas new contents, keeping its handles. An error changes nothing.
+    pub(super) fn replace(&mut self, id: AtlasId, atlas: Atlas) -> Result<(), Error> {
+        self.checked_group(id)?;
+        let mut group = self.slots[usize::from(id.slot)].group.take().expect("checked above");
+        let installed = self.install(id, &mut group, atlas);
+        self.slots[usize::from(id.slot)].group = Some(group);
+        self.revision += u64::from(installed.is_ok());
+        installed
     }
 
     /// Unregisters an atlas and its clips. The next frame frees its textures.
@@ -177,13 +127,9 @@ impl Assets {
             slot.generation = next;
             self.free_slots.push(atlas.slot);
         }
-        group.pages.into_iter().for_each(|page| self.pages.remove(page));
-        self.table.release(group.frames);
-        for index in group.timelines {
-            self.timelines[index as usize] = None;
-            self.free_timelines.push(index);
-        }
-        self.removals += 1;
+        self.uninstall(group);
+        self.watcher.forget(atlas);
+        self.revision += 1;
         Ok(())
     }
 
@@ -195,13 +141,9 @@ impl Assets {
     /// Looks a frame up by name. Do it once, and keep the handle.
     ///
     /// # Errors
-    /// If the atlas is stale or has no such frame.
+    /// If the atlas is stale or has no such frame. The message suggests the nearest name.
     pub fn frame(&self, atlas: AtlasId, name: &str) -> Result<FrameId, Error> {
-        let group = self.checked_group(atlas)?;
-        let count = group.frames.len();
-        let unknown = || error!(NotFound, "none of the atlas's {count} frames is named {name:?}");
-        let index = group.frames.start + group.names.get(name).ok_or_else(unknown)?;
-        Ok(FrameId { atlas, index })
+        Ok(FrameId { atlas, index: self.checked_group(atlas)?.names.find("frames", name)? })
     }
 
     /// Looks a frame up by its place in the atlas, from 0. A grid runs row by row.
@@ -209,11 +151,11 @@ impl Assets {
     /// # Errors
     /// If the atlas is stale or has too few frames.
     pub fn frame_at(&self, atlas: AtlasId, index: usize) -> Result<FrameId, Error> {
-        let mut frames = self.checked_group(atlas)?.frames.clone();
+        let frames = &self.checked_group(atlas)?.frames;
         let count = frames.len();
         let outside =
             || error!(NotFound, "there is no frame {index} in an atlas of {count} frames");
-        Ok(FrameId { atlas, index: frames.nth(index).ok_or_else(outside)? })
+        Ok(FrameId { atlas, index: *frames.get(index).ok_or_else(outside)? })
     }
 
     /// All the frames of an atlas, in order.
@@ -224,7 +166,8 @@ impl Assets {
         &self,
         atlas: AtlasId,
     ) -> Result<impl ExactSizeIterator<Item = FrameId> + use<>, Error> {
-        Ok(self.checked_group(atlas)?.frames.clone().map(move |index| FrameId { atlas, index }))
+        let frames = self.checked_group(atlas)?.frames.clone();
+        Ok((0..frames.len()).map(move |i| FrameId { atlas, index: frames[i] }))
     }
 
     /// The untrimmed size of a frame, in world units at a scale of 1.
@@ -235,16 +178,63 @@ impl Assets {
         self.record(frame).map(|record| record.full_size() * record.unit)
     }
 
+    /// Looks up a clip that the sheet names: an Aseprite tag, or one of `animations` or `clips`.
+    /// Where the sheet gives no timing, it loops at 10 frames a second.
+    ///
+    /// # Errors
+    /// If the atlas is stale or has no such clip. The message suggests the nearest name.
+    pub fn clip(&self, atlas: AtlasId, name: &str) -> Result<ClipId, Error> {
+        let index = self.checked_group(atlas)?.clip_names.find("clips", name)?;
+        Ok(self.timeline(index).expect("a clip lasts as long as its atlas").0)
+    }
+
+    /// A copy of a clip that the sheet names, to [retime](Clip::fps), [mark](Clip::mark) or play
+    /// [once](Clip::once), and then [add](Assets::add_clip). A reload does not retime the copy.
+    ///
+    /// # Errors
+    /// As [`Assets::clip`].
+    pub fn copy_clip(&self, atlas: AtlasId, name: &str) -> Result<Clip, Error> {
+        let group = self.checked_group(atlas)?;
+        let clip = group.clip(name)?;
+        let frames = clip.frames.iter().map(|&i| FrameId { atlas, index: group.frames[i] });
+        Ok(Clip { frames: Frames::Listed(frames.collect()), playback: clip.playback() })
+    }
+
+    /// Where a slice lies on a frame, such as a hit box, or `None` if it is absent from that frame.
+    ///
+    /// # Errors
+    /// If the handle is stale, or its atlas has no such slice.
+    pub fn slice(&self, frame: FrameId, name: &str) -> Result<Option<SliceKey>, Error> {
+        self.record(frame)?;
+        let group = self.checked_group(frame.atlas)?;
+        let slice = group.slice(name)?;
+        Ok(group.position(frame.index).and_then(|position| slice.at(position)))
+    }
+
+    /// The pixels under a slice, on the first frame that has it, as a frame with the slice's pivot
+    /// and borders. It is not among [`Assets::frames`].
+    ///
+    /// # Errors
+    /// If the atlas is stale, or has no such slice on any frame.
+    pub fn slice_frame(&self, atlas: AtlasId, name: &str) -> Result<FrameId, Error> {
+        Ok(FrameId { atlas, index: self.checked_group(atlas)?.cutouts.find("slices", name)? })
+    }
+
     /// Registers a clip. It lasts as long as the atlas of its frames.
     ///
     /// # Errors
     /// If it has no frames, frames that are stale or from two atlases, or a mark past its end.
     pub fn add_clip(&mut self, clip: Clip) -> Result<ClipId, Error> {
-        let (atlas, frames): (_, Vec<_>) = match clip.frames {
-            Frames::Following { first, count } => {
+        let (atlas, frames): (_, Vec<_>) = match &clip.frames {
+            &Frames::Following { first, count } => {
                 self.record(first)?;
-                let end = self.checked_group(first.atlas)?.frames.end;
-                (first.atlas, (first.index..end).take(count.max(1)).collect())
+                let group = self.checked_group(first.atlas)?;
+                let after = group.position(first.index).map_or(&[][..], |i| &group.frames[i + 1..]);
+                let frames = [first.index].into_iter().chain(after.iter().copied());
+                (first.atlas, frames.take(count.max(1)).collect())
+            }
+            Frames::Numbered { atlas, prefix } => {
+                (*atlas, self.checked_group(*atlas)?.names.numbered(prefix)?)
             }
             Frames::Listed(frames) => {
                 let first =
@@ -260,23 +250,20 @@ impl Assets {
             }
         };
         let timeline = Timeline::new(&frames, &clip.playback)?;
-        if self.free_timelines.is_empty() && self.timelines.len() == Self::MAX_CLIPS {
-            return Err(error!(Limit, "the limit of {} clips is reached", Self::MAX_CLIPS));
-        }
-        let index = self.free_timelines.pop().unwrap_or_else(|| {
-            self.timelines.push(None);
-            self.timelines.len() as u32 - 1
-        });
-        let id = ClipId { first: FrameId { atlas, index: timeline.step(0).frame }, index };
-        self.timelines[index as usize] = Some((id, timeline));
+        self.timelines.check_room(1)?;
+        let id = self.timelines.insert(atlas, timeline);
         let group = self.slots[usize::from(atlas.slot)].group.as_mut().expect("checked above");
-        group.timelines.push(index);
+        group.timelines.push(id.index);
+        if let Frames::Numbered { prefix, .. } = clip.frames {
+            group.numbered.push((id.index, prefix, clip.playback));
+        }
         Ok(id)
     }
 
-    /// Changes whenever something that the pipeline has worked out from an atlas may be wrong.
+    /// Changes whenever something that the pipeline has worked out from an atlas may be wrong:
+    /// on a removal, and on a reload, which can change records, pages, reach and timelines.
     pub(crate) fn revision(&self) -> u64 {
-        self.removals
+        self.revision
     }
 
     #[inline]
@@ -296,16 +283,21 @@ impl Assets {
     }
 
     pub(crate) fn record(&self, frame: FrameId) -> Result<&FrameRecord, Error> {
-        if !self.checked_group(frame.atlas)?.frames.contains(&frame.index) {
+        if !self.checked_group(frame.atlas)?.owns(frame.index) {
             return Err(error!(Stale, "{frame:?} belongs to another engine"));
         }
         Ok(self.table.get(frame.index))
     }
 
+    /// `None` unless the frame is a nine-slice in a live atlas.
+    pub(crate) fn borders(&self, frame: FrameId) -> Option<Borders> {
+        self.group(frame.atlas)?.borders(frame.index)
+    }
+
     /// By [`ClipId::index`]. The caller has checked the clip's atlas.
     #[inline]
     pub(crate) fn timeline(&self, index: u32) -> Option<&(ClipId, Timeline)> {
-        self.timelines.get(index as usize)?.as_ref()
+        self.timelines.get(index)
     }
 }
 

@@ -1,8 +1,12 @@
 //! What a game says of an atlas before it is registered.
 
-use glam::{IVec2, UVec2, Vec2};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 
-use super::Image;
+use glam::{UVec2, Vec2};
+
+use super::reload::{Layout, Recipe, Step};
+use super::{Image, NamedClip, Region, Slice};
 use crate::error::{Error, error};
 use crate::math::PixelRect;
 
@@ -12,11 +16,24 @@ pub struct Atlas {
     pub(crate) pages: Vec<AtlasPage>,
     pub(crate) regions: Vec<Region>,
     pub(crate) filter: Option<Filter>,
+    /// Clips and slices have unique names, and refer only to frames that there are.
+    pub(super) clips: Vec<NamedClip>,
+    pub(super) slices: Vec<Slice>,
+    pub(super) mip_levels: u32,
+    pub(super) files: Vec<PathBuf>,
+    /// One whole image, which may share a page with others.
+    pub(super) loose: bool,
+    /// `None` if any page came from somewhere other than the disk.
+    pub(super) recipe: Option<Recipe>,
 }
 
+/// One image of an [`Atlas`].
 #[derive(Clone, Debug)]
-pub(crate) struct AtlasPage {
+#[non_exhaustive]
+pub struct AtlasPage {
+    /// The pixels.
     pub image: Image,
+    /// Whether their colours are already multiplied by their alpha.
     pub premultiplied: bool,
 }
 
@@ -34,11 +51,28 @@ pub enum Filter {
 impl Atlas {
     /// The most frames in one atlas.
     pub const MAX_FRAMES: usize = 1 << 20;
+    /// The most pages that are read from a sheet, or written to one.
+    const MAX_PAGES: usize = 4096;
 
-    /// One frame: the whole image. Its name is empty.
+    pub(super) fn empty() -> Self {
+        Self {
+            pages: Vec::new(),
+            regions: Vec::new(),
+            filter: None,
+            clips: Vec::new(),
+            slices: Vec::new(),
+            mip_levels: 0,
+            files: Vec::new(),
+            loose: false,
+            recipe: Some(Recipe::default()),
+        }
+    }
+
+    /// One frame: the whole image. Its name is empty. Up to 2048 pixels a side, it shares a
+    /// texture with other such images.
     pub fn image(image: Image) -> Self {
         let whole = Region::new("", PixelRect::whole(image.size()));
-        Self::regions(image, [whole])
+        Self { loose: true, ..Self::empty().with_layout(image, [whole], |_| Layout::Whole) }
     }
 
     /// A frame for each cell, row by row. They are named `0`, `1` and so on.
@@ -47,51 +81,131 @@ impl Atlas {
     /// If the grid has no cell, or does not divide the image into equal cells.
     pub fn grid(image: Image, grid: Grid) -> Result<Self, Error> {
         let cells = grid.cells(image.size())?;
-        Ok(Self::regions(
-            image,
-            cells.enumerate().map(|(i, area)| Region::new(i.to_string(), area)),
-        ))
+        let regions = cells.enumerate().map(|(i, area)| Region::new(i.to_string(), area));
+        Ok(Self::empty().with_layout(image, regions, |_| Layout::Grid(grid)))
     }
 
     /// A frame for each region, in order.
     pub fn regions(image: Image, regions: impl IntoIterator<Item = Region>) -> Self {
-        Self { pages: Vec::new(), regions: Vec::new(), filter: None }.with_page(image, regions)
+        Self::empty().with_page(image, regions)
     }
 
     /// Adds a further image, and the frames that lie on it.
-    pub fn with_page(mut self, image: Image, regions: impl IntoIterator<Item = Region>) -> Self {
-        let page = self.pages.len();
-        self.pages.push(AtlasPage { image, premultiplied: false });
-        self.regions.extend(regions.into_iter().map(|region| Region { page, ..region }));
-        self
+    pub fn with_page(self, image: Image, regions: impl IntoIterator<Item = Region>) -> Self {
+        self.with_layout(image, regions, |regions| Layout::Regions(regions.to_vec()))
     }
 
-    /// Overrides [the default filter](crate::Assets::set_default_filter).
+    fn with_layout(
+        mut self,
+        mut image: Image,
+        regions: impl IntoIterator<Item = Region>,
+        layout: impl FnOnce(&[Region]) -> Layout,
+    ) -> Self {
+        let (page, first) = (self.pages.len(), self.regions.len());
+        self.regions.extend(regions.into_iter().map(|region| Region { page, ..region }));
+        let origin = image.origin.take();
+        self.files.extend(origin.iter().map(|origin| origin.path.clone()));
+        self.recipe = self.recipe.zip(origin).map(|(mut recipe, origin)| {
+            recipe.steps.push(Step::Page(origin.path.clone(), layout(&self.regions[first..])));
+            recipe.stamps.push(*origin);
+            recipe
+        });
+        self.pages.push(AtlasPage { image, premultiplied: false });
+        Self { loose: false, ..self }
+    }
+
+    /// Overrides the sheet's filter and [the default one](crate::Assets::set_default_filter).
     pub fn filter(mut self, filter: Filter) -> Self {
         self.filter = Some(filter);
-        self
+        self.after(Step::Filter(filter))
     }
 
     /// Sets the [pivot](Region::pivot) of every frame so far.
     pub fn pivot(mut self, pivot: Vec2) -> Self {
         self.regions.iter_mut().for_each(|region| region.pivot = pivot);
-        self
+        self.after(Step::Pivot(pivot))
     }
 
     /// Declares that the colours of the images so far are already multiplied by their alpha.
     pub fn premultiplied(mut self) -> Self {
         self.pages.iter_mut().for_each(|page| page.premultiplied = true);
+        self.after(Step::Premultiplied)
+    }
+
+    fn after(mut self, step: Step) -> Self {
+        if let Some(recipe) = &mut self.recipe {
+            recipe.steps.push(step);
+        }
         self
     }
 
-    pub(super) fn check(&self) -> Result<(), Error> {
-        let (count, most) = (self.regions.len(), Self::MAX_FRAMES);
+    /// The images, in order.
+    pub fn pages(&self) -> &[AtlasPage] {
+        &self.pages
+    }
+
+    /// The frames, in the order of [`Assets::frames`](crate::Assets::frames).
+    pub fn frames(&self) -> &[Region] {
+        &self.regions
+    }
+
+    /// The clips that the sheet names.
+    pub fn clips(&self) -> &[NamedClip] {
+        &self.clips
+    }
+
+    /// The slices that the sheet names.
+    pub fn slices(&self) -> &[Slice] {
+        &self.slices
+    }
+
+    /// The files that it was read from, the sheet first.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    /// How many halvings of the pages the frames are known to be
+    /// [padded for](crate::Packer::mip_levels).
+    pub fn mip_levels(&self) -> u32 {
+        self.mip_levels
+    }
+
+    /// The share of the pages' pixels that frames cover. Frames with the same area count once.
+    pub fn utilization(&self) -> f64 {
+        let areas = self.regions.iter().map(|region| (region.page, region.area));
+        let areas: std::collections::HashSet<_> = areas.collect();
+        let pixels = |size: UVec2| u128::from(size.x) * u128::from(size.y);
+        let used: u128 = areas.iter().map(|(_, area)| pixels(area.size())).sum();
+        let total: u128 = self.pages.iter().map(|page| pixels(page.image.size())).sum();
+        used as f64 / total as f64
+    }
+
+    pub(super) fn check_frame_count(count: usize) -> Result<(), Error> {
+        let most = Self::MAX_FRAMES;
         if count > most {
             return Err(error!(Limit, "{count} frames are over the limit of {most} in an atlas"));
         }
-        self.regions.iter().try_for_each(|region| {
+        Ok(())
+    }
+
+    pub(super) fn check_page_count(count: usize) -> Result<(), Error> {
+        let most = Self::MAX_PAGES;
+        if count > most {
+            return Err(error!(Limit, "{count} pages are over the limit of {most} in a sheet"));
+        }
+        Ok(())
+    }
+
+    pub(super) fn check(&self) -> Result<(), Error> {
+        Self::check_frame_count(self.regions.len())?;
+        let mut names = BTreeMap::new();
+        self.regions.iter().enumerate().try_for_each(|(i, region)| {
+            let name = region.name();
+            if let Some(first) = names.insert(name, i) {
+                return Err(error!(Invalid, "frames {first} and {i} are both named {name:?}"));
+            }
             let checked = region.check(self.pages[region.page].image.size());
-            checked.map_err(|error| error.within(format_args!("frame {:?}", region.name)))
+            checked.map_err(|error| error.within(format_args!("frame {name:?}")))
         })
     }
 }
@@ -151,93 +265,5 @@ impl Grid {
         Ok((0..columns * rows).map(move |i| {
             PixelRect::new(start(i % columns, width), start(i / columns, height), width, height)
         }))
-    }
-}
-
-/// Which way a packer turned a frame to store it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Turn {
-    /// A quarter turn clockwise.
-    Clockwise,
-    /// A quarter turn counter-clockwise.
-    CounterClockwise,
-}
-
-/// One named frame on an image.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Region {
-    pub(crate) name: String,
-    pub(crate) page: usize,
-    pub(crate) area: PixelRect,
-    pub(crate) turn: Option<Turn>,
-    /// The offset of the stored pixels, and the untrimmed size.
-    pub(crate) trim: Option<(IVec2, UVec2)>,
-    pub(crate) pivot: Vec2,
-    pub(crate) density: f32,
-}
-
-impl Region {
-    /// The most pixels on a side of an untrimmed frame, and the largest trim offset.
-    const MAX_UNTRIMMED: u32 = i16::MAX as u32;
-
-    /// `area` is where the pixels lie in the image, as they are stored.
-    pub fn new(name: impl Into<String>, area: PixelRect) -> Self {
-        let (name, pivot) = (name.into(), Vec2::splat(0.5));
-        Self { name, page: 0, area, turn: None, trim: None, pivot, density: 1.0 }
-    }
-
-    /// The stored pixels were turned. Sprites show them upright.
-    pub fn turned(self, turn: Turn) -> Self {
-        Self { turn: Some(turn), ..self }
-    }
-
-    /// A clear border was cut off: upright, the stored pixels lay at `offset` from the top left of
-    /// a picture of `full_size`. Sprites behave as if it were still there.
-    pub fn trimmed(self, offset: IVec2, full_size: UVec2) -> Self {
-        Self { trim: Some((offset, full_size)), ..self }
-    }
-
-    /// The point that sits at a sprite's position, as a fraction of the untrimmed size from its top
-    /// left. The default is the centre, (0.5, 0.5).
-    pub fn pivot(self, pivot: Vec2) -> Self {
-        Self { pivot, ..self }
-    }
-
-    /// Pixels to a world unit: 2 for art made at twice the size. The default is 1.
-    pub fn density(self, density: f32) -> Self {
-        Self { density, ..self }
-    }
-
-    /// The size of the stored pixels once they are upright.
-    pub(crate) fn upright_size(&self) -> UVec2 {
-        let size = self.area.size();
-        if self.turn.is_some() { UVec2::new(size.y, size.x) } else { size }
-    }
-
-    /// The trim offset and the untrimmed size, whether or not anything was cut.
-    pub(crate) fn untrimmed(&self) -> (IVec2, UVec2) {
-        self.trim.unwrap_or((IVec2::ZERO, self.upright_size()))
-    }
-
-    fn check(&self, image: UVec2) -> Result<(), Error> {
-        let Self { area, pivot, density, .. } = *self;
-        let ((offset, full), most) = (self.untrimmed(), Self::MAX_UNTRIMMED);
-        let (width, height) = full.into();
-        if !area.fits_in(image) {
-            Err(error!(Invalid, "{area} lies outside its {}x{} image", image.x, image.y))
-        } else if width == 0 || height == 0 {
-            Err(error!(Invalid, "a {width}x{height} frame has no pixels"))
-        } else if full.max(offset.map(i32::saturating_abs).as_uvec2()).max_element() > most {
-            Err(error!(
-                Limit,
-                "a trim of {offset} from {width}x{height} is over the limit of {most} pixels"
-            ))
-        } else if !pivot.is_finite() {
-            Err(error!(Invalid, "the pivot {pivot} is not finite"))
-        } else if !(density.is_normal() && density > 0.0) {
-            Err(error!(Invalid, "the density {density} is not a positive number"))
-        } else {
-            Ok(())
-        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::FrameId;
+use super::{AtlasId, FrameId};
 
 /// An animation, ready for [`Assets::add_clip`](crate::Assets::add_clip). It loops unless told
 /// otherwise, and its frames are all in one atlas.
@@ -16,6 +16,44 @@ pub struct Clip {
 pub(super) enum Frames {
     Listed(Vec<FrameId>),
     Following { first: FrameId, count: usize },
+    Numbered { atlas: AtlasId, prefix: String },
+}
+
+/// An animation as a sheet states it. [`Assets::clip`](crate::Assets::clip) finds it by name.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct NamedClip {
+    /// Unique in its atlas.
+    pub name: String,
+    /// Places in [`Atlas::frames`](crate::Atlas::frames). There is at least one.
+    pub frames: Vec<usize>,
+    /// One for each frame.
+    pub durations: Vec<Duration>,
+    /// Whether it starts from the last frame.
+    pub reversed: bool,
+    /// Whether it turns round at each end.
+    pub ping_pong: bool,
+    /// How often it runs from one end to the other, so that there and back is 2. `None` loops.
+    pub passes: Option<u32>,
+}
+
+impl NamedClip {
+    /// How long a frame shows where its sheet does not say.
+    pub(super) const DEFAULT_DURATION: Duration = Duration::from_millis(100);
+
+    pub(super) fn looping(name: String, steps: impl Iterator<Item = (usize, Duration)>) -> Self {
+        let (frames, durations) = steps.unzip();
+        Self { name, frames, durations, reversed: false, ping_pong: false, passes: None }
+    }
+
+    pub(super) fn playback(&self) -> Playback {
+        Playback {
+            reversed: self.reversed,
+            ping_pong: self.ping_pong,
+            length: self.passes.map_or(Length::Endless, Length::Passes),
+            ..Playback::looping(Pace::Durations(self.durations.clone()))
+        }
+    }
 }
 
 /// All that a clip is besides its frames.
@@ -40,6 +78,8 @@ pub(crate) enum Length {
     Endless,
     /// A cycle of a ping-pong is there and back.
     Cycles(u32),
+    /// A pass of a ping-pong is one way. There is at least one.
+    Passes(u32),
 }
 
 impl Playback {
@@ -63,11 +103,25 @@ impl Clip {
         Self { frames, playback: Playback::looping(Pace::Fps(fps)) }
     }
 
+    /// Like [`Clip::new`], over the frames named `prefix` and a number, in the order of the
+    /// numbers. A separator and a file extension are passed over: `"run"` finds `run1`, `run_2`,
+    /// `run/03` and `run (10).png`, and not `run_fast_1`. A reload looks for the frames again.
+    pub fn numbered(atlas: AtlasId, prefix: &str, fps: f32) -> Self {
+        let frames = Frames::Numbered { atlas, prefix: prefix.to_owned() };
+        Self { frames, playback: Playback::looping(Pace::Fps(fps)) }
+    }
+
     /// Shows each frame for its own time.
     pub fn timed(frames: impl IntoIterator<Item = (FrameId, Duration)>) -> Self {
         let (frames, durations) = frames.into_iter().unzip();
         let playback = Playback::looping(Pace::Durations(durations));
         Self { frames: Frames::Listed(frames), playback }
+    }
+
+    /// Replaces the rate or the durations.
+    pub fn fps(mut self, fps: f32) -> Self {
+        self.playback.pace = Pace::Fps(fps);
+        self
     }
 
     /// Plays one cycle, rests on its last frame and sends

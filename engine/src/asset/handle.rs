@@ -62,7 +62,7 @@ pub struct ClipId {
 }
 
 impl ClipId {
-    /// The frame that the clip starts on.
+    /// The frame that the clip started on when it was registered. A reload does not change it.
     pub fn first_frame(self) -> FrameId {
         self.first
     }

@@ -1,41 +1,44 @@
-use std::io::Cursor;
 use std::path::Path;
 
 use glam::UVec2;
 use image::codecs::png::PngEncoder;
-use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageReader};
+use image::{ExtendedColorType, ImageEncoder};
 
+use super::decode::{Budget, decode};
+use super::files::Stamp;
 use crate::error::{Error, error};
 use crate::math::Color;
 
 /// Pixels in memory, row by row from the top, in straight alpha.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Image {
     size: UVec2,
     pixels: Vec<Color>,
+    /// The file on disk that it was loaded from, so that an atlas made of it can be reloaded.
+    pub(super) origin: Option<Box<Stamp>>,
 }
+
+impl PartialEq for Image {
+    fn eq(&self, other: &Self) -> bool {
+        self.size == other.size && self.pixels == other.pixels
+    }
+}
+
+impl Eq for Image {}
 
 impl Image {
     /// The most pixels on either side of an image. A graphics driver may allow fewer, and then
     /// drawing gives an error with its limit.
     pub const MAX_SIDE: u32 = 16_384;
 
-    /// Decodes an image file's bytes.
+    /// Decodes a PNG file's bytes, or those of a JPEG, WebP, QOI or BMP file where the cargo
+    /// feature of that name is on.
     ///
     /// # Errors
-    /// If the bytes are no image, or a side is over [`Self::MAX_SIDE`], which is found from the
-    /// header alone.
+    /// If the bytes are no such image, or a side is over [`Self::MAX_SIDE`], which is found from
+    /// the header alone.
     pub fn decode(bytes: &[u8]) -> Result<Self, Error> {
-        let undecodable = |cause: image::ImageError| {
-            error!(Decode, "cannot decode an image from {} bytes: {cause}", bytes.len())
-        };
-        let format = image::guess_format(bytes).map_err(undecodable)?;
-        let reader = ImageReader::with_format(Cursor::new(bytes), format);
-        let decoder = reader.into_decoder().map_err(undecodable)?;
-        let (width, height) = decoder.dimensions();
-        let size = checked_size(width, height)?;
-        let rgba = DynamicImage::from_decoder(decoder).map_err(undecodable)?.into_rgba8();
-        Ok(Self { size, pixels: bytemuck::cast_slice(&rgba).to_vec() })
+        decode(bytes, &mut Budget::default())
     }
 
     /// Wraps `width * height` pixels.
@@ -51,7 +54,7 @@ impl Image {
                 "a {width}x{height} image has {needed} pixels, not {given}"
             ));
         }
-        Ok(Self { size, pixels })
+        Ok(Self { size, pixels, origin: None })
     }
 
     /// Asks `pixel` for the colour at each `(x, y)`.
@@ -65,7 +68,7 @@ impl Image {
     ) -> Result<Self, Error> {
         let size = checked_size(width, height)?;
         let pixels = (0..width * height).map(|i| pixel(i % width, i / width)).collect();
-        Ok(Self { size, pixels })
+        Ok(Self { size, pixels, origin: None })
     }
 
     /// Width and height in pixels.
@@ -113,7 +116,7 @@ impl std::fmt::Debug for Image {
     }
 }
 
-fn checked_size(width: u32, height: u32) -> Result<UVec2, Error> {
+pub(super) fn checked_size(width: u32, height: u32) -> Result<UVec2, Error> {
     let most = Image::MAX_SIDE;
     if width == 0 || height == 0 {
         Err(error!(Invalid, "a {width}x{height} image has no pixels"))

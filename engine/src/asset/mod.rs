@@ -6,28 +6,46 @@
 //!
 //! Pages are premultiplied. A handle carries the generation of its atlas, and is checked before
 //! any record that it points at is used.
+//!
+//! Sheet readers and the packer are reached only from `load.rs` and [`Packer`], so the linker
+//! drops them from a game that uses neither.
 
 mod assets;
 mod atlas;
 mod clip;
+mod decode;
+mod files;
+mod format;
+mod group;
 mod handle;
 mod image;
+mod load;
 mod look;
+mod names;
+mod packer;
 mod pages;
 mod record;
+mod region;
+mod reload;
+mod shared;
+mod slice;
 mod table;
 mod timeline;
+mod timelines;
 
 pub use self::image::Image;
 pub use assets::Assets;
-pub(crate) use assets::Reach;
-pub use atlas::{Atlas, Filter, Grid, Region, Turn};
-pub use clip::Clip;
+pub use atlas::{Atlas, AtlasPage, Filter, Grid};
+pub use clip::{Clip, NamedClip};
+pub(crate) use group::Reach;
 pub(crate) use handle::AtlasBits;
 pub use handle::{AtlasId, ClipId, FrameId};
 pub use look::Blend;
 pub(crate) use look::{BlendState, Look};
+pub use packer::Packer;
 pub(crate) use pages::{Page, PageChange, PageId};
 pub(crate) use record::{FrameRecord, Placement};
+pub use region::{Borders, Region, Turn};
+pub use slice::{Slice, SliceKey};
 pub(crate) use table::FrameTable;
 pub(crate) use timeline::{Ticks, Timeline};

@@ -3,10 +3,9 @@
 use bytemuck::{Pod, Zeroable};
 use glam::UVec2;
 
-use super::Filter;
-use super::atlas::AtlasPage;
+use super::{AtlasPage, Filter};
 use crate::error::{Error, error};
-use crate::math::Color;
+use crate::math::{Color, PixelRect};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
@@ -41,14 +40,39 @@ impl Page {
         }
         Self { size, pixels, filter, trimmed: false }
     }
+
+    /// Copies all of `source` to `origin`. It must fit.
+    fn paste(&mut self, source: &Self, origin: UVec2) {
+        let rows = self.pixels.chunks_exact_mut(self.size.x as usize).skip(origin.y as usize);
+        for (row, source) in rows.zip(source.pixels.chunks_exact(source.size.x as usize)) {
+            row[origin.x as usize..][..source.len()].copy_from_slice(source);
+        }
+    }
+
+    /// The same pixels in the top left of a page that is no smaller.
+    pub fn enlarged(&self, size: UVec2) -> Self {
+        let pixels = vec![Color::CLEAR; size.element_product() as usize];
+        let mut page = Self { size, pixels, ..*self };
+        page.paste(self, UVec2::ZERO);
+        page
+    }
 }
 
 /// What a backend must do to keep its copy of a page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum PageChange {
-    /// Make the texture anew, from all the pixels.
+    /// Make the texture anew, from all the pixels. It may exist already, at another size.
     Created(PageId),
+    /// Upload this rectangle again.
+    Updated(PageId, PixelRect),
     Removed(PageId),
+}
+
+impl PageChange {
+    fn page(self) -> PageId {
+        let (Self::Created(id) | Self::Updated(id, _) | Self::Removed(id)) = self;
+        id
+    }
 }
 
 #[derive(Default)]
@@ -77,16 +101,36 @@ impl Pages {
             PageId(self.slots.len() as u16 - 1)
         });
         self.slots[id.index()] = Some(page);
-        self.changes.retain(|change| *change != PageChange::Removed(id));
-        self.changes.push(PageChange::Created(id));
+        self.supersede(PageChange::Created(id));
         id
+    }
+
+    /// Pastes `source` at `origin`, first growing the page to `size` if that is not its size.
+    pub fn paste(&mut self, id: PageId, size: UVec2, source: &Page, origin: UVec2) {
+        let page = self.slots[id.index()].as_mut().expect("a shared page outlives its images");
+        let grows = page.size != size;
+        if grows {
+            *page = page.enlarged(size);
+        }
+        page.paste(source, origin);
+        let area = PixelRect::new(origin.x, origin.y, source.size.x, source.size.y);
+        let change = match self.changes.iter().find(|change| change.page() == id) {
+            None if !grows => PageChange::Updated(id, area),
+            Some(PageChange::Updated(_, old)) if !grows => PageChange::Updated(id, old.union(area)),
+            _ => PageChange::Created(id),
+        };
+        self.supersede(change);
+    }
+
+    fn supersede(&mut self, change: PageChange) {
+        self.changes.retain(|earlier| earlier.page() != change.page());
+        self.changes.push(change);
     }
 
     pub fn remove(&mut self, id: PageId) {
         self.slots[id.index()] = None;
         self.free.push(id);
-        self.changes.retain(|change| *change != PageChange::Created(id));
-        self.changes.push(PageChange::Removed(id));
+        self.supersede(PageChange::Removed(id));
     }
 
     pub fn get(&self, id: PageId) -> Option<&Page> {

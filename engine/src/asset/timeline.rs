@@ -86,6 +86,8 @@ impl Timeline {
         let end = match playback.length {
             Length::Endless => u64::MAX,
             Length::Cycles(cycles) => u64::from(cycles) * steps.len() as u64 + u64::from(swings),
+            Length::Passes(passes) if swings => u64::from(passes) * (count as u64 - 1) + 1,
+            Length::Passes(passes) => u64::from(passes) * count as u64,
         };
         Ok(Self { steps, rate, end, has_marks: !playback.marks.is_empty() })
     }

@@ -110,6 +110,13 @@ impl PixelRect {
         UVec2::new(self.width, self.height)
     }
 
+    /// The smallest rectangle that holds both.
+    pub(crate) fn union(self, other: Self) -> Self {
+        let min = self.origin().min(other.origin());
+        let size = (self.origin() + self.size()).max(other.origin() + other.size()) - min;
+        Self::new(min.x, min.y, size.x, size.y)
+    }
+
     pub(crate) fn fits_in(self, size: UVec2) -> bool {
         self.origin().saturating_add(self.size()).cmple(size).all()
     }

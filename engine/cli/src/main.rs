@@ -1,0 +1,57 @@
+//! The `bowsprite` command. Results go to standard output, and all else to standard error.
+
+mod info;
+mod pack;
+mod warnings;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Tools for the art of a Bowsprite game.
+#[derive(Parser)]
+#[command(name = "bowsprite", version)]
+enum Command {
+    Pack(pack::Args),
+    Info(info::Args),
+}
+
+type Outcome = Result<(), Box<dyn std::error::Error>>;
+
+fn main() -> ExitCode {
+    warnings::print_to_stderr();
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    let outcome = match Command::parse() {
+        Command::Pack(args) => pack::run(&args, &mut out),
+        Command::Info(args) => info::run(&args, &mut out),
+    };
+    match outcome.and_then(|()| Ok(out.flush()?)) {
+        Err(error) if !is_closed_pipe(&*error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+/// A reader such as `head` has seen all that it wants.
+fn is_closed_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// A count and its noun: `1 page`, `2 pages`.
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// One line on what an atlas holds.
+fn summary(atlas: &bowsprite::Atlas) -> String {
+    format!(
+        "{}, {}, {}, {:.1}% utilization",
+        counted(atlas.pages().len(), "page"),
+        counted(atlas.frames().len(), "frame"),
+        counted(atlas.clips().len(), "clip"),
+        atlas.utilization() * 100.0
+    )
+}

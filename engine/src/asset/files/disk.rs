@@ -1,0 +1,108 @@
+//! Files on the disk.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+use std::{env, fs, io};
+
+use super::{Entry, Files};
+use crate::error::{Error, error};
+
+/// Notes every path that it is asked about, since a change to any of them can change the result.
+#[derive(Default)]
+pub(crate) struct Disk {
+    stamps: RefCell<Vec<Stamp>>,
+}
+
+/// A path, and how it stood just before it was read.
+#[derive(Clone, Debug)]
+pub(crate) struct Stamp {
+    pub path: PathBuf,
+    /// The time of the last change and the length, if there was anything at the path.
+    state: Option<(Option<SystemTime>, u64)>,
+}
+
+impl Stamp {
+    /// Looks again, and says whether anything has changed.
+    pub fn refresh(&mut self) -> bool {
+        let state = fs::metadata(&self.path).ok().map(|file| (file.modified().ok(), file.len()));
+        std::mem::replace(&mut self.state, state) != state
+    }
+}
+
+impl Disk {
+    const MAX_FILE_BYTES: u64 = 1 << 30;
+
+    /// Finds a game's file whether it is run from its folder, from a launcher or by cargo.
+    pub fn locate(path: &Path) -> Result<PathBuf, Error> {
+        let beside = env::current_exe().ok().and_then(|exe| Some(exe.parent()?.to_owned()));
+        let package = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
+        let roots = [beside, package].into_iter().flatten().filter(|_| path.is_relative());
+        let places: Vec<_> =
+            [path.to_owned()].into_iter().chain(roots.map(|r| r.join(path))).collect();
+        // Any other failure, such as a lack of permission, is for the read to report.
+        let found = places.iter().find(|place| place.try_exists().unwrap_or(true));
+        found.cloned().ok_or_else(|| {
+            let others = places[1..].iter().map(|place| format!(", nor {}", place.display()));
+            error!(Io, "there is no file or folder {}{}", path.display(), String::from_iter(others))
+        })
+    }
+
+    /// A path that stays right if the working folder changes.
+    pub fn anchor(path: &Path) -> PathBuf {
+        std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
+    }
+
+    /// In the order that they were asked about.
+    pub fn stamps(&self) -> Vec<Stamp> {
+        self.stamps.borrow().clone()
+    }
+
+    fn note(&self, path: &Path) -> u64 {
+        let mut stamp = Stamp { path: Self::anchor(path), state: None };
+        stamp.refresh();
+        let length = stamp.state.map_or(0, |(_, length)| length);
+        let mut stamps = self.stamps.borrow_mut();
+        if stamps.last().is_none_or(|last| last.path != stamp.path) {
+            stamps.push(stamp);
+        }
+        length
+    }
+}
+
+impl Files for Disk {
+    fn read(&self, path: &Path) -> Result<Cow<'_, [u8]>, Error> {
+        let (length, most) = (self.note(path), Self::MAX_FILE_BYTES);
+        if length > most {
+            let error = error!(Limit, "{length} bytes are over the limit of {most} in a file");
+            return Err(error.within(path.display()));
+        }
+        fs::read(path).map(Cow::Owned).map_err(|cause| unreadable(path, cause))
+    }
+
+    fn exists(&self, path: &Path) -> bool {
+        self.note(path);
+        path.is_file()
+    }
+
+    fn list(&self, folder: &Path) -> Result<Vec<Entry>, Error> {
+        let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+        self.note(folder);
+        let entries = fs::read_dir(folder).and_then(|entries| {
+            let entries = entries.map(|entry| {
+                let entry = entry?;
+                let name = entry.file_name().to_string_lossy().into_owned();
+                Ok(Entry { name, is_folder: entry.path().is_dir() })
+            });
+            entries.collect::<io::Result<Vec<_>>>()
+        });
+        let mut entries = entries.map_err(|cause| unreadable(folder, cause))?;
+        entries.sort_unstable();
+        Ok(entries)
+    }
+}
+
+fn unreadable(path: &Path, cause: io::Error) -> Error {
+    error!(Io, "cannot read {}: {cause}", path.display()).caused_by(cause.into())
+}

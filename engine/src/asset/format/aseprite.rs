@@ -1,0 +1,96 @@
+//! Aseprite's tags and slices, as its JSON spells them. Its own files hold the same.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use super::Sheet;
+use super::json::{Bounds, Whole};
+use super::texture_packer::Point;
+use crate::asset::{Borders, NamedClip, Slice, SliceKey};
+use crate::error::{Error, error};
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object that describes a tag")]
+pub(super) struct Tag {
+    pub name: String,
+    pub from: Whole<u32>,
+    pub to: Whole<u32>,
+    pub direction: Option<Direction>,
+    /// Each way of a ping-pong counts, and 0 is for ever.
+    pub repeat: Option<Whole<u32>>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Direction {
+    Forward,
+    Reverse,
+    Pingpong,
+    PingpongReverse,
+}
+
+/// Adds a clip for each tag. `durations` are those of the frames from `first` on. An animation
+/// with no tag becomes the clip `all`, or its timing would be lost.
+pub(super) fn add_tags(
+    sheet: &mut Sheet,
+    first: usize,
+    durations: &[Option<Duration>],
+    tags: Vec<Tag>,
+) -> Result<(), Error> {
+    let count = durations.len();
+    let step = |i: usize| (first + i, durations[i].unwrap_or(NamedClip::DEFAULT_DURATION));
+    if tags.is_empty() && count > 1 && durations.iter().any(Option::is_some) {
+        return sheet.add_clip(NamedClip::looping("all".to_owned(), (0..count).map(step)));
+    }
+    for Tag { name, from, to, direction, repeat } in tags {
+        let (from, to) = (from.0 as usize, to.0 as usize);
+        if from > to || to >= count {
+            return Err(error!(
+                Decode,
+                "tag {name:?} runs from frame {from} to frame {to}, in a sheet of {count} frames"
+            ));
+        }
+        sheet.add_clip(NamedClip {
+            reversed: matches!(direction, Some(Direction::Reverse | Direction::PingpongReverse)),
+            ping_pong: matches!(direction, Some(Direction::Pingpong | Direction::PingpongReverse)),
+            passes: repeat.map(|repeat| repeat.0).filter(|&passes| passes > 0),
+            ..NamedClip::looping(name, (from..=to).map(step))
+        })?;
+    }
+    Ok(())
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object that describes a slice")]
+pub(super) struct JsonSlice {
+    name: String,
+    keys: Vec<Key>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with a frame and bounds")]
+struct Key {
+    frame: Whole<u32>,
+    bounds: Bounds<i32>,
+    /// This and the pivot are measured from the top left of the bounds.
+    center: Option<Bounds<i32>>,
+    pivot: Option<Point>,
+}
+
+impl JsonSlice {
+    /// `first` is the place in the atlas of the file's frame 0.
+    pub fn starting_at(self, first: usize) -> Slice {
+        let keys = self.keys.into_iter().map(|key| {
+            let (origin, size) = key.bounds.parts();
+            SliceKey {
+                frame: first.saturating_add(key.frame.0 as usize),
+                origin,
+                size,
+                borders: key.center.map(|center| Borders::around(center.parts(), size)),
+                pivot: key.pivot.map(Point::rounded),
+            }
+        });
+        Slice { name: self.name, keys: keys.collect() }
+    }
+}

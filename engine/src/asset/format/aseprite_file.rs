@@ -1,0 +1,65 @@
+//! Aseprite's own files. The visible layers of each frame are flattened, and the frames packed.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::time::Duration;
+
+use ah_asefile::AsepriteFile;
+use glam::{IVec2, UVec2};
+
+use super::Sheet;
+use super::aseprite::{Tag, add_tags};
+use super::aseprite_guard::{Guarded, guard};
+use super::json::Whole;
+use crate::asset::decode::Budget;
+use crate::asset::{Atlas, Borders, Image, Packer, Slice, SliceKey};
+use crate::error::{Error, error};
+
+pub(super) fn read(budget: &mut Budget, path: &Path, bytes: &[u8]) -> Result<Atlas, Error> {
+    let guarded = guard(budget, bytes)?;
+    for feature in &guarded.ignored {
+        log::warn!("{}: {feature} is ignored: export a sheet to keep it", path.display());
+    }
+    // The parser panics on some references to layers, cels and tiles that are not there.
+    catch_unwind(AssertUnwindSafe(|| convert(path, guarded)))
+        .unwrap_or_else(|_| Err(error!(Decode, "its layers, cels and tiles do not agree")))
+}
+
+fn convert(path: &Path, Guarded { bytes, directions, .. }: Guarded) -> Result<Atlas, Error> {
+    let file = AsepriteFile::read(bytes.as_slice()).map_err(|cause| error!(Decode, "{cause}"))?;
+    let (count, stem) = (file.num_frames(), path.file_stem().unwrap_or_default().display());
+    let images = (0..count).map(|i| {
+        let rgba = file.frame(i).image();
+        let pixels = bytemuck::cast_slice(&rgba).to_vec();
+        // As Aseprite names them in a sheet, less the extension.
+        let name = if count == 1 { stem.to_string() } else { format!("{stem} {i}") };
+        Ok((name, Image::from_pixels(rgba.width(), rgba.height(), pixels)?))
+    });
+    let mut sheet = Sheet::new(Packer::AT_LOAD.pack_frames(images)?);
+
+    let duration = |i| Some(Duration::from_millis(file.frame(i).duration().into()));
+    let tags =
+        (0..file.num_tags()).map(|i| file.tag(i)).zip(directions).map(|(tag, direction)| Tag {
+            name: tag.name().to_owned(),
+            from: Whole(tag.from_frame()),
+            to: Whole(tag.to_frame()),
+            direction: Some(direction),
+            repeat: tag.repeat().map(|repeat| Whole(repeat.get())),
+        });
+    add_tags(&mut sheet, 0, &Vec::from_iter((0..count).map(duration)), tags.collect())?;
+    for slice in file.slices() {
+        let keys = slice.keys.iter().map(slice_key).collect();
+        sheet.add_slice(Slice { name: slice.name.clone(), keys })?;
+    }
+    sheet.finish(path)
+}
+
+fn slice_key(key: &ah_asefile::SliceKey) -> SliceKey {
+    let size = key.size.into();
+    let borders = key.slice9.as_ref().map(|middle| {
+        let origin = IVec2::new(middle.center_x, middle.center_y);
+        Borders::around((origin, UVec2::new(middle.center_width, middle.center_height)), size)
+    });
+    let (origin, pivot) = (key.origin.into(), key.pivot.map(IVec2::from));
+    SliceKey { frame: key.from_frame as usize, origin, size, borders, pivot }
+}

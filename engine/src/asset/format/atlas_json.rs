@@ -1,0 +1,181 @@
+//! `atlas.json` version 1, which the packer writes. `docs/assets.md` defines it.
+//!
+//! Files in this format are kept for good: a field may be added if it is optional, and none may
+//! change its meaning. One set of types reads and writes, so that the two cannot drift apart.
+
+use std::path::Path;
+use std::time::Duration;
+
+use glam::{IVec2, UVec2};
+use serde::{Deserialize, Serialize};
+
+use super::json::{self, Members, Number, Whole};
+use super::loader::Paging;
+use super::{Loader, Sheet};
+use crate::asset::{Atlas, NamedClip, Packer, Region};
+use crate::error::{Error, error};
+use crate::math::PixelRect;
+
+const VERSION: u32 = 1;
+
+#[derive(Deserialize, Serialize)]
+struct Document {
+    version: Whole<u32>,
+    width: Whole<u32>,
+    height: Whole<u32>,
+    #[serde(skip_deserializing)]
+    padding: u32,
+    #[serde(skip_deserializing)]
+    utilization: f64,
+    mip_levels: Option<Whole<u32>>,
+    pages: Option<Vec<Page>>,
+    entries: Members<Entry>,
+    clips: Option<Members<Clip>>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(expecting = "an object with an image, a width and a height")]
+struct Page {
+    image: Option<String>,
+    width: Whole<u32>,
+    height: Whole<u32>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(expecting = "an object with x, y, width and height")]
+struct Entry {
+    x: Whole<u32>,
+    y: Whole<u32>,
+    width: Whole<u32>,
+    height: Whole<u32>,
+    // These follow from the integers, which are exact.
+    #[serde(skip_deserializing)]
+    u_offset: f64,
+    #[serde(skip_deserializing)]
+    v_offset: f64,
+    #[serde(skip_deserializing)]
+    u_scale: f64,
+    #[serde(skip_deserializing)]
+    v_scale: f64,
+    page: Option<Whole<u32>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    trim: Option<Trim>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(expecting = "an object with left, top, full_width and full_height")]
+struct Trim {
+    left: Whole<i32>,
+    top: Whole<i32>,
+    full_width: Whole<u32>,
+    full_height: Whole<u32>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(expecting = "an object with frames")]
+struct Clip {
+    frames: Vec<String>,
+    fps: Option<Number>,
+}
+
+pub(super) fn read(loader: &mut Loader, path: &Path, text: &str) -> Result<Atlas, Error> {
+    // Read first, since a later version may give the other fields any shape.
+    #[derive(Deserialize)]
+    struct Header {
+        version: Whole<u32>,
+    }
+    let Header { version: Whole(version) } = json::parse(text)?;
+    if version != VERSION {
+        return Err(error!(Decode, "it is version {version}, and only version {VERSION} is known"));
+    }
+    let Document { width, height, mip_levels, pages, entries, clips, .. } = json::parse(text)?;
+    let mut sheet = Sheet::new(Atlas::empty());
+    sheet.atlas.mip_levels = mip_levels.unwrap_or_default().0;
+    Packer::check_mip_levels(sheet.atlas.mip_levels)?;
+
+    let pages = pages.unwrap_or_else(|| vec![Page { image: None, width, height }]);
+    let count = pages.len();
+    Atlas::check_page_count(count)?;
+    for (i, Page { image, width: Whole(width), height: Whole(height) }) in (0..).zip(pages) {
+        let image = loader.page(path, image.as_deref(), Paging::of(count))?;
+        let UVec2 { x, y } = image.size();
+        if (x, y) != (width, height) {
+            return Err(error!(
+                Decode,
+                "page {i} should be {width}x{height}, and its image is {x}x{y}"
+            ));
+        }
+        sheet.add_page(image, false)?;
+    }
+    for (name, entry) in entries.named() {
+        let page = entry.page.unwrap_or_default().0 as usize;
+        if page >= count {
+            return Err(error!(Decode, "frame {name:?} is on page {page}, and there are {count}"));
+        }
+        let area = PixelRect::new(entry.x.0, entry.y.0, entry.width.0, entry.height.0);
+        let mut region = Region::new(name, area);
+        if let Some(Trim { left, top, full_width, full_height }) = entry.trim {
+            region =
+                region.placed(IVec2::new(left.0, top.0), UVec2::new(full_width.0, full_height.0));
+        }
+        sheet.add_frame(page, region)?;
+    }
+    let clips = clips.unwrap_or_default().named().map(|(name, Clip { frames, fps })| {
+        let duration = fps.map_or(Ok(NamedClip::DEFAULT_DURATION), |fps| frame_time(fps.0));
+        let duration = duration.map_err(|error| error.within(format_args!("clip {name:?}")))?;
+        Ok((name, frames, duration))
+    });
+    sheet.add_listed_clips(path, clips.collect::<Result<_, Error>>()?)?;
+    sheet.finish(path)
+}
+
+pub(in crate::asset) fn frame_time(fps: f64) -> Result<Duration, Error> {
+    let duration = Duration::try_from_secs_f64(fps.recip()).ok().filter(|time| !time.is_zero());
+    duration.ok_or_else(|| error!(Invalid, "{fps} is not a usable number of frames a second"))
+}
+
+/// The text for an atlas from the packer, whose pages are in the files `images`.
+pub(in crate::asset) fn write(atlas: &Atlas, images: &[String], padding: u32, fps: f64) -> String {
+    let pages = atlas.pages.iter().zip(images).map(|(page, name)| {
+        let UVec2 { x, y } = page.image.size();
+        Page { image: Some(name.clone()), width: Whole(x), height: Whole(y) }
+    });
+    let pages: Vec<_> = pages.collect();
+    let entries = atlas.regions.iter().map(|region| {
+        (Some(region.name.clone()), Entry::new(region, atlas.pages[region.page].image.size()))
+    });
+    let clips = atlas.clips.iter().map(|clip| {
+        let frames = clip.frames.iter().map(|&i| atlas.regions[i].name.clone()).collect();
+        (Some(clip.name.clone()), Clip { frames, fps: Some(Number(fps)) })
+    });
+    let document = Document {
+        version: Whole(VERSION),
+        width: pages[0].width,
+        height: pages[0].height,
+        padding,
+        utilization: (atlas.utilization() * 1e4).round() / 1e4,
+        mip_levels: Some(Whole(atlas.mip_levels)),
+        pages: Some(pages),
+        entries: Members(entries.collect()),
+        clips: Some(Members(clips.collect())),
+    };
+    serde_json::to_string_pretty(&document).expect("every key is a string") + "\n"
+}
+
+impl Entry {
+    fn new(region: &Region, page: UVec2) -> Self {
+        let PixelRect { x, y, width, height } = region.area;
+        let share = |pair: UVec2| (pair.as_dvec2() / page.as_dvec2()).into();
+        let (u_offset, v_offset) = share(region.area.origin());
+        let (u_scale, v_scale) = share(region.area.size());
+        let [x, y, width, height] = [x, y, width, height].map(Whole);
+        let trim = region.trim.map(|(offset, full)| Trim {
+            left: Whole(offset.x),
+            top: Whole(offset.y),
+            full_width: Whole(full.x),
+            full_height: Whole(full.y),
+        });
+        let page = Some(Whole(region.page as u32));
+        Self { x, y, width, height, u_offset, v_offset, u_scale, v_scale, page, trim }
+    }
+}

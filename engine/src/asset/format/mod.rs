@@ -1,0 +1,135 @@
+//! Readers of the sheets that art tools export, each into an [`Atlas`].
+//!
+//! No input makes a reader panic, and each takes time about linear in its input. An error names
+//! the file, the place and the cause. Limits are checked before the memory is asked for. Names
+//! that a file repeats are numbered, so that nothing is lost.
+
+mod aseprite;
+#[cfg(feature = "aseprite")]
+mod aseprite_file;
+#[cfg(feature = "aseprite")]
+mod aseprite_guard;
+pub(super) mod atlas_json;
+pub(super) mod folder;
+mod json;
+mod libgdx;
+mod loader;
+mod sheet;
+mod sparrow;
+mod texture_packer;
+
+use std::borrow::Cow;
+use std::path::Path;
+
+pub(super) use loader::Loader;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use sheet::Sheet;
+
+use super::files::Files;
+use super::names::{IMAGE_EXTENSIONS, strip_extension};
+use super::{Atlas, decode};
+use crate::error::{Error, error};
+
+/// Reads whatever is at `path`: a sheet, an image or a folder.
+pub(super) fn read(files: &dyn Files, path: &Path) -> Result<Atlas, Error> {
+    let mut loader = Loader::new(files);
+    let atlas = if files.exists(path) {
+        let bytes = loader.bytes(path)?;
+        let atlas = read_file(&mut loader, path, &bytes);
+        let checked = atlas.and_then(|atlas| atlas.check().map(|()| atlas));
+        checked.map_err(|error| error.within(path.display()))?
+    } else {
+        folder::read(&mut loader, path)?
+    };
+    Ok(Atlas { files: loader.into_paths(), recipe: None, ..atlas })
+}
+
+fn read_file(loader: &mut Loader, path: &Path, bytes: &[u8]) -> Result<Atlas, Error> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let named = |extensions: &[&str]| strip_extension(&name, extensions).is_some();
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    // A libGDX sheet starts with a file name, and `BMX.png` starts as a bitmap does.
+    let maybe_libgdx = named(&["atlas", "pack", "txt"]);
+    if bytes.is_empty() {
+        return Err(error!(Decode, "the file is empty"));
+    }
+    if named(&IMAGE_EXTENSIONS) || !maybe_libgdx && image::guess_format(bytes).is_ok() {
+        let mut atlas = Atlas::image(decode::decode(bytes, &mut loader.budget)?);
+        atlas.regions[0].name = stem.into_owned();
+        return Ok(atlas);
+    }
+    if named(&["ase", "aseprite"]) {
+        #[cfg(feature = "aseprite")]
+        return aseprite_file::read(&mut loader.budget, path, bytes);
+        #[cfg(not(feature = "aseprite"))]
+        return Err(error!(
+            Decode,
+            "enable the `aseprite` feature of bowsprite to read this format"
+        ));
+    }
+    let text = text(bytes)?;
+    let start = text.trim_start();
+    if named(&["json"]) || start.starts_with('{') {
+        read_json(loader, path, &text)
+    } else if named(&["xml"]) || start.starts_with('<') {
+        sparrow::read(loader, path, &text)
+    } else if maybe_libgdx {
+        libgdx::read(loader, path, &text)
+    } else {
+        Err(error!(Decode, "it is not an image, nor a JSON, XML, .atlas or .aseprite sheet"))
+    }
+}
+
+fn read_json(loader: &mut Loader, path: &Path, text: &str) -> Result<Atlas, Error> {
+    #[derive(Deserialize)]
+    #[serde(expecting = "a sheet, which is an object")]
+    struct Keys {
+        entries: Option<IgnoredAny>,
+        frames: Option<IgnoredAny>,
+        textures: Option<IgnoredAny>,
+    }
+    match json::parse(text)? {
+        Keys { entries: Some(_), .. } => atlas_json::read(loader, path, text),
+        Keys { frames: None, textures: None, .. } => {
+            Err(error!(Decode, "it is no sheet: it has no `frames`, `textures` or `entries`"))
+        }
+        _ => texture_packer::read(loader, path, text),
+    }
+}
+
+/// UTF-8, or UTF-16 with a byte order mark, as Adobe Animate writes it.
+fn text(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
+    let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
+    if malformed {
+        let line = line_at(&text, text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0));
+        let encoding = encoding.name();
+        return Err(error!(Decode, "line {line}: the text is not {encoding}: save it as UTF-8"));
+    }
+    Ok(text)
+}
+
+/// From 1.
+fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
+
+/// An integer that a file gave as any number.
+fn whole<T: TryFrom<i64>>(number: f64) -> Result<T, Error> {
+    if number.fract() != 0.0 {
+        return Err(error!(Decode, "{number} is not a whole number"));
+    }
+    let fault = if number < 0.0 { "below the least allowed" } else { "too large" };
+    T::try_from(number as i64).map_err(|_| error!(Decode, "{number} is {fault}"))
+}
+
+/// A number in the text of a field.
+fn number(text: &str) -> Result<f64, Error> {
+    let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite());
+    number.ok_or_else(|| error!(Decode, "{:?} is not a number", text.trim()))
+}
+
+/// A truth value in the text of a field.
+fn boolean(text: &str) -> Option<bool> {
+    text.trim().to_ascii_lowercase().parse().ok()
+}

@@ -1,0 +1,137 @@
+//! An atlas while a reader fills it: the limits and repairs that every format shares.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+use std::time::Duration;
+
+use glam::{IVec2, UVec2};
+
+use crate::asset::{Atlas, AtlasPage, Image, NamedClip, Region, Slice, names};
+use crate::error::{Error, error};
+
+pub(super) struct Sheet {
+    pub atlas: Atlas,
+    clip_steps: usize,
+}
+
+impl Sheet {
+    /// A short tag can span every frame, so the size of the file is no bound on this.
+    const MAX_CLIP_STEPS: usize = 1 << 22;
+
+    pub fn new(atlas: Atlas) -> Self {
+        Self { atlas, clip_steps: 0 }
+    }
+
+    pub fn add_page(&mut self, image: Image, premultiplied: bool) -> Result<usize, Error> {
+        Atlas::check_page_count(self.atlas.pages.len() + 1)?;
+        self.atlas.pages.push(AtlasPage { image, premultiplied });
+        Ok(self.atlas.pages.len() - 1)
+    }
+
+    pub fn add_frame(&mut self, page: usize, mut region: Region) -> Result<(), Error> {
+        Atlas::check_frame_count(self.atlas.regions.len() + 1)?;
+        // Exporters write a blank frame of an animation as 0x0.
+        if region.untrimmed().1 == UVec2::ZERO {
+            region.trim = Some((IVec2::ZERO, UVec2::ONE));
+        }
+        self.atlas.regions.push(Region { page, ..region });
+        Ok(())
+    }
+
+    pub fn add_clip(&mut self, clip: NamedClip) -> Result<(), Error> {
+        self.clip_steps += clip.frames.len();
+        let (steps, most) = (self.clip_steps, Self::MAX_CLIP_STEPS);
+        if steps > most {
+            return Err(error!(Limit, "{steps} frames in clips are over the limit of {most}"));
+        }
+        self.atlas.clips.push(clip);
+        Ok(())
+    }
+
+    /// Adds looping clips that list their frames by name. A repeated name means its first frame.
+    pub fn add_listed_clips(
+        &mut self,
+        path: &Path,
+        clips: Vec<(String, Vec<String>, Duration)>,
+    ) -> Result<(), Error> {
+        let regions = std::mem::take(&mut self.atlas.regions);
+        let places: HashMap<_, _> =
+            regions.iter().map(Region::name).zip(0..regions.len()).rev().collect();
+        for (name, frames, duration) in clips {
+            if frames.is_empty() {
+                log::warn!("{}: clip {name:?} has no frames, and is left out", path.display());
+                continue;
+            }
+            let steps = frames.iter().map(|frame| match places.get(frame.as_str()) {
+                Some(&place) => Ok((place, duration)),
+                None => Err(names::unknown("frames", frame, regions.iter().map(Region::name))),
+            });
+            let steps = steps.collect::<Result<Vec<_>, _>>();
+            let steps = steps.map_err(|error| error.within(format_args!("clip {name:?}")))?;
+            self.add_clip(NamedClip::looping(name, steps.into_iter()))?;
+        }
+        self.atlas.regions = regions;
+        Ok(())
+    }
+
+    pub fn add_slice(&mut self, mut slice: Slice) -> Result<(), Error> {
+        let most = Region::MAX_UNTRIMMED;
+        let too_far = slice.keys.iter().find(|key| {
+            key.size.max(key.origin.map(i32::saturating_abs).as_uvec2()).max_element() > most
+        });
+        if let Some(key) = too_far {
+            let (name, origin, UVec2 { x: width, y: height }) = (&slice.name, key.origin, key.size);
+            return Err(error!(
+                Limit,
+                "slice {name:?}: {width}x{height} at {origin} is over the limit of {most} pixels"
+            ));
+        }
+        slice.keys.sort_by_key(|key| key.frame);
+        self.atlas.slices.push(slice);
+        Ok(())
+    }
+
+    pub fn finish(self, path: &Path) -> Result<Atlas, Error> {
+        let mut atlas = self.atlas;
+        if atlas.regions.is_empty() {
+            return Err(error!(Decode, "the sheet has no frames"));
+        }
+        number_repeats(path, "frame", atlas.regions.iter_mut().map(|r| &mut r.name).collect());
+        number_repeats(path, "clip", atlas.clips.iter_mut().map(|c| &mut c.name).collect());
+        number_repeats(path, "slice", atlas.slices.iter_mut().map(|s| &mut s.name).collect());
+        Ok(atlas)
+    }
+}
+
+/// A sheet that disagrees with its image is probably out of date, though its frames may still fit.
+pub(super) fn warn_of_size(path: &Path, stated: Option<UVec2>, image: &Image) {
+    let UVec2 { x, y } = image.size();
+    if let Some(UVec2 { x: width, y: height }) =
+        stated.filter(|&stated| stated != image.size() && stated != UVec2::ZERO)
+    {
+        log::warn!("{}: it was made for a {width}x{height} image, not {x}x{y}", path.display());
+    }
+}
+
+/// Renames the second `fall` to `fall#2`, passing over any such name that the file itself uses.
+fn number_repeats(path: &Path, kind: &str, names: Vec<&mut String>) {
+    let taken: HashSet<String> = names.iter().map(|name| (*name).clone()).collect();
+    let repeats = names.len() - taken.len();
+    if repeats == 0 {
+        return;
+    }
+    let (mut counts, mut example) = (HashMap::new(), None);
+    for name in names {
+        let count: &mut u32 = counts.entry(name.clone()).or_default();
+        *count += 1;
+        if *count > 1 {
+            while taken.contains(&format!("{name}#{count}")) {
+                *count += 1;
+            }
+            *name = format!("{name}#{count}");
+            example.get_or_insert_with(|| name.clone());
+        }
+    }
+    let (path, example) = (path.display(), example.unwrap_or_default());
+    log::warn!("{path}: repeated {kind} names are numbered, as in {example:?} ({repeats} in all)");
+}

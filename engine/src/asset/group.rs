@@ -1,0 +1,208 @@
+//! A registered atlas, and how its contents get into the frame table, the pages and the timelines.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::UVec2;
+
+use super::clip::Playback;
+use super::names::{self, Names};
+use super::shared::{Lease, SharedPages};
+use super::{
+    Assets, Atlas, AtlasId, Borders, Filter, FrameRecord, NamedClip, Page, PageId, Region, Slice,
+    Timeline,
+};
+use crate::error::Error;
+
+/// A registered atlas. A name keeps its table index, or its timeline, through every reload.
+#[derive(Default)]
+pub(crate) struct Group {
+    /// Counts up with each registration.
+    pub order: u64,
+    /// A loose image's one page is shared with other groups.
+    pub pages: Vec<PageId>,
+    pub reach: Reach,
+    /// The default when it was registered.
+    default_filter: Filter,
+    lease: Option<Lease>,
+    /// All that it holds of the frame table: a further range for each reload that added frames.
+    ranges: Vec<Range<u32>>,
+    /// Table indices, in the atlas's order.
+    pub(super) frames: Arc<[u32]>,
+    pub(super) names: Names,
+    /// The frames cut out by slices.
+    pub(super) cutouts: Names,
+    /// In order of table index.
+    borders: Vec<(u32, Borders)>,
+    slices: Vec<Slice>,
+    clips: Vec<NamedClip>,
+    pub(super) clip_names: Names,
+    /// The timeline, prefix and playback of each [`Clip::numbered`](super::Clip::numbered).
+    pub(super) numbered: Vec<(u32, String, Playback)>,
+    pub(super) timelines: Vec<u32>,
+}
+
+/// Bounds on the frames of one or more atlases, from which culling gets a safe radius.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Reach {
+    /// The longest untrimmed side, in world units.
+    pub side: f32,
+    /// The furthest that a corner and a pivot lie from a frame's top left, along one axis, as
+    /// fractions of its side.
+    pub corner: f32,
+    pub pivot: f32,
+}
+
+impl Reach {
+    fn of(record: &FrameRecord) -> Self {
+        let (full_size, covered) = (record.full_size(), record.covered());
+        Self {
+            side: full_size.max_element() * record.unit,
+            corner: (covered.min.abs().max(covered.max.abs()) / full_size).max_element(),
+            pivot: record.pivot.abs().max_element(),
+        }
+    }
+
+    pub fn max(self, other: Self) -> Self {
+        Self {
+            side: self.side.max(other.side),
+            corner: self.corner.max(other.corner),
+            pivot: self.pivot.max(other.pivot),
+        }
+    }
+}
+
+impl Group {
+    pub(super) fn new(order: u64, default_filter: Filter) -> Self {
+        Self { order, default_filter, ..Self::default() }
+    }
+
+    pub(super) fn built_in() -> Self {
+        let mut group = Self { frames: [0, 1].into(), ..Self::default() };
+        group.reach = Reach::of(&FrameRecord::WHITE);
+        group.ranges.push(0..2);
+        group
+    }
+
+    pub(super) fn owns(&self, index: u32) -> bool {
+        self.ranges.iter().any(|range| range.contains(&index))
+    }
+
+    /// The place in the atlas of a table index. Only a reload makes this a search.
+    pub(super) fn position(&self, index: u32) -> Option<usize> {
+        let likely = index.wrapping_sub(*self.frames.first()?) as usize;
+        if self.frames.get(likely) == Some(&index) {
+            return Some(likely);
+        }
+        self.frames.iter().position(|&frame| frame == index)
+    }
+
+    pub(super) fn borders(&self, index: u32) -> Option<Borders> {
+        let found = self.borders.binary_search_by_key(&index, |&(index, _)| index);
+        found.ok().map(|i| self.borders[i].1)
+    }
+
+    pub(super) fn clip(&self, name: &str) -> Result<&NamedClip, Error> {
+        names::find(&self.clips, |clip| &clip.name, "clips", name)
+    }
+
+    pub(super) fn slice(&self, name: &str) -> Result<&Slice, Error> {
+        names::find(&self.slices, |slice| &slice.name, "slices", name)
+    }
+}
+
+impl Assets {
+    /// Makes `atlas` the contents of a new or a used group. An error changes nothing.
+    pub(super) fn install(
+        &mut self,
+        id: AtlasId,
+        group: &mut Group,
+        atlas: Atlas,
+    ) -> Result<(), Error> {
+        atlas.check()?;
+        let cutouts: Vec<_> = atlas.slices.iter().filter_map(|s| s.cut(&atlas.regions)).collect();
+        let count_new = |names: &Names, regions: &[Region]| {
+            regions.iter().filter(|region| !names.knows(&region.name)).count() as u32
+        };
+        let added = count_new(&group.names, &atlas.regions) + count_new(&group.cutouts, &cutouts);
+        self.pages.check_room(atlas.pages.len())?;
+        self.timelines.check_room(atlas.clips.len())?;
+        let mut fresh = self.table.allocate(added)?;
+        group.ranges.extend(Some(fresh.clone()).filter(|range| !range.is_empty()));
+
+        let filter = atlas.filter.unwrap_or(group.default_filter);
+        let mut pages: Vec<_> = atlas.pages.into_iter().map(|p| Page::new(p, filter)).collect();
+        for region in atlas.regions.iter().chain(&cutouts) {
+            pages[region.page].trimmed |= region.trim.is_some();
+        }
+        self.release_pages(group);
+        let mut shift = UVec2::ZERO;
+        if atlas.loose && SharedPages::takes(&pages[0]) {
+            let lease = self.shared.insert(&mut self.pages, &pages[0]);
+            (group.pages, shift) = (vec![lease.page], lease.origin);
+            group.lease = Some(lease);
+        } else {
+            group.pages = pages.into_iter().map(|page| self.pages.insert(page)).collect();
+        }
+
+        // A frame that has left the sheet draws nothing, until its name comes back.
+        for index in group.ranges.iter().cloned().flatten() {
+            self.table.write(index, [FrameRecord::EMPTY]);
+        }
+        group.reach = Reach::default();
+        group.borders.clear();
+        let mut write = |names: &mut Names, regions: Vec<Region>| -> Arc<[u32]> {
+            names.retire_all();
+            let indices = regions.into_iter().map(|mut region| {
+                (region.area.x, region.area.y) = (region.area.origin() + shift).into();
+                let record = FrameRecord::new(&region, group.pages[region.page], filter);
+                let index = names.revive(region.name, || fresh.next().expect("counted above"));
+                self.table.write(index, [record]);
+                group.reach = group.reach.max(Reach::of(&record));
+                group.borders.extend(region.borders.map(|borders| (index, borders)));
+                index
+            });
+            indices.collect()
+        };
+        group.frames = write(&mut group.names, atlas.regions);
+        write(&mut group.cutouts, cutouts);
+        group.borders.sort_unstable_by_key(|&(index, _)| index);
+        (group.clips, group.slices) = (atlas.clips, atlas.slices);
+        self.install_clips(id, group);
+        Ok(())
+    }
+
+    /// A clip that can no longer be made plays on as it was.
+    fn install_clips(&mut self, id: AtlasId, group: &mut Group) {
+        group.clip_names.retire_all();
+        for clip in &group.clips {
+            let frames: Vec<_> = clip.frames.iter().map(|&i| group.frames[i]).collect();
+            let timeline = Timeline::new(&frames, &clip.playback()).expect("it has no marks");
+            let index = group.clip_names.revive(clip.name.clone(), || {
+                let index = self.timelines.insert(id, timeline.clone()).index;
+                group.timelines.push(index);
+                index
+            });
+            self.timelines.replace(index, timeline);
+        }
+        for (index, prefix, playback) in &group.numbered {
+            match group.names.numbered(prefix).and_then(|frames| Timeline::new(&frames, playback)) {
+                Ok(timeline) => self.timelines.replace(*index, timeline),
+                Err(error) => log::warn!("the clip of {prefix:?} keeps its old frames: {error}"),
+            }
+        }
+    }
+
+    pub(super) fn uninstall(&mut self, mut group: Group) {
+        self.release_pages(&mut group);
+        group.ranges.into_iter().for_each(|range| self.table.release(range));
+        group.timelines.into_iter().for_each(|index| self.timelines.remove(index));
+    }
+
+    fn release_pages(&mut self, group: &mut Group) {
+        match group.lease.take() {
+            Some(lease) => self.shared.remove(&mut self.pages, lease),
+            None => group.pages.iter().for_each(|&page| self.pages.remove(page)),
+        }
+    }
+}

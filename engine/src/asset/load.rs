@@ -1,0 +1,92 @@
+//! The public ways in to the readers.
+
+use std::path::Path;
+
+use super::files::{Disk, Memory};
+use super::reload::{Recipe, Step};
+use super::{Assets, Atlas, AtlasId, FrameId, Image, format};
+use crate::error::{Error, error};
+
+impl Image {
+    /// Reads an image file, which is looked for as in [`Atlas::load`]. An atlas made of it is
+    /// reloaded when the file is saved.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or as [`Image::decode`].
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::read(&Disk::default(), &Disk::locate(path.as_ref())?)
+    }
+
+    pub(super) fn read(disk: &Disk, path: &Path) -> Result<Self, Error> {
+        let mut image = format::Loader::new(disk).image(path)?;
+        image.origin = disk.stamps().pop().map(Box::new);
+        Ok(image)
+    }
+}
+
+impl Atlas {
+    /// Reads a sheet with the images that it names, an image, or a folder of images.
+    ///
+    /// Sheets are `atlas.json`, TexturePacker or Aseprite JSON, libGDX or Spine `.atlas`, Sparrow
+    /// XML and, with the `aseprite` feature, `.aseprite`. An image is one frame named by its stem.
+    /// A folder is packed, each frame named by its path in the folder less the extension.
+    ///
+    /// On the desktop a relative path is looked for from the working folder, then beside the
+    /// executable, then from `CARGO_MANIFEST_DIR`.
+    ///
+    /// # Errors
+    /// If a file is missing, broken or over a limit. The message names the file and the place.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::read(&Disk::default(), &Disk::locate(path.as_ref())?)
+    }
+
+    pub(super) fn read(disk: &Disk, path: &Path) -> Result<Self, Error> {
+        let atlas = format::read(disk, path)?;
+        let steps = vec![Step::Load(Disk::anchor(path))];
+        Ok(Self { recipe: Some(Recipe { steps, stamps: disk.stamps() }), ..atlas })
+    }
+
+    /// Like [`Atlas::load`], from names and bytes: the sheet first, then the files that it names.
+    ///
+    /// # Errors
+    /// As [`Atlas::load`].
+    pub fn decode(files: &[(&str, &[u8])]) -> Result<Self, Error> {
+        let (sheet, _) = files.first().ok_or_else(|| error!(Invalid, "no file was given"))?;
+        format::read(&Memory::new(files), Path::new(sheet))
+    }
+}
+
+impl Assets {
+    /// [Loads](Atlas::load) a sheet, an image or a folder, and [registers](Assets::add) it. Each
+    /// call makes a new atlas.
+    ///
+    /// # Errors
+    /// As those two.
+    pub fn load(&mut self, path: impl AsRef<Path>) -> Result<AtlasId, Error> {
+        self.add(Atlas::load(path)?)
+    }
+
+    /// Like [`Assets::add_image`], from a file. It links no sheet reader.
+    ///
+    /// # Errors
+    /// As [`Image::load`] and [`Assets::add`].
+    pub fn load_image(&mut self, path: impl AsRef<Path>) -> Result<FrameId, Error> {
+        let atlas = self.add(Atlas::image(Image::load(path)?))?;
+        self.frame_at(atlas, 0)
+    }
+
+    /// [Decodes](Atlas::decode) an embedded sheet and [registers](Assets::add) it.
+    ///
+    /// ```ignore
+    /// let hero = assets.add_sheet(&[
+    ///     ("hero.json", include_bytes!("hero.json")),
+    ///     ("hero.png", include_bytes!("hero.png")),
+    /// ])?;
+    /// ```
+    ///
+    /// # Errors
+    /// As those two.
+    pub fn add_sheet(&mut self, files: &[(&str, &[u8])]) -> Result<AtlasId, Error> {
+        self.add(Atlas::decode(files)?)
+    }
+}

@@ -1,0 +1,55 @@
+//! The pixels of one image that go onto a page.
+
+use std::hash::{Hash, Hasher};
+
+use glam::UVec2;
+
+use crate::asset::Image;
+use crate::math::{Color, PixelRect};
+
+#[derive(PartialEq, Eq)]
+pub(super) struct Piece {
+    pub size: UVec2,
+    /// A clear pixel is black, so that images that look the same are equal.
+    pixels: Vec<Color>,
+}
+
+impl Hash for Piece {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        // As one slice, which is several times faster than a channel at a time.
+        (self.size, bytemuck::cast_slice::<_, u8>(&self.pixels)).hash(state);
+    }
+}
+
+impl Piece {
+    /// The piece and where it lay in the image. A clear image keeps one pixel.
+    pub fn of(image: &Image, trim: bool) -> (UVec2, Self) {
+        let rows = || image.pixels().chunks_exact(image.size().x as usize);
+        let spans = (0..).zip(rows()).filter_map(|(y, row)| {
+            let shows = |pixel: &Color| pixel.a > 0 || !trim;
+            let (first, last) = (row.iter().position(shows)?, row.iter().rposition(shows)?);
+            Some(PixelRect::new(first as u32, y, (last - first + 1) as u32, 1))
+        });
+        let kept = spans.reduce(PixelRect::union).unwrap_or(PixelRect::new(0, 0, 1, 1));
+        let mut pixels = Vec::with_capacity(kept.size().element_product() as usize);
+        for row in rows().skip(kept.y as usize).take(kept.height as usize) {
+            let row = row[kept.x as usize..][..kept.width as usize].iter();
+            pixels.extend(row.map(|&pixel| if pixel.a == 0 { Color::CLEAR } else { pixel }));
+        }
+        (kept.origin(), Self { size: kept.size(), pixels })
+    }
+
+    /// Draws the piece `padding` in from the top left of `cell`, and its edges out to fill the rest.
+    pub fn paint(&self, page: &mut [Color], page_width: u32, cell: PixelRect, padding: u32) {
+        let (width, left) = (self.size.x as usize, padding as usize);
+        let rows = page.chunks_exact_mut(page_width as usize).skip(cell.y as usize);
+        for (y, row) in (0..cell.height).zip(rows) {
+            let nearest = y.saturating_sub(padding).min(self.size.y - 1) as usize;
+            let source = &self.pixels[nearest * width..][..width];
+            let row = &mut row[cell.x as usize..][..cell.width as usize];
+            row[..left].fill(source[0]);
+            row[left..left + width].copy_from_slice(source);
+            row[left + width..].fill(source[width - 1]);
+        }
+    }
+}

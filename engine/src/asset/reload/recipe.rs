@@ -1,0 +1,59 @@
+//! The calls that made an atlas, kept so that they can be made again.
+
+use std::path::PathBuf;
+
+use glam::Vec2;
+
+use crate::asset::files::{Disk, Stamp};
+use crate::asset::{Atlas, Filter, Grid, Image, Region};
+use crate::error::Error;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Recipe {
+    pub steps: Vec<Step>,
+    /// Every path that the result depends on.
+    pub stamps: Vec<Stamp>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Step {
+    Load(PathBuf),
+    Page(PathBuf, Layout),
+    Filter(Filter),
+    Pivot(Vec2),
+    Premultiplied,
+}
+
+/// How a game divided an image into frames.
+#[derive(Clone, Debug)]
+pub(crate) enum Layout {
+    Whole,
+    Grid(Grid),
+    Regions(Vec<Region>),
+}
+
+impl Recipe {
+    /// Reads the files again. The stamps become those of this attempt even if it fails, since
+    /// only a change to something that it looked at can mend it.
+    pub fn follow(&mut self) -> Result<Atlas, Error> {
+        let disk = Disk::default();
+        let atlas = self.steps.iter().try_fold(Atlas::empty(), |atlas, step| match step {
+            Step::Load(path) => Atlas::read(&disk, path),
+            Step::Page(path, layout) => {
+                let image = Image::read(&disk, path)?;
+                match layout {
+                    Layout::Whole => Ok(Atlas::image(image)),
+                    Layout::Grid(grid) => {
+                        Atlas::grid(image, *grid).map_err(|error| error.within(path.display()))
+                    }
+                    Layout::Regions(regions) => Ok(atlas.with_page(image, regions.clone())),
+                }
+            }
+            Step::Filter(filter) => Ok(atlas.filter(*filter)),
+            Step::Pivot(pivot) => Ok(atlas.pivot(*pivot)),
+            Step::Premultiplied => Ok(atlas.premultiplied()),
+        });
+        self.stamps = disk.stamps();
+        atlas
+    }
+}
