@@ -1,8 +1,13 @@
 //! A data-oriented 2D sprite engine.
 
 mod asset;
+mod cpu;
 mod error;
+mod input;
 mod math;
+mod pack;
+mod parallel;
+mod scene;
 
 pub use asset::{
     Assets, Atlas, AtlasId, AtlasPage, Blend, Borders, Clip, ClipId, Filter, FrameId, Grid, Image,
@@ -11,3 +16,4 @@ pub use asset::{
 pub use error::{Error, ErrorKind};
 pub use glam::{IVec2, UVec2, Vec2};
 pub use math::{Color, PixelRect, Rect};
+pub use scene::*;
