@@ -2,11 +2,13 @@
 
 use std::io::Cursor;
 
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+use image::metadata::Orientation;
+use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 
 use super::Image;
 use super::image::checked_size;
 use crate::error::{Error, error};
+use crate::math::Color;
 
 /// Counts the pixels that one load decompresses.
 #[derive(Default)]
@@ -41,12 +43,36 @@ pub(super) fn decode(bytes: &[u8], budget: &mut Budget) -> Result<Image, Error> 
         return Err(undecodable(&"the JPEG data ends early"));
     }
     let orientation = if is_jpeg { decoder.orientation().ok() } else { None };
-    let mut image = DynamicImage::from_decoder(decoder).map_err(failed)?;
-    if let Some(orientation) = orientation {
-        image.apply_orientation(orientation);
+    let (kind, mut samples) = (decoder.color_type(), vec![0; decoder.total_bytes() as usize]);
+    decoder.read_image(&mut samples).map_err(failed)?;
+    let image = Image::from_pixels(width, height, colors(kind, samples))?;
+    match orientation {
+        Some(orientation) => upright(image, orientation),
+        None => Ok(image),
     }
-    let rgba = image.into_rgba8();
-    Image::from_pixels(rgba.width(), rgba.height(), bytemuck::cast_slice(&rgba).to_vec())
+}
+
+/// `DynamicImage` would do this, but it brings colour management into every web build.
+fn colors(kind: ColorType, mut samples: Vec<u8>) -> Vec<Color> {
+    let channels = kind.channel_count();
+    if kind.bytes_per_pixel() == 2 * channels {
+        let narrow = |&wide| ((u32::from(u16::from_ne_bytes(wide)) + 128) / 257) as u8;
+        samples = samples.as_chunks().0.iter().map(narrow).collect();
+    }
+    match channels {
+        1 => samples.iter().map(|&v| Color::rgb(v, v, v)).collect(),
+        2 => samples.as_chunks().0.iter().map(|&[v, a]| Color::rgba(v, v, v, a)).collect(),
+        3 => samples.as_chunks().0.iter().map(|&[r, g, b]| Color::rgb(r, g, b)).collect(),
+        _ => bytemuck::cast_slice_box(samples.into_boxed_slice()).into_vec(),
+    }
+}
+
+fn upright(image: Image, orientation: Orientation) -> Result<Image, Error> {
+    let (size, bytes) = (image.size(), bytemuck::cast_vec(image.into_pixels()));
+    let stored = RgbaImage::from_raw(size.x, size.y, bytes).expect("an image has all its pixels");
+    let mut image = DynamicImage::from(stored);
+    image.apply_orientation(orientation);
+    Image::from_pixels(image.width(), image.height(), colors(image.color(), image.into_bytes()))
 }
 
 fn readable_format(bytes: &[u8]) -> Result<ImageFormat, String> {

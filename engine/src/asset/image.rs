@@ -1,3 +1,5 @@
+//! Pixels in memory.
+
 use std::path::Path;
 
 use glam::UVec2;

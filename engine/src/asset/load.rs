@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::files::{Disk, Memory};
+use super::files::{self, Disk, Files, Memory};
 use super::reload::{Recipe, Step};
 use super::{Assets, Atlas, AtlasId, FrameId, Image, format};
 use crate::error::{Error, error};
@@ -14,12 +14,13 @@ impl Image {
     /// # Errors
     /// If the file cannot be read, or as [`Image::decode`].
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::read(&Disk::default(), &Disk::locate(path.as_ref())?)
+        let files = files::of_platform();
+        Self::read(&files, &files.locate(path.as_ref())?)
     }
 
-    pub(super) fn read(disk: &Disk, path: &Path) -> Result<Self, Error> {
-        let mut image = format::Loader::new(disk).image(path)?;
-        image.origin = disk.stamps().pop().map(Box::new);
+    pub(super) fn read(files: &dyn Files, path: &Path) -> Result<Self, Error> {
+        let mut image = format::Loader::new(files).image(path)?;
+        image.origin = files.stamps().pop().map(Box::new);
         Ok(image)
     }
 }
@@ -37,13 +38,14 @@ impl Atlas {
     /// # Errors
     /// If a file is missing, broken or over a limit. The message names the file and the place.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::read(&Disk::default(), &Disk::locate(path.as_ref())?)
+        let files = files::of_platform();
+        Self::read(&files, &files.locate(path.as_ref())?)
     }
 
-    pub(super) fn read(disk: &Disk, path: &Path) -> Result<Self, Error> {
-        let atlas = format::read(disk, path)?;
-        let steps = vec![Step::Load(Disk::anchor(path))];
-        Ok(Self { recipe: Some(Recipe { steps, stamps: disk.stamps() }), ..atlas })
+    fn read(files: &dyn Files, path: &Path) -> Result<Self, Error> {
+        let atlas = format::read(files, path)?;
+        let steps = vec![Step::Load(Disk::anchor(path), Self::read)];
+        Ok(Self { recipe: Some(Recipe { steps, stamps: files.stamps() }), ..atlas })
     }
 
     /// Like [`Atlas::load`], from names and bytes: the sheet first, then the files that it names.
@@ -77,11 +79,14 @@ impl Assets {
 
     /// [Decodes](Atlas::decode) an embedded sheet and [registers](Assets::add) it.
     ///
-    /// ```ignore
+    /// ```no_run
+    /// # macro_rules! include_bytes { ($path:literal) => { $path.as_bytes() } }
+    /// # let mut assets = bowsprite::Assets::default();
     /// let hero = assets.add_sheet(&[
     ///     ("hero.json", include_bytes!("hero.json")),
     ///     ("hero.png", include_bytes!("hero.png")),
     /// ])?;
+    /// # Ok::<(), bowsprite::Error>(())
     /// ```
     ///
     /// # Errors

@@ -13,6 +13,8 @@
 mod assets;
 mod atlas;
 mod clip;
+#[cfg(test)]
+mod corpus;
 mod decode;
 mod files;
 mod format;
@@ -30,6 +32,8 @@ mod reload;
 mod shared;
 mod slice;
 mod table;
+#[cfg(test)]
+mod testing;
 mod timeline;
 mod timelines;
 

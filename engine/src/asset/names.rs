@@ -41,7 +41,10 @@ impl Names {
     /// The indices of the names that are `prefix` and a number, by number. There is at least one.
     pub fn numbered(&self, prefix: &str) -> Result<Vec<u32>, Error> {
         let candidates = self.from(prefix).map_while(|(name, index)| {
-            let rest = split_number(name.strip_prefix(prefix)?);
+            let rest = name.strip_prefix(prefix)?;
+            // The frames of `attack1` are `attack1_2` and the like, and not `attack12`.
+            let splits_number = prefix.ends_with(is_digit) && rest.starts_with(is_digit);
+            let rest = split_number(rest).filter(|_| !splits_number);
             Some(rest.filter(|(base, _)| base.is_empty()).map(|(_, number)| (number, index)))
         });
         let mut found: Vec<_> = candidates.flatten().collect();
@@ -106,10 +109,14 @@ fn stem(name: &str) -> &str {
     strip_extension(name, &IMAGE_EXTENSIONS).or(strip_extension(name, &others)).unwrap_or(name)
 }
 
+fn is_digit(letter: char) -> bool {
+    letter.is_ascii_digit()
+}
+
 /// Splits `run_07.png` into `run` and 7.
 pub(super) fn split_number(name: &str) -> Option<(&str, u64)> {
     let stem = stem(name).trim_end_matches(')');
-    let base = stem.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let base = stem.trim_end_matches(is_digit);
     Some((base.trim_end_matches(SEPARATORS), stem[base.len()..].parse().ok()?))
 }
 

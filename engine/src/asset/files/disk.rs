@@ -34,29 +34,9 @@ impl Stamp {
 impl Disk {
     const MAX_FILE_BYTES: u64 = 1 << 30;
 
-    /// Finds a game's file whether it is run from its folder, from a launcher or by cargo.
-    pub fn locate(path: &Path) -> Result<PathBuf, Error> {
-        let beside = env::current_exe().ok().and_then(|exe| Some(exe.parent()?.to_owned()));
-        let package = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
-        let roots = [beside, package].into_iter().flatten().filter(|_| path.is_relative());
-        let places: Vec<_> =
-            [path.to_owned()].into_iter().chain(roots.map(|r| r.join(path))).collect();
-        // Any other failure, such as a lack of permission, is for the read to report.
-        let found = places.iter().find(|place| place.try_exists().unwrap_or(true));
-        found.cloned().ok_or_else(|| {
-            let others = places[1..].iter().map(|place| format!(", nor {}", place.display()));
-            error!(Io, "there is no file or folder {}{}", path.display(), String::from_iter(others))
-        })
-    }
-
     /// A path that stays right if the working folder changes.
     pub fn anchor(path: &Path) -> PathBuf {
         std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
-    }
-
-    /// In the order that they were asked about.
-    pub fn stamps(&self) -> Vec<Stamp> {
-        self.stamps.borrow().clone()
     }
 
     fn note(&self, path: &Path) -> u64 {
@@ -72,11 +52,34 @@ impl Disk {
 }
 
 impl Files for Disk {
+    /// Finds a game's file whether it is run from its folder, from a launcher or by cargo.
+    fn locate(&self, path: &Path) -> Result<PathBuf, Error> {
+        let beside = env::current_exe().ok().and_then(|exe| Some(exe.parent()?.to_owned()));
+        let package = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
+        let roots = [beside, package].into_iter().flatten().filter(|_| path.is_relative());
+        let places: Vec<_> =
+            [path.to_owned()].into_iter().chain(roots.map(|r| r.join(path))).collect();
+        // Any other failure, such as a lack of permission, is for the read to report.
+        let found = places.iter().find(|place| place.try_exists().unwrap_or(true));
+        found.cloned().ok_or_else(|| {
+            let others = places[1..].iter().map(|place| format!(", nor {}", place.display()));
+            error!(Io, "there is no file or folder {}{}", path.display(), String::from_iter(others))
+        })
+    }
+
+    fn stamps(&self) -> Vec<Stamp> {
+        self.stamps.borrow().clone()
+    }
+
     fn read(&self, path: &Path) -> Result<Cow<'_, [u8]>, Error> {
         let (length, most) = (self.note(path), Self::MAX_FILE_BYTES);
         if length > most {
             let error = error!(Limit, "{length} bytes are over the limit of {most} in a file");
             return Err(error.within(path.display()));
+        }
+        // A pipe or a device might never end.
+        if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
+            return Err(error!(Io, "cannot read {}: it is not a file", path.display()));
         }
         fs::read(path).map(Cow::Owned).map_err(|cause| unreadable(path, cause))
     }

@@ -1,8 +1,7 @@
 //! Where readers get their bytes.
 //!
-//! A read can fail for a reason that passes, such as a file that a browser has not fetched yet,
-//! and the whole load is then tried again. So a reader never recovers from a failed read, and
-//! chooses between files with [`Files::exists`] and [`Files::list`].
+//! A reader never recovers from a failed read: it chooses between files with [`Files::exists`]
+//! and [`Files::list`]. So a file that is there but unreadable is always reported.
 
 mod disk;
 mod memory;
@@ -13,7 +12,12 @@ use std::path::{Component, Path, PathBuf};
 pub(crate) use disk::{Disk, Stamp};
 pub(crate) use memory::Memory;
 
-use crate::error::Error;
+use crate::error::{Error, error};
+
+/// The files that a game's paths refer to, for one load.
+pub(crate) fn of_platform() -> impl Files {
+    Disk::default()
+}
 
 /// Errors name the path.
 pub(crate) trait Files {
@@ -24,6 +28,19 @@ pub(crate) trait Files {
 
     /// What lies directly in a folder, in order of name. The empty path is the current folder.
     fn list(&self, folder: &Path) -> Result<Vec<Entry>, Error>;
+
+    /// The file or folder that a game means by `path`.
+    fn locate(&self, path: &Path) -> Result<PathBuf, Error> {
+        if !self.exists(path) && self.list(path)?.is_empty() {
+            return Err(error!(Io, "there is no file or folder {}", path.display()));
+        }
+        Ok(path.to_owned())
+    }
+
+    /// The paths asked about so far, in order, where files can change.
+    fn stamps(&self) -> Vec<Stamp> {
+        Vec::new()
+    }
 }
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -129,6 +129,11 @@ pub(super) fn read(loader: &mut Loader, path: &Path, text: &str) -> Result<Atlas
     sheet.finish(path)
 }
 
+/// Whether a file is in this format.
+pub(in crate::asset) fn is_one(bytes: &[u8]) -> bool {
+    super::text(bytes).is_ok_and(|text| json::parse::<Document>(&text).is_ok())
+}
+
 pub(in crate::asset) fn frame_time(fps: f64) -> Result<Duration, Error> {
     let duration = Duration::try_from_secs_f64(fps.recip()).ok().filter(|time| !time.is_zero());
     duration.ok_or_else(|| error!(Invalid, "{fps} is not a usable number of frames a second"))

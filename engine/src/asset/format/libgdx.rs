@@ -76,7 +76,8 @@ fn at_line(line: usize) -> impl Fn(Error) -> Error {
 
 fn parse(text: &str) -> Result<Vec<Page<'_>>, Error> {
     let (mut pages, mut page_is_open, mut frames) = (Vec::<Page>::new(), false, 0);
-    let mut lines = (1..).zip(text.lines()).peekable();
+    // As in Java, a carriage return alone ends a line too.
+    let mut lines = (1..).zip(text.lines().flat_map(|line| line.split('\r'))).peekable();
     let is_indented = |line: &str| line.starts_with([' ', '\t']) && line.contains(':');
     while let Some((line, raw)) = lines.next() {
         let content = raw.trim();
@@ -194,12 +195,11 @@ impl Entry<'_> {
         let full_size = if self.full_size == UVec2::ZERO { size } else { self.full_size };
         let top = i64::from(full_size.y) - i64::from(size.y) - i64::from(self.offset.y);
         region = region.placed(IVec2::new(self.offset.x, whole(top as f64)?), full_size);
-        region.borders = self.borders;
         // A blank region is repaired later. The rest are checked here, where the line is known.
         if full_size != UVec2::ZERO || !region.area.fits_in(page) {
             region.check(page).map_err(|e| e.within(format_args!("frame {:?}", region.name)))?;
         }
-        Ok(region)
+        Ok(Region { borders: self.borders, ..region })
     }
 }
 

@@ -5,10 +5,6 @@
 //! that a file repeats are numbered, so that nothing is lost.
 
 mod aseprite;
-#[cfg(feature = "aseprite")]
-mod aseprite_file;
-#[cfg(feature = "aseprite")]
-mod aseprite_guard;
 pub(super) mod atlas_json;
 pub(super) mod folder;
 mod json;
@@ -61,7 +57,7 @@ fn read_file(loader: &mut Loader, path: &Path, bytes: &[u8]) -> Result<Atlas, Er
     }
     if named(&["ase", "aseprite"]) {
         #[cfg(feature = "aseprite")]
-        return aseprite_file::read(&mut loader.budget, path, bytes);
+        return aseprite::file::read(&mut loader.budget, path, bytes);
         #[cfg(not(feature = "aseprite"))]
         return Err(error!(
             Decode,

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use glam::{IVec2, UVec2};
 
-use crate::asset::{Atlas, AtlasPage, Image, NamedClip, Region, Slice, names};
+use crate::asset::{Atlas, AtlasPage, Borders, Image, NamedClip, Region, Slice, names};
 use crate::error::{Error, error};
 
 pub(super) struct Sheet {
@@ -96,6 +96,7 @@ impl Sheet {
         if atlas.regions.is_empty() {
             return Err(error!(Decode, "the sheet has no frames"));
         }
+        atlas.regions.iter_mut().for_each(|region| fit_borders(path, region));
         number_repeats(path, "frame", atlas.regions.iter_mut().map(|r| &mut r.name).collect());
         number_repeats(path, "clip", atlas.clips.iter_mut().map(|c| &mut c.name).collect());
         number_repeats(path, "slice", atlas.slices.iter_mut().map(|s| &mut s.name).collect());
@@ -110,6 +111,18 @@ pub(super) fn warn_of_size(path: &Path, stated: Option<UVec2>, image: &Image) {
         stated.filter(|&stated| stated != image.size() && stated != UVec2::ZERO)
     {
         log::warn!("{}: it was made for a {width}x{height} image, not {x}x{y}", path.display());
+    }
+}
+
+/// Packers that scale a nine-slice can round its borders until they overlap.
+fn fit_borders(path: &Path, region: &mut Region) {
+    let (Some(stated), (_, size)) = (region.borders, region.untrimmed()) else { return };
+    let (left, top) = (stated.left.min(size.x), stated.top.min(size.y));
+    let (right, bottom) = (stated.right.min(size.x - left), stated.bottom.min(size.y - top));
+    region.borders = Some(Borders { left, top, right, bottom });
+    if region.borders != Some(stated) {
+        let (path, name) = (path.display(), &region.name);
+        log::warn!("{path}: the borders of frame {name:?} overlap, and are cut to fit");
     }
 }
 

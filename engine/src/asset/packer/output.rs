@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use super::Packer;
 use crate::asset::Atlas;
-use crate::asset::files::Disk;
+use crate::asset::files::{Disk, Files};
 use crate::asset::format::{Loader, atlas_json, folder};
 use crate::asset::names::strip_extension;
 use crate::error::{Error, error};
@@ -34,8 +34,9 @@ impl Packer {
             |i| if i == 0 { format!("{stem}.png") } else { format!("{stem}.page{i}.png") };
 
         // An earlier output may lie among the images, and is not one of them.
+        let is_ours = disk.read(out).is_ok_and(|bytes| atlas_json::is_one(&bytes));
         let earlier = (0..).map(|i| out.with_file_name(page_name(i)));
-        let earlier: Vec<_> = earlier.take_while(|page| out.is_file() && page.is_file()).collect();
+        let earlier: Vec<_> = earlier.take_while(|page| is_ours && page.is_file()).collect();
         let outputs: Vec<_> = earlier.iter().map(PathBuf::as_path).chain([out]).collect();
         let is_input = |path: &Path| !outputs.iter().any(|output| is_same_file(path, output));
         let inputs = folder::images(&disk, folder, is_input)?;

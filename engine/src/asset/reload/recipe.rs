@@ -1,10 +1,10 @@
 //! The calls that made an atlas, kept so that they can be made again.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use glam::Vec2;
 
-use crate::asset::files::{Disk, Stamp};
+use crate::asset::files::{Disk, Files, Stamp};
 use crate::asset::{Atlas, Filter, Grid, Image, Region};
 use crate::error::Error;
 
@@ -17,7 +17,8 @@ pub(crate) struct Recipe {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Step {
-    Load(PathBuf),
+    /// It carries the function, so that only a game that loads a sheet links the readers.
+    Load(PathBuf, fn(&dyn Files, &Path) -> Result<Atlas, Error>),
     Page(PathBuf, Layout),
     Filter(Filter),
     Pivot(Vec2),
@@ -38,7 +39,7 @@ impl Recipe {
     pub fn follow(&mut self) -> Result<Atlas, Error> {
         let disk = Disk::default();
         let atlas = self.steps.iter().try_fold(Atlas::empty(), |atlas, step| match step {
-            Step::Load(path) => Atlas::read(&disk, path),
+            Step::Load(path, read) => read(&disk, path),
             Step::Page(path, layout) => {
                 let image = Image::read(&disk, path)?;
                 match layout {

@@ -1,32 +1,33 @@
 //! Aseprite's own files. The visible layers of each frame are flattened, and the frames packed.
+//!
+//! The parser blends as Aseprite does, but it allocates whatever a file claims, panics on bad
+//! references, and knows no z-index or flipped tile. So it sees only a checked, plain copy.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::time::Duration;
 
 use ah_asefile::AsepriteFile;
 use glam::{IVec2, UVec2};
 
-use super::Sheet;
-use super::aseprite::{Tag, add_tags};
-use super::aseprite_guard::{Guarded, guard};
-use super::json::Whole;
+use super::{Tag, add_tags, chunks, plain};
 use crate::asset::decode::Budget;
+use crate::asset::format::Sheet;
+use crate::asset::format::json::Whole;
 use crate::asset::{Atlas, Borders, Image, Packer, Slice, SliceKey};
 use crate::error::{Error, error};
 
-pub(super) fn read(budget: &mut Budget, path: &Path, bytes: &[u8]) -> Result<Atlas, Error> {
-    let guarded = guard(budget, bytes)?;
-    for feature in &guarded.ignored {
+pub(in crate::asset) fn read(
+    budget: &mut Budget,
+    path: &Path,
+    bytes: &[u8],
+) -> Result<Atlas, Error> {
+    let document = chunks::read(budget, bytes)?;
+    let file = AsepriteFile::read(plain::write(budget, &document)?.as_slice());
+    let file = file.map_err(|cause| error!(Decode, "{cause}"))?;
+    let chunks::Document { directions, ignored, .. } = document;
+    for feature in ignored {
         log::warn!("{}: {feature} is ignored: export a sheet to keep it", path.display());
     }
-    // The parser panics on some references to layers, cels and tiles that are not there.
-    catch_unwind(AssertUnwindSafe(|| convert(path, guarded)))
-        .unwrap_or_else(|_| Err(error!(Decode, "its layers, cels and tiles do not agree")))
-}
-
-fn convert(path: &Path, Guarded { bytes, directions, .. }: Guarded) -> Result<Atlas, Error> {
-    let file = AsepriteFile::read(bytes.as_slice()).map_err(|cause| error!(Decode, "{cause}"))?;
     let (count, stem) = (file.num_frames(), path.file_stem().unwrap_or_default().display());
     let images = (0..count).map(|i| {
         let rgba = file.frame(i).image();

@@ -1,5 +1,14 @@
 //! Aseprite's tags and slices, as its JSON spells them. Its own files hold the same.
 
+#[cfg(feature = "aseprite")]
+mod chunks;
+#[cfg(feature = "aseprite")]
+pub(super) mod file;
+#[cfg(feature = "aseprite")]
+mod plain;
+#[cfg(feature = "aseprite")]
+mod tiles;
+
 use std::time::Duration;
 
 use serde::Deserialize;

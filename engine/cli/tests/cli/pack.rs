@@ -1,0 +1,89 @@
+//! `bowsprite pack`
+
+use bowsprite::Color;
+use serde_json::{Value, json};
+
+use crate::Project;
+
+fn three_images() -> Project {
+    let project = Project::new();
+    project.draw("art/run_10.png", 8, Color::RED);
+    project.draw("art/run_2.png", 8, Color::GREEN);
+    project.draw("art/ui/ok.png", 8, Color::BLUE);
+    project
+}
+
+#[test]
+fn it_writes_version_1_and_reports_progress_and_utilization() {
+    let project = Project::new();
+    project.draw("art/run_10.png", 4, Color::RED);
+    project.draw("art/run_2.png", 4, Color::RED);
+    let printed = project.run("pack art --out out/a.json --fps 12", 0);
+    assert_eq!(printed.out, "wrote out/a.json: 1 page, 2 frames, 1 clip, 25.0% utilization\n");
+    assert!(printed.err.contains("read 2 of 2 images"));
+
+    let files = project.files("out");
+    assert!(files.keys().eq(["a.json", "a.png"]));
+    let entry = json!({
+        "x": 2, "y": 2, "width": 4, "height": 4,
+        "u_offset": 0.25, "v_offset": 0.25, "u_scale": 0.5, "v_scale": 0.5,
+        "page": 0, "trim": { "left": 1, "top": 0, "full_width": 5, "full_height": 4 },
+    });
+    let expected = json!({
+        "version": 1, "width": 8, "height": 8, "padding": 2, "utilization": 0.25, "mip_levels": 0,
+        "pages": [{ "image": "a.png", "width": 8, "height": 8 }],
+        "entries": { "run_2": entry, "run_10": entry },
+        "clips": { "run": { "frames": ["run_2", "run_10"], "fps": 12.0 } },
+    });
+    assert_eq!(serde_json::from_slice::<Value>(&files["a.json"]).unwrap(), expected);
+}
+
+#[test]
+fn pages_of_an_earlier_run_are_removed() {
+    let project = three_images();
+    project.run("pack art --out out/a.json --max-size 12", 0);
+    assert!(project.files("out").keys().eq(["a.json", "a.page1.png", "a.page2.png", "a.png"]));
+    project.run("pack art --out out/a.json", 0);
+    assert!(project.files("out").keys().eq(["a.json", "a.png"]));
+}
+
+#[test]
+fn an_output_among_the_images_is_not_packed_again() {
+    let project = three_images();
+    project.run("pack art --out art/a.json", 0);
+    let first = project.files("art");
+    project.run("pack ./art/ --out art/a.json", 0);
+    assert!(project.files("art") == first);
+}
+
+#[test]
+fn a_failure_leaves_the_earlier_output_as_it_was() {
+    let project = three_images();
+    project.run("pack art --out out/a.json", 0);
+    let before = project.files("out");
+    project.write("out/a.page2.png/in the way", "");
+    project.fails("pack art --out out/a.json --max-size 12", "cannot write");
+    project.fails("pack art --out out/a.json --max-size 11", "12x12 with its padding");
+    project.write("art/broken.png", "not an image");
+    project.fails("pack art --out out/a.json", "broken.png: cannot decode");
+    assert!(project.files("out") == before);
+}
+
+#[test]
+fn it_never_replaces_one_of_the_images() {
+    let project = three_images();
+    project.draw("art/hero.png", 3, Color::RED);
+    project.write("art/hero.json", r#"{"frames": []}"#);
+    let before = project.files("art");
+    project.fails("pack art --out art/run_2.json", "a page would replace the image");
+    project.fails("pack art --out art/hero.json", "a page would replace the image art/hero.png");
+    assert!(project.files("art") == before);
+}
+
+#[test]
+fn bad_arguments_are_named() {
+    let project = three_images();
+    project.fails("pack lost --out a.json", "cannot read lost");
+    project.fails("pack art --out a.png", "a.png must end in .json");
+    assert!(project.run("pack art", 2).err.contains("--out"));
+}

@@ -1,0 +1,48 @@
+//! Checks the readers and the packer against real files, from the folder in `BOWSPRITE_CORPUS`.
+//! They need the `all-formats` feature.
+
+mod truth;
+
+use super::testing::shown;
+use super::{Assets, Atlas, Packer};
+
+#[test]
+fn every_sheet_loads_and_every_frame_matches_its_truth() {
+    let Some(corpus) = truth::folder("real sheets") else { return };
+    let (cases, mut assets) = (truth::cases(&corpus), Assets::default());
+    let (mut differences, mut wrong) = (Vec::new(), Vec::new());
+    for case in &cases {
+        let atlas = assets.load(&case.path).unwrap();
+        for (place, expected) in &case.frames {
+            let frame = assets.frame_at(atlas, *place).unwrap();
+            let difference = truth::difference(&shown(&assets, frame), expected);
+            if difference > truth::TOLERANCE {
+                wrong
+                    .push(format!("{}: frame {place} is off by {difference}", case.path.display()));
+            }
+            differences.push(difference);
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+    let (frames, worst) = (differences.len(), differences.iter().max().unwrap());
+    println!("{} files load, and {frames} frames match within {worst}/255", cases.len());
+}
+
+#[test]
+fn a_real_skin_packs_to_nine_tenths_and_keeps_every_pixel() {
+    let Some(corpus) = truth::folder("packing real images") else { return };
+    let out = tempfile::tempdir().unwrap();
+    let sheet = out.path().join("skin.json");
+    let folder = corpus.join("libgdx/new-ninepatch/truth");
+    let packed = Packer::default().padding(0).pack_folder(folder, &sheet, |_, _| {}).unwrap();
+    println!("{:.1}% utilization", packed.utilization() * 100.0);
+    assert!(packed.utilization() >= 0.9);
+    assert_eq!((packed.pages().len(), packed.frames().len()), (1, 245));
+
+    let mut assets = Assets::default();
+    let atlas = assets.add(Atlas::load(sheet).unwrap()).unwrap();
+    for (frame, path) in assets.frames(atlas).unwrap().zip(packed.files()) {
+        let original = crate::Image::load(path).unwrap();
+        assert_eq!(truth::difference(&shown(&assets, frame), &original), 0, "{}", path.display());
+    }
+}

@@ -1,0 +1,96 @@
+//! Aseprite's own files.
+
+use bowsprite::{Atlas, Borders, Error, ErrorKind, IVec2};
+
+use crate::aseprite_writer::*;
+use crate::support::*;
+
+fn read(bytes: &[u8]) -> Result<Atlas, Error> {
+    Atlas::decode(&[("hero.aseprite", bytes)])
+}
+
+pub fn layered() -> Vec<u8> {
+    let first = vec![
+        layer(VISIBLE, 0, 0),
+        layer(0, 1, 0),
+        layer(VISIBLE, 0, 1),
+        layer(VISIBLE | REFERENCE, 0, 0),
+        layer(VISIBLE, 1, 0),
+        layer(VISIBLE, 0, 1),
+        chunk(0x7777, &[vec![1, 2, 3]]),
+        tag("swing", [1, 2], 3, 2),
+        slice("panel", [1, 0, 3, 1], [1, 0, 1, 1], [2, 1]),
+        image_cel(0, 0, 0, &["aaa"]),
+        image_cel(2, 0, 0, &["hhhh"]),
+        image_cel(3, 0, 0, &["rrrr"]),
+        image_cel(5, -1, 0, &["bc.d"]),
+    ];
+    let raised = vec![linked_cel(0, 5, 0), image_cel(5, 2, 0, &["efg"])];
+    file([4, 1], 32, &[first, raised, vec![linked_cel(0, 0, 0)], vec![]])
+}
+
+pub fn tiled() -> Vec<u8> {
+    let tiles = tilemap_cel(0, &[1, 0, 1 | FLIP_X, 1 | FLIP_Y, 1 | SWAP, 1 | SWAP | FLIP_X, 9]);
+    file([14, 2], 32, &[vec![tileset(&["..", "..", "ab", "cd"]), layer(VISIBLE, 2, 0), tiles]])
+}
+
+pub fn indexed() -> Vec<u8> {
+    let pixels = cel(0, 0, 0, 0, &[words(&[3, 1]), vec![2, 0, 1]]);
+    file([3, 1], 8, &[vec![palette("xab"), layer(VISIBLE, 0, 0), pixels]])
+}
+
+#[test]
+fn visible_layers_are_flattened_in_the_order_of_their_z_indices() {
+    let atlas = read(&layered()).unwrap();
+    assert_eq!(names(&atlas), ["hero 0", "hero 1", "hero 2", "hero 3"]);
+    let frames: Vec<_> = names(&atlas).iter().flat_map(|name| shown(&atlas, name)).collect();
+    assert_eq!(frames, ["cad.", "aaaf", "aaa.", "...."]);
+}
+
+#[test]
+fn tags_and_slices_are_kept() {
+    let atlas = read(&layered()).unwrap();
+    let [clip] = atlas.clips() else { panic!("{atlas:?}") };
+    assert_eq!((&*clip.name, &*clip.frames), ("swing", &[1, 2][..]));
+    assert_eq!((clip.reversed, clip.ping_pong, clip.passes), (true, true, Some(2)));
+    assert!(clip.durations.iter().map(|duration| duration.as_millis()).eq([200, 300]));
+    let key = atlas.slices()[0].keys[0];
+    assert_eq!((key.origin, key.pivot), (IVec2::X, Some(IVec2::new(2, 1))));
+    assert_eq!(key.borders, Some(Borders { left: 1, top: 0, right: 1, bottom: 0 }));
+}
+
+#[test]
+fn tiles_are_flipped() {
+    assert_eq!(shown(&read(&tiled()).unwrap(), "hero"), ["ab..bacdacca..", "cd..dcabbddb.."]);
+}
+
+#[test]
+fn the_clear_index_is_clear() {
+    assert_eq!(shown(&read(&indexed()).unwrap(), "hero"), ["b.a"]);
+}
+
+#[test]
+fn a_file_cut_short_is_refused() {
+    let file = layered();
+    assert!((0..file.len()).all(|length| read(&file[..length]).is_err()));
+    assert_fails(read(&file[..200]), ErrorKind::Decode, "frame 0, byte 128: the data ends early");
+}
+
+#[test]
+fn false_sizes_and_references_are_refused_before_anything_is_allocated() {
+    use ErrorKind::{Decode, Limit};
+    let faults = [
+        (cel(0, 0, 0, 2, &[words(&[65535, 65535])]), Limit, "over the limit of 1073741824"),
+        (cel(0, 0, 0, 0, &[words(&[20000, 20000])]), Decode, "the data ends early"),
+        (cel(0, 0, 0, 2, &[words(&[1, 1]), compressed(&[0; 99999])]), Decode, "not the 4 bytes"),
+        (image_cel(1, 0, 0, &["a"]), Decode, "a cel is on layer 1, and there are 1"),
+        (linked_cel(0, 0, 0), Decode, "a cel links to frame 0, which has none"),
+        (tilemap_cel(0, &[0]), Decode, "a tilemap has no tileset"),
+        (layer(VISIBLE, 0, 1), Decode, "a layer is in a group that does not exist"),
+        (tag("far", [0, 1], 0, 0), Decode, r#"tag "far" runs from frame 0 to frame 1"#),
+    ];
+    for (fault, kind, message) in faults {
+        assert_fails(read(&file([1, 1], 32, &[vec![layer(VISIBLE, 0, 0), fault]])), kind, message);
+    }
+    assert_fails(read(&file([16384, 16384], 32, &vec![vec![]; 5])), Limit, "1342177280 pixels");
+}
