@@ -10,7 +10,7 @@ use super::image::checked_size;
 use crate::error::{Error, error};
 use crate::math::Color;
 
-/// Counts the pixels that one load decompresses.
+/// Counts the pixels that one load decompresses, or that one packing fills.
 #[derive(Default)]
 pub(super) struct Budget(u64);
 
@@ -21,7 +21,7 @@ impl Budget {
         self.0 = self.0.saturating_add(pixels);
         let (total, most) = (self.0, Self::MAX_PIXELS);
         if total > most {
-            return Err(error!(Limit, "{total} pixels are over the limit of {most} in one load"));
+            return Err(error!(Limit, "{total} pixels are over the limit of {most} at one time"));
         }
         Ok(())
     }
@@ -43,7 +43,10 @@ pub(super) fn decode(bytes: &[u8], budget: &mut Budget) -> Result<Image, Error> 
         return Err(undecodable(&"the JPEG data ends early"));
     }
     let orientation = if is_jpeg { decoder.orientation().ok() } else { None };
-    let (kind, mut samples) = (decoder.color_type(), vec![0; decoder.total_bytes() as usize]);
+    let (kind, length) = (decoder.color_type(), decoder.total_bytes());
+    let no_room =
+        |()| error!(Limit, "no memory for the {length} bytes of a {width}x{height} image");
+    let mut samples = bytemuck::try_zeroed_vec(length as usize).map_err(no_room)?;
     decoder.read_image(&mut samples).map_err(failed)?;
     let image = Image::from_pixels(width, height, colors(kind, samples))?;
     match orientation {

@@ -206,3 +206,60 @@ impl Assets {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::asset::testing::shown;
+    use crate::asset::{FrameRecord, Ticks};
+    use crate::{Assets, AtlasId, Borders, Color, Image};
+
+    fn registered(name: &str, sheet: &str, pixel: Color) -> (Assets, AtlasId) {
+        let (mut assets, image) = (Assets::default(), Image::from_fn(2, 2, |_, _| pixel).unwrap());
+        let atlas = assets.add_sheet(&[(name, sheet.as_bytes()), ("a.png", &image.encode_png())]);
+        (assets, atlas.unwrap())
+    }
+
+    #[test]
+    fn a_sheets_alpha_filter_and_borders_reach_the_renderer() {
+        for (pma, level, filter) in [(false, 255, "Nearest"), (true, 128, "Linear")] {
+            let sheet =
+                format!("a.png\npma:{pma}\nfilter:{filter}\nf\nbounds:0,0,2,2\nsplit:1,0,0,2");
+            let (assets, atlas) = registered("a.atlas", &sheet, Color::rgba(level, 0, 0, 128));
+            let frame = assets.frame(atlas, "f").unwrap();
+            assert_eq!(shown(&assets, frame).pixels(), [Color::rgba(128, 0, 0, 128); 4]);
+            assert_eq!(
+                assets.record(frame).unwrap().has(FrameRecord::NEAREST),
+                filter == "Nearest"
+            );
+            assert_eq!(
+                assets.borders(frame),
+                Some(Borders { left: 1, top: 0, right: 0, bottom: 2 })
+            );
+        }
+    }
+
+    #[test]
+    fn a_tag_plays_as_in_aseprite() {
+        let frame = |ms| format!(r#"{{"frame":{{"x":0,"y":0,"w":1,"h":1}},"duration":{ms}}}"#);
+        let frames = [100, 200, 100].map(frame).join(",");
+        let cases = [
+            ("forward", 0, "0112011201"),
+            ("reverse", 2, "21102110"),
+            ("pingpong", 1, "0112"),
+            ("pingpong", 2, "0112110"),
+            ("pingpong_reverse", 3, "2110112110"),
+        ];
+        for (direction, repeat, expected) in cases {
+            let tag = format!(r#""name":"t","from":0,"to":2,"direction":"{direction}""#);
+            let meta = format!(r#"{{"frameTags":[{{{tag},"repeat":"{repeat}"}}]}}"#);
+            let sheet = format!(r#"{{"frames":[{frames}],"meta":{meta}}}"#);
+            let (assets, atlas) = registered("a.json", &sheet, Color::RED);
+            let first = assets.frame_at(atlas, 0).unwrap().index;
+            let (_, timeline) = assets.timeline(assets.clip(atlas, "t").unwrap().index).unwrap();
+            let steps = (0..10).map(|i| timeline.step_at(Ticks::from_seconds(f64::from(i) / 10.0)));
+            let steps = steps.take_while(|&step| step < timeline.end());
+            let played = steps.map(|step| (timeline.step(step).frame - first).to_string());
+            assert_eq!(String::from_iter(played), expected, "{direction}");
+        }
+    }
+}

@@ -48,3 +48,37 @@ impl Slice {
         Some(regions.get(key.frame)?.cut(&self.name, key))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::asset::testing::shown;
+    use crate::{Assets, Atlas, Color, Image, PixelRect, Turn};
+
+    #[test]
+    fn a_cutout_is_the_pixels_under_its_slice_however_the_frame_is_stored() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let page = Image::from_fn(9, 9, |x, y| Color::rgb(x as u8, y as u8, 1)).unwrap();
+        for _ in 0..2000 {
+            let mut pair = |from, to| IVec2::new(random.i32(from..to), random.i32(from..to));
+            let (offset, origin, size) = (pair(0, 4), pair(-3, 9), pair(1, 9).as_uvec2());
+            let area = PixelRect::new(1, 2, 3, 4);
+            let mut region = Region::new("frame", area).trimmed(offset, UVec2::splat(8));
+            let turns = [None, Some(Turn::Clockwise), Some(Turn::CounterClockwise)];
+            region.turn = random.choice(turns).unwrap();
+            let key = SliceKey { frame: 0, origin, size, borders: None, pivot: None };
+            let mut atlas = Atlas::regions(page.clone(), [region]);
+            atlas.slices.push(Slice { name: "slice".to_owned(), keys: vec![key] });
+
+            let mut assets = Assets::default();
+            let atlas = assets.add(atlas).unwrap();
+            let whole = shown(&assets, assets.frame_at(atlas, 0).unwrap());
+            let under = Image::from_fn(size.x, size.y, |x, y| {
+                let at = UVec2::new(x, y).wrapping_add_signed(origin);
+                whole.get(at.x, at.y).unwrap_or(Color::CLEAR)
+            });
+            let cutout = shown(&assets, assets.slice_frame(atlas, "slice").unwrap());
+            assert_eq!(cutout.pixels(), under.unwrap().pixels(), "{key:?}");
+        }
+    }
+}

@@ -70,6 +70,29 @@ fn the_clear_index_is_clear() {
 }
 
 #[test]
+fn every_blend_mode_takes_any_colours() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut channel = || {
+        let any = random.u8(..);
+        random.choice([0, 1, 255, any, any]).unwrap()
+    };
+    let mut noise = |layer| {
+        let pixels = (0..128 * 128 * 4).map(|_| channel()).collect();
+        cel(layer, 0, 0, 0, &[words(&[128, 128]), pixels])
+    };
+    let (below, above) = (noise(0), noise(1));
+    let blended = |mode| {
+        let mut top = layer(VISIBLE, 0, 0);
+        top[16] = mode;
+        let chunks = vec![layer(VISIBLE, 0, 0), top, below.clone(), above.clone()];
+        read(&file([128, 128], 32, &[chunks])).map(|atlas| picture(&atlas, "hero"))
+    };
+    let results: Vec<_> = (0..19).map(|mode| blended(mode).unwrap()).collect();
+    assert!((1..19).all(|mode| !results[..mode].contains(&results[mode])));
+    assert_fails(blended(19), ErrorKind::Decode, "blend mode");
+}
+
+#[test]
 fn a_file_cut_short_is_refused() {
     let file = layered();
     assert!((0..file.len()).all(|length| read(&file[..length]).is_err()));

@@ -103,6 +103,7 @@ fn what_cannot_be_packed_is_an_error_with_numbers() {
     assert_fails(packer().max_side(6).pack(one()), Limit, r#""a" is 7x6 with its padding"#);
     assert_fails(packer().mip_levels(9).pack(one()), Limit, "9 mip levels are over the limit of 8");
     assert_fails(packer().padding(u32::MAX).pack(one()), Limit, "a padding of 4294967295");
+    assert_fails(packer().padding(8000).pack(loose_images(1, 20)), Limit, "limit of 1073741824");
     assert_fails(packer().fps(0.0).pack(one()), Invalid, "0 is not a usable number of frames");
     assert_fails(packer().pack([]), Invalid, "there is no image to pack");
     assert_fails(packer().pack([one(), one()].concat()), Invalid, r#"are both named "a""#);

@@ -12,6 +12,7 @@ use std::collections::{BTreeMap, HashMap};
 use glam::UVec2;
 use piece::Piece;
 
+use super::decode::Budget;
 use super::format::atlas_json::frame_time;
 use super::names::split_number;
 use super::{Atlas, AtlasPage, Image, NamedClip, Region};
@@ -73,8 +74,8 @@ impl Packer {
     /// A frame for each name and image, in order.
     ///
     /// # Errors
-    /// If there is no image, two share a name, one does not fit a page, or a setting is out of
-    /// range.
+    /// If there is no image, two share a name, one does not fit a page, the pages would have over
+    /// 2^30 pixels, or a setting is out of range.
     pub fn pack(&self, images: impl IntoIterator<Item = (String, Image)>) -> Result<Atlas, Error> {
         self.pack_with_clips(images.into_iter().map(Ok))
     }
@@ -129,6 +130,9 @@ impl Packer {
         let longest = longest.ok_or_else(|| error!(Invalid, "there is no image to pack"))?;
         let layout =
             layout::arrange(&cells, self.max_side.unwrap_or(Self::USUAL_SIDE.max(longest)));
+
+        let pixels = layout.pages.iter().map(|size| u64::from(size.element_product())).sum();
+        Budget::default().spend(pixels).map_err(|error| error.within("the pages"))?;
 
         let blank = |size: &UVec2| vec![Color::CLEAR; size.element_product() as usize];
         let mut pages: Vec<_> = layout.pages.iter().map(blank).collect();
