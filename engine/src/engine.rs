@@ -1,5 +1,7 @@
 //! Owns the world, and is the one place where the order of systems is written.
 
+use std::path::Path;
+
 use shipyard::scheduler::ScheduledWorkload;
 use shipyard::sparse_set::TupleAddComponent;
 use shipyard::{AllStoragesViewMut, EntityId, Unique, UniqueView, UniqueViewMut, Workload, World};
@@ -97,6 +99,22 @@ impl Engine {
         self.unique::<Assets>().add_image(bytes)
     }
 
+    /// [`Assets::load`].
+    ///
+    /// # Errors
+    /// As there.
+    pub fn load(&mut self, path: impl AsRef<Path>) -> Result<AtlasId, Error> {
+        self.unique::<Assets>().load(path)
+    }
+
+    /// [`Assets::load_image`].
+    ///
+    /// # Errors
+    /// As there.
+    pub fn load_image(&mut self, path: impl AsRef<Path>) -> Result<FrameId, Error> {
+        self.unique::<Assets>().load_image(path)
+    }
+
     /// [`Assets::add`].
     ///
     /// # Errors
@@ -137,6 +155,7 @@ impl Engine {
             let (delta, elapsed) = (ticks.seconds() as f32, pipeline.clock.seconds());
             *time = Time { delta, elapsed, frame: time.frame + 1 };
         });
+        self.unique::<Assets>().reload_changed();
         self.unique::<Canvas>().begin_step();
         let played = self.update.run(&self.world);
         self.unique::<Input>().end_step();

@@ -17,11 +17,13 @@ mod scene;
 mod system;
 
 pub use asset::{
-    Assets, Atlas, AtlasId, Blend, Clip, ClipId, Filter, FrameId, Grid, Image, Region, Turn,
+    Assets, Atlas, AtlasId, AtlasPage, Blend, Borders, Clip, ClipId, Filter, FrameId, Grid, Image,
+    NamedClip, Packer, Region, Slice, SliceKey, Turn,
 };
 pub use engine::Engine;
 pub use error::{Error, ErrorKind};
 pub use frame::{Breaks, StageTimes, Stats};
+pub use glam::{IVec2, UVec2, Vec2};
 pub use input::{Input, InputEvent, Key, MouseButton, Screen, Time, Touch, TouchId, TouchPhase};
 pub use math::{Color, PixelRect, Rect};
 pub use pack::{Column, ColumnMut, Join};

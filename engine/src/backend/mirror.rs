@@ -6,6 +6,7 @@ use super::Counts;
 use crate::asset::{Assets, FrameRecord, FrameTable, Page, PageChange, PageId};
 use crate::error::Error;
 use crate::frame::{BufferId, Frame, FrameSerial, Sources};
+use crate::math::{Color, PixelRect};
 
 /// The memory of a device. Dropping a piece frees it.
 pub(super) trait Memory {
@@ -14,6 +15,7 @@ pub(super) trait Memory {
     type Buffer: Default;
 
     fn texture(&self, page: &Page) -> Result<Self::Texture, Error>;
+    fn write_texture(&self, texture: &mut Self::Texture, page: &Page, area: PixelRect);
     fn table(&self, rows: u32) -> Self::Table;
     /// `records` are whole rows.
     fn write_table(&self, table: &mut Self::Table, first_row: u32, records: &[FrameRecord]);
@@ -89,6 +91,7 @@ impl<M: Memory> Mirror<M> {
         }
         let sent = frame.page_changes.iter().map(|change| match *change {
             PageChange::Created(id) => self.replace(id, assets.pages.get(id)),
+            PageChange::Updated(id, area) => Ok(self.patch(id, assets.pages.get(id), area)),
             PageChange::Removed(id) => self.replace(id, None),
         });
         sent.sum()
@@ -103,6 +106,13 @@ impl<M: Memory> Mirror<M> {
         let bytes = size_of_val(&page.pixels[..]);
         self.textures[id.index()] = Some((self.memory.texture(page)?, bytes));
         Ok(bytes)
+    }
+
+    fn patch(&mut self, id: PageId, page: Option<&Page>, area: PixelRect) -> usize {
+        let texture = self.textures.get_mut(id.index()).and_then(Option::as_mut);
+        let Some(((texture, _), page)) = texture.zip(page) else { return 0 };
+        self.memory.write_texture(texture, page, area);
+        area.size().element_product() as usize * size_of::<Color>()
     }
 
     fn update_table(&mut self, frame: &Frame, source: &FrameTable, late: bool) -> usize {

@@ -57,6 +57,7 @@ fn origin_near(camera: &Camera) -> Vec2 {
 fn changed_bytes(frame: &Frame, assets: &Assets) -> usize {
     let pixels = frame.page_changes.iter().map(|change| match *change {
         PageChange::Created(id) => assets.pages.get(id).map_or(0, |page| page.pixels.len()),
+        PageChange::Updated(_, area) => area.size().element_product() as usize,
         PageChange::Removed(_) => 0,
     });
     let rows = frame.table_changes.as_ref().map_or(0, |rows| rows.len());

@@ -10,7 +10,7 @@ use crate::asset::Assets;
 use crate::cpu::vectorized;
 use crate::input::Screen;
 use crate::math::Rect;
-use crate::pack::{CHUNK, Dirt, Pack};
+use crate::pack::{CHUNK, Dirt};
 use crate::parallel::{self, CHUNKS_IN_PIECE, PIECE};
 use crate::scene::fields::*;
 use crate::scene::{Camera, Cameras, Order, PackTag, Sprites};

@@ -7,6 +7,7 @@ use super::program::Dialect;
 use crate::asset::{Filter, FrameRecord, FrameTable, Page};
 use crate::backend::mirror::Memory;
 use crate::error::{Error, error};
+use crate::math::{Color, PixelRect};
 
 pub(super) struct Driver {
     pub longest_side: u32,
@@ -36,7 +37,7 @@ impl Texture {
         Self { name, size, trimmed: false }
     }
 
-    pub fn rgba(size: UVec2, filter: Filter, pixels: Option<&[crate::math::Color]>) -> Self {
+    pub fn rgba(size: UVec2, filter: Filter, pixels: Option<&[Color]>) -> Self {
         assert!(pixels.is_none_or(|pixels| pixels.len() == size.element_product() as usize));
         let texture = Self::bound(size, filter);
         let from = pixels.map_or(std::ptr::null(), |pixels| pixels.as_ptr().cast());
@@ -120,6 +121,20 @@ impl Memory for Driver {
         let mut texture = Texture::rgba(page.size, page.filter, Some(&page.pixels));
         texture.trimmed = page.trimmed;
         Ok(texture)
+    }
+
+    fn write_texture(&self, texture: &mut Texture, page: &Page, area: PixelRect) {
+        // OpenGL ES 2 cannot read part of each row.
+        let pixels: Vec<_> =
+            page.rows_of(area).flat_map(|row| &page.pixels[row]).copied().collect();
+        let [x, y, width, height] = [area.x, area.y, area.width, area.height].map(|n| n as GLint);
+        let from = pixels.as_ptr().cast();
+        // SAFETY: see the parent module. There is a pixel for each of the area's.
+        unsafe {
+            glBindTexture(GL_TEXTURE_2D, texture.name);
+            glTexSubImage2D(GL_TEXTURE_2D, 0, x, y, width, height, GL_RGBA, GL_UNSIGNED_BYTE, from);
+        }
+        texture.trimmed = page.trimmed;
     }
 
     fn table(&self, rows: u32) -> Option<Texture> {

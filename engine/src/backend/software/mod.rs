@@ -11,7 +11,7 @@ use super::{Backend, Counts, check_size, picture};
 use crate::asset::{FrameRecord, FrameTable, Image, Page};
 use crate::error::Error;
 use crate::frame::{BufferId, Draw, Frame, Part, Pass, Quad, Shapes, Sources, Wide};
-use crate::math::Color;
+use crate::math::{Color, PixelRect};
 
 pub(crate) struct Software {
     mirror: Mirror<Heap>,
@@ -27,6 +27,11 @@ impl Memory for Heap {
 
     fn texture(&self, page: &Page) -> Result<Page, Error> {
         Ok(page.clone())
+    }
+
+    fn write_texture(&self, texture: &mut Page, page: &Page, area: PixelRect) {
+        page.rows_of(area)
+            .for_each(|row| texture.pixels[row.clone()].copy_from_slice(&page.pixels[row]));
     }
 
     fn table(&self, rows: u32) -> Self::Table {

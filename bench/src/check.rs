@@ -1,0 +1,28 @@
+//! Holds a small copy of a scene against the oracle, so that a fast wrong frame cannot win.
+
+use anyhow::{Result, anyhow};
+use bench::scenes::{self, Birth, Cast, STEP, Setup, art};
+use bowsprite::prelude::*;
+use bowsprite_oracle::{Art, Oracle, Stamp};
+
+const SPRITES: usize = 6000;
+
+pub fn against_oracle(setup: Setup, target: &mut Offscreen) -> Result<()> {
+    let mut engine = scenes::build(Setup { sprites: SPRITES, numbered: true, ..setup })?;
+    (0..30).try_for_each(|_| engine.step(STEP))?;
+    let picture = target.screenshot(&mut engine)?;
+
+    let mut oracle = Oracle::default();
+    let (cast, births) =
+        engine.world.borrow::<(UniqueView<Cast>, View<Birth>)>().map_err(Error::from)?;
+    for (sheet, frames) in cast.sheets.iter().enumerate() {
+        for (index, &frame) in frames.iter().enumerate() {
+            oracle.learn(frame, Art::new(art::cell(sheet, index)?, Filter::Linear));
+        }
+    }
+    oracle.spawned = births.iter().ids().collect();
+    oracle.spawned.sort_by_key(|&id| births[id].0);
+    let stamp = |&(frame, to)| (Layer::default(), Stamp::over(frame, to, Color::WHITE));
+    oracle.canvas = cast.quads.iter().map(stamp).collect();
+    oracle.paint(&engine).check(&picture, &setup.scene.name()).map_err(|report| anyhow!(report))
+}

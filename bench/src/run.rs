@@ -1,0 +1,191 @@
+//! Measures one scene in this process.
+
+use std::collections::BTreeMap;
+use std::hint::black_box;
+use std::io::IsTerminal;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use bench::scenes::{self, STEP, Scene, Setup};
+use bench::timing::{median, quantile};
+use bowsprite::{Offscreen, Stats};
+use serde::{Deserialize, Serialize};
+
+use crate::{ALLOCATOR, check};
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct Args {
+    #[arg(value_enum)]
+    pub scene: Scene,
+    #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = clap::value_parser!(u32).range(1..=1 << 26))]
+    pub sprites: u32,
+    /// How many frames to time, after the warm-up
+    #[arg(long, value_name = "F", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    pub frames: u32,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Move the camera a little in each frame
+    #[arg(long)]
+    pub pan: bool,
+    /// Draw on the real driver and wait for each frame, in place of Mesa's do-nothing driver
+    #[arg(long)]
+    pub end_to_end: bool,
+}
+
+/// Times are medians over the frames, and counts are means.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Measured {
+    pub scene: String,
+    pub sprites: usize,
+    pub frame_ms: f64,
+    pub p99_ms: f64,
+    pub stages: BTreeMap<String, f64>,
+    pub visible: usize,
+    pub draws: usize,
+    pub uploaded_bytes: u64,
+    /// By the engine and the scene.
+    pub allocations: f64,
+    /// By rayon, as a thread that is not its own hands it work.
+    pub rayon_allocations: f64,
+    /// To copy 24 MB on one thread.
+    pub copy_ms: f64,
+    pub peak_rss_bytes: Option<u64>,
+    pub threads: usize,
+    pub end_to_end: bool,
+    pub renderer: String,
+}
+
+pub fn measure(args: &Args) -> Result<Measured> {
+    let setup =
+        Setup { scene: args.scene, sprites: args.sprites as usize, pan: args.pan, numbered: false };
+    let mut target = Offscreen::egl()?;
+    let mut engine = scenes::build(setup)?;
+    let (warm_up, frames) = (args.scene.warm_up(), args.frames as usize);
+    let mut samples: Vec<(Duration, Stats)> = Vec::with_capacity(warm_up + frames);
+    let (mut progress, mut before) = (Progress::new(warm_up + frames), 0);
+    for frame in 0..warm_up + frames {
+        if frame == warm_up {
+            before = ALLOCATOR.count();
+        }
+        let start = Instant::now();
+        target.step(&mut engine, STEP)?;
+        if args.end_to_end {
+            target.finish();
+        }
+        samples.push((start.elapsed(), engine.stats()));
+        progress.show(frame);
+    }
+    let all_allocations = (ALLOCATOR.count() - before) as f64 / frames as f64;
+    let peak_rss_bytes = peak_rss_bytes();
+
+    // From inside the pool rayon allocates nothing, so what is left is ours.
+    let counted = frames.min(20);
+    let allocations = rayon::scope(|_| {
+        let before = ALLOCATOR.count();
+        (0..counted)
+            .try_for_each(|_| engine.step(STEP))
+            .map(|()| (ALLOCATOR.count() - before) as f64 / counted as f64)
+    })?;
+    let rayon_allocations = (all_allocations - allocations).max(0.0);
+    ensure!(
+        rayon_allocations * frames as f64 <= 4.0 + frames as f64 / 4.0,
+        "drawing allocates {rayon_allocations} times a frame"
+    );
+    drop(engine);
+    let renderer = target.renderer().to_owned();
+    if !args.end_to_end {
+        target = Offscreen::software();
+    }
+    check::against_oracle(setup, &mut target).context("the picture is wrong")?;
+
+    let (samples, milliseconds) = (&samples[warm_up..], |time: Duration| time.as_secs_f64() * 1e3);
+    let (times, last) =
+        (|| samples.iter().map(|(time, _)| milliseconds(*time)), samples[frames - 1].1);
+    let stages = last.stages.iter().enumerate().map(|(i, (name, _))| {
+        let times = samples.iter().filter_map(|(_, stats)| stats.stages.iter().nth(i));
+        (name.to_owned(), median(times.map(|(_, time)| milliseconds(time))))
+    });
+    Ok(Measured {
+        scene: args.scene.name(),
+        sprites: setup.sprites,
+        frame_ms: median(times()),
+        p99_ms: quantile(times(), 0.99),
+        stages: stages.collect(),
+        visible: last.visible,
+        draws: last.draws,
+        uploaded_bytes: (samples.iter().map(|(_, stats)| stats.uploaded_bytes as u64).sum::<u64>())
+            .div_ceil(frames as u64),
+        allocations,
+        rayon_allocations,
+        copy_ms: copy_ms(),
+        peak_rss_bytes,
+        threads: rayon::current_num_threads(),
+        end_to_end: args.end_to_end,
+        renderer,
+    })
+}
+
+fn copy_ms() -> f64 {
+    let (from, mut to) = (vec![1u8; 24_000_000], vec![2u8; 24_000_000]);
+    median((0..15).map(|_| {
+        let start = Instant::now();
+        black_box(&mut to).copy_from_slice(black_box(&from));
+        start.elapsed().as_secs_f64() * 1e3
+    }))
+}
+
+fn peak_rss_bytes() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    Some(line.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
+}
+
+/// Says how far a long run has come, now and then. It allocates nothing.
+struct Progress {
+    frames: usize,
+    last: Instant,
+    interval: Duration,
+}
+
+impl Progress {
+    fn new(frames: usize) -> Self {
+        let seconds = if std::io::stderr().is_terminal() { 2 } else { 10 };
+        Self { frames, last: Instant::now(), interval: Duration::from_secs(seconds) }
+    }
+
+    fn show(&mut self, frame: usize) {
+        if self.last.elapsed() > self.interval {
+            eprintln!("frame {} of {}", frame + 1, self.frames);
+            self.last = Instant::now();
+        }
+    }
+}
+
+impl std::fmt::Display for Measured {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { scene, sprites, frame_ms, threads, renderer, .. } = self;
+        let mode = if self.end_to_end { "end to end" } else { "CPU cost" };
+        writeln!(f, "{scene}: {sprites} sprites, {threads} threads, {mode} on {renderer}")?;
+        writeln!(
+            f,
+            "  frame        {frame_ms:9.3} ms  ({:.2} ns a sprite)",
+            frame_ms * 1e6 / *sprites as f64
+        )?;
+        for (name, _) in Stats::default().stages.iter() {
+            writeln!(f, "    {name:10} {:9.3} ms", self.stages[name])?;
+        }
+        writeln!(f, "  99th centile {:9.3} ms", self.p99_ms)?;
+        writeln!(f, "  24 MB copy   {:9.3} ms", self.copy_ms)?;
+        writeln!(f, "  visible      {:9}", self.visible)?;
+        writeln!(f, "  draws        {:9}", self.draws)?;
+        writeln!(f, "  uploaded     {:9} bytes a frame", self.uploaded_bytes)?;
+        write!(
+            f,
+            "  allocations  {:9.2} a frame, and {:.2} by rayon",
+            self.allocations, self.rayon_allocations
+        )?;
+        self.peak_rss_bytes
+            .map_or(Ok(()), |bytes| write!(f, "\n  peak memory  {:9.1} MB", bytes as f64 / 1e6))
+    }
+}

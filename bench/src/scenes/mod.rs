@@ -1,0 +1,170 @@
+//! The scenes, written as a game would write them: with the public API and its own components.
+
+pub mod art;
+
+use bowsprite::prelude::*;
+use clap::ValueEnum;
+use fastrand::Rng;
+
+pub const STEP: f64 = 1.0 / 60.0;
+const HALF_VIEW: Vec2 = vec2(640.0, 360.0);
+const MAX_SPEED: f32 = 120.0;
+const CLIP_FPS: f32 = 8.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Scene {
+    /// Moving sprites of one atlas
+    Swarm,
+    /// Moving, animated sprites, y-sorted across 4 textures
+    Horde,
+    /// The horde, with 5% despawned at random and as many spawned in every frame
+    Churn,
+    /// Sprites that do not change
+    Still,
+    /// Quads drawn again in every frame, cycling over 8 textures
+    Canvas,
+}
+
+impl Scene {
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    /// The frames that it takes to reach a steady state.
+    pub fn warm_up(self) -> usize {
+        if self == Self::Churn { 200 } else { 10 }
+    }
+
+    fn sheets(self) -> usize {
+        match self {
+            Self::Swarm | Self::Still => 1,
+            Self::Horde | Self::Churn => 4,
+            Self::Canvas => 8,
+        }
+    }
+}
+
+/// Pixels a second.
+#[derive(Component)]
+struct Velocity(Vec2);
+
+/// Makes the sprites of a scene.
+#[derive(Unique)]
+pub struct Cast {
+    scene: Scene,
+    rng: Rng,
+    /// The frames of each sheet.
+    pub sheets: Vec<Vec<FrameId>>,
+    clips: Vec<ClipId>,
+    /// How many sprites have been made. Each has its number as its [`Birth`].
+    born: u64,
+    /// What `canvas` draws.
+    pub quads: Vec<(FrameId, Rect)>,
+    /// Whether sprites get a [`Birth`], which only the check against the oracle needs.
+    numbered: bool,
+}
+
+/// A sprite's place in the order of spawning.
+#[derive(Component)]
+pub struct Birth(pub u64);
+
+impl Cast {
+    fn spread(&mut self, half: Vec2) -> Vec2 {
+        (vec2(self.rng.f32(), self.rng.f32()) * 2.0 - 1.0) * half
+    }
+
+    fn next(&mut self) -> (Sprite, Velocity) {
+        let (sheet, phase) = (self.born as usize % self.sheets.len(), self.rng.f64());
+        self.born += 1;
+        let sprite = if matches!(self.scene, Scene::Horde | Scene::Churn) {
+            Sprite::animated(self.clips[sheet]).clip_time(phase).layer(Layer::y_sorted(0))
+        } else {
+            Sprite::new(self.sheets[sheet][(phase * f64::from(art::FRAMES)) as usize])
+        };
+        (sprite.at(self.spread(HALF_VIEW)), Velocity(self.spread(Vec2::splat(MAX_SPEED))))
+    }
+
+    fn spawn(&mut self, commands: &mut Commands) {
+        let (sprite, velocity) = self.next();
+        if self.numbered {
+            commands.spawn((sprite, velocity, Birth(self.born)));
+        } else {
+            commands.spawn((sprite, velocity));
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Setup {
+    pub scene: Scene,
+    pub sprites: usize,
+    /// The camera moves a little in each frame.
+    pub pan: bool,
+    /// Each sprite gets a [`Birth`].
+    pub numbered: bool,
+}
+
+pub fn build(Setup { scene, sprites, pan, numbered }: Setup) -> Result<Engine, Error> {
+    let mut engine = Engine::new();
+    let sheets = art::add_sheets(&engine, scene.sheets())?;
+    let clips = sheets.iter().map(|frames| engine.add_clip(Clip::new(frames.clone(), CLIP_FPS)));
+    let clips = clips.collect::<Result<_, _>>()?;
+    let mut cast =
+        Cast { scene, rng: Rng::with_seed(1), sheets, clips, born: 0, quads: Vec::new(), numbered };
+    for i in 0..sprites {
+        if scene == Scene::Canvas {
+            let to = Rect::centered(cast.spread(HALF_VIEW), Vec2::splat(art::CELL as f32));
+            cast.quads.push((cast.sheets[i % cast.sheets.len()][0], to));
+        } else {
+            let id = engine.world.add_entity(cast.next());
+            if numbered {
+                engine.world.add_component(id, Birth(cast.born));
+            }
+        }
+    }
+    engine.world.add_unique(cast);
+    match scene {
+        Scene::Swarm | Scene::Horde => engine.on_update(bounce)?,
+        Scene::Churn => engine.on_update(bounce).and(engine.on_update(churn))?,
+        Scene::Canvas => engine.on_update(paint)?,
+        Scene::Still => {}
+    }
+    if pan {
+        engine.on_update(wander)?;
+    }
+    Ok(engine)
+}
+
+fn bounce(time: UniqueView<Time>, mut velocities: ViewMut<Velocity>, mut sprites: SpritesMut) {
+    let delta = time.delta;
+    (&mut velocities, sprites.positions_mut()).par_for_each(move |(velocity, position)| {
+        *position += velocity.0 * delta;
+        let outside = position.abs().cmpgt(HALF_VIEW);
+        if outside.any() {
+            *position = position.clamp(-HALF_VIEW, HALF_VIEW);
+            velocity.0 = Vec2::select(outside, -velocity.0, velocity.0);
+        }
+    });
+}
+
+/// Takes one at random from each run of 20, so that none is taken twice.
+fn churn(mut cast: UniqueViewMut<Cast>, velocities: View<Velocity>, mut commands: Commands) {
+    let count = velocities.len() / 20;
+    for run in 0..count {
+        if let Some(id) = velocities.id_at(run * 20 + cast.rng.usize(..20)) {
+            commands.despawn(id);
+        }
+    }
+    (0..count).for_each(|_| cast.spawn(&mut commands));
+}
+
+fn paint(cast: UniqueView<Cast>, mut canvas: UniqueViewMut<Canvas>) {
+    let mut pen = canvas.on(Layer::default());
+    for &(frame, to) in &cast.quads {
+        pen.image(frame, to, Color::WHITE);
+    }
+}
+
+fn wander(time: UniqueView<Time>, mut cameras: UniqueViewMut<Cameras>) {
+    cameras.main.position = Vec2::from_angle(time.elapsed as f32) * 40.0;
+}

@@ -1,0 +1,63 @@
+//! Where readers get their bytes.
+//!
+//! A reader never recovers from a failed read: it chooses between files with [`Files::exists`]
+//! and [`Files::list`]. So a file that is there but unreadable is always reported.
+
+mod disk;
+mod memory;
+
+use std::borrow::Cow;
+use std::path::{Component, Path, PathBuf};
+
+pub(crate) use disk::{Disk, Stamp};
+pub(crate) use memory::Memory;
+
+use crate::error::{Error, error};
+
+/// The files that a game's paths refer to, for one load.
+pub(crate) fn of_platform() -> impl Files {
+    Disk::default()
+}
+
+/// Errors name the path.
+pub(crate) trait Files {
+    fn read(&self, path: &Path) -> Result<Cow<'_, [u8]>, Error>;
+
+    /// Whether there is a file, not a folder, at `path`.
+    fn exists(&self, path: &Path) -> bool;
+
+    /// What lies directly in a folder, in order of name. The empty path is the current folder.
+    fn list(&self, folder: &Path) -> Result<Vec<Entry>, Error>;
+
+    /// The file or folder that a game means by `path`.
+    fn locate(&self, path: &Path) -> Result<PathBuf, Error> {
+        if !self.exists(path) && self.list(path)?.is_empty() {
+            return Err(error!(Io, "there is no file or folder {}", path.display()));
+        }
+        Ok(path.to_owned())
+    }
+
+    /// The paths asked about so far, in order, where files can change.
+    fn stamps(&self) -> Vec<Stamp> {
+        Vec::new()
+    }
+}
+
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Entry {
+    pub name: String,
+    pub is_folder: bool,
+}
+
+/// One spelling for a path, with `.` and `..` worked out where they can be.
+pub(crate) fn normalized(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if normal.file_name().is_some() => _ = normal.pop(),
+            _ => normal.push(component),
+        }
+    }
+    normal
+}
