@@ -81,6 +81,9 @@ pub(crate) fn same_length(first: (&str, usize), second: (&str, usize)) -> Result
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // On the web, `std` formats the error that `main` returns and throws the text away.
+        #[cfg(target_arch = "wasm32")]
+        crate::browser::say(crate::browser::Channel::Suspect, &self.0.message);
         f.write_str(&self.0.message)
     }
 }

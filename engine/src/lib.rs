@@ -3,10 +3,13 @@
 
 mod asset;
 mod backend;
+#[cfg(target_arch = "wasm32")]
+mod browser;
 mod cpu;
 mod engine;
 mod error;
 mod frame;
+pub mod host;
 mod input;
 mod math;
 mod pack;
@@ -17,14 +20,16 @@ mod scene;
 mod system;
 
 pub use asset::{
-    Assets, Atlas, AtlasId, AtlasPage, Blend, Borders, Clip, ClipId, Filter, FrameId, Grid, Image,
-    NamedClip, Packer, Region, Slice, SliceKey, Turn,
+    Assets, Atlas, AtlasId, AtlasPage, Blend, Borders, Clip, ClipId, Download, Filter, FrameId,
+    Grid, Image, NamedClip, Packer, Region, Slice, SliceKey, Turn,
 };
 pub use engine::Engine;
 pub use error::{Error, ErrorKind};
 pub use frame::{Breaks, StageTimes, Stats};
 pub use glam::{IVec2, UVec2, Vec2};
-pub use input::{Input, InputEvent, Key, MouseButton, Screen, Time, Touch, TouchId, TouchPhase};
+pub use input::{
+    Input, InputEvent, Key, MouseButton, Pinch, Screen, Time, Touch, TouchId, TouchPhase,
+};
 pub use math::{Color, PixelRect, Rect};
 pub use pack::{Column, ColumnMut, Join};
 pub use pipeline::{DrawPath, Settings, stages};

@@ -7,6 +7,7 @@ mod view;
 
 use std::process::ExitCode;
 
+use bowsprite::host;
 use bowsprite::prelude::*;
 use clap::Parser;
 
@@ -19,11 +20,13 @@ const FIXED_STEP: f64 = 1.0 / 60.0;
 const DEFAULT_FRAMES: u64 = 60;
 
 fn main() -> ExitCode {
-    match run(Options::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
+    match Options::try_parse_from(host::args()).map(run) {
+        Ok(Ok(())) => ExitCode::SUCCESS,
+        Ok(Err(error)) => host::fail(format_args!("error: {error}")),
+        Err(refusal) if refusal.use_stderr() => host::fail(refusal.to_string().trim_end()),
+        Err(help) => {
+            host::print(help.to_string().trim_end());
+            ExitCode::SUCCESS
         }
     }
 }
@@ -34,7 +37,8 @@ fn run(mut options: Options) -> Result<(), Error> {
         Some(Backend::Software) => Offscreen::software(),
         None if !Window::has_display() => {
             let target = Offscreen::egl().unwrap_or_else(|_| Offscreen::software());
-            eprintln!("There is no display, so drawing offscreen with {}.", target.renderer());
+            let renderer = target.renderer();
+            host::note(format_args!("There is no display, so drawing offscreen with {renderer}."));
             target
         }
         Some(Backend::Window) | None => return run_in_window(options),
@@ -47,7 +51,7 @@ fn run(mut options: Options) -> Result<(), Error> {
 }
 
 fn build(options: &Options) -> Result<Engine, Error> {
-    let clock = || std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ());
+    let clock = || std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), host::clock());
     let seed = if options.frames.is_some() { 1 } else { clock() };
     let mut engine = Engine::new();
     engine.on_update(quit_on_escape)?;
@@ -78,7 +82,7 @@ fn run_in_window(options: Options) -> Result<(), Error> {
     let mut window = Window::new("Bowsprite");
     match options.frames {
         Some(_) => window = window.fixed_step(FIXED_STEP),
-        None => eprintln!("{}", swarm::CONTROLS),
+        None => host::note(swarm::CONTROLS),
     }
     let window = window.after_frame(move |engine, mut shown| {
         if Some(engine.unique::<Time>().frame) == options.frames {

@@ -1,5 +1,6 @@
 //! What the demo leaves behind when it ends.
 
+use bowsprite::host;
 use bowsprite::prelude::*;
 use serde_json::{Map, json};
 
@@ -13,7 +14,7 @@ pub fn last_frame(
 ) -> Result<(), Error> {
     if let Some(path) = &options.screenshot {
         screenshot()?.save_png(path)?;
-        eprintln!("Saved {}.", path.display());
+        host::note(format_args!("Saved {}.", path.display()));
     }
     if options.stats {
         let stages =
@@ -29,7 +30,7 @@ pub fn last_frame(
             "stages": stages.collect::<Map<_, _>>(),
             "renderer": renderer,
         });
-        println!("{line}");
+        host::print(line);
     }
     Ok(())
 }

@@ -21,8 +21,13 @@ pub fn pan_and_zoom(
     if let [finger] = input.touches() {
         pan -= finger.delta;
     }
+    let pinch = input.pinch();
+    pan -= pinch.map_or(Vec2::ZERO, |pinch| pinch.delta);
     camera.position += pan / camera.zoom;
 
+    if let Some(pinch) = pinch {
+        zoom_about(camera, &screen, pinch.center, pinch.scale);
+    }
     let by_keys = (input.axis(Key::Q, Key::E) * 1.5 * time.delta).exp2();
     zoom_about(camera, &screen, screen.size() / 2.0, by_keys);
     zoom_about(camera, &screen, input.mouse(), (input.wheel().y / 4.0).exp2());

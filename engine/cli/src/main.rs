@@ -2,29 +2,30 @@
 
 mod info;
 mod pack;
-mod warnings;
+mod web;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Tools for the art of a Bowsprite game.
+/// Tools for a Bowsprite game.
 #[derive(Parser)]
 #[command(name = "bowsprite", version)]
 enum Command {
     Pack(pack::Args),
     Info(info::Args),
+    Web(web::Args),
 }
 
-type Outcome = Result<(), Box<dyn std::error::Error>>;
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> ExitCode {
-    warnings::print_to_stderr();
     let mut out = io::BufWriter::new(io::stdout().lock());
     let outcome = match Command::parse() {
         Command::Pack(args) => pack::run(&args, &mut out),
         Command::Info(args) => info::run(&args, &mut out),
+        Command::Web(args) => web::run(&args, &mut out),
     };
     match outcome.and_then(|()| Ok(out.flush()?)) {
         Err(error) if !is_closed_pipe(&*error) => {

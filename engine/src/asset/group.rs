@@ -188,7 +188,9 @@ impl Assets {
         for (index, prefix, playback) in &group.numbered {
             match group.names.numbered(prefix).and_then(|frames| Timeline::new(&frames, playback)) {
                 Ok(timeline) => self.timelines.replace(*index, timeline),
-                Err(error) => log::warn!("the clip of {prefix:?} keeps its old frames: {error}"),
+                Err(error) => {
+                    crate::host::warning!("the clip of {prefix:?} keeps its old frames: {error}")
+                }
             }
         }
     }

@@ -33,7 +33,7 @@ impl Atlas {
     /// A folder is packed, each frame named by its path in the folder less the extension.
     ///
     /// On the desktop a relative path is looked for from the working folder, then beside the
-    /// executable, then from `CARGO_MANIFEST_DIR`.
+    /// executable, then from `CARGO_MANIFEST_DIR`. On the web it is one of the site's assets.
     ///
     /// # Errors
     /// If a file is missing, broken or over a limit. The message names the file and the place.

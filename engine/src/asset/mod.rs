@@ -16,6 +16,7 @@ mod clip;
 #[cfg(test)]
 mod corpus;
 mod decode;
+mod download;
 mod files;
 mod format;
 mod group;
@@ -41,6 +42,7 @@ pub use self::image::Image;
 pub use assets::Assets;
 pub use atlas::{Atlas, AtlasPage, Filter, Grid};
 pub use clip::{Clip, NamedClip};
+pub use download::Download;
 pub(crate) use group::Reach;
 pub(crate) use handle::AtlasBits;
 pub use handle::{AtlasId, ClipId, FrameId};

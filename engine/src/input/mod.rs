@@ -3,6 +3,7 @@
 mod clock;
 mod devices;
 mod key;
+mod pinch;
 mod screen;
 mod time;
 
@@ -10,5 +11,6 @@ pub(crate) use clock::Stopwatch;
 pub use devices::{Input, InputEvent, MouseButton, Touch, TouchId, TouchPhase};
 pub use key::Key;
 pub(crate) use key::for_each_key;
+pub use pinch::Pinch;
 pub use screen::Screen;
 pub use time::Time;

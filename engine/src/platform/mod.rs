@@ -1,14 +1,21 @@
 //! Joins an engine to a backend: in a window, in a browser, or with no display.
 
+#[cfg(not(target_arch = "wasm32"))]
+mod desktop;
 #[cfg(target_os = "linux")]
 mod egl;
-mod events;
 mod offscreen;
+#[cfg(target_arch = "wasm32")]
+mod web;
 mod window;
 
 pub use offscreen::Offscreen;
 pub use window::{Shown, Window};
 
+#[cfg(not(target_arch = "wasm32"))]
+use self::desktop::run;
+#[cfg(target_arch = "wasm32")]
+use self::web::run;
 use crate::backend::Backend;
 use crate::engine::Engine;
 use crate::error::Error;

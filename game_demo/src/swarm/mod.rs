@@ -9,7 +9,7 @@ use fastrand::Rng;
 
 pub const CONTROLS: &str = "\
 Keys: + doubles the sprites and - halves them. Arrows, WASD or a drag pan.
-      Q and E or the wheel zoom. Escape quits.";
+      Q and E, the wheel or a pinch zoom. Escape quits.";
 
 const DEFAULT_SPRITES: u32 = 2000;
 const SEA: Layer = Layer::new(-1);
@@ -104,7 +104,7 @@ fn choose_number(input: UniqueView<Input>, mut swarm: UniqueViewMut<Swarm>) {
         swarm.wanted /= 2;
     }
     if swarm.wanted != before {
-        eprintln!("{} sprites", swarm.wanted);
+        bowsprite::host::note(format_args!("{} sprites", swarm.wanted));
     }
 }
 

@@ -1,10 +1,10 @@
 //! Files that a game has embedded.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::{Entry, Files, normalized};
+use super::{Entry, Files, entries_in, normalized};
 use crate::error::{Error, error};
 
 pub(crate) struct Memory<'a>(BTreeMap<PathBuf, &'a [u8]>);
@@ -26,12 +26,6 @@ impl Files for Memory<'_> {
     }
 
     fn list(&self, folder: &Path) -> Result<Vec<Entry>, Error> {
-        let folder = normalized(folder);
-        let entries = self.0.keys().filter_map(|path| {
-            let mut below = path.strip_prefix(&folder).ok()?.iter();
-            let name = below.next()?.to_string_lossy().into_owned();
-            Some(Entry { name, is_folder: below.next().is_some() })
-        });
-        Ok(entries.collect::<BTreeSet<_>>().into_iter().collect())
+        Ok(entries_in(&normalized(folder), self.0.keys()))
     }
 }

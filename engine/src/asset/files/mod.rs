@@ -5,17 +5,25 @@
 
 mod disk;
 mod memory;
+#[cfg(target_arch = "wasm32")]
+mod site;
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
 pub(crate) use disk::{Disk, Stamp};
 pub(crate) use memory::Memory;
+#[cfg(target_arch = "wasm32")]
+pub(crate) use site::{File, Site};
 
 use crate::error::{Error, error};
 
 /// The files that a game's paths refer to, for one load.
 pub(crate) fn of_platform() -> impl Files {
+    #[cfg(target_arch = "wasm32")]
+    return Site;
+    #[cfg(not(target_arch = "wasm32"))]
     Disk::default()
 }
 
@@ -47,6 +55,16 @@ pub(crate) trait Files {
 pub(crate) struct Entry {
     pub name: String,
     pub is_folder: bool,
+}
+
+/// What lies directly in a folder, where there are only the paths of files to go by.
+fn entries_in<'a>(folder: &Path, files: impl Iterator<Item = &'a PathBuf>) -> Vec<Entry> {
+    let entries = files.filter_map(|path| {
+        let mut below = path.strip_prefix(folder).ok()?.iter();
+        let name = below.next()?.to_string_lossy().into_owned();
+        Some(Entry { name, is_folder: below.next().is_some() })
+    });
+    entries.collect::<BTreeSet<_>>().into_iter().collect()
 }
 
 /// One spelling for a path, with `.` and `..` worked out where they can be.

@@ -54,7 +54,7 @@ pub(in crate::asset) fn images(
     }
     if let Some(first) = others.first() {
         let (folder, count) = (folder.display(), others.len());
-        log::warn!(
+        crate::host::warning!(
             "{folder}: files that are not images are left out, as is {first} ({count} in all)"
         );
     }

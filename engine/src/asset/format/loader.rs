@@ -66,7 +66,7 @@ impl<'a> Loader<'a> {
         };
         if named.is_some() {
             let (sheet, expected, found) = (sheet.display(), expected.display(), found.display());
-            log::warn!("{sheet}: its image {expected} does not exist; using {found}");
+            crate::host::warning!("{sheet}: its image {expected} does not exist; using {found}");
         }
         self.image(&found)
     }

@@ -59,7 +59,10 @@ impl Sheet {
             regions.iter().map(Region::name).zip(0..regions.len()).rev().collect();
         for (name, frames, duration) in clips {
             if frames.is_empty() {
-                log::warn!("{}: clip {name:?} has no frames, and is left out", path.display());
+                crate::host::warning!(
+                    "{}: clip {name:?} has no frames, and is left out",
+                    path.display()
+                );
                 continue;
             }
             let steps = frames.iter().map(|frame| match places.get(frame.as_str()) {
@@ -110,7 +113,10 @@ pub(super) fn warn_of_size(path: &Path, stated: Option<UVec2>, image: &Image) {
     if let Some(UVec2 { x: width, y: height }) =
         stated.filter(|&stated| stated != image.size() && stated != UVec2::ZERO)
     {
-        log::warn!("{}: it was made for a {width}x{height} image, not {x}x{y}", path.display());
+        crate::host::warning!(
+            "{}: it was made for a {width}x{height} image, not {x}x{y}",
+            path.display()
+        );
     }
 }
 
@@ -122,7 +128,7 @@ fn fit_borders(path: &Path, region: &mut Region) {
     region.borders = Some(Borders { left, top, right, bottom });
     if region.borders != Some(stated) {
         let (path, name) = (path.display(), &region.name);
-        log::warn!("{path}: the borders of frame {name:?} overlap, and are cut to fit");
+        crate::host::warning!("{path}: the borders of frame {name:?} overlap, and are cut to fit");
     }
 }
 
@@ -146,5 +152,7 @@ fn number_repeats(path: &Path, kind: &str, names: Vec<&mut String>) {
         }
     }
     let (path, example) = (path.display(), example.unwrap_or_default());
-    log::warn!("{path}: repeated {kind} names are numbered, as in {example:?} ({repeats} in all)");
+    crate::host::warning!(
+        "{path}: repeated {kind} names are numbered, as in {example:?} ({repeats} in all)"
+    );
 }

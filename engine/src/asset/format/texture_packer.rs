@@ -150,7 +150,7 @@ impl Reader {
             let image = loader.page(path, texture.image.as_deref(), paging)?;
             warn_of_size(path, texture.size.map(Size::get), &image);
             if texture.frames.0.iter().any(|(_, frame)| frame.triangles.is_some()) {
-                log::warn!(
+                crate::host::warning!(
                     "{}: polygons are drawn as rectangles, which may overlap",
                     path.display()
                 );

@@ -25,7 +25,9 @@ impl Assets {
             let file = atlas.files.first().cloned().unwrap_or_default();
             match self.replace(id, atlas) {
                 Ok(()) => log::info!("reloaded {}", file.display()),
-                Err(error) => log::warn!("keeping the old art: {}: {error}", file.display()),
+                Err(error) => {
+                    crate::host::warning!("keeping the old art: {}: {error}", file.display())
+                }
             }
         }
     }

@@ -50,7 +50,7 @@ impl Link {
         let ((orders, inbox), (outbox, reloaded)) = (channel(), channel());
         let thread = std::thread::Builder::new().name("bowsprite reload".to_owned());
         if let Err(cause) = thread.spawn(move || run(&inbox, &outbox)) {
-            log::warn!("art will not be reloaded: cannot start a thread: {cause}");
+            crate::host::warning!("art will not be reloaded: cannot start a thread: {cause}");
         }
         Self { orders, reloaded: Mutex::new(reloaded) }
     }
@@ -77,7 +77,7 @@ fn run(inbox: &Receiver<(AtlasId, Option<Recipe>)>, outbox: &Sender<(AtlasId, At
                 for (&id, watch) in &mut watches {
                     match watch.reload() {
                         Some(Ok(atlas)) => _ = outbox.send((id, atlas)),
-                        Some(Err(error)) => log::warn!("keeping the old art: {error}"),
+                        Some(Err(error)) => crate::host::warning!("keeping the old art: {error}"),
                         None => {}
                     }
                 }

@@ -26,7 +26,10 @@ pub(in crate::asset) fn read(
     let file = file.map_err(|cause| error!(Decode, "{cause}"))?;
     let chunks::Document { directions, ignored, .. } = document;
     for feature in ignored {
-        log::warn!("{}: {feature} is ignored: export a sheet to keep it", path.display());
+        crate::host::warning!(
+            "{}: {feature} is ignored: export a sheet to keep it",
+            path.display()
+        );
     }
     let (count, stem) = (file.num_frames(), path.file_stem().unwrap_or_default().display());
     let images = (0..count).map(|i| {

@@ -37,7 +37,7 @@ pub(super) fn phase(phase: miniquad::TouchPhase) -> TouchPhase {
 
 /// miniquad passes on each system's own unit.
 pub(super) fn notches(x: f32, y: f32) -> Vec2 {
-    let notch = if cfg!(any(windows, target_arch = "wasm32")) {
+    let notch = if cfg!(windows) {
         120.0
     } else if cfg!(target_os = "macos") {
         10.0

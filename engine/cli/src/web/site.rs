@@ -1,0 +1,179 @@
+//! The files of a site, and writing them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Component, Path, PathBuf};
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Serialize;
+use serde_json::json;
+
+use super::assets::Assets;
+use super::cannot;
+use super::compile::Built;
+use super::project::Game;
+use crate::Outcome;
+
+/// Lists what the last build wrote, which is all that the next may replace or remove.
+const RECORD: &str = ".bowsprite-site";
+/// The linker keeps this import only in a game that can read a file.
+const FILE_IMPORT: &[u8] = b"bowsprite_file_paths";
+const ESCAPED_IN_URL: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+
+/// Contents, by their paths in the site.
+#[derive(Default)]
+pub struct Site(BTreeMap<String, Vec<u8>>);
+
+/// A file as `start` in the engine's JavaScript takes it.
+#[derive(Serialize)]
+struct Listed {
+    path: String,
+    url: String,
+    size: usize,
+    later: bool,
+}
+
+impl Site {
+    pub fn new(
+        game: &Game,
+        built: &Built,
+        mut assets: Assets,
+        title: Option<&str>,
+    ) -> Outcome<Self> {
+        let (mut site, wasm, glue) =
+            (Self::default(), read(&built.wasm)?, built.engine.join("web"));
+        if !wasm.windows(FILE_IMPORT.len()).any(|bytes| bytes == FILE_IMPORT) {
+            assets.clear();
+        }
+        let wasm = site.list("game.wasm".into(), wasm, false)?;
+        let files = assets
+            .into_iter()
+            .map(|(path, asset)| site.list(path, read(&asset.source)?, asset.later));
+        let manifest = json!({
+            "name": game.name,
+            "retitle": title.is_none() && game.settings.page.is_none(),
+            "wasm": wasm,
+            "files": files.collect::<Outcome<Vec<_>>>()?,
+        });
+        let script =
+            format!("(() => {{\n\"use strict\";\n{}start({manifest});\n}})();\n", scripts(&glue)?);
+        let loader = read(&built.miniquad.join("js/gl.js"))?;
+
+        let page = match &game.settings.page {
+            Some(page) => {
+                game.locate(page).ok_or(format!("`page` names {page:?}, which does not exist"))?
+            }
+            None => glue.join("index.html"),
+        };
+        let page = read_text(&page)?
+            .replace("{{version}}", &version((&script, &loader)))
+            .replace("{{title}}", &escaped(title.unwrap_or(&game.name)));
+        site.add("index.html", page.into())?;
+        site.add("bowsprite.js", script.into())?;
+        site.add("gl.js", loader)?;
+        // Without it, GitHub Pages leaves out the names that start with an underscore.
+        site.add(".nojekyll", Vec::new())?;
+        Ok(site)
+    }
+
+    fn add(&mut self, name: &str, contents: Vec<u8>) -> Outcome {
+        match self.0.insert(name.into(), contents) {
+            Some(other) if other != self.0[name] => {
+                Err(format!("two files would be {name} in the site: move or exclude the asset")
+                    .into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Adds a file that the page downloads.
+    fn list(&mut self, path: String, contents: Vec<u8>, later: bool) -> Outcome<Listed> {
+        let name = path.trim_start_matches("../");
+        let url = format!("{}?v={}", utf8_percent_encode(name, ESCAPED_IN_URL), version(&contents));
+        let size = contents.len();
+        self.add(name, contents)?;
+        Ok(Listed { path, url, size, later })
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
+    pub fn size(&self) -> usize {
+        self.0.values().map(Vec::len).sum()
+    }
+
+    pub fn write(&self, folder: &Path) -> Outcome {
+        let record = folder.join(RECORD);
+        let ours: BTreeSet<String> = match record.exists() {
+            true => serde_json::from_slice(&read(&record)?)
+                .map_err(|cause| format!("{}: {cause}", record.display()))?,
+            false => BTreeSet::new(),
+        };
+        let is_taken = |name: &&str| !ours.contains(*name) && folder.join(name).exists();
+        if let Some(name) = self.names().filter(|name| *name != ".nojekyll").find(is_taken) {
+            let path = folder.join(name).display().to_string();
+            return Err(format!(
+                "{path} is not from an earlier build: move it, or use another --out"
+            )
+            .into());
+        }
+        let is_within = |name: &&String| {
+            Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
+        };
+        for stale in ours.iter().filter(is_within).filter(|name| !self.0.contains_key(*name)) {
+            remove(folder, Path::new(stale))?;
+        }
+        write(&record, &serde_json::to_vec(&self.names().collect::<Vec<_>>())?)?;
+        self.0.iter().try_for_each(|(name, contents)| write(&folder.join(name), contents))
+    }
+}
+
+/// All the scripts in a folder, in order of name.
+fn scripts(folder: &Path) -> Outcome<String> {
+    let entries =
+        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let paths: BTreeSet<PathBuf> = entries.map_err(cannot("read", folder))?;
+    let paths = paths.iter().filter(|path| path.extension().is_some_and(|end| end == "js"));
+    paths.map(|path| Ok(read_text(path)? + "\n")).collect()
+}
+
+/// Goes in an address, so that a cache never joins the parts of two builds.
+fn version(contents: impl Hash) -> String {
+    let mut hasher = DefaultHasher::new();
+    contents.hash(&mut hasher);
+    format!("{:08x}", hasher.finish() as u32)
+}
+
+/// For HTML text and quoted attributes.
+fn escaped(text: &str) -> String {
+    let escape =
+        |c| if "&<>\"'".contains(c) { format!("&#{};", c as u32) } else { String::from(c) };
+    text.chars().map(escape).collect()
+}
+
+fn read(path: &Path) -> Outcome<Vec<u8>> {
+    Ok(fs::read(path).map_err(cannot("read", path))?)
+}
+
+fn read_text(path: &Path) -> Outcome<String> {
+    Ok(fs::read_to_string(path).map_err(cannot("read", path))?)
+}
+
+fn write(path: &Path, contents: &[u8]) -> Outcome {
+    let made = path.parent().map_or(Ok(()), fs::create_dir_all);
+    Ok(made.and_then(|()| fs::write(path, contents)).map_err(cannot("write", path))?)
+}
+
+/// Removes a file, and the folders that this empties.
+fn remove(site: &Path, name: &Path) -> Outcome {
+    let path = site.join(name);
+    if path.exists() {
+        fs::remove_file(&path).map_err(cannot("remove", &path))?;
+    }
+    let mut folders = name.ancestors().skip(1).filter(|folder| folder.file_name().is_some());
+    _ = folders.try_for_each(|folder| fs::remove_dir(site.join(folder)));
+    Ok(())
+}

@@ -1,0 +1,102 @@
+//! Scenes that the browser tests draw in Chromium and hold against the desktop's picture.
+//!
+//! To cover a feature, add a function that builds it and a row to [`SCENES`]. Each row is also
+//! drawn at twice the pixel ratio, and after the context has been lost twice.
+
+use std::path::Path;
+
+use bowsprite::prelude::*;
+use bowsprite::{DrawPath, Instances, Settings};
+
+/// The size in points at which every scene is drawn.
+pub const SIZE: UVec2 = UVec2::new(512, 514);
+
+/// Takes the path of the repository's `assets` folder.
+pub type Build = fn(&mut Engine, &Path) -> Result<(), Error>;
+
+/// It is stepped with no time passing, so it must look the same in every frame.
+pub struct Scene {
+    pub name: &'static str,
+    pub build: Build,
+    /// The most that a channel of any pixel may differ by, in 255ths.
+    pub tolerance: u8,
+}
+
+pub const SCENES: &[Scene] = &[
+    Scene { name: "features", build: features, tolerance: 5 },
+    Scene { name: "quads-in-columns", build: quads_in_columns, tolerance: 0 },
+    Scene { name: "quads-in-records", build: quads_in_records, tolerance: 0 },
+    Scene { name: "quads-in-vertices", build: quads_in_vertices, tolerance: 0 },
+    Scene { name: "quads-on-the-canvas", build: quads_on_the_canvas, tolerance: 0 },
+    Scene { name: "quads-as-instances", build: quads_as_instances, tolerance: 0 },
+];
+
+/// Several pages, both filters, every blend, a sort, turns, flips and shapes.
+fn features(engine: &mut Engine, assets: &Path) -> Result<(), Error> {
+    let ship = engine.load_image(assets.join("ship.png"))?;
+    let fish = Atlas::grid(Image::load(assets.join("fish.png"))?, Grid::new(8, 6))?;
+    let fish = engine.add_atlas(fish.filter(Filter::Nearest))?;
+    let fish: Vec<_> = engine.unique::<Assets>().frames(fish)?.collect();
+    for (i, frame) in fish.into_iter().enumerate() {
+        let spot = vec2((i % 8) as f32, (i / 8) as f32) * 60.0 - 210.0;
+        let blend = [Blend::Alpha, Blend::Additive, Blend::Multiply, Blend::Screen][i % 4];
+        let sprite = Sprite::new(frame).at(spot).scale(Vec2::splat(2.0)).flip_x(i % 3 == 0);
+        engine.world.add_entity(sprite.blend(blend).layer(Layer::y_sorted(1)));
+    }
+    for i in 0..5 {
+        let sprite = Sprite::new(ship).at(vec2(i as f32 * 90.0 - 180.0, 120.0 - i as f32));
+        let tint = Color::rgba(255, 255 - i * 40, 255, 255 - i * 30);
+        engine
+            .world
+            .add_entity(sprite.rotation(f32::from(i) * 0.4).tint(tint).layer(Layer::y_sorted(1)));
+    }
+    engine.on_update(|mut canvas: UniqueViewMut<Canvas>| {
+        let band = Rect::centered(vec2(0.0, -100.0), vec2(480.0, 120.0));
+        canvas.on(Layer::new(0)).rect(band, Color::hex(0xb08850));
+    })
+}
+
+/// One more than 16 bits can count.
+const QUADS: u32 = 65_537;
+const QUAD: Vec2 = Vec2::splat(2.0);
+
+/// They tile the screen, each in a colour of its own.
+fn quads() -> impl Iterator<Item = (Vec2, Color)> {
+    let corner = -SIZE.as_vec2() / 2.0;
+    let center = move |i| corner + (UVec2::new(i % 256, i / 256).as_vec2() + 0.5) * QUAD;
+    (0..QUADS).map(move |i| (center(i), Color::hex(i * 255 + 1)))
+}
+
+fn spawn_quads(engine: &mut Engine, layer: Layer) -> Result<(), Error> {
+    engine.spawn_all(quads().map(|(spot, color)| Sprite::solid(color, QUAD).at(spot).layer(layer)));
+    Ok(())
+}
+
+fn quads_in_columns(engine: &mut Engine, _: &Path) -> Result<(), Error> {
+    spawn_quads(engine, Layer::new(0))
+}
+
+fn quads_in_records(engine: &mut Engine, _: &Path) -> Result<(), Error> {
+    spawn_quads(engine, Layer::y_sorted(0))
+}
+
+fn quads_in_vertices(engine: &mut Engine, _: &Path) -> Result<(), Error> {
+    engine.unique::<Settings>().path = DrawPath::Vertices;
+    spawn_quads(engine, Layer::new(0))
+}
+
+fn quads_on_the_canvas(engine: &mut Engine, _: &Path) -> Result<(), Error> {
+    engine.on_update(|mut canvas: UniqueViewMut<Canvas>| {
+        let mut pen = canvas.on(Layer::new(0));
+        quads().for_each(|(spot, color)| pen.rect(Rect::centered(spot, QUAD), color));
+    })
+}
+
+fn quads_as_instances(engine: &mut Engine, _: &Path) -> Result<(), Error> {
+    let (spots, tints): (Vec<_>, Vec<_>) = quads().unzip();
+    let sizes = vec![QUAD; spots.len()];
+    engine.on_update(move |mut canvas: UniqueViewMut<Canvas>| {
+        let instances = Instances::new(FrameId::WHITE, &spots).scales(&sizes).tints(&tints);
+        canvas.on(Layer::new(0)).instances(instances)
+    })
+}

@@ -1,0 +1,74 @@
+//! The game that the browser tests open. `?=NAME` draws a scene; with no name, it prints its input.
+
+use std::path::Path;
+
+use bowsprite::host::{self, print};
+use bowsprite::prelude::*;
+use bowsprite_scenes::SCENES;
+
+fn main() -> Result<(), Error> {
+    let mut engine = Engine::new();
+    let window = Window::new("</title><b>Page");
+    let name = host::args().into_iter().nth(1).unwrap_or_default();
+    if let Some(scene) = SCENES.iter().find(|scene| scene.name == name) {
+        (scene.build)(&mut engine, Path::new("assets"))?;
+        return window.fixed_step(0.0).run(engine);
+    }
+    if name == "panic" {
+        panic!("before the <b>window");
+    }
+    print(format_args!("args {:?}", host::args()));
+    engine.on_update(print_input)?;
+    engine.on_update(obey)?;
+    window.run(engine)
+}
+
+#[rustfmt::skip]
+const KEYS: [Key; 14] = {
+    use Key::*;
+    [A, Digit1, Left, Space, Slash, Apostrophe, Backquote, LeftBracket, RightShift, LeftSuper,
+     NumpadAdd, Menu, Tab, F1]
+};
+
+fn print_input(input: UniqueView<Input>, time: UniqueView<Time>) {
+    let edges = |name: &dyn std::fmt::Debug, down, up| {
+        for (_, way) in [(down, "down"), (up, "up")].into_iter().filter(|edge| edge.0) {
+            print(format_args!("{name:?} {way} at {}", input.mouse()));
+        }
+    };
+    KEYS.iter().for_each(|key| edges(key, input.pressed(*key), input.released(*key)));
+    for button in [MouseButton::Left, MouseButton::Middle, MouseButton::Right] {
+        let name = format_args!("button {button:?}");
+        edges(&name, input.button_pressed(button), input.button_released(button));
+    }
+    if input.wheel() != Vec2::ZERO {
+        print(format_args!("wheel {}", input.wheel()));
+    }
+    for touch in input.touches().iter().filter(|touch| touch.started || touch.ended) {
+        print(format_args!("touch at {}, ended: {}", touch.position, touch.ended));
+    }
+    if let Some(pinch) = input.pinch().filter(|pinch| pinch.scale != 1.0) {
+        print(format_args!("pinch {} about {}", pinch.scale, pinch.center));
+    }
+    if time.delta == 0.0 && time.frame > 1 {
+        print("no time passed");
+    }
+}
+
+fn obey(
+    input: UniqueView<Input>,
+    mut screen: UniqueViewMut<Screen>,
+    mut assets: UniqueViewMut<Assets>,
+) -> Result<(), Error> {
+    if input.pressed(Key::S) {
+        print(format_args!("screen {} at {}", screen.pixel_size(), screen.scale()));
+    }
+    if input.pressed(Key::E) {
+        assets.load_image("assets/no such.png")?;
+    }
+    if input.pressed(Key::Q) {
+        screen.quit();
+    }
+    assert!(!input.pressed(Key::P), "in a system");
+    Ok(())
+}

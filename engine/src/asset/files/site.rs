@@ -1,0 +1,97 @@
+//! The files that `bowsprite web` put beside the page. The page holds their bytes.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use super::{Entry, Files, entries_in, normalized};
+use crate::browser;
+use crate::error::{Error, error};
+use crate::host::warning;
+
+static FILES: LazyLock<BTreeMap<PathBuf, File>> = LazyLock::new(|| {
+    let paths = browser::take_list(browser::bowsprite_file_paths());
+    paths.into_iter().enumerate().map(|(i, path)| (path.into(), File(i))).collect()
+});
+
+pub(crate) struct Site;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct File(usize);
+
+impl File {
+    pub fn fetch(self) {
+        browser::bowsprite_file_fetch(self.0);
+    }
+
+    pub fn size(self) -> u64 {
+        browser::bowsprite_file_size(self.0) as u64
+    }
+
+    pub fn received(self) -> u64 {
+        browser::bowsprite_file_received(self.0) as u64
+    }
+
+    /// Whether its last download failed.
+    pub fn check(self) -> Result<(), Error> {
+        match browser::bowsprite_file_failure(self.0) {
+            0 => Ok(()),
+            length => Err(error!(Io, "{}", browser::take_text(length))),
+        }
+    }
+}
+
+/// A game that was written on Windows may use its separator.
+fn spelled(path: &Path) -> PathBuf {
+    normalized(Path::new(&path.to_string_lossy().replace('\\', "/")))
+}
+
+impl Site {
+    /// The file at a path, or those in and below the folder there.
+    pub fn below(path: &Path) -> impl Iterator<Item = (&'static PathBuf, &'static File)> {
+        let path = spelled(path);
+        FILES.range(path.clone()..).take_while(move |(found, _)| found.starts_with(&path))
+    }
+
+    fn missing(path: &Path) -> Error {
+        let wanted = spelled(path);
+        let mut known = FILES.keys().flat_map(|file| file.ancestors());
+        let hint = match known.find(|known| known.as_os_str().eq_ignore_ascii_case(&wanted)) {
+            Some(near) => format!("letter case counts on the web, and it has {}", near.display()),
+            None => "it has the `assets` folder, or what `assets` names under \
+                     [package.metadata.bowsprite] in Cargo.toml"
+                .into(),
+        };
+        error!(Io, "there is no file or folder {} in the site: {hint}", path.display())
+    }
+}
+
+impl Files for Site {
+    fn locate(&self, path: &Path) -> Result<PathBuf, Error> {
+        Self::below(path).next().map(|_| spelled(path)).ok_or_else(|| Self::missing(path))
+    }
+
+    fn read(&self, path: &Path) -> Result<Cow<'_, [u8]>, Error> {
+        let Some(&file) = FILES.get(&spelled(path)) else {
+            self.locate(path)?;
+            return Err(error!(Io, "cannot read {}: it is not a file", path.display()));
+        };
+        let late = file.received() < file.size();
+        let bytes = browser::take(browser::bowsprite_file_read(file.0));
+        file.check()?;
+        if late {
+            let path = path.display();
+            warning!("the page stood still to fetch {path}: let a `Download` of it finish first");
+        }
+        Ok(bytes.into())
+    }
+
+    fn exists(&self, path: &Path) -> bool {
+        FILES.contains_key(&spelled(path))
+    }
+
+    fn list(&self, folder: &Path) -> Result<Vec<Entry>, Error> {
+        Ok(entries_in(&spelled(folder), Self::below(folder).map(|(path, _)| path)))
+    }
+}

@@ -1,0 +1,66 @@
+//! What the JavaScript in `engine/web` offers. Anything may import this, on the web only.
+//!
+//! A function that has bytes to give holds them and returns their number, and [`take`] fetches them.
+#![allow(unsafe_code)]
+
+#[link(wasm_import_module = "env")]
+unsafe extern "C" {
+    /// `performance.now()`, in milliseconds.
+    pub safe fn bowsprite_now() -> f64;
+    pub safe fn bowsprite_is_context_lost() -> bool;
+    /// Gives the query string's arguments, as a list.
+    pub safe fn bowsprite_arguments() -> usize;
+    /// Gives the paths of the site's assets, as a list. A file's number is its place in it.
+    pub safe fn bowsprite_file_paths() -> usize;
+    pub safe fn bowsprite_file_size(file: usize) -> usize;
+    /// Starts its download, unless that is under way or complete.
+    pub safe fn bowsprite_file_fetch(file: usize);
+    /// The bytes that have come, which equal its size only when it can be read.
+    pub safe fn bowsprite_file_received(file: usize) -> usize;
+    /// Gives why its last download failed, or nothing.
+    pub safe fn bowsprite_file_failure(file: usize) -> usize;
+    /// Gives its contents, and waits for them if it must. Gives nothing if that fails.
+    pub safe fn bowsprite_file_read(file: usize) -> usize;
+
+    fn bowsprite_take(to: *mut u8, room: usize);
+    fn bowsprite_say(channel: Channel, text: *const u8, length: usize);
+}
+
+/// Where a text goes. `say` in `web/page.js` has the same order.
+#[derive(Clone, Copy)]
+#[repr(u32)]
+pub(crate) enum Channel {
+    Output,
+    Note,
+    Warning,
+    /// To the console and the page. It ends the game.
+    Failure,
+    /// Kept, to be shown if `main` goes on to fail.
+    Suspect,
+    Title,
+    /// The names of the keys, between spaces. A key's number is its place among them.
+    Keys,
+}
+
+pub(crate) fn say(channel: Channel, text: &str) {
+    // SAFETY: the length is the text's, and the page keeps a copy.
+    unsafe { bowsprite_say(channel, text.as_ptr(), text.len()) }
+}
+
+pub(crate) fn take(length: usize) -> Vec<u8> {
+    let mut bytes = vec![0; length];
+    if length > 0 {
+        // SAFETY: the page writes no more than there is room for.
+        unsafe { bowsprite_take(bytes.as_mut_ptr(), length) };
+    }
+    bytes
+}
+
+pub(crate) fn take_text(length: usize) -> String {
+    String::from_utf8(take(length)).expect("a browser encodes text as UTF-8")
+}
+
+/// Each text of a list ends with a zero.
+pub(crate) fn take_list(length: usize) -> Vec<String> {
+    take_text(length).split_terminator('\0').map(String::from).collect()
+}

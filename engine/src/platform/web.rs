@@ -1,0 +1,111 @@
+//! Runs a game in a page's canvas. The JavaScript in `engine/web` calls the functions exported here.
+//!
+//! miniquad's event loop is not used on the web. It loses several keys, a button let go outside the
+//! canvas, a change of pixel ratio and a lost context, and it takes over the page's paste and drop.
+#![allow(unsafe_code)]
+
+use std::cell::RefCell;
+
+use glam::{UVec2, Vec2};
+
+use super::Window;
+use super::window::Running;
+use crate::browser::{self, Channel};
+use crate::engine::Engine;
+use crate::error::{Error, ErrorKind, error};
+use crate::input::{InputEvent, Key, MouseButton, TouchId, TouchPhase, for_each_key};
+
+thread_local! {
+    /// `main` has returned by the time that the page asks for a frame.
+    static GAME: RefCell<Option<Running>> = const { RefCell::new(None) };
+}
+
+macro_rules! list {
+    ($($same:ident)*; $($ours:ident $theirs:ident),*) => {
+        const KEYS: &[Key] = &[$(Key::$same,)* $(Key::$ours,)*];
+        const KEY_NAMES: &str = concat!($(stringify!($same), " ",)* $(stringify!($ours), " ",)*);
+    };
+}
+for_each_key!(list);
+
+pub(super) fn run(window: Window, engine: Engine) -> Result<(), Error> {
+    GAME.with(|game| match game.try_borrow_mut().as_deref_mut() {
+        Ok(game @ None) => {
+            browser::say(Channel::Title, &window.title);
+            browser::say(Channel::Keys, KEY_NAMES);
+            *game = Some(Running::new(window, engine));
+            Ok(())
+        }
+        _ => Err(error!(Platform, "a page has one window, and it is running already")),
+    })
+}
+
+fn with_game<R>(action: impl FnOnce(&mut Running) -> R) -> Option<R> {
+    GAME.with_borrow_mut(|game| game.as_mut().map(action))
+}
+
+fn send(event: Option<InputEvent>) {
+    with_game(|game| game.send(event));
+}
+
+/// Called before `main`.
+#[unsafe(no_mangle)]
+extern "C" fn bowsprite_prepare() {
+    std::panic::set_hook(Box::new(|panic| browser::say(Channel::Failure, &panic.to_string())));
+}
+
+/// Returns whether the game goes on.
+#[unsafe(no_mangle)]
+extern "C" fn bowsprite_frame(width: u32, height: u32, scale: f32, seconds: f64) -> bool {
+    let frame = |game: &mut Running| {
+        // SAFETY: the page has one context, and its loader is the bindings.
+        match unsafe { game.frame(UVec2::new(width, height), scale, seconds) } {
+            // A context that was lost in mid-frame refuses all shaders and sizes.
+            Err(error)
+                if matches!(error.kind(), ErrorKind::Platform | ErrorKind::Limit)
+                    && browser::bowsprite_is_context_lost() => {}
+            Err(error) => browser::say(Channel::Failure, &error.to_string()),
+            Ok(()) => {}
+        }
+        !game.is_quitting()
+    };
+    with_game(frame).unwrap_or(false)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn bowsprite_context_lost() {
+    // Deleting its objects does nothing now but free their names.
+    with_game(|game| game.gl.take().map(std::mem::ManuallyDrop::into_inner));
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn bowsprite_key(key: usize, down: bool) {
+    send(KEYS.get(key).copied().map(if down { InputEvent::KeyDown } else { InputEvent::KeyUp }));
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn bowsprite_button(button: usize, down: bool) {
+    let button = [MouseButton::Left, MouseButton::Middle, MouseButton::Right].get(button).copied();
+    send(button.map(if down { InputEvent::ButtonDown } else { InputEvent::ButtonUp }));
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn bowsprite_mouse(x: f32, y: f32) {
+    send(Some(InputEvent::MouseMoved(Vec2::new(x, y))));
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn bowsprite_wheel(x: f32, y: f32) {
+    send(Some(InputEvent::Wheel(Vec2::new(x, y))));
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn bowsprite_touch(id: u32, phase: usize, x: f32, y: f32) {
+    let phase = [TouchPhase::Started, TouchPhase::Moved, TouchPhase::Ended].get(phase).copied();
+    send(phase.map(|phase| InputEvent::Touch(TouchId(id.into()), phase, Vec2::new(x, y))));
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn bowsprite_focus_lost() {
+    send(Some(InputEvent::FocusLost));
+}

@@ -1,0 +1,96 @@
+// Passes the player's keys, mouse and touches to src/platform/web.rs.
+
+// The variants of the engine's `Key`.
+let keyNames = [];
+
+// From a `KeyboardEvent.code`, which is a place on the keyboard whatever the layout.
+function keyNumber(code) {
+    const name = code
+        .replace(/^(Key|Arrow|Context)/, "")
+        .replace(/^Quote$/, "Apostrophe")
+        .replace(/^(Meta|OS)/, "Super")
+        .replace(/^(.+)(Left|Right)$/, "$2$1");
+    return name ? keyNames.indexOf(name) : -1;
+}
+
+// The browser keeps its shortcuts, and Shift+Tab is the keyboard's way out of the canvas.
+function isForBrowser({ code, ctrlKey, metaKey, altKey, shiftKey }) {
+    return ctrlKey || metaKey || altKey || /^F(5|11|12)$/.test(code) || (code === "Tab" && shiftKey);
+}
+
+// In points from the top left of the picture, whatever border or scale the page gives the canvas.
+function pointOf({ clientX, clientY }) {
+    const { left, top, width, height } = canvas.getBoundingClientRect();
+    const along = (offset, shown, outer, border, inner, content) =>
+        (offset * outer) / (shown || 1) - border - (inner - content) / 2;
+    return [
+        along(clientX - left, width, canvas.offsetWidth, canvas.clientLeft, canvas.clientWidth, box.inlineSize),
+        along(clientY - top, height, canvas.offsetHeight, canvas.clientTop, canvas.clientHeight, box.blockSize),
+    ];
+}
+
+function listenToKeys(game) {
+    listen(canvas, "keydown", (event) => {
+        const key = keyNumber(event.code);
+        if (key < 0) return;
+        if (!isForBrowser(event)) event.preventDefault();
+        game.bowsprite_key(key, true);
+    });
+    listen(canvas, "keyup", (event) => {
+        game.bowsprite_key(keyNumber(event.code), false);
+        // macOS says nothing of the keys that came up while Command was down.
+        if (event.key === "Meta") keyNames.forEach((_, key) => game.bowsprite_key(key, false));
+    });
+}
+
+function listenToMouse(game) {
+    let isDragging = false;
+    const move = (event) => game.bowsprite_mouse(...pointOf(event));
+    listen(canvas, "mousedown", (event) => {
+        // No selecting of the page's text, and no scrolling by the middle button.
+        if (event.button < 3) event.preventDefault();
+        isDragging = true;
+        move(event);
+        game.bowsprite_button(event.button, true);
+    });
+    // On the window, so that a drag can leave the canvas.
+    listen(window, "mousemove", (event) => (isDragging || event.target === canvas) && move(event));
+    listen(window, "mouseup", (event) => {
+        if (isDragging) move(event);
+        isDragging &&= event.buttons !== 0;
+        game.bowsprite_button(event.button, false);
+    });
+    listen(canvas, "contextmenu", (event) => event.preventDefault());
+    listen(canvas, "wheel", (event) => {
+        event.preventDefault();
+        // In pixels, lines or pages.
+        const notch = [100, 3, 1][event.deltaMode];
+        move(event);
+        game.bowsprite_wheel(-event.deltaX / notch, -event.deltaY / notch);
+    });
+}
+
+function listenToTouches(game) {
+    canvas.style.touchAction = "none";
+    for (const [type, phase] of Object.entries({ touchstart: 0, touchmove: 1, touchend: 2, touchcancel: 2 })) {
+        listen(canvas, type, (event) => {
+            // Or the browser would add clicks of its own making.
+            if (event.cancelable) event.preventDefault();
+            for (const touch of event.changedTouches) {
+                game.bowsprite_touch(touch.identifier, phase, ...pointOf(touch));
+            }
+        });
+    }
+}
+
+function listenToPlayer() {
+    const game = wasm_exports;
+    listenToKeys(game);
+    listenToMouse(game);
+    listenToTouches(game);
+    if (!canvas.hasAttribute("tabindex")) canvas.tabIndex = 0;
+    listen(canvas, "pointerdown", () => canvas.focus({ preventScroll: true }));
+    listen(canvas, "blur", () => game.bowsprite_focus_lost());
+    listen(window, "blur", () => game.bowsprite_focus_lost());
+    listen(document, "visibilitychange", () => game.bowsprite_focus_lost());
+}
