@@ -16,8 +16,13 @@ const SIMD: &str = "-Ctarget-feature=+simd128";
 /// As on Linux and macOS. The linker's default is 1 MiB.
 const STACK: &str = "-Clink-arg=-zstack-size=8388608";
 /// The profile `web`, whatever the game's own are.
-const PROFILE: [(&str, &str); 4] =
-    [("INHERITS", "release"), ("LTO", "fat"), ("CODEGEN_UNITS", "1"), ("STRIP", "true")];
+const PROFILE: [(&str, &str); 5] = [
+    ("INHERITS", "release"),
+    ("LTO", "fat"),
+    ("CODEGEN_UNITS", "1"),
+    ("STRIP", "true"),
+    ("PANIC", "abort"),
+];
 
 /// The program, and the folders of the two crates whose JavaScript goes with it.
 pub struct Built {

@@ -1,0 +1,78 @@
+//! The demo and hello world, as they are published.
+
+use std::process::Command;
+
+use bowsprite::prelude::*;
+use serde_json::Value;
+
+use crate::browser::Browser;
+use crate::distances;
+use crate::site::{Site, repository, tool};
+
+/// The desktop's demo, which has been built already if the tests of the whole workspace are run.
+fn desktop_demo() -> Command {
+    let flags = "test --workspace --all-features --test demo --no-run --message-format=json";
+    let built = Command::new(env!("CARGO")).args(flags.split(' ')).output().unwrap();
+    let mut messages =
+        serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>().flatten();
+    let demo = messages.find(|message| message["target"]["name"] == "game_demo");
+    Command::new(demo.expect("the demo builds")["executable"].as_str().unwrap())
+}
+
+#[test]
+fn the_demo_is_small_and_draws_what_the_desktop_does() {
+    let Some(site) = Site::build(&mut tool(repository()), "demo") else { return };
+    let size = site.gzipped_size();
+    println!("the demo is {size} bytes gzipped");
+    assert!(size <= 1_500_000, "{size}");
+    assert!(!site.folder.join("assets/generator").exists());
+
+    let Some(mut browser) = Browser::start(&[]) else { return };
+    browser.resize(UVec2::new(1280, 720), 1.0);
+    browser.open(&format!("{}?scene=swarm&frames=5&stats&v=1732", site.url), "ended");
+    let stats: Value = serde_json::from_str(&browser.hear("uploaded_bytes")).unwrap();
+    assert_eq!((&stats["sprites"], &stats["draws"]), (&2000.into(), &3.into()));
+
+    let file = site.folder.with_extension("png");
+    let flags = "--scene swarm --frames 5 --backend software --screenshot".split(' ');
+    assert!(desktop_demo().args(flags).arg(&file).status().unwrap().success());
+    // The nearest filter may pick the other texel where a sample lies on an edge.
+    let apart = distances(&Image::load(file).unwrap(), &browser.screenshot());
+    let differing = apart.iter().filter(|&&distance| distance > 5).count();
+    println!("{differing} of {} pixels differ by over 5", apart.len());
+    assert!(differing * 200 < apart.len(), "{differing} pixels differ");
+
+    browser.resize(UVec2::new(400, 300), 1.0);
+    browser.open(&format!("{}?scene=swarm&sprites=10", site.url), "running");
+    browser.press("Equal");
+    browser.hear("20 sprites");
+    browser.open(&format!("{}?scene=moon", site.url), "failed");
+    browser.assert_failed("invalid value 'moon'");
+    browser.assert_quiet();
+}
+
+#[test]
+fn hello_world_is_small_and_says_when_it_cannot_run() {
+    let built = Site::build(tool(repository()).args(["--example", "hello"]), "hello");
+    let Some(site) = built else { return };
+    let size = site.gzipped_size();
+    println!("hello world is {size} bytes gzipped");
+    assert!(size <= 300_000, "{size}");
+    assert!(!site.folder.join("assets").exists(), "it reads no file");
+    let wasm = std::fs::read(site.folder.join("game.wasm")).unwrap();
+    // The opcode of `v128.const`, with the zeros that no other instruction would have after it.
+    let zero_vector = [[0xfd, 0x0c].as_slice(), &[0; 16]].concat();
+    assert!(wasm.windows(18).any(|bytes| bytes == zero_vector), "it has SIMD");
+
+    let Some(mut browser) = Browser::start(&[]) else { return };
+    browser.open(&site.url, "running");
+    let picture = browser.screenshot();
+    assert_eq!(picture.get(0, 0), Some(Screen::default().background));
+    assert_ne!(picture.get(200, 150), picture.get(0, 0));
+    browser.assert_quiet();
+    drop(browser);
+
+    let Some(mut browser) = Browser::start(&["--disable-webgl2"]) else { return };
+    browser.open(&site.url, "failed");
+    browser.assert_failed("needs WebGL 2");
+}

@@ -1,0 +1,38 @@
+//! Builds games with `bowsprite web`, and plays them in Chromium. Builds are slow, so there are
+//! four, which share a target folder: the demo, hello world, the page of scenes and an outside game.
+
+mod browser;
+mod demo;
+mod outside;
+mod page;
+mod refusals;
+mod site;
+
+use std::io::Write;
+use std::process::Child;
+
+use bowsprite::{Color, Image};
+
+/// `ci/test` sets the variable that makes a missing tool a failure.
+fn not_run<T>(cause: impl std::fmt::Display) -> Option<T> {
+    assert!(std::env::var_os("BOWSPRITE_FULL_TESTS").is_none(), "{cause}");
+    _ = writeln!(std::io::stderr(), "NOT RUN: {cause}");
+    None
+}
+
+/// Ends its process when it is dropped.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+/// The largest difference in a channel, for each pixel.
+fn distances(a: &Image, b: &Image) -> Vec<u8> {
+    assert_eq!(a.size(), b.size());
+    let channels = |color: &Color| [color.r, color.g, color.b, color.a].into_iter();
+    let apart = |(a, b)| channels(a).zip(channels(b)).map(|(a, b)| a.abs_diff(b)).fold(0, u8::max);
+    a.pixels().iter().zip(b.pixels()).map(apart).collect()
+}

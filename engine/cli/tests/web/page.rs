@@ -1,0 +1,187 @@
+//! The page of `engine/scenes`: its pictures, its input and its failures.
+
+use std::sync::LazyLock;
+
+use bowsprite::prelude::*;
+use bowsprite_oracle::differences;
+use bowsprite_scenes::{SCENES, SIZE, Scene};
+use serde_json::json;
+
+use crate::browser::Browser;
+use crate::distances;
+use crate::site::{Site, repository, tool};
+
+static SITE: LazyLock<Option<Site>> =
+    LazyLock::new(|| Site::build(tool(repository()).args(["-p", "bowsprite-scenes"]), "page"));
+
+fn url(query: &str) -> String {
+    format!("{}?{query}", SITE.as_ref().expect("a browser was started").url)
+}
+
+fn open(query: &str) -> Option<Browser> {
+    let mut browser = SITE.as_ref().and_then(|_| Browser::start(&[]))?;
+    browser.open(&url(query), "running");
+    Some(browser)
+}
+
+fn assert_as_on_the_desktop(scene: &Scene, ratio: u32, picture: &Image) {
+    let mut engine = Engine::new();
+    engine.unique::<Screen>().resize(SIZE.x * ratio, SIZE.y * ratio);
+    engine.unique::<Screen>().set_scale(ratio as f32);
+    (scene.build)(&mut engine, &repository().join("assets")).unwrap();
+    engine.step(0.0).unwrap();
+    let expected = Offscreen::software().screenshot(&mut engine).unwrap();
+    let name = format!("web {} at ratio {ratio}", scene.name);
+    assert!(
+        expected.pixels().iter().any(|pixel| *pixel != expected.pixels()[0]),
+        "{name} is blank"
+    );
+    println!("{name} differs by {:?}", distances(&expected, picture).iter().max());
+    differences(&expected, picture, scene.tolerance.into(), &name).unwrap();
+}
+
+#[test]
+fn every_scene_is_the_desktop_s_at_two_ratios_and_after_two_lost_contexts() {
+    let Some(mut browser) = open("") else { return };
+    for scene in SCENES {
+        browser.resize(SIZE, 1.0);
+        browser.open(&url(&format!("={}", scene.name)), "running");
+        let first = browser.screenshot();
+        assert_as_on_the_desktop(scene, 1, &first);
+
+        browser.run("window.loser = gl.getExtension('WEBGL_lose_context')");
+        for _ in 0..2 {
+            browser.run("loser.loseContext()");
+            browser.wait_for_state("lost");
+            browser.run("loser.restoreContext()");
+            browser.wait_for_state("running");
+        }
+        differences(&first, &browser.screenshot(), 0.0, scene.name).unwrap();
+
+        browser.resize(SIZE, 2.0);
+        assert_as_on_the_desktop(scene, 2, &browser.screenshot());
+    }
+    browser.assert_quiet();
+}
+
+#[test]
+fn a_context_lost_in_mid_frame_comes_back_and_leaks_no_names() {
+    let Some(mut browser) = open("=features") else { return };
+    let names = "return GL.textures.length + GL.buffers.length + GL.programs.length";
+    let before = (browser.screenshot(), browser.run(names));
+    for call in
+        ["getParameter", "createTexture", "compileShader", "getActiveUniform", "drawElements"]
+    {
+        browser.run(&format!(
+            "const loser = gl.getExtension('WEBGL_lose_context');
+            const lost = () => new Promise((go) => canvas.addEventListener('webglcontextlost', () => setTimeout(go)));
+            loser.loseContext();
+            await lost();
+            gl.{call} = (...values) => (delete gl.{call}, loser.loseContext(), gl.{call}(...values));
+            loser.restoreContext();
+            await lost();
+            loser.restoreContext();"
+        ));
+        browser.wait_for_state("running");
+        differences(&before.0, &browser.screenshot(), 0.0, call).unwrap();
+    }
+    assert_eq!(browser.run(names), before.1);
+    browser.assert_quiet();
+}
+
+#[test]
+fn keys_clicks_and_touches_arrive() {
+    let Some(mut browser) = open("a=1&b&=c+d&utm_source=x&-e=%C3%A9%26") else { return };
+    browser.hear(r#"["page", "--a=1", "--b", "c d", "-e=é&"]"#);
+    assert_eq!(browser.run("return document.title"), "</title><b>Page");
+    let keys = "KeyA=A Digit1=Digit1 ArrowLeft=Left Space=Space Slash=Slash Quote=Apostrophe \
+        Backquote=Backquote BracketLeft=LeftBracket ShiftRight=RightShift MetaLeft=LeftSuper \
+        NumpadAdd=NumpadAdd ContextMenu=Menu Tab=Tab F1=F1";
+    for (code, key) in keys.split(' ').filter_map(|pair| pair.split_once('=')) {
+        browser.press(code);
+        browser.hear(&format!("{key} down"));
+        browser.hear(&format!("{key} up"));
+    }
+
+    // Positions are in points from the canvas's corner, wherever and however dense it is.
+    browser.resize(UVec2::new(400, 300), 2.0);
+    browser.run("canvas.style = 'margin: 10px; border: 4px solid; padding: 6px; width: 200px; height: 200px'");
+    browser.settle();
+    for button in ["Left", "Middle", "Right"] {
+        browser.mouse("mousePressed", &button.to_lowercase(), [50, 60]);
+        browser.hear(&format!("button {button} down at [30, 40]"));
+        browser.mouse("mouseReleased", &button.to_lowercase(), [390, 60]);
+        browser.hear(&format!("button {button} up at [370, 40]"));
+    }
+    browser.run("canvas.dispatchEvent(new WheelEvent('wheel', { deltaY: -6, deltaMode: 1 }))");
+    browser.hear("wheel [0, 2]");
+
+    browser.command(
+        "Emulation.setTouchEmulationEnabled",
+        json!({ "enabled": true, "maxTouchPoints": 5 }),
+    );
+    browser.touch("touchStart", &[[70, 120], [110, 120]]);
+    browser.hear("touch at [50, 100], ended: false");
+    browser.touch("touchMove", &[[70, 120], [190, 120]]);
+    browser.hear("pinch 3 about [110, 100]");
+    browser.touch("touchEnd", &[]);
+    browser.hear("touch at [170, 100], ended: true");
+    browser.assert_quiet();
+}
+
+#[test]
+fn it_follows_its_element_and_lets_go_when_it_is_left() {
+    let Some(mut browser) = open("") else { return };
+    let mut assert_screen = |points, ratio, style: &str, screen: &str| {
+        browser.resize(points, ratio);
+        browser.run(&format!("canvas.style = '{style}'"));
+        browser.settle();
+        browser.press("KeyS");
+        assert_eq!(browser.hear("screen"), format!("screen {screen}"));
+    };
+    let points = UVec2::new(500, 200);
+    assert_screen(points, 1.0, "", "[500, 200] at 1");
+    assert_screen(points, 1.0, "width: 50%", "[250, 200] at 1");
+    assert_screen(points, 1.5, "width: 50%", "[375, 300] at 1.5");
+    // With no size of its own it takes that of its pixels, and must not run away.
+    assert_screen(points, 2.0, "width: auto; height: auto", "[750, 600] at 2");
+
+    browser.key("keyDown", "KeyA");
+    browser.hear("A down");
+    browser.run("document.body.appendChild(document.createElement('input')).focus()");
+    browser.hear("A up");
+
+    browser.mouse("mousePressed", "left", [5, 5]);
+    browser.key("keyDown", "Space");
+    browser.hear("Space down");
+    let tab = browser.command("Target.getTargetInfo", json!({}))["targetInfo"]["targetId"].take();
+    browser.command("Target.createTarget", json!({ "url": "about:blank" }));
+    browser
+        .run("if (!document.hidden) await new Promise((go) => document.onvisibilitychange = go)");
+    browser.command("Target.activateTarget", json!({ "targetId": tab }));
+    browser.hear("Space up");
+    browser.hear("button Left up");
+    browser.hear("no time passed");
+
+    browser.press("KeyQ");
+    browser.wait_for_state("ended");
+    browser.assert_quiet();
+}
+
+#[test]
+fn a_panic_and_a_step_s_error_reach_the_console_and_the_page() {
+    let Some(mut browser) = open("") else { return };
+    browser.press("KeyP");
+    browser.assert_failed("in a system");
+    assert!(browser.text().contains("page.rs:"), "it says where");
+    // A game that has trapped is not called again.
+    browser.press("KeyA");
+    browser.settle();
+
+    browser.open(&url(""), "running");
+    browser.press("KeyE");
+    browser.assert_failed("there is no file or folder assets/no such.png");
+    browser.open(&url("=panic"), "failed");
+    browser.assert_failed("before the <b>window");
+    browser.assert_quiet();
+}

@@ -1,0 +1,51 @@
+//! What the tool refuses before it builds anything.
+
+use std::process::Command;
+
+use crate::outside::Outside;
+use crate::site::{outcome, repository, tool};
+
+#[track_caller]
+fn assert_refused(tool: &mut Command, words: &str) {
+    if let Some((succeeded, said)) = outcome(tool) {
+        assert!(!succeeded && said.contains(words) && !said.contains("Compiling"), "{said}");
+    }
+}
+
+#[test]
+fn wasm_bindgen_is_traced_to_the_dependency_that_needs_it() {
+    let game = Outside::new();
+    for (name, needs) in [("dice", "wasm-bindgen.path = '../wasm-bindgen'"), ("wasm-bindgen", "")] {
+        let manifest =
+            format!("[package]\nname = '{name}'\nedition = '2024'\n[dependencies]\n{needs}");
+        game.write(&format!("{name}/Cargo.toml"), &manifest);
+        game.write(&format!("{name}/src/lib.rs"), "");
+    }
+    game.configure("dice.path = 'dice'");
+    assert_refused(&mut game.tool(), "outside -> dice -> wasm-bindgen\nTurn off");
+}
+
+#[test]
+fn a_missing_target_gets_the_command_that_installs_it() {
+    let empty = tempfile::tempdir().unwrap();
+    let mut tool = tool(repository());
+    let output = tool.env("RUSTC", "false").env("XDG_CACHE_HOME", empty.path()).output().unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(said.contains("rustup target add wasm32-unknown-unknown"), "{said}");
+}
+
+#[test]
+fn bad_settings_and_names_are_refused_with_their_cause() {
+    let game = Outside::new();
+    for (setting, words) in [
+        ("asets = []", "unknown field `asets`"),
+        ("assets = ['art']", "`assets` names \"art\", which is not in"),
+        ("later = ['/art']", "only relative paths"),
+        ("assets = ['.']", "would publish the game's source"),
+    ] {
+        game.configure(&format!("[package.metadata.bowsprite]\n{setting}"));
+        assert_refused(&mut game.tool(), words);
+    }
+    assert_refused(tool(repository()).args(["--example", "helo"]), "-p bowsprite --example hello");
+    assert_refused(tool(repository()).args(["-p", "bowsprite-art"]), "not depend on bowsprite");
+}
