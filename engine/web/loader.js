@@ -63,11 +63,11 @@ function mendLoader(env) {
     });
 
     // A context can be lost in mid-frame. It then answers null, on which gl.js throws through the game.
-    for (const name of Object.keys(env).filter((name) => /^gl(Get|Create|Link)/.test(name))) {
-        const call = env[name];
+    for (const name of Object.keys(env).filter((name) => name.startsWith("gl"))) {
+        const [call, isQuery] = [env[name], name.startsWith("glGet")];
         env[name] = (...values) => {
             try {
-                return gl.isContextLost() ? 0 : call(...values);
+                return isQuery && gl.isContextLost() ? 0 : call(...values);
             } catch (error) {
                 if (gl.isContextLost()) return 0;
                 throw error;

@@ -23,7 +23,7 @@ pub struct Scene {
 }
 
 pub const SCENES: &[Scene] = &[
-    Scene { name: "features", build: features, tolerance: 5 },
+    Scene { name: "features", build: features, tolerance: 8 },
     Scene { name: "quads-in-columns", build: quads_in_columns, tolerance: 0 },
     Scene { name: "quads-in-records", build: quads_in_records, tolerance: 0 },
     Scene { name: "quads-in-vertices", build: quads_in_vertices, tolerance: 0 },

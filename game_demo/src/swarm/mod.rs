@@ -72,14 +72,10 @@ impl Swarm {
         let (scale, haze) =
             (Vec2::splat(0.7 + 1.3 * near), Color::hex(0x4f93c4).lerp(Color::WHITE, near.sqrt()));
         let (clip, count, heading) = if self.rng.u32(..3) == 0 {
-            (
-                self.jellies[self.rng.usize(..self.jellies.len())],
-                6,
-                vec2(self.signed() * 4.0, -12.0),
-            )
+            (pick(&mut self.rng, &self.jellies), 6, vec2(self.signed() * 4.0, -12.0))
         } else {
             let along = if self.rng.bool() { 45.0 } else { -45.0 };
-            (self.fish[self.rng.usize(..self.fish.len())], 30, vec2(along, self.signed() * 8.0))
+            (pick(&mut self.rng, &self.fish), 30, vec2(along, self.signed() * 8.0))
         };
         let count = most.min(count - (count as f32 * 0.6 * near) as usize);
         for _ in 0..count {
@@ -93,6 +89,11 @@ impl Swarm {
         }
         count
     }
+}
+
+/// `Rng::usize` would give other numbers on the web, where it has 32 bits.
+fn pick(rng: &mut Rng, clips: &[ClipId]) -> ClipId {
+    clips[rng.u32(..clips.len() as u32) as usize]
 }
 
 fn choose_number(input: UniqueView<Input>, mut swarm: UniqueViewMut<Swarm>) {

@@ -61,7 +61,7 @@ pub fn run(args: &Args, out: &mut impl Write) -> Outcome {
     let (files, size) = (counted(site.names().count(), "file"), site.size().div_ceil(1000));
     writeln!(out, "wrote {}: {files}, {size} kB", folder.display())?;
     if let Some(server) = server {
-        writeln!(out, "serving http://{}/", server.address())?;
+        writeln!(out, "serving http://{}/", server.address()?)?;
         out.flush()?;
         server.run(&folder, &site.names().collect());
     }

@@ -1,61 +1,84 @@
 //! `--serve`. It answers only for the names that the build wrote, so no path leads anywhere else.
+//!
+//! A connection gets a thread and one answer. tiny_http, the usual small server, leaves some of a
+//! browser's parallel connections unanswered.
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::net::Ipv4Addr;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
 use std::path::Path;
+use std::time::Duration;
 
 use percent_encoding::percent_decode_str;
-use tiny_http::{Header, ListenAddr, Method, Request, Response, ResponseBox};
 
 use crate::Outcome;
 
-pub struct Server(tiny_http::Server);
+const LONGEST_HEAD: u64 = 64 * 1024;
+const LONGEST_SILENCE: Duration = Duration::from_secs(60);
+
+pub struct Server(TcpListener);
 
 impl Server {
     pub fn listen(port: u16) -> Outcome<Self> {
-        let server = tiny_http::Server::http((Ipv4Addr::LOCALHOST, port));
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port));
         Ok(Self(
-            server.map_err(|cause| format!("cannot serve on port {port}: {cause}; try --port"))?,
+            listener
+                .map_err(|cause| format!("cannot serve on port {port}: {cause}; try --port"))?,
         ))
     }
 
-    pub fn address(&self) -> ListenAddr {
-        self.0.server_addr()
+    pub fn address(&self) -> io::Result<SocketAddr> {
+        self.0.local_addr()
     }
 
     pub fn run(&self, folder: &Path, names: &HashSet<&str>) {
         std::thread::scope(|scope| {
-            for request in self.0.incoming_requests() {
-                let response = answer(&request, folder, names);
-                // A browser may be slow to read, or hang up.
-                scope.spawn(|| _ = request.respond(response));
+            for stream in self.0.incoming().flatten() {
+                // A browser may hang up at any time.
+                scope.spawn(move || _ = answer(&stream, folder, names));
             }
         });
     }
 }
 
-fn answer(request: &Request, folder: &Path, names: &HashSet<&str>) -> ResponseBox {
-    if !matches!(request.method(), Method::Get | Method::Head) {
-        return Response::empty(405).boxed();
-    }
-    let path = request.url().split('?').next().unwrap_or_default();
+fn answer(mut stream: &TcpStream, folder: &Path, names: &HashSet<&str>) -> io::Result<()> {
+    stream.set_read_timeout(Some(LONGEST_SILENCE))?;
+    let lines = BufReader::new(stream.take(LONGEST_HEAD)).lines();
+    let head: Vec<_> = lines.map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+    let Some(request) = head.first() else { return Ok(()) };
+    let mut words = request.split([' ', '?']);
+    let (Some(method @ ("GET" | "HEAD")), Some(path)) = (words.next(), words.next()) else {
+        return write_head(stream, "501 Not Implemented", "text/plain", 0);
+    };
     let path = percent_decode_str(path).decode_utf8_lossy();
     let name = if path == "/" { "index.html" } else { path.trim_start_matches('/') };
-    let Some(Ok(file)) = names.get(name).map(|name| File::open(folder.join(name))) else {
-        return Response::from_string("not found\n").with_status_code(404).boxed();
+    let Some(Ok(mut file)) = names.get(name).map(|name| File::open(folder.join(name))) else {
+        return write_head(stream, "404 Not Found", "text/plain", 0);
     };
-    let kind = match name.rsplit('.').next() {
+    write_head(stream, "200 OK", media_type(name), file.metadata()?.len())?;
+    if method == "GET" {
+        io::copy(&mut file, &mut stream)?;
+    }
+    Ok(())
+}
+
+fn write_head(mut stream: &TcpStream, status: &str, kind: &str, length: u64) -> io::Result<()> {
+    let head = format!(
+        "HTTP/1.1 {status}\r\nContent-Type: {kind}\r\nContent-Length: {length}\r\n\
+         Cache-Control: no-store\r\nConnection: close\r\n\r\n"
+    );
+    stream.write_all(head.as_bytes())
+}
+
+/// For the kinds of file that a browser refuses under another type.
+fn media_type(name: &str) -> &'static str {
+    match name.rsplit('.').next() {
         Some("html") => "text/html; charset=utf-8",
         Some("js") => "text/javascript; charset=utf-8",
         Some("css") => "text/css",
         Some("svg") => "image/svg+xml",
         Some("wasm") => "application/wasm",
         _ => "application/octet-stream",
-    };
-    let header = |name, value| Header::from_bytes(name, value).expect("they are ASCII");
-    Response::from_file(file)
-        .with_header(header("Content-Type", kind))
-        .with_header(header("Cache-Control", "no-store"))
-        .boxed()
+    }
 }

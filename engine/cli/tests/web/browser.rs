@@ -28,6 +28,11 @@ pub struct Browser {
     _driver: Process,
 }
 
+/// The lines of a request or an answer, up to its body.
+pub fn read_head(from: &mut impl BufRead) -> Vec<String> {
+    from.lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect()
+}
+
 /// Returns the status and the body.
 pub fn http(address: &str, method: &str, path: &str, body: &str) -> io::Result<(u16, Vec<u8>)> {
     let mut stream = TcpStream::connect(address)?;
@@ -35,8 +40,7 @@ pub fn http(address: &str, method: &str, path: &str, body: &str) -> io::Result<(
     stream
         .write_all(format!("{head}\r\nContent-Length: {}\r\n\r\n{body}", body.len()).as_bytes())?;
     let mut answer = BufReader::new(stream);
-    let head = answer.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty());
-    let head: Vec<_> = head.map(|line| line.to_lowercase()).collect();
+    let head: Vec<_> = read_head(&mut answer).iter().map(|line| line.to_lowercase()).collect();
     let status = head.first().and_then(|line| line.split(' ').nth(1)?.parse().ok());
     let length =
         head.iter().find_map(|line| line.strip_prefix("content-length:")?.trim().parse().ok());

@@ -53,7 +53,7 @@ fn the_demo_is_small_and_draws_what_the_desktop_does() {
 
 #[test]
 fn hello_world_is_small_and_says_when_it_cannot_run() {
-    let built = Site::build(tool(repository()).args(["--example", "hello"]), "hello");
+    let built = Site::build(tool(repository()).args(["--example", "hello-world"]), "hello");
     let Some(site) = built else { return };
     let size = site.gzipped_size();
     println!("hello world is {size} bytes gzipped");

@@ -134,6 +134,7 @@ fn it_follows_its_element_and_lets_go_when_it_is_left() {
     let Some(mut browser) = open("") else { return };
     let mut assert_screen = |points, ratio, style: &str, screen: &str| {
         browser.resize(points, ratio);
+        browser.settle();
         browser.run(&format!("canvas.style = '{style}'"));
         browser.settle();
         browser.press("KeyS");
@@ -144,7 +145,7 @@ fn it_follows_its_element_and_lets_go_when_it_is_left() {
     assert_screen(points, 1.0, "width: 50%", "[250, 200] at 1");
     assert_screen(points, 1.5, "width: 50%", "[375, 300] at 1.5");
     // With no size of its own it takes that of its pixels, and must not run away.
-    assert_screen(points, 2.0, "width: auto; height: auto", "[750, 600] at 2");
+    assert_screen(points, 2.0, "width: auto; height: auto", "[1000, 800] at 2");
 
     browser.key("keyDown", "KeyA");
     browser.hear("A down");

@@ -1,15 +1,16 @@
 //! Builds sites with the tool, and hosts them as someone else's server would.
 
-use std::fs::{self, File};
-use std::io::Write;
+use std::fs;
+use std::io::{BufReader, Write};
+use std::net::{TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 
 use flate2::{Compression, write::GzEncoder};
 use percent_encoding::percent_decode_str;
-use tiny_http::{Header, Response, Server};
 
+use crate::browser::read_head;
 use crate::not_run;
 
 const SUB_PATH: &str = "/games/1234/";
@@ -66,20 +67,25 @@ impl Site {
 
 /// It knows no type but HTML, and lasts as long as the tests.
 fn host(folder: Arc<Path>) -> String {
-    let server = Server::http("127.0.0.1:0").unwrap();
-    let url = format!("http://{}{SUB_PATH}", server.server_addr());
-    let answer = move |request: tiny_http::Request| {
-        let path = percent_decode_str(request.url().split('?').next().unwrap()).decode_utf8_lossy();
-        let name = path
-            .strip_prefix(SUB_PATH)
-            .map(|name| if name.is_empty() { "index.html" } else { name });
-        let kind = if name == Some("index.html") { "text/html" } else { "text/plain" };
-        let kind = Header::from_bytes("Content-Type", kind).unwrap();
-        _ = match name.and_then(|name| File::open(folder.join(name)).ok()) {
-            Some(file) => request.respond(Response::from_file(file).with_header(kind)),
-            None => request.respond(Response::empty(404)),
-        };
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}{SUB_PATH}", listener.local_addr().unwrap());
+    let accept = move |stream| {
+        let folder = Arc::clone(&folder);
+        std::thread::spawn(move || answer(&stream, &folder));
     };
-    std::thread::spawn(move || server.incoming_requests().for_each(answer));
+    std::thread::spawn(move || listener.incoming().flatten().for_each(accept));
     url
+}
+
+fn answer(mut stream: &TcpStream, folder: &Path) -> Option<()> {
+    let head = read_head(&mut BufReader::new(stream));
+    let path = percent_decode_str(head.first()?.split([' ', '?']).nth(1)?).decode_utf8_lossy();
+    let (name, kind) = match path.strip_prefix(SUB_PATH) {
+        Some("") => (Some("index.html"), "html"),
+        name => (name, "plain"),
+    };
+    let body = name.and_then(|name| fs::read(folder.join(name)).ok());
+    let status = if body.is_some() { 200 } else { 404 };
+    let head = format!("HTTP/1.0 {status} -\r\nContent-Type: text/{kind}\r\n\r\n");
+    stream.write_all(&[head.into_bytes(), body.unwrap_or_default()].concat()).ok()
 }

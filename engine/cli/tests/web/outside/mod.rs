@@ -33,7 +33,9 @@ impl Outside {
     pub fn configure(&self, rest: &str) {
         let package = "[package]\nname = 'outside'\nversion = '1.0.0'\nedition = '2024'";
         let engine = format!("bowsprite.path = {:?}", repository().join("engine"));
-        self.write("Cargo.toml", &format!("{package}\n[dependencies]\n{engine}\n{rest}"));
+        // For the same reason as in `engine/scenes`.
+        let clap = "clap = { version = '4', features = ['derive'] }";
+        self.write("Cargo.toml", &format!("{package}\n[dependencies]\n{engine}\n{clap}\n{rest}"));
     }
 
     pub fn tool(&self) -> Command {
@@ -187,5 +189,5 @@ fn it_is_served_in_a_page_of_its_own(browser: &mut Browser, game: &Outside, site
         assert_eq!(http(address, "GET", path, "").unwrap().0, 404, "{path}");
     }
     assert_eq!(http(address, "GET", "/gl.js?v=1", "").unwrap().0, 200);
-    assert_eq!(http(address, "POST", "/gl.js", "").unwrap().0, 405);
+    assert_eq!(http(address, "POST", "/gl.js", "").unwrap().0, 501);
 }
