@@ -41,3 +41,37 @@ pub(crate) fn prefetch<T>(address: *const T) {
     }
     let _ = address;
 }
+
+/// As [`prefetch`], and takes the line from any other core, so that a write does not wait again.
+#[inline(always)]
+pub(crate) fn prefetch_to_write<T>(address: *const T) {
+    #[cfg(all(target_arch = "x86_64", not(miri)))]
+    // SAFETY: as there. A processor that lacks the instruction takes it for no operation.
+    unsafe {
+        std::arch::asm!("prefetchw [{}]", in(reg) address, options(nostack, preserves_flags, readonly));
+    }
+    let _ = address;
+}
+
+/// Zeros that take memory only as they are written.
+pub(crate) fn zeroed<T: bytemuck::Zeroable>(len: usize) -> Vec<T> {
+    let mut zeros = bytemuck::zeroed_vec(len);
+    prefer_large_pages(&mut zeros);
+    zeros
+}
+
+/// Asks for pages of 2 MB, since a pass that jumps about a large array spends more time on the
+/// addresses of small pages than on the data.
+pub(crate) fn prefer_large_pages<T>(memory: &mut [T]) {
+    #[cfg(target_os = "linux")]
+    {
+        const LARGE: usize = 2 << 20;
+        let (start, size) = (memory.as_mut_ptr().cast::<u8>(), size_of_val(memory));
+        let skipped = start.align_offset(LARGE);
+        if let Some(length @ 1..) = size.checked_sub(skipped).map(|rest| rest / LARGE * LARGE) {
+            // SAFETY: the range lies in the slice, and this advice leaves its contents alone.
+            unsafe { libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
+        }
+    }
+    let _ = memory;
+}

@@ -13,7 +13,9 @@ use crate::input::{Input, Screen, Time};
 use crate::pack::Dirt;
 use crate::parallel;
 use crate::pipeline::{self, FrameSources, Pipeline, Settings};
-use crate::scene::{Cameras, Canvas, ClipEvents, CommandQueue, Commands, Sprites, SpritesMut};
+use crate::scene::{
+    self, Cameras, Canvas, ClipEvents, CommandQueue, Commands, Sprites, SpritesMut,
+};
 use crate::system::{self, Schedule, System};
 
 /// A game: a shipyard world and the systems that run on it. It needs no window.
@@ -137,7 +139,19 @@ impl Engine {
         &mut self,
         bundles: impl IntoIterator<Item = B>,
     ) -> Vec<EntityId> {
-        bundles.into_iter().map(|bundle| self.world.add_entity(bundle)).collect()
+        let (mut bundles, mut batch, mut ids) = (bundles.into_iter(), Vec::new(), Vec::new());
+        self.world.run(|mut storages: AllStoragesViewMut| {
+            loop {
+                batch.extend(bundles.by_ref().take(scene::BATCH));
+                let (start, count) = (ids.len(), batch.len());
+                ids.resize(start + count, EntityId::dead());
+                scene::spawn_batch(&mut storages, batch.drain(..), &mut ids[start..]);
+                if count < scene::BATCH {
+                    break;
+                }
+            }
+        });
+        ids
     }
 
     /// Runs the game's systems, their commands, and then the engine's stages, which leave a frame

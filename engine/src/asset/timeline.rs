@@ -41,8 +41,14 @@ pub(crate) struct Step {
 #[derive(Clone, Copy, Debug)]
 enum Rate {
     Still,
-    Uniform { fps: f64 },
-    Uneven { cycle: f64 },
+    /// The period is in ticks.
+    Uniform {
+        fps: f64,
+        period: f64,
+    },
+    Uneven {
+        cycle: f64,
+    },
 }
 
 /// The frames of one cycle, with ping-pong unrolled. Steps are numbered on through the cycles.
@@ -79,7 +85,9 @@ impl Timeline {
             })
             .collect();
         let rate = match playback.pace {
-            Pace::Fps(fps) if fps > 0.0 && fps.is_finite() => Rate::Uniform { fps: fps.into() },
+            Pace::Fps(fps) if fps > 0.0 && fps.is_finite() => {
+                Rate::Uniform { fps: fps.into(), period: Ticks::PER_SECOND / f64::from(fps) }
+            }
             Pace::Durations(_) if cycle > 0.0 => Rate::Uneven { cycle },
             _ => Rate::Still,
         };
@@ -97,7 +105,7 @@ impl Timeline {
     pub fn step_at(&self, time: Ticks) -> u64 {
         let step = match self.rate {
             Rate::Still => 0,
-            Rate::Uniform { fps } => (time.0 * fps / Ticks::PER_SECOND) as i64 as u64,
+            Rate::Uniform { fps, .. } => (time.0 * fps / Ticks::PER_SECOND) as i64 as u64,
             Rate::Uneven { cycle } => {
                 let (cycles, within) = (time.0 as u64 / cycle as u64, time.0 as u64 % cycle as u64);
                 let step = self.steps.partition_point(|step| step.end <= within as f64);
@@ -113,7 +121,7 @@ impl Timeline {
         match self.rate {
             _ if step >= self.end => Ticks::NEVER,
             Rate::Still => Ticks::NEVER,
-            Rate::Uniform { fps } => Ticks((step as i64 as f64 + 1.0) * Ticks::PER_SECOND / fps),
+            Rate::Uniform { period, .. } => Ticks((step as i64 as f64 + 1.0) * period),
             Rate::Uneven { cycle } => {
                 Ticks((step / self.steps.len() as u64) as f64 * cycle + self.step(step).end)
             }
@@ -123,7 +131,9 @@ impl Timeline {
     /// A finished clip rests on its last step.
     #[inline]
     pub fn step(&self, step: u64) -> Step {
-        self.steps[(step.min(self.end - 1) % self.steps.len() as u64) as usize]
+        let (step, count) = (step.min(self.end - 1), self.steps.len() as u64);
+        self.steps
+            [if count & (count - 1) == 0 { step & (count - 1) } else { step % count } as usize]
     }
 
     #[inline]

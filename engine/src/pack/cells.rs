@@ -63,7 +63,7 @@ unsafe impl Sync for Cells {}
 
 impl Cells {
     pub fn new(width: usize, rows: usize) -> Self {
-        Self { memory: bytemuck::zeroed_vec((width * rows).div_ceil(8)), width }
+        Self { memory: crate::cpu::zeroed((width * rows).div_ceil(8)), width }
     }
 
     pub fn width(&self) -> usize {

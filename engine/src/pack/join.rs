@@ -13,8 +13,8 @@ use shipyard::EntityId;
 use shipyard::iter::{RawEntityIdAccess, ShiperatorCaptain, ShiperatorOutput, ShiperatorSailor};
 
 use super::packs::Slot;
-use super::{CHUNK, Column, ColumnMut, Dirt, Field, Pack, Packs, Row, RowMut};
-use crate::cpu::prefetch;
+use super::{CHUNK, Column, ColumnMut, Dirt, Field, Pack, Packs, Row, RowMut, Slots};
+use crate::cpu::{prefetch, prefetch_to_write};
 
 /// What a join yields for a row, in two steps, so that many rows can be on their way from memory
 /// before the first is used.
@@ -63,7 +63,14 @@ impl<'a, T: Pod> Access<'a> for Write<T> {
     #[inline]
     unsafe fn find(self, pack: &'a Pack, row: usize) -> Self::Found {
         // SAFETY: the row is in the pack, and every chunk of a pack has its dirt.
-        unsafe { (Read(self.0).find(pack, row), pack.dirt.get_unchecked(row / CHUNK)) }
+        let found = unsafe {
+            (
+                pack.columns[self.0.index()].pointer::<T>().add(row),
+                pack.dirt.get_unchecked(row / CHUNK),
+            )
+        };
+        prefetch_to_write(found.0);
+        found
     }
 
     #[inline]
@@ -132,6 +139,10 @@ impl Packs {
         (Joined { slots: &self.slots, packs: &self.packs, access }, self.members.len(), ids)
     }
 
+    pub(crate) fn slots(&self) -> Slots {
+        Slots(self.slots.as_ptr())
+    }
+
     pub(crate) fn join_rows<W>(&self, clock: f64) -> Start<'_, ReadRow<W>> {
         self.join(ReadRow(clock, PhantomData))
     }
@@ -185,9 +196,9 @@ impl<'a, A: Access<'a>> ShiperatorSailor for Joined<'a, A> {
     }
 }
 
-/// Makes a type one side of a join, from an expression that gives its start.
+/// Makes a type one side of a join, from the path to its packs and an expression that gives its start.
 macro_rules! joins {
-    (impl[$($generics:tt)*] $side:ty => $joined:ty, |$this:ident| $start:expr) => {
+    (impl[$($generics:tt)*] $side:ty => $joined:ty, $($packs:ident).+, |$this:ident| $start:expr) => {
         impl<$($generics)*> shipyard::iter::IntoShiperator for $side {
             type Shiperator = $joined;
 
@@ -209,16 +220,20 @@ macro_rules! joins {
             }
         }
 
-        impl<$($generics)*> $crate::pack::Distinct for $side {}
+        impl<$($generics)*> $crate::pack::Distinct for $side {
+            fn slots(&self) -> Option<$crate::pack::Slots> {
+                Some(self.$($packs).+.slots())
+            }
+        }
     };
 }
 pub(crate) use joins;
 
-joins!(impl['a, T: Pod] Column<'a, T> => Joined<'a, Read<T>>,
+joins!(impl['a, T: Pod] Column<'a, T> => Joined<'a, Read<T>>, packs,
     |side| side.packs.join(Read(side.field)));
-joins!(impl['a, T: Pod] &'a ColumnMut<'_, T> => Joined<'a, Read<T>>,
+joins!(impl['a, T: Pod] &'a ColumnMut<'_, T> => Joined<'a, Read<T>>, column.packs,
     |side| side.column.packs.join(Read(side.column.field)));
-joins!(impl['a, T: Pod] ColumnMut<'a, T> => Joined<'a, Write<T>>,
+joins!(impl['a, T: Pod] ColumnMut<'a, T> => Joined<'a, Write<T>>, column.packs,
     |side| side.column.packs.join(Write(side.column.field)));
-joins!(impl['a, T: Pod] &'a mut ColumnMut<'_, T> => Joined<'a, Write<T>>,
+joins!(impl['a, T: Pod] &'a mut ColumnMut<'_, T> => Joined<'a, Write<T>>, column.packs,
     |side| side.column.packs.join(Write(side.column.field)));

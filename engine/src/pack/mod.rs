@@ -20,5 +20,5 @@ pub(crate) use cells::Field;
 pub(crate) use join::joins;
 pub use join::{FromRow, FromRowMut, Joined, ReadRow, WriteRow};
 pub(crate) use packs::{Move, PackId, Packs, Tag};
-pub use par_join::{Distinct, Join};
+pub use par_join::{Distinct, Join, Slots};
 pub(crate) use rows::{CHUNK, ChunksMut, Dirt, Pack};

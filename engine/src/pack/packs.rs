@@ -6,6 +6,7 @@ use shipyard::EntityId;
 
 use super::Pack;
 use super::rows::SERIAL;
+use crate::cpu::{prefer_large_pages, prefetch_to_write};
 
 /// What the rows of a pack have in common. Packs are listed in the order of their tags.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -140,28 +141,46 @@ impl Packs {
         self.packs.iter().map(Pack::live_count).sum()
     }
 
-    /// Appends a row, whose columns the caller then [initialises](Pack::init). `None` if the pack
-    /// is full or the id is of no living entity's kind.
+    /// Appends a row for each living entity, whose columns the caller then
+    /// [initialises](Pack::init). `None` if the pack is full.
     #[inline]
-    pub(crate) fn push(&mut self, entity: EntityId, id: PackId) -> Option<(&mut Pack, usize)> {
-        let stamp = entity.r#gen().checked_add(1)?;
-        let index = u32::try_from(entity.index()).ok()?;
-        if self.get(id).len() == self.get(id).capacity() {
-            self.reserve(id, 1)?;
+    pub(crate) fn push(
+        &mut self,
+        entities: impl ExactSizeIterator<Item = EntityId> + Clone,
+        id: PackId,
+    ) -> Option<&mut Pack> {
+        let count = entities.len();
+        let last = entities.clone().try_fold(0, |last, entity| {
+            entity.r#gen().checked_add(1)?;
+            Some(u32::try_from(entity.index()).ok()?.max(last))
+        })? as usize;
+        if self.get(id).len() + count > self.get(id).capacity() {
+            self.reserve(id, count)?;
         }
-        if entity.uindex() >= self.slots.len() {
-            self.slots.resize(entity.uindex() + 1, Slot::default());
-            self.members.resize(entity.uindex() + 1, EntityId::dead());
-        } else if self.slots[entity.uindex()].stamp != 0 {
-            // An earlier entity of this index was deleted without its storages being told.
-            self.remove(self.entity(index));
+        if last >= self.slots.len() {
+            lengthen(&mut self.slots, last + 1, Slot::default());
+            lengthen(&mut self.members, last + 1, EntityId::dead());
         }
-        let pack = &mut self.packs[id.index()];
-        let row = pack.push(index, self.next_serial);
-        self.next_serial += 1;
-        self.slots[entity.uindex()] = Slot { row: row as u32, pack: id, stamp };
-        self.members[entity.uindex()] = entity;
-        Some((pack, row))
+        let indices = entities.clone().map(|entity| entity.index() as u32);
+        let first = self.packs[id.index()].push(indices, self.next_serial);
+        self.next_serial += count as u64;
+        for (row, entity) in (first as u32..).zip(entities) {
+            if self.slots[entity.uindex()].stamp != 0 {
+                // An earlier entity of this index was deleted without its storages being told.
+                self.remove(self.members[entity.uindex()]);
+            }
+            self.slots[entity.uindex()] = Slot { row, pack: id, stamp: entity.r#gen() + 1 };
+            self.members[entity.uindex()] = entity;
+        }
+        Some(&mut self.packs[id.index()])
+    }
+
+    /// Starts loading what pushing or removing these will touch at random.
+    pub(crate) fn prefetch(&self, entities: &[EntityId]) {
+        for entity in entities {
+            prefetch_to_write(self.slots.as_ptr().wrapping_add(entity.uindex()));
+            prefetch_to_write(self.members.as_ptr().wrapping_add(entity.uindex()));
+        }
     }
 
     /// Makes room for more rows. `None` if they would be over [`Self::MAX_ROWS`].
@@ -236,9 +255,22 @@ impl Packs {
 
     fn point_slots_at(&mut self, id: PackId, rows: Range<usize>) {
         let entities = &self.packs[id.index()].entities()[rows.clone()];
-        for (row, &entity) in rows.zip(entities) {
+        for (i, (row, &entity)) in rows.zip(entities).enumerate() {
+            if let Some(&later) = entities.get(i + 32) {
+                prefetch_to_write(self.slots.as_ptr().wrapping_add(later as usize));
+            }
             let slot = &mut self.slots[entity as usize];
             (slot.row, slot.pack) = (row as u32, id);
         }
     }
+}
+
+fn lengthen<T: Copy>(list: &mut Vec<T>, len: usize, filler: T) {
+    if len > list.capacity() {
+        let mut larger = Vec::with_capacity(len.next_power_of_two());
+        prefer_large_pages(larger.spare_capacity_mut());
+        larger.extend_from_slice(list);
+        *list = larger;
+    }
+    list.resize(len, filler);
 }

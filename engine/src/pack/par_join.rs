@@ -10,6 +10,8 @@ use shipyard::iter::{
 };
 use shipyard::{Component, EntityId, ShipHashSet, View, ViewMut};
 
+use super::packs::Slot;
+use crate::cpu::prefetch;
 use crate::parallel::{self, PIECE};
 
 /// Look-ups that are started before the first of them is used. After churn a native storage and
@@ -17,7 +19,17 @@ use crate::parallel::{self, PIECE};
 const BATCH: usize = 64;
 
 /// A side of a join that names no entity twice. A slice of ids is not one.
-pub trait Distinct {}
+pub trait Distinct {
+    /// The array that the side looks entities up in, if it is one of ours.
+    #[doc(hidden)]
+    fn slots(&self) -> Option<Slots> {
+        None
+    }
+}
+
+/// Only ever prefetched from.
+#[derive(Clone, Copy)]
+pub struct Slots(pub(super) *const Slot);
 
 impl<T: Component, Track: shipyard::advanced::tracking::Tracking> Distinct for &View<'_, T, Track> {}
 impl<T: Component, Track> Distinct for &ViewMut<'_, T, Track> {}
@@ -31,7 +43,13 @@ impl<T: Distinct> Distinct for InsertedOrModified<T> {}
 macro_rules! distinct_tuples {
     () => {};
     ($first:ident $($rest:ident)*) => {
-        impl<$first: Distinct, $($rest: Distinct),*> Distinct for ($first, $($rest,)*) {}
+        impl<$first: Distinct, $($rest: Distinct),*> Distinct for ($first, $($rest,)*) {
+            #[allow(non_snake_case)]
+            fn slots(&self) -> Option<Slots> {
+                let ($first, $($rest,)*) = self;
+                $first.slots()$(.or($rest.slots()))*
+            }
+        }
         distinct_tuples!($($rest)*);
     };
 }
@@ -73,8 +91,9 @@ where
 
     #[inline]
     fn par_for_each_with_id(self, work: impl Fn(EntityId, Self::Item) + Sync) {
+        let slots = self.slots();
         let (sides, len, entities) = self.into_shiperator(&mut ShipHashSet::new());
-        let shared = Shared { sides, entities };
+        let shared = Shared { sides, entities, slots };
         let pieces = (0..len).step_by(PIECE).map(|start| start..len.min(start + PIECE));
         // SAFETY: the pieces lie in the leader's range, and no two overlap.
         parallel::for_each(len, pieces, |piece| unsafe { shared.run(piece, &work) });
@@ -84,6 +103,7 @@ where
 struct Shared<S> {
     sides: S,
     entities: RawEntityIdAccess,
+    slots: Option<Slots>,
 }
 
 // SAFETY: the sides are pointers into storages that the join has borrowed. Threads only read them,
@@ -96,17 +116,33 @@ impl<S: ShiperatorCaptain + ShiperatorSailor + Clone> Shared<S> {
     #[inline]
     unsafe fn run(&self, piece: Range<usize>, work: &impl Fn(EntityId, S::Out)) {
         // Copies that `work` cannot write to, so that they stay in registers.
-        let (sides, entities) = (self.sides.clone(), self.entities.ptr);
+        let (sides, entities, slots) = (self.sides.clone(), self.entities.ptr, self.slots);
         // SAFETY: the index is in the leader's range.
         let entity = |index: usize| unsafe { entities.add(index).read() };
         if sides.is_exact_sized() {
             // SAFETY: every index of an exact-sized leader has an item, which is taken once.
             return piece.for_each(|i| work(entity(i), unsafe { sides.get_captain_data(i) }));
         }
+        let follows = |index| entity(index).index() == entity(index - 1).index() + 1;
+        if piece.clone().skip(1).step_by(PIECE / 16).all(follows) {
+            // Ids in order have their rows in order, which the processor fetches ahead by itself.
+            for index in piece {
+                if let Some(found) = sides.indices_of(entity(index), index) {
+                    // SAFETY: its entity comes up once.
+                    work(entity(index), unsafe { sides.get_sailor_data(found) });
+                }
+            }
+            return;
+        }
         let mut batch = [const { MaybeUninit::<(EntityId, S::Index)>::uninit() }; BATCH];
         for start in piece.clone().step_by(BATCH) {
             let mut count = 0;
             for index in start..piece.end.min(start + BATCH) {
+                if let Some(Slots(slots)) = slots {
+                    prefetch(
+                        slots.wrapping_add(entity((index + BATCH).min(piece.end - 1)).uindex()),
+                    );
+                }
                 if let Some(found) = sides.indices_of(entity(index), index) {
                     batch[count % BATCH].write((entity(index), found));
                     count += 1;

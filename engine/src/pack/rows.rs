@@ -176,12 +176,19 @@ impl Pack {
         *self.dirt[row / CHUNK].get_mut() |= Dirt::of(field).0;
     }
 
-    /// Writes a cell of a row that was just pushed, unless it is zero in a column of zeros.
+    /// Writes the cells of the rows that were just pushed, unless they are zeros in a column of
+    /// zeros.
     #[inline]
-    pub(crate) fn init<T: Pod>(&mut self, field: Field<T>, row: usize, value: T) {
-        if self.uses(field) || bytemuck::bytes_of(&value) != bytemuck::bytes_of(&T::zeroed()) {
+    pub(crate) fn init<T: Pod>(
+        &mut self,
+        field: Field<T>,
+        values: impl ExactSizeIterator<Item = T> + Clone,
+    ) {
+        let is_set = |value: T| bytemuck::bytes_of(&value) != bytemuck::bytes_of(&T::zeroed());
+        if self.uses(field) || values.clone().any(is_set) {
             self.used |= Dirt::of(field).0;
-            self.set(field, row, value);
+            let cells = &mut self.columns[field.index()].as_mut_slice()[self.len - values.len()..];
+            cells.iter_mut().zip(values).for_each(|(cell, value)| *cell = value);
         }
     }
 
@@ -206,15 +213,20 @@ impl Pack {
         })
     }
 
-    /// There must be room. The caller [initialises](Self::init) every other column.
+    /// There must be room. The caller [initialises](Self::init) every other column. Returns the
+    /// first new row.
     #[inline]
-    pub(super) fn push(&mut self, entity: u32, serial: u64) -> usize {
-        let row = self.len;
-        self.len += 1;
-        self.columns[ENTITY.index()].as_mut_slice()[row] = entity;
-        self.columns[SERIAL.index()].as_mut_slice()[row] = serial;
-        *self.dirt[row / CHUNK].get_mut() |= Dirt::ROWS.0;
-        row
+    pub(super) fn push(
+        &mut self,
+        entities: impl ExactSizeIterator<Item = u32> + Clone,
+        serial: u64,
+    ) -> usize {
+        let (first, count) = (self.len, entities.len());
+        self.len += count;
+        self.init(ENTITY, entities);
+        self.init(SERIAL, (0..count).map(|i| serial + i as u64));
+        self.mark_moved(first..self.len);
+        first
     }
 
     #[inline]

@@ -6,7 +6,7 @@ use shipyard::{EntityId, UniqueView, UniqueViewMut};
 
 use super::{ChunkState, Pipeline};
 use crate::asset::{Assets, Look, Ticks, Timeline};
-use crate::cpu::{prefetch, vectorized};
+use crate::cpu::{prefetch, prefetch_to_write, vectorized};
 use crate::error::error;
 use crate::pack::{CHUNK, ChunksMut, Dirt};
 use crate::parallel::{self, CHUNKS_IN_PIECE, PIECE};
@@ -90,7 +90,7 @@ impl Step<'_> {
                 while bits != 0 {
                     let row = first + bits.trailing_zeros() as usize;
                     prefetch(cursors.as_ptr().wrapping_add(row));
-                    prefetch(looks.as_ptr().wrapping_add(row));
+                    prefetch_to_write(looks.as_ptr().wrapping_add(row));
                     ringing[count % CHUNK] = row as u16;
                     count += 1;
                     bits &= bits - 1;
@@ -123,11 +123,13 @@ impl Step<'_> {
             return (look, Alarm::OFF);
         };
         let step = timeline.step_at(cursor.time(self.now));
-        if timeline.has_marks() || step == timeline.end() || cursor.has(Cursor::FRESH) {
+        if timeline.has_marks() || step == timeline.end() {
             let entity = EntityId::new_from_index_and_gen((*entity).into(), 0);
             self.report(cursor, timeline, step, |kind| {
                 events.push(ClipEvent { entity, clip: *clip, kind });
             });
+        } else if cursor.has(Cursor::FRESH | Cursor::FINISHED) {
+            *cursor = cursor.with(Cursor::FRESH | Cursor::FINISHED, false);
         }
         (look.with_frame(timeline.step(step).frame), cursor.alarm_for(timeline.end_of(step)))
     }

@@ -134,7 +134,7 @@ enum Plan {
 fn retained<T: Pod>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {
     if buffer.len() < len {
         *buffer = Vec::new();
-        *buffer = bytemuck::zeroed_vec(len.next_power_of_two());
+        *buffer = crate::cpu::zeroed(len.next_power_of_two());
     }
     &mut buffer[..len]
 }

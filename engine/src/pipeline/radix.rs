@@ -7,6 +7,7 @@
 
 use std::ops::Range;
 
+use crate::cpu::prefetch_to_write;
 use crate::parallel;
 
 /// The key of a row that is left out.
@@ -109,6 +110,8 @@ pub(super) fn sort<R: Keyed>(
                     if key != CULLED
                         && let Some(place) = places[bucket_of(key)].next()
                     {
+                        // The processor follows far fewer streams than there are buckets.
+                        prefetch_to_write(std::ptr::from_ref(place).wrapping_byte_add(128));
                         *place = record(row, key);
                     }
                 }

@@ -3,44 +3,52 @@
 use std::any::Any;
 use std::collections::VecDeque;
 
+use shipyard::advanced::StorageId;
 use shipyard::all_storages::AllStorages;
 use shipyard::sparse_set::TupleAddComponent;
-use shipyard::{EntitiesViewMut, EntityId, Unique, UniqueViewMut};
+use shipyard::{EntityId, Unique, UniqueViewMut};
+
+use super::spawn::{BATCH, despawn_batch, native_storages, spawn_batch};
 
 /// A system's parameter that spawns and despawns. See [`CommandQueue`].
 pub type Commands<'v> = UniqueViewMut<'v, CommandQueue>;
 
-/// Requests that are carried out in order, after the game's systems and before the engine's. A
-/// unique in the world. It keeps its memory, so a steady flow of requests allocates nothing.
+/// Requests that are carried out after the game's systems and before the engine's. A
+/// unique in the world. Spawns and inserts keep their order. It keeps its memory, so a steady flow of requests allocates nothing.
 #[derive(Default, Unique)]
 pub struct CommandQueue {
     /// Runs of like requests, and their lengths.
     runs: Vec<(Request, usize)>,
+    /// Those that the inserts name.
+    entities: Vec<EntityId>,
+    /// The outcome is the same whenever these go, so they need no place among the runs.
     doomed: Vec<EntityId>,
+    native: Vec<StorageId>,
+    size_when_listed: (usize, usize),
     /// One for each type of bundle seen so far.
     bundles: Vec<Box<dyn Bundles>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Request {
-    Despawn,
-    Add { bundles: usize },
+    Spawn { bundles: usize },
+    Insert { bundles: usize },
 }
 
 trait Bundles: Any + Send + Sync {
-    fn add(&mut self, count: usize, storages: &mut AllStorages);
+    fn spawn(&mut self, ids: &mut [EntityId], storages: &mut AllStorages);
+    fn insert(&mut self, entities: &[EntityId], storages: &mut AllStorages);
 }
 
-/// Each with the entity that gets it, or `None` for a new one.
-type Queue<B> = VecDeque<(Option<EntityId>, B)>;
+impl<B: TupleAddComponent + Send + Sync + 'static> Bundles for VecDeque<B> {
+    fn spawn(&mut self, ids: &mut [EntityId], storages: &mut AllStorages) {
+        spawn_batch(storages, self.drain(..ids.len()), ids);
+    }
 
-impl<B: TupleAddComponent + Send + Sync + 'static> Bundles for Queue<B> {
-    fn add(&mut self, count: usize, storages: &mut AllStorages) {
-        for (entity, bundle) in self.drain(..count) {
-            match entity {
-                None => _ = storages.add_entity(bundle),
-                Some(id) if storages.is_entity_alive(id) => storages.add_component(id, bundle),
-                Some(_) => {}
+    fn insert(&mut self, entities: &[EntityId], storages: &mut AllStorages) {
+        for (bundle, &entity) in self.drain(..entities.len()).zip(entities) {
+            if storages.is_entity_alive(entity) {
+                storages.add_component(entity, bundle);
             }
         }
     }
@@ -51,7 +59,8 @@ impl CommandQueue {
     /// `entities.add_entity` with the views instead.
     #[inline]
     pub fn spawn(&mut self, bundle: impl TupleAddComponent + Send + Sync + 'static) {
-        self.add(None, bundle);
+        let bundles = self.queue(bundle);
+        self.note(Request::Spawn { bundles });
     }
 
     /// Gives an entity a sprite or components, if it is still alive by then.
@@ -61,29 +70,28 @@ impl CommandQueue {
         entity: EntityId,
         bundle: impl TupleAddComponent + Send + Sync + 'static,
     ) {
-        self.add(Some(entity), bundle);
+        let bundles = self.queue(bundle);
+        self.entities.push(entity);
+        self.note(Request::Insert { bundles });
     }
 
     /// Deletes an entity, if it is still alive by then.
     #[inline]
     pub fn despawn(&mut self, entity: EntityId) {
         self.doomed.push(entity);
-        self.note(Request::Despawn);
     }
 
     #[inline]
-    fn add<B>(&mut self, entity: Option<EntityId>, bundle: B)
-    where
-        B: TupleAddComponent + Send + Sync + 'static,
-    {
-        let known = self.bundles.iter().position(|queue| (&**queue as &dyn Any).is::<Queue<B>>());
+    fn queue<B: TupleAddComponent + Send + Sync + 'static>(&mut self, bundle: B) -> usize {
+        let known =
+            self.bundles.iter().position(|queue| (&**queue as &dyn Any).is::<VecDeque<B>>());
         let index = known.unwrap_or_else(|| {
-            self.bundles.push(Box::new(Queue::<B>::new()));
+            self.bundles.push(Box::new(VecDeque::<B>::new()));
             self.bundles.len() - 1
         });
-        let queue = (&mut *self.bundles[index] as &mut dyn Any).downcast_mut::<Queue<B>>();
-        queue.expect("the queue was found by its type").push_back((entity, bundle));
-        self.note(Request::Add { bundles: index });
+        let queue = (&mut *self.bundles[index] as &mut dyn Any).downcast_mut::<VecDeque<B>>();
+        queue.expect("the queue was found by its type").push_back(bundle);
+        index
     }
 
     #[inline]
@@ -95,21 +103,34 @@ impl CommandQueue {
     }
 
     pub(crate) fn apply(&mut self, storages: &mut AllStorages) {
-        let mut doomed = &self.doomed[..];
+        // Only when the queue has had to allocate too.
+        let size = (self.doomed.capacity(), self.bundles.len());
+        if std::mem::replace(&mut self.size_when_listed, size) != size {
+            self.native = native_storages(storages);
+        }
+        let (mut entities, mut doomed) = (&self.entities[..], self.doomed.chunks(BATCH));
+        let mut ids = [EntityId::dead(); BATCH];
         for (request, count) in self.runs.drain(..) {
             match request {
-                Request::Add { bundles } => self.bundles[bundles].add(count, storages),
-                Request::Despawn => {
-                    let run;
-                    (run, doomed) = doomed.split_at(count);
-                    storages.run(|mut entities: EntitiesViewMut| {
-                        run.iter().for_each(|&entity| _ = entities.delete_unchecked(entity));
-                    });
-                    // Storage by storage, so that the cache misses of many entities overlap.
-                    storages.bulk_strip(run.iter().copied());
+                // A batch goes before each that comes, which takes its ids while they are in the
+                // cache.
+                Request::Spawn { bundles } => {
+                    for size in (0..count).step_by(BATCH).map(|done| BATCH.min(count - done)) {
+                        doomed
+                            .next()
+                            .into_iter()
+                            .for_each(|batch| despawn_batch(storages, &self.native, batch));
+                        self.bundles[bundles].spawn(&mut ids[..size], storages);
+                    }
+                }
+                Request::Insert { bundles } => {
+                    let named = entities.split_off(..count).unwrap_or_default();
+                    self.bundles[bundles].insert(named, storages);
                 }
             }
         }
+        doomed.for_each(|batch| despawn_batch(storages, &self.native, batch));
         self.doomed.clear();
+        self.entities.clear();
     }
 }

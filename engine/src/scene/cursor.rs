@@ -73,12 +73,23 @@ impl Cursor {
             return Alarm::OFF;
         }
         // Two ticks cover the rounding of both clocks.
-        Alarm::at(Ticks(self.anchor + (time.0 - 2.0) / f64::from(self.speed())))
+        Alarm::at(Ticks(self.anchor + self.on_the_clock(time.0 - 2.0)))
+    }
+
+    /// How long the clip takes over some ticks of its own.
+    #[inline]
+    fn on_the_clock(self, ticks: f64) -> f64 {
+        // Out of line, or both sides would be worked out.
+        #[inline(never)]
+        fn divide(ticks: f64, speed: f32) -> f64 {
+            ticks / f64::from(speed)
+        }
+        if self.speed == 0 { ticks } else { divide(ticks, self.speed()) }
     }
 
     #[inline]
     fn anchored(self, time: Ticks, now: Ticks) -> Self {
-        let anchor = if self.runs() { now.0 - time.0 / f64::from(self.speed()) } else { time.0 };
+        let anchor = if self.runs() { now.0 - self.on_the_clock(time.0) } else { time.0 };
         Self { anchor, ..self }
     }
 

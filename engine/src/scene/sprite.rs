@@ -1,6 +1,6 @@
 use glam::Vec2;
 
-use super::{Cursor, Layer};
+use super::{Cursor, Layer, PackTag};
 use crate::asset::{AtlasId, Blend, ClipId, FrameId, Look, Placement, Ticks};
 use crate::math::Color;
 
@@ -181,6 +181,11 @@ impl Sprite {
     #[inline]
     fn flag(self, flag: u32, on: bool) -> Self {
         Self { look: self.look.with(flag, on), ..self }
+    }
+
+    #[inline]
+    pub(super) fn tag(&self) -> PackTag {
+        PackTag::new(self.layer, self.atlas, self.look)
     }
 
     #[inline]

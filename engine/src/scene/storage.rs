@@ -23,6 +23,8 @@ pub struct SpriteStorage {
     pub(crate) clock: Ticks,
     /// The first failure since the last step, for that step to report.
     pub(crate) error: Option<Error>,
+    /// Empty between batches of spawns, which use its memory.
+    pub(super) arrivals: Vec<(EntityId, Sprite)>,
 }
 
 /// The columns that can be written, all at once.
@@ -66,7 +68,7 @@ macro_rules! columns {
 
 impl SpriteStorage {
     pub(crate) fn new() -> Self {
-        Self { packs: Packs::new(SCHEMA), clock: Ticks(0.0), error: None }
+        Self { packs: Packs::new(SCHEMA), clock: Ticks(0.0), error: None, arrivals: Vec::new() }
     }
 
     columns! {
@@ -162,27 +164,41 @@ impl SpriteStorage {
     pub(crate) fn insert(&mut self, entity: EntityId, sprite: &Sprite) {
         if let Some(row) = self.packs.row_mut(entity) {
             SpriteMut::from_row(row, self.clock.0).replace(sprite);
-        } else if let Err(error) = self.push(entity, sprite) {
-            self.error.get_or_insert(error);
+        } else {
+            self.push_all(&[(entity, *sprite)]);
         }
     }
 
+    /// Gives sprites to living entities that have none.
     #[inline]
-    fn push(&mut self, entity: EntityId, sprite: &Sprite) -> Result<(), Error> {
-        let pack = self.pack_for(PackTag::new(sprite.layer, sprite.atlas, sprite.look))?;
-        let (pack, row) = self.packs.push(entity, pack).ok_or_else(|| full(sprite.layer, 1))?;
-        pack.init(POSITION, row, sprite.position);
-        pack.init(LOOK, row, sprite.look);
-        pack.init(ATLAS, row, sprite.atlas.into());
-        pack.init(SCALE, row, sprite.scale);
-        pack.init(TINT, row, sprite.tint);
-        pack.init(ROTATION, row, sprite.rotation);
-        pack.init(PIVOT, row, sprite.pivot);
-        pack.init(CUSTOM, row, sprite.custom);
-        pack.init(DEPTH, row, sprite.depth);
-        pack.init(CURSOR, row, sprite.cursor.rebased(Sprite::CLOCK, self.clock));
-        pack.init(ALARM, row, Alarm::for_new(sprite.cursor));
-        pack.init(NEXT_LAYER, row, 0);
+    pub(super) fn push_all(&mut self, sprites: &[(EntityId, Sprite)]) {
+        for run in sprites.chunk_by(|a, b| a.1.tag() == b.1.tag()) {
+            if let Err(error) = self.push_run(run) {
+                self.error.get_or_insert(error);
+            }
+        }
+    }
+
+    /// The sprites have one tag.
+    #[inline]
+    fn push_run(&mut self, run: &[(EntityId, Sprite)]) -> Result<(), Error> {
+        let (first, clock) = (&run[0].1, self.clock);
+        let pack = self.pack_for(first.tag())?;
+        let pushed = self.packs.push(run.iter().map(|(entity, _)| *entity), pack);
+        let pack = pushed.ok_or_else(|| full(first.layer, run.len()))?;
+        let new = run.iter().map(|(_, sprite)| sprite);
+        pack.init(POSITION, new.clone().map(|sprite| sprite.position));
+        pack.init(LOOK, new.clone().map(|sprite| sprite.look));
+        pack.init(ATLAS, new.clone().map(|sprite| sprite.atlas.into()));
+        pack.init(SCALE, new.clone().map(|sprite| sprite.scale));
+        pack.init(TINT, new.clone().map(|sprite| sprite.tint));
+        pack.init(ROTATION, new.clone().map(|sprite| sprite.rotation));
+        pack.init(PIVOT, new.clone().map(|sprite| sprite.pivot));
+        pack.init(CUSTOM, new.clone().map(|sprite| sprite.custom));
+        pack.init(DEPTH, new.clone().map(|sprite| sprite.depth));
+        pack.init(CURSOR, new.clone().map(|sprite| sprite.cursor.rebased(Sprite::CLOCK, clock)));
+        pack.init(ALARM, new.clone().map(|sprite| Alarm::for_new(sprite.cursor)));
+        pack.init(NEXT_LAYER, new.map(|_| 0));
         Ok(())
     }
 

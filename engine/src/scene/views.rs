@@ -45,7 +45,7 @@ impl Storage for SpriteStorage {
 }
 
 #[inline]
-fn exclusive(storages: &mut AllStorages) -> ARefMut<'_, &mut SpriteStorage> {
+pub(super) fn exclusive(storages: &mut AllStorages) -> ARefMut<'_, &mut SpriteStorage> {
     let storage = storages.custom_storage_or_insert_mut(SpriteStorage::new);
     storage.expect("nothing else is borrowed while all the storages are")
 }
@@ -53,7 +53,9 @@ fn exclusive(storages: &mut AllStorages) -> ARefMut<'_, &mut SpriteStorage> {
 impl TupleAddComponent for Sprite {
     #[inline]
     fn add_component(self, storages: &mut AllStorages, entity: EntityId, _: TrackingTimestamp) {
-        exclusive(storages).insert(entity, &self);
+        if !super::spawn::set_aside(storages, entity, self) {
+            exclusive(storages).insert(entity, &self);
+        }
     }
 }
 
@@ -124,7 +126,7 @@ macro_rules! view {
             }
         }
 
-        joins!(impl['a] &'a $view<'_> => Joined<'a, ReadRow<SpriteRef<'a>>>,
+        joins!(impl['a] &'a $view<'_> => Joined<'a, ReadRow<SpriteRef<'a>>>, packs,
             |view| view.packs.join_rows(view.clock.0));
     };
 }
@@ -139,7 +141,7 @@ impl DerefMut for SpritesMut<'_> {
     }
 }
 
-joins!(impl['a] &'a mut SpritesMut<'_> => Joined<'a, WriteRow<SpriteMut<'a>>>, |view| {
+joins!(impl['a] &'a mut SpritesMut<'_> => Joined<'a, WriteRow<SpriteMut<'a>>>, packs, |view| {
     let storage = &mut **view;
     storage.packs.join_rows_mut(storage.clock.0)
 });

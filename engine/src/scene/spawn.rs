@@ -1,0 +1,95 @@
+//! Adds many entities at once.
+//!
+//! Reaching a custom storage takes atomic operations, and each of those waits for the cache misses
+//! of the entity before. So while a batch is open, sprites are set aside as their bundles are taken
+//! apart, and then written column by column.
+
+use std::cell::RefCell;
+use std::hint::black_box;
+
+use shipyard::advanced::StorageId;
+use shipyard::all_storages::{AllStorages, CustomStorageAccess};
+use shipyard::sparse_set::TupleAddComponent;
+use shipyard::{EntitiesViewMut, EntityId};
+
+use super::Sprite;
+use super::views::exclusive;
+
+/// Entities in a batch: few enough that their sprites stay in the cache.
+pub(crate) const BATCH: usize = 256;
+
+#[derive(Default)]
+struct SetAside {
+    /// The address of the storages that a batch is open for, or 0.
+    open_for: usize,
+    sprites: Vec<(EntityId, Sprite)>,
+}
+
+thread_local! {
+    static SET_ASIDE: RefCell<SetAside> = RefCell::default();
+}
+
+/// Whether a batch took the sprite.
+#[inline]
+pub(super) fn set_aside(storages: &AllStorages, entity: EntityId, sprite: Sprite) -> bool {
+    SET_ASIDE.with_borrow_mut(|aside| {
+        let open = aside.open_for == std::ptr::from_ref(storages).addr();
+        if open {
+            aside.sprites.push((entity, sprite));
+        }
+        open
+    })
+}
+
+/// Closes the batch even if a component's callback panics.
+struct Open;
+
+impl Drop for Open {
+    fn drop(&mut self) {
+        SET_ASIDE.take();
+    }
+}
+
+/// Adds an entity for each of up to [`BATCH`] bundles, and writes their ids.
+pub(crate) fn spawn_batch<B: TupleAddComponent>(
+    storages: &mut AllStorages,
+    bundles: impl Iterator<Item = B>,
+    ids: &mut [EntityId],
+) {
+    let now = storages.get_tracking_timestamp();
+    storages.run(|mut entities: EntitiesViewMut| ids.fill_with(|| entities.add_entity((), ())));
+    let mut own = exclusive(storages);
+    own.packs.prefetch(ids);
+    let (sprites, _open) = (std::mem::take(&mut own.arrivals), Open);
+    drop(own);
+    SET_ASIDE.set(SetAside { open_for: std::ptr::from_ref(storages).addr(), sprites });
+    for (&id, bundle) in ids.iter().zip(bundles) {
+        bundle.add_component(storages, id, now);
+    }
+    let (mut sprites, mut own) = (SET_ASIDE.take().sprites, exclusive(storages));
+    own.push_all(&sprites);
+    sprites.clear();
+    own.arrivals = sprites;
+}
+
+/// The storages of the game's components. It allocates.
+pub(super) fn native_storages(storages: &AllStorages) -> Vec<StorageId> {
+    let native = storages.iter_storages().into_iter().filter(|one| one.sparse_array().is_some());
+    native.map(|storage| storage.any().type_id().into()).collect()
+}
+
+/// Deletes the entities that are alive. Leaving a storage out of `native` costs only time.
+pub(super) fn despawn_batch(storages: &mut AllStorages, native: &[StorageId], batch: &[EntityId]) {
+    exclusive(storages).packs.prefetch(batch);
+    // Deleting waits for each cache miss in turn. Looking the entities up first overlaps them.
+    for storage in native.iter().filter_map(|&id| storages.custom_storage_by_id(id).ok()) {
+        if let Some(sparse) = storage.sparse_array() {
+            black_box(batch.iter().filter(|&&entity| sparse.contains(entity)).count());
+        }
+    }
+    storages.run(|mut entities: EntitiesViewMut| {
+        black_box(batch.iter().filter(|&&entity| entities.is_alive(entity)).count());
+        batch.iter().for_each(|&entity| _ = entities.delete_unchecked(entity));
+    });
+    storages.bulk_strip(batch.iter().copied());
+}
