@@ -106,3 +106,12 @@ fn what_cannot_be_loaded_says_why_and_registers_nothing() {
     assert_fails(assets.load(tempfile::tempdir().unwrap()), NotFound, "holds no PNG");
     assert_eq!(assets.atlas_count(), 0);
 }
+
+#[test]
+fn a_download_is_done_at_once_on_the_desktop() {
+    let folder = tempfile::tempdir().unwrap();
+    let download = bowsprite::Download::start([folder.path()]).unwrap();
+    assert_eq!((download.is_done().unwrap(), download.progress()), (true, 1.0));
+    let error = bowsprite::Download::start([folder.path().join("level2")]).unwrap_err();
+    assert!(error.to_string().contains("level2"), "{error}");
+}

@@ -94,6 +94,11 @@ impl Browser {
         self.post("/goog/cdp/execute", json!({ "cmd": name, "params": parameters }))
     }
 
+    /// Runs a script at the start of every page from now on.
+    pub fn inject(&self, script: &str) {
+        self.command("Page.addScriptToEvaluateOnNewDocument", json!({ "source": script }));
+    }
+
     /// Runs the body of a function in the page, and waits for the promise if it returns one.
     #[track_caller]
     pub fn run(&self, script: &str) -> Value {
@@ -137,7 +142,7 @@ impl Browser {
 
     /// Waits until the game has stepped with all that it was sent, and that frame is shown.
     pub fn settle(&self) {
-        self.run("for (let i = 0; i < 3; i++) await new Promise(requestAnimationFrame)");
+        self.run("for (let i = 0; i < 3; i++) await new Promise(window.nextFrame ?? requestAnimationFrame)");
     }
 
     pub fn resize(&self, points: UVec2, ratio: f32) {

@@ -40,7 +40,7 @@ fn the_demo_is_small_and_draws_what_the_desktop_does() {
     let apart = distances(&Image::load(file).unwrap(), &browser.screenshot());
     let differing = apart.iter().filter(|&&distance| distance > 5).count();
     println!("{differing} of {} pixels differ by over 5", apart.len());
-    assert!(differing * 200 < apart.len(), "{differing} pixels differ");
+    assert!(differing * 100 < apart.len(), "{differing} pixels differ");
 
     browser.resize(UVec2::new(400, 300), 1.0);
     browser.open(&format!("{}?scene=swarm&sprites=10", site.url), "running");

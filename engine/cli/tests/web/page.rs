@@ -14,6 +14,13 @@ use crate::site::{Site, repository, tool};
 static SITE: LazyLock<Option<Site>> =
     LazyLock::new(|| Site::build(tool(repository()).args(["-p", "bowsprite-scenes"]), "page"));
 
+/// Chromium's software rasteriser takes seconds over a frame of many instances.
+const ONLY_NEEDED_FRAMES: &str = "window.nextFrame = requestAnimationFrame.bind(window);
+    window.requestAnimationFrame = (frame) => nextFrame((now) => {
+        const isShown = canvas.dataset.state == 'running' && canvas.width == innerWidth * devicePixelRatio;
+        isShown ? requestAnimationFrame(frame) : frame(now);
+    })";
+
 fn url(query: &str) -> String {
     format!("{}?{query}", SITE.as_ref().expect("a browser was started").url)
 }
@@ -43,6 +50,7 @@ fn assert_as_on_the_desktop(scene: &Scene, ratio: u32, picture: &Image) {
 #[test]
 fn every_scene_is_the_desktop_s_at_two_ratios_and_after_two_lost_contexts() {
     let Some(mut browser) = open("") else { return };
+    browser.inject(ONLY_NEEDED_FRAMES);
     for scene in SCENES {
         browser.resize(SIZE, 1.0);
         browser.open(&url(&format!("={}", scene.name)), "running");

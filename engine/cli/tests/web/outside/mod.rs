@@ -110,7 +110,7 @@ fn a_game_outside_the_workspace_builds_loads_its_files_and_is_served() {
 fn files_load_as_on_the_desktop(browser: &mut Browser, site: &Site) {
     let watch = "window.bars = []; addEventListener('bowsprite', ({ detail }) => detail.state == 'loading' \
         && queueMicrotask(() => bars.push(document.querySelector('progress').value)))";
-    browser.command("Page.addScriptToEvaluateOnNewDocument", json!({ "source": watch }));
+    browser.inject(watch);
     browser.open(
         &url(&site.url, &["assets/sheets/hero.json", r".\assets\loose", ODD_NAME]),
         "running",
@@ -147,7 +147,7 @@ fn a_missing_file_is_named(browser: &mut Browser, site: &Site) {
         "letter case counts on the web, and it has assets/loose/a.png",
     );
     fs::remove_file(site.folder.join("assets/two/tiles.png")).unwrap();
-    for path in ["+assets/two", "assets/two/level.json"] {
+    for path in ["+assets/two", "assets/two/tiles.png"] {
         assert_fails(path, "cannot fetch assets/two/tiles.png: the server answers 404");
     }
     fs::write(site.folder.join("assets/loose/a.png"), "<h1>Oops</h1>").unwrap();
