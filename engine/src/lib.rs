@@ -18,7 +18,7 @@ mod system;
 
 pub use asset::{
     Assets, Atlas, AtlasId, AtlasPage, Blend, Borders, Clip, ClipId, Filter, FrameId, Grid, Image,
-    NamedClip, Packer, Region, Slice, SliceKey, Turn,
+    Mesh, MeshId, NamedClip, Packer, Region, Slice, SliceKey, Turn, Vertex,
 };
 pub use engine::Engine;
 pub use error::{Error, ErrorKind};
@@ -31,8 +31,8 @@ pub use pipeline::{DrawPath, Settings, stages};
 pub use platform::{Offscreen, Shown, Window};
 pub use scene::{
     Camera, CameraId, Cameras, Canvas, ClipEvent, ClipEventKind, ClipEvents, Columns, CommandQueue,
-    Commands, Instances, Layer, LayerMask, Pen, Sprite, SpriteMut, SpriteRef, SpriteStorage,
-    Sprites, SpritesMut, Vertex,
+    Commands, Instances, Layer, LayerMask, Pen, Shape, Sprite, SpriteMut, SpriteRef, SpriteStorage,
+    Sprites, SpritesMut,
 };
 pub use system::System;
 pub use {glam, shipyard};
@@ -51,7 +51,7 @@ pub mod prelude {
     pub use crate::{
         Assets, Atlas, AtlasId, Blend, Camera, Cameras, Canvas, Clip, ClipEventKind, ClipEvents,
         ClipId, Color, Commands, Engine, Error, Filter, FrameId, Grid, Image, Input, Join, Key,
-        Layer, LayerMask, MouseButton, Offscreen, Rect, Screen, Sprite, Sprites, SpritesMut, Stats,
-        Time, Window,
+        Layer, LayerMask, MouseButton, Offscreen, Rect, Screen, Shape, Sprite, Sprites, SpritesMut,
+        Stats, Time, Window,
     };
 }

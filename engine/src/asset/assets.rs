@@ -1,10 +1,11 @@
-//! The registry of atlases and clips.
+//! The registry of atlases, clips and meshes.
 
 use glam::Vec2;
 use shipyard::Unique;
 
 use super::clip::Frames;
 use super::group::Group;
+use super::mesh::Meshes;
 use super::pages::Pages;
 use super::reload::Watcher;
 use super::shared::SharedPages;
@@ -15,15 +16,16 @@ use super::{
 };
 use crate::error::{Error, error};
 
-/// Every registered atlas and clip. A unique in the world.
+/// Every registered atlas, clip and mesh. A unique in the world.
 #[derive(Unique)]
 pub struct Assets {
     slots: Vec<Slot>,
     free_slots: Vec<u16>,
     registrations: u64,
-    revision: u64,
+    pub(super) revision: u64,
     default_filter: Filter,
     pub(super) timelines: Timelines,
+    pub(super) meshes: Meshes,
     pub(super) shared: SharedPages,
     pub(super) watcher: Watcher,
     pub(crate) table: FrameTable,
@@ -44,6 +46,7 @@ impl Default for Assets {
             revision: 0,
             default_filter: Filter::default(),
             timelines: Timelines::default(),
+            meshes: Meshes::default(),
             shared: SharedPages::default(),
             watcher: Watcher::default(),
             table: FrameTable::new(),

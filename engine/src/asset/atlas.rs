@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use glam::{UVec2, Vec2};
 
 use super::reload::{Layout, Recipe, Step};
-use super::{Image, NamedClip, Region, Slice};
+use super::{Borders, Image, NamedClip, Region, Slice};
 use crate::error::{Error, error};
 use crate::math::PixelRect;
 
@@ -46,6 +46,9 @@ pub enum Filter {
     Linear,
     /// As hard squares, for pixel art.
     Nearest,
+    /// Smoothly, and from halved copies where it is drawn small, so that it does not shimmer. They
+    /// take a third more memory, and go down to 1/16, or as far as the sheet is laid out for.
+    Mipmapped,
 }
 
 impl Atlas {
@@ -124,6 +127,12 @@ impl Atlas {
     pub fn pivot(mut self, pivot: Vec2) -> Self {
         self.regions.iter_mut().for_each(|region| region.pivot = pivot);
         self.after(Step::Pivot(pivot))
+    }
+
+    /// Sets the [borders](Region::nine_slice) of every frame so far.
+    pub fn nine_slice(mut self, borders: Borders) -> Self {
+        self.regions.iter_mut().for_each(|region| region.borders = Some(borders));
+        self.after(Step::NineSlice(borders))
     }
 
     /// Declares that the colours of the images so far are already multiplied by their alpha.

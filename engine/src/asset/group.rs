@@ -117,10 +117,16 @@ impl Assets {
         &mut self,
         id: AtlasId,
         group: &mut Group,
-        atlas: Atlas,
+        mut atlas: Atlas,
     ) -> Result<(), Error> {
         atlas.check()?;
-        let cutouts: Vec<_> = atlas.slices.iter().filter_map(|s| s.cut(&atlas.regions)).collect();
+        let filter = match (atlas.filter, group.default_filter) {
+            (None, Filter::Linear) if atlas.mip_levels > 0 => Filter::Mipmapped,
+            (own, default) => own.unwrap_or(default),
+        };
+        let levels = if filter == Filter::Mipmapped { atlas.align_for_mips()? } else { 0 };
+        let cuts = atlas.slices.iter().filter_map(|slice| slice.cut(&atlas.regions, levels));
+        let (cutouts, cutout_levels): (Vec<_>, Vec<_>) = cuts.unzip();
         let count_new = |names: &Names, regions: &[Region]| {
             regions.iter().filter(|region| !names.knows(&region.name)).count() as u32
         };
@@ -130,8 +136,8 @@ impl Assets {
         let mut fresh = self.table.allocate(added)?;
         group.ranges.extend(Some(fresh.clone()).filter(|range| !range.is_empty()));
 
-        let filter = atlas.filter.unwrap_or(group.default_filter);
-        let mut pages: Vec<_> = atlas.pages.into_iter().map(|p| Page::new(p, filter)).collect();
+        let pages = atlas.pages.into_iter().map(|p| Page::new(p, filter).with_levels(levels));
+        let mut pages: Vec<_> = pages.collect();
         for region in atlas.regions.iter().chain(&cutouts) {
             pages[region.page].trimmed |= region.trim.is_some();
         }
@@ -151,21 +157,22 @@ impl Assets {
         }
         group.reach = Reach::default();
         group.borders.clear();
-        let mut write = |names: &mut Names, regions: Vec<Region>| -> Arc<[u32]> {
+        let mut write = |names: &mut Names, regions: Vec<Region>, levels: &dyn Fn(usize) -> u32| {
             names.retire_all();
-            let indices = regions.into_iter().map(|mut region| {
+            let indices = regions.into_iter().enumerate().map(|(i, mut region)| {
                 (region.area.x, region.area.y) = (region.area.origin() + shift).into();
-                let record = FrameRecord::new(&region, group.pages[region.page], filter);
+                let record = FrameRecord::new(&region, group.pages[region.page], filter)
+                    .with_levels(levels(i));
                 let index = names.revive(region.name, || fresh.next().expect("counted above"));
                 self.table.write(index, [record]);
                 group.reach = group.reach.max(Reach::of(&record));
                 group.borders.extend(region.borders.map(|borders| (index, borders)));
                 index
             });
-            indices.collect()
+            indices.collect::<Arc<[u32]>>()
         };
-        group.frames = write(&mut group.names, atlas.regions);
-        write(&mut group.cutouts, cutouts);
+        group.frames = write(&mut group.names, atlas.regions, &|_| levels);
+        write(&mut group.cutouts, cutouts, &|i| cutout_levels[i]);
         group.borders.sort_unstable_by_key(|&(index, _)| index);
         (group.clips, group.slices) = (atlas.clips, atlas.slices);
         self.install_clips(id, group);

@@ -53,6 +53,13 @@ impl FrameId {
     }
 }
 
+/// A registered [`Mesh`](crate::Mesh).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct MeshId {
+    pub(crate) slot: u32,
+    pub(crate) generation: u32,
+}
+
 /// A registered animation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ClipId {

@@ -38,13 +38,19 @@ impl Blend {
     }
 }
 
-/// An index into the frame table in the low 24 bits, and flags above it. The shaders read it too.
+/// An index into the frame table in the low 21 bits, and flags above it. The shaders read it too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub(crate) struct Look(pub u32);
 
 impl Look {
-    pub const FRAME: u32 = (1 << 24) - 1;
+    pub const FRAME: u32 = (1 << 21) - 1;
+    /// Two bits, which are 0 for a plain sprite and else one of the next three. A shaped sprite
+    /// never reaches a shader as an instance.
+    pub const SHAPED: u32 = 3 << 22;
+    pub const NINE_SLICE: u32 = 1 << 22;
+    pub const TILED: u32 = 2 << 22;
+    pub const MESH: u32 = 3 << 22;
     pub const FLIP_X: u32 = 1 << 24;
     pub const FLIP_Y: u32 = 1 << 25;
     pub const HIDDEN: u32 = 1 << 26;

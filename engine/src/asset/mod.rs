@@ -7,8 +7,8 @@
 //! Pages are premultiplied. A handle carries the generation of its atlas, and is checked before
 //! any record that it points at is used.
 //!
-//! Sheet readers and the packer are reached only from `load.rs` and [`Packer`], so the linker
-//! drops them from a game that uses neither.
+//! Sheet readers are reached only from `load.rs`, so the linker drops them from a game that loads
+//! no sheet.
 
 mod assets;
 mod atlas;
@@ -23,6 +23,8 @@ mod handle;
 mod image;
 mod load;
 mod look;
+mod mesh;
+mod mips;
 mod names;
 mod packer;
 mod pages;
@@ -43,9 +45,12 @@ pub use atlas::{Atlas, AtlasPage, Filter, Grid};
 pub use clip::{Clip, NamedClip};
 pub(crate) use group::Reach;
 pub(crate) use handle::AtlasBits;
-pub use handle::{AtlasId, ClipId, FrameId};
+pub use handle::{AtlasId, ClipId, FrameId, MeshId};
 pub use look::Blend;
 pub(crate) use look::{BlendState, Look};
+pub(crate) use mesh::triangles;
+pub use mesh::{Mesh, Vertex};
+pub(crate) use mips::Patch;
 pub use packer::Packer;
 pub(crate) use pages::{Page, PageChange, PageId};
 pub(crate) use record::{FrameRecord, Placement};

@@ -29,6 +29,8 @@ pub(crate) struct Page {
     pub filter: Filter,
     /// Whether any frame on it is trimmed, which takes a longer shader.
     pub trimmed: bool,
+    /// How often it is halved. Its sides are multiples of 2 to this power.
+    pub levels: u32,
 }
 
 impl Page {
@@ -38,7 +40,7 @@ impl Page {
         if !source.premultiplied {
             pixels.iter_mut().for_each(|pixel| *pixel = pixel.premultiplied());
         }
-        Self { size, pixels, filter, trimmed: false }
+        Self { size, pixels, filter, trimmed: false, levels: 0 }
     }
 
     /// Where the rows of an area lie among the pixels.

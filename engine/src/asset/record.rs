@@ -5,6 +5,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, UVec2, Vec2};
 
+use super::mips::levels_of_part;
 use super::{Filter, Look, PageId, Region, Turn};
 use crate::math::Rect;
 
@@ -43,6 +44,8 @@ impl FrameRecord {
     pub const NEAREST: u16 = 1 << 4;
     pub const CLOCKWISE: u16 = 1 << 5;
     pub const COUNTER_CLOCKWISE: u16 = 1 << 6;
+    /// Bits 8 to 11 are the last mip level that may be sampled.
+    pub const LEVELS: u16 = 0xf00;
 
     /// In pixels. Makes a sample that falls on the line between two pixels pick the same one on
     /// every device, however the frame is stored.
@@ -90,6 +93,15 @@ impl FrameRecord {
         self.flags & flags != 0
     }
 
+    #[inline]
+    pub fn levels_in(flags: u16) -> u32 {
+        u32::from(flags & Self::LEVELS) >> 8
+    }
+
+    pub fn with_levels(self, levels: u32) -> Self {
+        Self { flags: self.flags & !Self::LEVELS | (levels as u16) << 8, ..self }
+    }
+
     /// The untrimmed size in pixels.
     #[inline]
     pub fn full_size(&self) -> Vec2 {
@@ -110,6 +122,7 @@ impl FrameRecord {
     /// The part of the untrimmed picture that a quad must cover, in pixels. With a linear filter
     /// the picture fades out over half a pixel of the border that was cut off. A whole pixel is
     /// covered, so that the quad of a sprite on whole pixels lies on whole pixels too.
+    /// With mipmaps it is half a pixel of the last level.
     #[inline]
     pub fn covered(&self) -> Rect {
         let min = widen(self.offset);
@@ -117,9 +130,10 @@ impl FrameRecord {
         if !self.has(Self::TRIMMED) || self.has(Self::NEAREST) || self.size.contains(&0) {
             return Rect { min, max };
         }
+        let margin = (1 << Self::levels_in(self.flags).saturating_sub(1)) as f32;
         Rect {
-            min: (min - 1.0).max(min.min(Vec2::ZERO)),
-            max: (max + 1.0).min(max.max(self.full_size())),
+            min: (min - margin).max(min.min(Vec2::ZERO)),
+            max: (max + margin).min(max.max(self.full_size())),
         }
     }
 
@@ -156,13 +170,16 @@ impl FrameRecord {
             fades.rotate_right(turns);
         }
         let fades = (0..4).fold(!Self::TRIMMED, |bits, side| bits | u16::from(fades[side]) << side);
-        Self {
+        let part = Self {
             origin: [self.origin[0] + cut[0], self.origin[1] + cut[1]],
             size: (max - min).as_u16vec2().to_array(),
             offset: (offset + min).as_i16vec2().to_array(),
             flags: self.flags & fades,
             ..*self
-        }
+        };
+        let [start, size, whole] = [[cut[0], cut[1]], part.stored_size(), self.stored_size()]
+            .map(|pair| UVec2::from(pair.map(u32::from)));
+        part.with_levels(levels_of_part(Self::levels_in(self.flags), start, size, whole))
     }
 
     /// The corners of [`Self::covered`], in world units from the sprite's position.

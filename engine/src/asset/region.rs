@@ -85,7 +85,7 @@ impl Region {
         Self { density, ..self }
     }
 
-    /// Makes the frame a nine-slice.
+    /// Gives the frame borders, for a [nine-slice sprite](crate::Sprite::nine_slice).
     pub fn nine_slice(self, borders: Borders) -> Self {
         Self { borders: Some(borders), ..self }
     }

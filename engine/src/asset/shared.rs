@@ -2,6 +2,7 @@
 //!
 //! A page starts just large enough for its first image and doubles as it fills. Nothing on it
 //! ever moves, so no record changes. There is no padding, since sampling clamps to each frame.
+//! Every coordinate is a sum of sides, so on a page with mipmaps the images keep to whole blocks.
 
 use glam::UVec2;
 use guillotiere::{AllocId, Allocation, AtlasAllocator, Size};

@@ -2,6 +2,7 @@
 
 use glam::{IVec2, UVec2};
 
+use super::mips::levels_of_part;
 use super::{Borders, Region};
 
 /// A named rectangle, which may move from frame to frame: a hit box, or a piece of an interface.
@@ -42,10 +43,15 @@ impl Slice {
         self.keys[..begun].last().copied().filter(SliceKey::is_present)
     }
 
-    /// The pixels under the slice where it first appears.
-    pub(super) fn cut(&self, regions: &[Region]) -> Option<Region> {
+    /// The pixels under the slice where it first appears, and how many of the frames' mip `levels`
+    /// they can use.
+    pub(super) fn cut(&self, regions: &[Region], levels: u32) -> Option<(Region, u32)> {
         let key = self.keys.iter().find(|key| key.is_present())?;
-        Some(regions.get(key.frame)?.cut(&self.name, key))
+        let whole = regions.get(key.frame)?;
+        let part = whole.cut(&self.name, key);
+        let start = part.area.origin() - whole.area.origin();
+        let levels = levels_of_part(levels, start, part.area.size(), whole.area.size());
+        Some((part, levels))
     }
 }
 

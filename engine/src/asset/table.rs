@@ -13,6 +13,8 @@ pub(crate) struct FrameTable {
     changed: Option<Range<u32>>,
 }
 
+const _: () = assert!(FrameTable::MAX_FRAMES - 1 <= Look::FRAME);
+
 impl FrameTable {
     /// Records in a row of the GPU's copy. The table is always whole rows.
     pub const ROW: u32 = 1024;

@@ -6,7 +6,7 @@ use super::Counts;
 use crate::asset::{Assets, FrameRecord, FrameTable, Page, PageChange, PageId};
 use crate::error::Error;
 use crate::frame::{BufferId, Frame, FrameSerial, Sources};
-use crate::math::{Color, PixelRect};
+use crate::math::PixelRect;
 
 /// The memory of a device. Dropping a piece frees it.
 pub(super) trait Memory {
@@ -103,7 +103,7 @@ impl<M: Memory> Mirror<M> {
         }
         self.textures[id.index()] = None;
         let Some(page) = page else { return Ok(0) };
-        let bytes = size_of_val(&page.pixels[..]);
+        let bytes = page.bytes_of(page.size);
         self.textures[id.index()] = Some((self.memory.texture(page)?, bytes));
         Ok(bytes)
     }
@@ -112,7 +112,7 @@ impl<M: Memory> Mirror<M> {
         let texture = self.textures.get_mut(id.index()).and_then(Option::as_mut);
         let Some(((texture, _), page)) = texture.zip(page) else { return 0 };
         self.memory.write_texture(texture, page, area);
-        area.size().element_product() as usize * size_of::<Color>()
+        page.bytes_of(area.size())
     }
 
     fn update_table(&mut self, frame: &Frame, source: &FrameTable, late: bool) -> usize {

@@ -17,7 +17,7 @@ pub(crate) struct Corner {
     pub area: [u16; 4],
     pub color: Color,
     pub page: PageId,
-    /// Those of a [`FrameRecord`] up to `NEAREST`, and [`Self::ADDITIVE`].
+    /// Those of a [`FrameRecord`] up to `NEAREST`, its `LEVELS`, and [`Self::ADDITIVE`].
     pub flags: u16,
 }
 
@@ -49,7 +49,8 @@ impl Quad {
             return Self::zeroed();
         }
         let ([x, y], [width, height]) = (record.origin, record.stored_size());
-        let flags = record.flags & (FrameRecord::TRIMMED | FrameRecord::NEAREST)
+        let flags = record.flags
+            & (FrameRecord::TRIMMED | FrameRecord::NEAREST | FrameRecord::LEVELS)
             | if look.has(Look::ADDITIVE) { Corner::ADDITIVE } else { 0 };
         let corner = |i: usize| Corner {
             position: positions[i],

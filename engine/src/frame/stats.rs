@@ -46,6 +46,8 @@ pub struct Breaks {
     pub blend: usize,
     /// More quads than 16-bit indices reach.
     pub indices: usize,
+    /// Between nine-slices, tiles or meshes and a long stretch of plain sprites.
+    pub shapes: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +59,7 @@ pub(crate) enum Break {
     Pages,
     Blend,
     Indices,
+    Shapes,
 }
 
 impl Breaks {
@@ -69,14 +72,15 @@ impl Breaks {
             Break::Pages => &mut self.pages,
             Break::Blend => &mut self.blend,
             Break::Indices => &mut self.indices,
+            Break::Shapes => &mut self.shapes,
         } += 1;
     }
 
     /// Each count with the name of its field.
     pub fn iter(&self) -> impl Iterator<Item = (&'static str, usize)> + use<> {
-        let Self { camera, layer, group, canvas, pages, blend, indices } = *self;
-        let names = ["camera", "layer", "group", "canvas", "pages", "blend", "indices"];
-        names.into_iter().zip([camera, layer, group, canvas, pages, blend, indices])
+        let Self { camera, layer, group, canvas, pages, blend, indices, shapes } = *self;
+        let names = ["camera", "layer", "group", "canvas", "pages", "blend", "indices", "shapes"];
+        names.into_iter().zip([camera, layer, group, canvas, pages, blend, indices, shapes])
     }
 }
 

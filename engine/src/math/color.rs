@@ -64,6 +64,12 @@ impl Color {
         bytemuck::cast((channels * 255.0 + 0.5).to_array().map(|channel| channel as u8))
     }
 
+    /// Channel by channel, as a tint does.
+    #[inline]
+    pub(crate) fn times(self, other: Self) -> Self {
+        Self::from_unit(self.to_unit() * other.to_unit())
+    }
+
     pub(crate) fn premultiplied(self) -> Self {
         let scale = |channel: u8| ((u32::from(channel) * u32::from(self.a) + 127) / 255) as u8;
         Self::rgba(scale(self.r), scale(self.g), scale(self.b), self.a)

@@ -1,13 +1,16 @@
 //! Turns the calls on a layer of the canvas into quads and instances.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use bytemuck::Zeroable;
 use glam::Vec2;
 
 use super::runs::{self, Run};
+use super::shapes::{Expansion, Shaped};
+use super::viewers::Viewers;
 use super::{DrawPath, retained};
-use crate::asset::{Assets, FrameRecord, Look};
+use crate::asset::{Assets, FrameRecord, FrameTable, Look};
 use crate::cpu::vectorized;
 use crate::error::{Error, error};
 use crate::frame::{Plain, Quad, Slim, Wide};
@@ -29,6 +32,9 @@ pub(super) struct CanvasState {
     quads: Vec<Quad>,
     quad_count: usize,
     pub records: Vec<Plain>,
+    /// The layer has shaped sprites, so the expansion takes the place of the quads.
+    shaped: bool,
+    expansion: Expansion,
 }
 
 impl CanvasState {
@@ -37,7 +43,12 @@ impl CanvasState {
     }
 
     pub fn quads(&self) -> &[Quad] {
-        &self.quads[..self.quad_count]
+        if self.shaped { &self.expansion.quads } else { &self.quads[..self.quad_count] }
+    }
+
+    /// Whether the quads hold all that the cameras show.
+    pub fn covers(&self, viewers: Viewers) -> bool {
+        !self.shaped || self.expansion.covers(viewers.views(self.layer))
     }
 
     pub fn rebuild(
@@ -45,6 +56,7 @@ impl CanvasState {
         calls: &CanvasLayer,
         assets: &Assets,
         path: DrawPath,
+        viewers: Viewers,
     ) -> Result<(), Error> {
         let (origin, table) = (self.origin, &assets.table);
         let expanded = if path == DrawPath::Vertices { calls.instances.len() } else { 0 };
@@ -88,27 +100,66 @@ impl CanvasState {
         }
 
         self.runs.clear();
-        let (mut done, after_items) = (0, calls.items.len());
-        for (before, batch) in calls.batches.iter().cloned().chain([(after_items, 0..0)]) {
-            let looks = calls.items[done..before].iter().map(|item| item.look);
-            runs::cut(done as u32, looks, table, DrawPath::Vertices, &mut self.runs);
-            let first = batch.start + if expanded > 0 { after_items } else { 0 };
-            let looks = self.records[batch].iter().map(|record| record.slim.look);
-            runs::cut(first as u32, looks, table, path, &mut self.runs);
-            done = before;
+        self.shaped = calls.shaped;
+        if self.shaped {
+            self.expansion.begin(origin, viewers.views(self.layer));
+            self.expand(calls, assets, path);
+        } else {
+            self.cut(calls, table, path);
         }
+        let (layer, shapes) = (self.layer, self.expansion.finish());
         if expanded > 0 {
             self.records.clear();
         }
         if stale > 0 {
-            let layer = self.layer;
             return Err(error!(
                 Stale,
                 "{stale} shapes on the canvas of {layer:?} name a removed atlas"
             ));
         }
-        Ok(())
+        shapes.map_err(|error| error.within(format_args!("the canvas of {layer:?}")))
     }
+
+    fn cut(&mut self, calls: &CanvasLayer, table: &FrameTable, path: DrawPath) {
+        for (items, batch) in stretches(calls) {
+            let looks = calls.items[items.clone()].iter().map(|item| item.look);
+            runs::cut(items.start as u32, looks, table, DrawPath::Vertices, &mut self.runs);
+            let first =
+                batch.start + if path == DrawPath::Vertices { calls.items.len() } else { 0 };
+            let looks = self.records[batch].iter().map(|record| record.slim.look);
+            runs::cut(first as u32, looks, table, path, &mut self.runs);
+        }
+    }
+
+    /// Copies the quads into the expansion, with those of each shaped sprite in place of its one.
+    fn expand(&mut self, calls: &CanvasLayer, assets: &Assets, path: DrawPath) {
+        let (expansion, table) = (&mut self.expansion, &assets.table);
+        for (items, batch) in stretches(calls) {
+            for (item, &quad) in calls.items[items.clone()].iter().zip(&self.quads[items]) {
+                match (item.geometry, assets.group(item.atlas)) {
+                    (Geometry::Sprite(index), Some(_)) if item.look.has(Look::SHAPED) => {
+                        expansion.add(Shaped::of_sprite(&calls.sprites[index as usize]), assets);
+                    }
+                    _ => expansion.extend(item.look, [quad]),
+                }
+            }
+            let looks = self.records[batch.clone()].iter().map(|record| record.slim.look);
+            if path == DrawPath::Vertices {
+                let quads = &self.quads[calls.items.len() + batch.start..];
+                looks.zip(quads).for_each(|(look, &quad)| expansion.extend(look, [quad]));
+            } else {
+                expansion.cut(table, &mut self.runs);
+                runs::cut(batch.start as u32, looks, table, path, &mut self.runs);
+            }
+        }
+        expansion.cut(table, &mut self.runs);
+    }
+}
+
+/// The items and the instances, by turns in painting order.
+fn stretches(calls: &CanvasLayer) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
+    let (mut done, batches) = (0, calls.batches.iter().cloned().chain([(calls.items.len(), 0..0)]));
+    batches.map(move |(before, batch)| (std::mem::replace(&mut done, before)..before, batch))
 }
 
 #[inline(always)]

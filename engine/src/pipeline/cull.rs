@@ -5,7 +5,8 @@ use std::ops::Range;
 use glam::Vec2;
 
 use super::radix::{CULLED, float_key};
-use crate::asset::{FrameTable, Look, Placement};
+use super::shapes::{Figure, Shaped};
+use crate::asset::{Assets, Look, Placement};
 use crate::cpu::floor_to_int;
 use crate::math::Rect;
 use crate::pack::Pack;
@@ -22,7 +23,7 @@ fn y_key(y: f32) -> u32 {
 
 pub(super) struct Culler<'a> {
     pub pack: &'a Pack,
-    pub table: &'a FrameTable,
+    pub assets: &'a Assets,
     pub order: Order,
     pub views: &'a [Rect],
 }
@@ -78,11 +79,14 @@ impl Culler<'_> {
     }
 
     pub fn bounds(&self, row: usize, look: Look) -> Rect {
-        let pack = self.pack;
+        let (pack, assets) = (self.pack, self.assets);
+        if look.has(Look::SHAPED) {
+            return Figure::new(Shaped::of_row(pack, row), assets, Vec2::ZERO).bounds();
+        }
         let (rotation, scale) = (pack.column(ROTATION)[row], pack.column(SCALE)[row]);
         let placement = Placement { look, rotation, scale, pivot: pack.column(PIVOT)[row] };
         let position = pack.column(POSITION)[row];
-        Rect::around(self.table.of(look).corners(placement).map(|corner| position + corner))
+        Rect::around(assets.table.of(look).corners(placement).map(|corner| position + corner))
     }
 }
 

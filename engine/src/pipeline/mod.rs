@@ -11,11 +11,13 @@ mod prepare;
 mod radix;
 mod runs;
 mod settings;
+mod shapes;
 mod sort;
 pub mod stages;
 mod summary;
 mod sync;
 mod transform;
+mod viewers;
 
 use std::ops::Range;
 
@@ -100,6 +102,9 @@ struct PackState {
     /// What the quads are measured from.
     origin: Vec2,
     runs: Vec<runs::Run>,
+    /// These two are used only while the pack has shapes. The second takes the place of `quads`.
+    positions_or_rows: Vec<Vec2>,
+    expansion: shapes::Expansion,
 }
 
 impl PackState {

@@ -4,6 +4,7 @@ use bytemuck::Pod;
 use shipyard::UniqueViewMut;
 
 use super::radix::{self, Input, Keyed};
+use super::shapes::positions_or_rows;
 use super::{PackState, Pipeline, Plan, retained};
 use crate::frame::{Layout, Plain, Slim, Wide};
 use crate::pack::Pack;
@@ -21,7 +22,11 @@ pub(super) fn sort(sprites: Sprites, mut pipeline: UniqueViewMut<Pipeline>) {
 }
 
 fn write_records(pack: &Pack, state: &mut PackState, scratch: &mut Vec<u32>) {
-    let (positions, looks) = (pack.column(POSITION), pack.column(LOOK));
+    let (mut memory, looks) = (std::mem::take(&mut state.positions_or_rows), pack.column(LOOK));
+    let positions = match state.total.is_shaped() {
+        true => positions_or_rows(pack, &state.seen, &mut memory),
+        false => pack.column(POSITION),
+    };
     let (scales, rotations, tints) = (pack.column(SCALE), pack.column(ROTATION), pack.column(TINT));
     let (pivots, customs) = (pack.column(PIVOT), pack.column(CUSTOM));
     let slim = move |row: usize, key| Slim { position: positions[row], look: looks[row], key };
@@ -39,6 +44,7 @@ fn write_records(pack: &Pack, state: &mut PackState, scratch: &mut Vec<u32>) {
         Layout::Plain => sort_as(plain, state, scratch),
         Layout::Wide => sort_as(wide, state, scratch),
     }
+    state.positions_or_rows = memory;
 }
 
 fn sort_as<R: Keyed + Pod>(

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
+use super::shapes::Shaped;
 use crate::asset::{Assets, BlendState, Look, Reach};
 use crate::frame::{Attribute, Attributes, PageSet};
 use crate::math::Color;
@@ -29,6 +30,8 @@ pub(super) struct Summary {
     scale: f32,
     size: f32,
     pivot: f32,
+    /// The radius of the meshes.
+    meshes: f32,
 }
 
 impl Default for Summary {
@@ -44,6 +47,7 @@ impl Default for Summary {
             scale: 0.0,
             size: 0.0,
             pivot: 0.0,
+            meshes: 0.0,
         }
     }
 }
@@ -55,7 +59,8 @@ impl Summary {
         .and(Dirt::of(TINT))
         .and(Dirt::of(ROTATION))
         .and(Dirt::of(PIVOT))
-        .and(Dirt::of(CUSTOM));
+        .and(Dirt::of(CUSTOM))
+        .and(Dirt::of(SHAPE));
 
     /// Looks again at the columns that `dirt` touches.
     #[inline(always)]
@@ -101,8 +106,16 @@ impl Summary {
             self.attributes.set(Attribute::Pivot, differs(pivots, 0));
         }
         if dirt.touches(Dirt::of(CUSTOM)) && pack.uses(CUSTOM) {
-            self.attributes.set(Attribute::Custom, differs(&pack.column(CUSTOM)[rows], 0));
+            self.attributes.set(Attribute::Custom, differs(&pack.column(CUSTOM)[rows.clone()], 0));
         }
+        if dirt.touches(Self::DEPENDS_ON) {
+            self.meshes = if self.is_shaped() { mesh_radius(pack, rows, assets) } else { 0.0 };
+        }
+    }
+
+    /// Whether any shown row is more than a quad.
+    pub fn is_shaped(&self) -> bool {
+        self.any.has(Look::SHAPED)
     }
 
     #[inline(always)]
@@ -154,10 +167,18 @@ impl Summary {
     /// No row reaches further than this from its position.
     pub fn radius(&self) -> f32 {
         let side = (self.reach.side * self.scale).max(self.size);
-        let fraction = self.reach.corner + self.reach.pivot.max(self.pivot);
+        // Tiles and nine-slices may draw where the frame has a clear border.
+        let corner = self.reach.corner.max(if self.is_shaped() { 1.0 } else { 0.0 });
+        let fraction = corner + self.reach.pivot.max(self.pivot);
         // A little over the square root of 2. The minimum turns NaN into a number.
-        (1.42 * fraction * side).min(f32::MAX)
+        (1.42 * fraction * side).min(f32::MAX).max(self.meshes)
     }
+}
+
+#[inline(never)]
+fn mesh_radius(pack: &Pack, rows: Range<usize>, assets: &Assets) -> f32 {
+    let meshes = rows.filter(|&row| pack.column(LOOK)[row].0 & Look::SHAPED == Look::MESH);
+    meshes.map(|row| Shaped::of_row(pack, row).radius(assets)).fold(0.0, f32::max)
 }
 
 /// Whether any word of the cells is not `word`.

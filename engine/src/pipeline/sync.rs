@@ -5,14 +5,15 @@ use shipyard::{UniqueView, UniqueViewMut};
 
 use super::canvas::{CanvasState, QUAD_WORK};
 use super::runs::{self, Run};
+use super::viewers::Viewers;
 use super::{DrawPath, PackState, Pipeline, Plan, retained};
 use crate::asset::{Assets, FrameRecord, FrameTable, Look, PageChange};
+use crate::error::Error;
 use crate::frame::{
     Attribute, Attributes, Break, BufferId, Draw, Frame, Instances, Layout, Material, Owner, Part,
     Pass, Quad, Shapes, Sources, Wide,
 };
 use crate::input::Screen;
-use crate::math::Color;
 use crate::pack::{Dirt, Pack, Packs};
 use crate::parallel::{self, PIECE};
 use crate::scene::fields::*;
@@ -32,13 +33,12 @@ pub(super) fn sync(
     (frame.size, frame.background) = (screen.pixel_size(), Some(screen.background));
     frame.page_changes.extend(assets.pages.drain_changes());
     frame.table_changes = assets.table.take_changes();
-    let cameras = || cameras.iter().filter(|camera| camera.sees(&screen));
-    let origin_of = |layer| cameras().find(|camera| camera.layers.contains(layer)).map(origin_near);
+    let viewers = Viewers { cameras: &cameras, screen: &screen };
 
-    pipeline.sync_packs(&sprites.packs, &assets, origin_of);
-    pipeline.sync_canvas(&mut canvas, &assets, origin_of);
+    pipeline.sync_packs(&sprites.packs, &assets, viewers);
+    pipeline.sync_canvas(&mut canvas, &assets, viewers);
     pipeline.stats.breaks = Default::default();
-    for camera in cameras() {
+    for camera in cameras.iter().filter(|camera| camera.sees(&screen)) {
         pipeline.add_pass(camera, &screen, &sprites.packs);
     }
     sprites.packs.iter_mut().for_each(|(_, pack)| pack.clean());
@@ -48,31 +48,22 @@ pub(super) fn sync(
     pipeline.stats.stages.sync = pipeline.watch.lap();
 }
 
-/// Vertices are measured from a place near the camera, so that they keep their precision far from
-/// (0, 0). It moves seldom, since they are then all written again.
-fn origin_near(camera: &Camera) -> Vec2 {
-    (camera.position / 4096.0).round() * 4096.0
-}
-
 fn changed_bytes(frame: &Frame, assets: &Assets) -> usize {
-    let pixels = frame.page_changes.iter().map(|change| match *change {
-        PageChange::Created(id) => assets.pages.get(id).map_or(0, |page| page.pixels.len()),
-        PageChange::Updated(_, area) => area.size().element_product() as usize,
-        PageChange::Removed(_) => 0,
+    let pixels = frame.page_changes.iter().filter_map(|change| match *change {
+        PageChange::Created(id) => assets.pages.get(id).map(|page| page.bytes_of(page.size)),
+        PageChange::Updated(id, area) => {
+            assets.pages.get(id).map(|page| page.bytes_of(area.size()))
+        }
+        PageChange::Removed(_) => None,
     });
     let rows = frame.table_changes.as_ref().map_or(0, |rows| rows.len());
     frame.buffer_changes.iter().map(|bytes| bytes.len()).sum::<usize>()
-        + pixels.sum::<usize>() * size_of::<Color>()
+        + pixels.sum::<usize>()
         + rows * FrameTable::ROW as usize * size_of::<FrameRecord>()
 }
 
 impl Pipeline {
-    fn sync_packs(
-        &mut self,
-        packs: &Packs,
-        assets: &Assets,
-        origin_of: impl Fn(Layer) -> Option<Vec2>,
-    ) {
+    fn sync_packs(&mut self, packs: &Packs, assets: &Assets, viewers: Viewers) {
         self.order.clear();
         self.stats.visible = 0;
         for (id, pack) in packs.in_tag_order() {
@@ -85,15 +76,22 @@ impl Pipeline {
                     state.resident = state.total.attributes;
                     self.stats.visible += state.total.shown;
                 }
+                Plan::Records if state.total.is_shaped() => {
+                    if let Err(error) = state.update_shapes(pack, assets, self.path, viewers) {
+                        self.error.get_or_insert(error);
+                    }
+                    state.list_shapes(&mut self.frame, owner);
+                    self.stats.visible += state.span.count;
+                }
                 Plan::Records => {
-                    let origin = origin_of(PackTag(pack.tag()).layer()).unwrap_or_default();
+                    let origin = viewers.origin(PackTag(pack.tag()).layer()).unwrap_or_default();
                     let quads =
                         (self.path == DrawPath::Vertices).then_some((&assets.table, origin));
                     state.list_records(&mut self.frame, owner, quads);
                     self.stats.visible += state.span.count;
                 }
             }
-            if state.outdated {
+            if state.outdated && !state.total.is_shaped() {
                 state.cut_runs(pack, &assets.table, self.path);
             }
             self.order.push(id);
@@ -104,12 +102,7 @@ impl Pipeline {
         });
     }
 
-    fn sync_canvas(
-        &mut self,
-        canvas: &mut Canvas,
-        assets: &Assets,
-        origin_of: impl Fn(Layer) -> Option<Vec2>,
-    ) {
+    fn sync_canvas(&mut self, canvas: &mut Canvas, assets: &Assets, viewers: Viewers) {
         if self.canvas.len() > canvas.layers.len() {
             self.canvas.clear();
         }
@@ -118,16 +111,17 @@ impl Pipeline {
                 self.canvas.insert(index, CanvasState::new(calls.layer));
             }
             let state = &mut self.canvas[index];
-            let Some(origin) = origin_of(calls.layer) else {
+            let Some(origin) = viewers.origin(calls.layer) else {
                 state.resident = false;
                 continue;
             };
             let changed = std::mem::take(&mut calls.changed)
                 | !std::mem::replace(&mut state.resident, true)
                 | (std::mem::replace(&mut state.origin, origin) != origin)
+                | !state.covers(viewers)
                 | self.revised
                 | self.path_changed;
-            if changed && let Err(error) = state.rebuild(calls, assets, self.path) {
+            if changed && let Err(error) = state.rebuild(calls, assets, self.path, viewers) {
                 self.error.get_or_insert(error);
             }
             let owner = Owner::Canvas(calls.layer.to_bits());
@@ -258,6 +252,35 @@ impl PackState {
         frame.list(BufferId { owner, part: Part::Quads }, change);
     }
 
+    fn update_shapes(
+        &mut self,
+        pack: &Pack,
+        assets: &Assets,
+        path: DrawPath,
+        viewers: Viewers,
+    ) -> Result<(), Error> {
+        let layer = PackTag(pack.tag()).layer();
+        let origin = viewers.origin(layer).unwrap_or_default();
+        self.outdated |= std::mem::replace(&mut self.origin, origin) != origin;
+        self.outdated |= !self.expansion.covers(viewers.views(layer));
+        if self.outdated {
+            self.expansion.begin(origin, viewers.views(layer));
+            self.expand(pack, assets, path);
+        }
+        self.expansion.finish().map_err(|error| error.within(format_args!("{layer:?}")))
+    }
+
+    fn list_shapes(&self, frame: &mut Frame, owner: Owner) {
+        for (path, part, size) in [
+            (DrawPath::Instanced, Part::Records, self.record_bytes().len()),
+            (DrawPath::Vertices, Part::Quads, size_of_val(&self.expansion.quads[..])),
+        ] {
+            if self.runs.iter().any(|run| run.path == path) {
+                frame.list(BufferId { owner, part }, self.outdated.then_some(0..size));
+            }
+        }
+    }
+
     fn cut_runs(&mut self, pack: &Pack, table: &FrameTable, path: DrawPath) {
         let mut runs = std::mem::take(&mut self.runs);
         runs.clear();
@@ -296,6 +319,9 @@ impl Sources for FrameSources<'_> {
                         column(&self.packs.all()[index as usize], attribute).0
                     }
                     Part::Records => state.record_bytes(),
+                    Part::Quads if state.total.is_shaped() => {
+                        bytemuck::cast_slice(&state.expansion.quads)
+                    }
                     Part::Quads => bytemuck::cast_slice(&state.quads[..state.span.count]),
                 }
             }

@@ -55,10 +55,14 @@ pub(super) fn transform(
         let covered = state.plan == Plan::Records
             && views.iter().all(|view| state.culled_to.iter().any(|area| area.holds(*view)));
         let rests = !changed && state.plan != Plan::Nothing;
-        let culler = Culler { pack, table: &assets.table, order: layer.order, views };
+        let culler = Culler { pack, assets: &assets, order: layer.order, views };
         let plan = if views.is_empty() {
             Plan::Nothing
-        } else if sorted || *path == DrawPath::Vertices || rests && covered {
+        } else if sorted
+            || state.total.is_shaped()
+            || *path == DrawPath::Vertices
+            || rests && covered
+        {
             Plan::Records
         } else if rests && pack.len() <= SMALL || is_mostly_seen(&culler, state.plan) {
             Plan::Columns
@@ -71,7 +75,7 @@ pub(super) fn transform(
             if rests {
                 widen(views, pack.len());
             }
-            cull(state, &Culler { pack, table: &assets.table, order: layer.order, views });
+            cull(state, &Culler { pack, assets: &assets, order: layer.order, views });
         }
     }
     if let Some(error) = cameras.iter().find_map(|camera| camera.check().err()) {

@@ -6,8 +6,8 @@ use std::ops::Range;
 use glam::Vec2;
 use shipyard::Unique;
 
-use super::{Layer, Pen, Sprite, Vertex};
-use crate::asset::{AtlasId, Look};
+use super::{Layer, Pen, Sprite};
+use crate::asset::{AtlasId, Look, Vertex};
 use crate::math::{Color, Rect};
 
 /// Immediate drawing on any layer. A unique in the world.
@@ -23,8 +23,10 @@ pub struct Canvas {
 #[derive(Default)]
 pub(crate) struct CanvasLayer {
     pub layer: Layer,
-    /// Each is one quad.
+    /// Each is one quad, unless it is a shaped sprite.
     pub items: Vec<Item>,
+    /// Some item is a shaped sprite.
+    pub shaped: bool,
     pub regions: Vec<[Rect; 2]>,
     pub sprites: Vec<Sprite>,
     pub corners: Vec<[Vertex; 4]>,
@@ -69,7 +71,7 @@ pub(crate) struct Instance {
 impl CanvasLayer {
     fn clear(&mut self) {
         self.changed |= !self.items.is_empty() || !self.batches.is_empty();
-        self.spent = false;
+        (self.spent, self.shaped) = (false, false);
         self.items.clear();
         self.regions.clear();
         self.sprites.clear();

@@ -3,7 +3,7 @@
 
 use glam::Vec2;
 
-use super::{Alarm, Cursor};
+use super::{Alarm, Cursor, ShapeBits};
 use crate::asset::{AtlasBits, Look};
 use crate::math::Color;
 use crate::pack::Field;
@@ -23,6 +23,8 @@ pub const CURSOR: Field<Cursor> = Field::new(9);
 pub const ALARM: Field<Alarm> = Field::new(10);
 /// The bits of the layer that the sprite moves to at the end of this step, or 0.
 pub const NEXT_LAYER: Field<u32> = Field::new(11);
+/// Counts only where the look says so.
+pub const SHAPE: Field<ShapeBits> = Field::new(12);
 
 pub const SCHEMA: &[(usize, usize)] = &[
     POSITION.shape(),
@@ -37,4 +39,5 @@ pub const SCHEMA: &[(usize, usize)] = &[
     CURSOR.shape(),
     ALARM.shape(),
     NEXT_LAYER.shape(),
+    SHAPE.shape(),
 ];

@@ -5,20 +5,9 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 
 use super::{CanvasLayer, Geometry, Instance, Item, Sprite};
-use crate::asset::{Blend, FrameId, Look};
-use crate::error::{Error, error, same_length};
+use crate::asset::{Blend, FrameId, Look, Vertex, triangles};
+use crate::error::{Error, same_length};
 use crate::math::{Color, Rect};
-
-/// A corner of a [mesh](Pen::mesh).
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Vertex {
-    /// In world units.
-    pub position: Vec2,
-    /// The place in the frame, from (0, 0) at its top left to (1, 1) at its bottom right.
-    pub uv: Vec2,
-    /// Multiplies the frame's colour.
-    pub color: Color,
-}
 
 /// A game's own slices, to be drawn [as one instanced batch](Pen::instances).
 #[derive(Clone, Copy, Debug)]
@@ -140,7 +129,18 @@ impl<'a> Pen<'a> {
     pub fn sprite(&mut self, sprite: Sprite) {
         let geometry = Geometry::Sprite(append(&mut self.layer.sprites, sprite));
         let Sprite { look, atlas, tint, .. } = sprite;
+        self.layer.shaped |= look.has(Look::SHAPED);
         self.layer.items.push(Item { look, atlas, tint, geometry });
+    }
+
+    /// A frame over `to`, with borders that [keep their size](crate::Shape::NineSlice).
+    pub fn nine_slice(&mut self, frame: FrameId, to: Rect, tint: Color) {
+        self.sprite(self.placed(frame, to, tint).nine_slice(to.size()));
+    }
+
+    /// A frame [repeated](crate::Shape::Tiled) over `to`, from its top left.
+    pub fn tiled(&mut self, frame: FrameId, to: Rect, tint: Color) {
+        self.sprite(self.placed(frame, to, tint).tiled(to.size()));
     }
 
     /// A filled rectangle.
@@ -178,14 +178,7 @@ impl<'a> Pen<'a> {
         vertices: &[Vertex],
         indices: &[u32],
     ) -> Result<(), Error> {
-        let (triangles, []) = indices.as_chunks::<3>() else {
-            return Err(error!(Invalid, "{} indices are not whole triangles", indices.len()));
-        };
-        let count = vertices.len();
-        if let Some(index) = indices.iter().find(|&&index| index as usize >= count) {
-            return Err(error!(Invalid, "index {index} is past a mesh's {count} vertices"));
-        }
-        for &[a, b, c] in triangles {
+        for &[a, b, c] in triangles(indices, vertices.len())? {
             self.corners(frame, [a, b, c, c].map(|index| vertices[index as usize]));
         }
         Ok(())
@@ -224,6 +217,10 @@ impl<'a> Pen<'a> {
             _ => batches.push((items.len(), start..instances.len())),
         }
         Ok(())
+    }
+
+    fn placed(&self, frame: FrameId, to: Rect, tint: Color) -> Sprite {
+        Sprite::new(frame).at(to.min).pivot(Vec2::ZERO).tint(tint).blend(self.look.blend())
     }
 
     fn solid(&mut self, corners: [Vec2; 4], color: Color) {

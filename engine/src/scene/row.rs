@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::fields::*;
-use super::{Alarm, Cursor, Layer, PackTag, Sprite};
+use super::{Alarm, Cursor, Layer, PackTag, Shape, Sprite};
 use crate::asset::{Blend, ClipId, FrameId, Look, Ticks};
 use crate::math::Color;
 use crate::pack::{FromRow, FromRowMut, Row, RowMut};
@@ -120,6 +120,12 @@ macro_rules! getters {
                 self.row().get(LOOK).blend()
             }
 
+            /// What it makes of its frame.
+            #[inline]
+            pub fn shape(&self) -> Shape {
+                Shape::decode(self.row().get(LOOK), self.row().get(SHAPE))
+            }
+
             /// The frame that it shows, or `None` if it is empty. A clip sets it in each step.
             #[inline]
             pub fn frame(&self) -> Option<FrameId> {
@@ -170,6 +176,7 @@ macro_rules! getters {
                     rotation: row.get(ROTATION),
                     pivot: row.get(PIVOT),
                     custom: row.get(CUSTOM),
+                    shape: row.get(SHAPE),
                     depth: row.get(DEPTH),
                     cursor: row.get(CURSOR).rebased(self.clock, Sprite::CLOCK),
                     layer: self.layer(),
@@ -295,6 +302,14 @@ impl SpriteMut<'_> {
         self.row.set(LOOK, self.row().get(LOOK).with_blend(blend));
     }
 
+    /// Sets what it makes of its frame.
+    #[inline]
+    pub fn set_shape(&mut self, shape: Shape) {
+        let (look, bits) = shape.encode(self.row().get(LOOK));
+        self.row.set(LOOK, look);
+        self.row.set(SHAPE, bits);
+    }
+
     /// Shows a frame, and stops any clip.
     #[inline]
     pub fn set_frame(&mut self, frame: FrameId) {
@@ -345,6 +360,7 @@ impl SpriteMut<'_> {
         self.row.set(ROTATION, sprite.rotation);
         self.row.set(PIVOT, sprite.pivot);
         self.row.set(CUSTOM, sprite.custom);
+        self.row.set(SHAPE, sprite.shape);
         self.row.set(DEPTH, sprite.depth);
         self.row.set(CURSOR, sprite.cursor.rebased(Sprite::CLOCK, self.clock));
         self.row.set(ALARM, Alarm::for_new(sprite.cursor));

@@ -1,7 +1,7 @@
 use glam::Vec2;
 
-use super::{Cursor, Layer};
-use crate::asset::{AtlasId, Blend, ClipId, FrameId, Look, Placement, Ticks};
+use super::{Cursor, Layer, Shape, ShapeBits};
+use crate::asset::{AtlasId, Blend, ClipId, FrameId, Look, MeshId, Placement, Ticks};
 use crate::math::Color;
 
 /// A sprite as it is given to an entity, alone or in a tuple with the game's own components.
@@ -27,6 +27,7 @@ pub struct Sprite {
     pub(crate) rotation: f32,
     pub(crate) pivot: Vec2,
     pub(crate) custom: [f32; 4],
+    pub(crate) shape: ShapeBits,
     pub(crate) depth: f32,
     /// By a clock that stands at [`Self::CLOCK`].
     pub(crate) cursor: Cursor,
@@ -48,6 +49,7 @@ impl Sprite {
             rotation: 0.0,
             pivot: Vec2::ZERO,
             custom: [0.0; 4],
+            shape: [0; 4],
             depth: 0.0,
             cursor: Cursor::NONE,
             layer: Layer::default(),
@@ -150,6 +152,33 @@ impl Sprite {
     #[inline]
     pub fn blend(self, blend: Blend) -> Self {
         Self { look: self.look.with_blend(blend), ..self }
+    }
+
+    /// What it makes of its frame.
+    #[inline]
+    pub fn shape(self, shape: Shape) -> Self {
+        let (look, shape) = shape.encode(self.look);
+        Self { look, shape, ..self }
+    }
+
+    /// Gives it a [size](Sprite::size) at which the frame's borders
+    /// [keep their own](Shape::NineSlice).
+    #[inline]
+    pub fn nine_slice(self, size: Vec2) -> Self {
+        self.size(size).shape(Shape::NineSlice { scale: 1.0 })
+    }
+
+    /// Gives it a [size](Sprite::size) over which the frame [repeats](Shape::Tiled) from the top
+    /// left.
+    #[inline]
+    pub fn tiled(self, size: Vec2) -> Self {
+        self.size(size).shape(Shape::Tiled { scale: Vec2::ONE, offset: Vec2::ZERO })
+    }
+
+    /// Shows a [mesh](Shape::Mesh), with the frame as its texture.
+    #[inline]
+    pub fn mesh(self, mesh: MeshId) -> Self {
+        self.shape(Shape::Mesh(mesh))
     }
 
     /// Plays a clip in place of the frame.

@@ -182,6 +182,7 @@ impl SpriteStorage {
         pack.init(DEPTH, row, sprite.depth);
         pack.init(CURSOR, row, sprite.cursor.rebased(Sprite::CLOCK, self.clock));
         pack.init(ALARM, row, Alarm::for_new(sprite.cursor));
+        pack.init(SHAPE, row, sprite.shape);
         pack.init(NEXT_LAYER, row, 0);
         Ok(())
     }

@@ -124,7 +124,9 @@ impl Page<'_> {
             "filter" => {
                 let magnifying = value.rsplit(',').next().unwrap_or(value).trim();
                 let is_nearest = magnifying.eq_ignore_ascii_case("nearest");
-                self.filter = Some(if is_nearest { Filter::Nearest } else { Filter::Linear });
+                let has_mips = value.trim().to_ascii_lowercase().starts_with("mipmap");
+                let smooth = if has_mips { Filter::Mipmapped } else { Filter::Linear };
+                self.filter = Some(if is_nearest { Filter::Nearest } else { smooth });
             }
             "xy" | "bounds" => {
                 let name = self.image;

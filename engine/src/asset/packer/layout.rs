@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{UVec2, Vec2Swizzles};
 
-pub(super) struct Layout {
+pub(in crate::asset) struct Layout {
     pub pages: Vec<UVec2>,
     /// The page and the top left of each cell.
     pub spots: Vec<(usize, UVec2)>,
@@ -32,7 +32,7 @@ struct Ledge {
 }
 
 /// No cell is empty, or longer than `max_side`.
-pub(super) fn arrange(cells: &[UVec2], max_side: u32) -> Layout {
+pub(in crate::asset) fn arrange(cells: &[UVec2], max_side: u32) -> Layout {
     let mut layout = Layout { pages: Vec::new(), spots: vec![(0, UVec2::ZERO); cells.len()] };
     let mut stock = Stock::new(cells.iter().copied().enumerate());
     while !stock.0.is_empty() {

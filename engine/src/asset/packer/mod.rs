@@ -10,6 +10,7 @@ mod piece;
 use std::collections::{BTreeMap, HashMap};
 
 use glam::UVec2;
+pub(super) use layout::arrange;
 use piece::Piece;
 
 use super::decode::Budget;
@@ -38,8 +39,8 @@ impl Default for Packer {
 }
 
 impl Packer {
-    const MAX_MIP_LEVELS: u32 = 8;
-    const USUAL_SIDE: u32 = 4096;
+    pub(super) const MAX_MIP_LEVELS: u32 = 8;
+    pub(super) const USUAL_SIDE: u32 = 4096;
 
     /// The renderer clamps sampling to each frame, so pages that only it reads need no padding.
     pub(super) const AT_LOAD: Self =
@@ -51,7 +52,8 @@ impl Packer {
     }
 
     /// Pads and aligns frames so that none bleeds into another when the pages are halved this many
-    /// times, up to 8. The padding becomes a multiple of `2^levels`. The default is 0.
+    /// times, up to 8. The padding becomes a multiple of `2^levels`. The default is 0. With
+    /// more, the atlas is [mipmapped](crate::Filter::Mipmapped) where it would have been linear.
     pub fn mip_levels(self, mip_levels: u32) -> Self {
         Self { mip_levels, ..self }
     }
@@ -128,8 +130,7 @@ impl Packer {
         }
         let longest = cells.iter().map(|cell| cell.max_element()).max();
         let longest = longest.ok_or_else(|| error!(Invalid, "there is no image to pack"))?;
-        let layout =
-            layout::arrange(&cells, self.max_side.unwrap_or(Self::USUAL_SIDE.max(longest)));
+        let layout = arrange(&cells, self.max_side.unwrap_or(Self::USUAL_SIDE.max(longest)));
 
         let pixels = layout.pages.iter().map(|size| u64::from(size.element_product())).sum();
         Budget::default().spend(pixels).map_err(|error| error.within("the pages"))?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use glam::Vec2;
 
 use crate::asset::files::{Disk, Files, Stamp};
-use crate::asset::{Atlas, Filter, Grid, Image, Region};
+use crate::asset::{Atlas, Borders, Filter, Grid, Image, Region};
 use crate::error::Error;
 
 #[derive(Clone, Debug, Default)]
@@ -22,6 +22,7 @@ pub(crate) enum Step {
     Page(PathBuf, Layout),
     Filter(Filter),
     Pivot(Vec2),
+    NineSlice(Borders),
     Premultiplied,
 }
 
@@ -52,6 +53,7 @@ impl Recipe {
             }
             Step::Filter(filter) => Ok(atlas.filter(*filter)),
             Step::Pivot(pivot) => Ok(atlas.pivot(*pivot)),
+            Step::NineSlice(borders) => Ok(atlas.nine_slice(*borders)),
             Step::Premultiplied => Ok(atlas.premultiplied()),
         });
         self.stamps = disk.stamps();

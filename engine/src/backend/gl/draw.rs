@@ -101,8 +101,12 @@ impl Drawer {
             Shapes::Instances(_) => (true, Vec2::ZERO),
             Shapes::Quads { origin, .. } => (false, origin),
         };
-        let mut variant =
-            Variant { instanced, slots: pages.len().next_power_of_two(), trimmed: false };
+        let mut variant = Variant {
+            instanced,
+            slots: pages.len().next_power_of_two(),
+            trimmed: false,
+            mips: false,
+        };
         let mut slots = [Vec3::NEG_ONE; PageSet::MAX];
         for (unit, slot) in slots.iter_mut().enumerate().take(variant.slots) {
             let page = pages.get(unit).and_then(|&id| Some((id, mirror.texture(id)?)));
@@ -110,6 +114,7 @@ impl Drawer {
             if let Some((id, texture)) = page {
                 *slot = texture.size.as_vec2().recip().extend(id.0.into());
                 variant.trimmed |= texture.trimmed;
+                variant.mips |= texture.levels > 0;
             }
         }
         let index = self.programs.iter().position(|program| program.variant == variant);

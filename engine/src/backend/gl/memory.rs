@@ -4,7 +4,7 @@ use glam::UVec2;
 use miniquad::gl::*;
 
 use super::program::Dialect;
-use crate::asset::{Filter, FrameRecord, FrameTable, Page};
+use crate::asset::{Filter, FrameRecord, FrameTable, Page, Patch};
 use crate::backend::mirror::Memory;
 use crate::error::{Error, error};
 use crate::math::{Color, PixelRect};
@@ -18,6 +18,8 @@ pub(super) struct Texture {
     pub name: GLuint,
     pub size: UVec2,
     pub trimmed: bool,
+    /// The last mip level.
+    pub levels: u32,
 }
 
 impl Texture {
@@ -34,30 +36,38 @@ impl Texture {
             glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE as _);
             glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE as _);
         }
-        Self { name, size, trimmed: false }
+        Self { name, size, trimmed: false, levels: 0 }
     }
 
     pub fn rgba(size: UVec2, filter: Filter, pixels: Option<&[Color]>) -> Self {
-        assert!(pixels.is_none_or(|pixels| pixels.len() == size.element_product() as usize));
         let texture = Self::bound(size, filter);
-        let from = pixels.map_or(std::ptr::null(), |pixels| pixels.as_ptr().cast());
-        let (width, height) = (size.x as _, size.y as _);
-        // SAFETY: see the parent module. The pixels were just counted.
-        unsafe {
-            glTexImage2D(
-                GL_TEXTURE_2D,
-                0,
-                GL_RGBA as _,
-                width,
-                height,
-                0,
-                GL_RGBA,
-                GL_UNSIGNED_BYTE,
-                from,
-            );
-        }
+        define_level(0, size, pixels);
         texture
     }
+
+    /// Gives the texture, which is bound, the halved copies of its page. They are made here since
+    /// a driver may filter its own as widely as it likes.
+    fn add_levels(&mut self, page: &Page) {
+        for patch in page.patches(PixelRect::whole(page.size)).skip(1) {
+            define_level(patch.level, patch.area.size(), Some(&patch.pixels));
+        }
+        self.levels = page.levels;
+        // SAFETY: see the parent module. The shader blends two levels itself.
+        unsafe {
+            glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, page.levels as _);
+            glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST as _);
+        }
+    }
+}
+
+/// Of the texture that is bound.
+fn define_level(level: u32, size: UVec2, pixels: Option<&[Color]>) {
+    assert!(pixels.is_none_or(|pixels| pixels.len() == size.element_product() as usize));
+    let from = pixels.map_or(std::ptr::null(), |pixels| pixels.as_ptr().cast());
+    let [level, width, height] = [level, size.x, size.y].map(|n| n as GLint);
+    let (format, kind) = (GL_RGBA, GL_UNSIGNED_BYTE);
+    // SAFETY: see the parent module. The pixels were just counted.
+    unsafe { glTexImage2D(GL_TEXTURE_2D, level, format as _, width, height, 0, format, kind, from) }
 }
 
 impl Drop for Texture {
@@ -120,19 +130,23 @@ impl Memory for Driver {
         }
         let mut texture = Texture::rgba(page.size, page.filter, Some(&page.pixels));
         texture.trimmed = page.trimmed;
+        // The older dialects cannot choose a level in a fragment shader.
+        if page.levels > 0 && self.dialect.is_modern() {
+            texture.add_levels(page);
+        }
         Ok(texture)
     }
 
     fn write_texture(&self, texture: &mut Texture, page: &Page, area: PixelRect) {
-        // OpenGL ES 2 cannot read part of each row.
-        let pixels: Vec<_> =
-            page.rows_of(area).flat_map(|row| &page.pixels[row]).copied().collect();
-        let [x, y, width, height] = [area.x, area.y, area.width, area.height].map(|n| n as GLint);
-        let from = pixels.as_ptr().cast();
-        // SAFETY: see the parent module. There is a pixel for each of the area's.
-        unsafe {
-            glBindTexture(GL_TEXTURE_2D, texture.name);
-            glTexSubImage2D(GL_TEXTURE_2D, 0, x, y, width, height, GL_RGBA, GL_UNSIGNED_BYTE, from);
+        for Patch { level, area, pixels } in page.patches(area).take(texture.levels as usize + 1) {
+            let [level, x, y, width, height] =
+                [level, area.x, area.y, area.width, area.height].map(|n| n as GLint);
+            let (kind, from) = (GL_UNSIGNED_BYTE, pixels.as_ptr().cast());
+            // SAFETY: see the parent module. There is a pixel for each of the area's.
+            unsafe {
+                glBindTexture(GL_TEXTURE_2D, texture.name);
+                glTexSubImage2D(GL_TEXTURE_2D, level, x, y, width, height, GL_RGBA, kind, from);
+            }
         }
         texture.trimmed = page.trimmed;
     }

@@ -50,11 +50,11 @@ impl Dialect {
                 "#define IN attribute\n#define OUT varying\n#define FLAT\n"
             }
             (true, _) => {
-                "#define IN in\n#define FLAT flat\n#define SAMPLE(t, uv) textureLod(t, uv, 0.0)\n\
+                "#define IN in\n#define FLAT flat\n#define SAMPLE(t, uv, l) textureLod(t, uv, l)\n\
                  out vec4 COLOR;\n"
             }
             (false, _) => {
-                "#define IN varying\n#define FLAT\n#define SAMPLE(t, uv) texture2D(t, uv)\n\
+                "#define IN varying\n#define FLAT\n#define SAMPLE(t, uv, l) texture2D(t, uv)\n\
                  #define COLOR gl_FragColor\n"
             }
         };
@@ -62,13 +62,14 @@ impl Dialect {
     }
 }
 
-/// A draw pays for no texture and no fading that it does not use.
+/// A draw pays for no texture, fading or mipmap that it does not use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Variant {
     pub instanced: bool,
     /// 1, 2, 4 or 8.
     pub slots: usize,
     pub trimmed: bool,
+    pub mips: bool,
 }
 
 pub(super) struct Program {
@@ -97,6 +98,9 @@ impl Program {
         );
         if variant.trimmed {
             defines += "#define TRIMMED\n";
+        }
+        if variant.mips {
+            defines += "#define MIPS\n";
         }
         let main = match variant.instanced {
             true => include_str!("shaders/instanced.vert"),

@@ -8,7 +8,7 @@ use glam::UVec2;
 use self::raster::Surface;
 use super::mirror::{Memory, Mirror};
 use super::{Backend, Counts, check_size, picture};
-use crate::asset::{FrameRecord, FrameTable, Image, Page};
+use crate::asset::{FrameRecord, FrameTable, Image, Page, Patch};
 use crate::error::Error;
 use crate::frame::{BufferId, Draw, Frame, Part, Pass, Quad, Shapes, Sources, Wide};
 use crate::math::{Color, PixelRect};
@@ -21,17 +21,22 @@ pub(crate) struct Software {
 struct Heap;
 
 impl Memory for Heap {
-    type Texture = Page;
+    /// The whole of each level.
+    type Texture = Vec<Patch>;
     type Table = Vec<FrameRecord>;
     type Buffer = Vec<u8>;
 
-    fn texture(&self, page: &Page) -> Result<Page, Error> {
-        Ok(page.clone())
+    fn texture(&self, page: &Page) -> Result<Vec<Patch>, Error> {
+        Ok(page.patches(PixelRect::whole(page.size)).collect())
     }
 
-    fn write_texture(&self, texture: &mut Page, page: &Page, area: PixelRect) {
-        page.rows_of(area)
-            .for_each(|row| texture.pixels[row.clone()].copy_from_slice(&page.pixels[row]));
+    fn write_texture(&self, texture: &mut Vec<Patch>, page: &Page, area: PixelRect) {
+        for (level, Patch { area, pixels, .. }) in texture.iter_mut().zip(page.patches(area)) {
+            let rows = level.pixels.chunks_exact_mut(level.area.width as usize);
+            for (row, new) in rows.skip(area.y as usize).zip(pixels.chunks(area.width as usize)) {
+                row[area.x as usize..][..new.len()].copy_from_slice(new);
+            }
+        }
     }
 
     fn table(&self, rows: u32) -> Self::Table {
@@ -88,7 +93,7 @@ impl Software {
             };
             let Quad([first, ..]) = quad;
             if draw.pages.with(&[first.page]) == Some(draw.pages) {
-                let page = self.mirror.texture(first.page);
+                let page = self.mirror.texture(first.page).map(Vec::as_slice);
                 self.surface.fill(&quad, origin, pass, page, draw.material.blend);
             }
         }

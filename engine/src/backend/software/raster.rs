@@ -1,9 +1,9 @@
 //! Fills triangles by the rules of a GPU: corners on a grid of 1/256 px, samples at the middles of
 //! pixels, and a shared edge filled once.
 
-use glam::{DVec2, UVec2, Vec2, Vec4};
+use glam::{DMat2, DVec2, UVec2, Vec2, Vec4};
 
-use crate::asset::{BlendState, FrameRecord, Page};
+use crate::asset::{BlendState, FrameRecord, Patch};
 use crate::frame::{Corner, Pass, Quad};
 use crate::math::Color;
 
@@ -19,7 +19,7 @@ impl Surface {
         quad: &Quad,
         origin: Vec2,
         pass: &Pass,
-        page: Option<&Page>,
+        page: Option<&[Patch]>,
         blend: BlendState,
     ) {
         let places = quad.0.map(|corner| {
@@ -34,14 +34,24 @@ impl Surface {
             (color.truncate() * color.w).extend(covers)
         });
         for triangle in [[0, 1, 2], [0, 2, 3]] {
+            let locals = triangle.map(|i| quad.0[i].local.as_dvec2());
+            let last = FrameRecord::levels_in(quad.0[0].flags) as f32;
+            let level = mip_level(triangle.map(|i| places[i]), locals).min(last);
             cover(triangle.map(|i| places[i]), pass, |pixel, weights| {
                 let (mut local, mut color) = (DVec2::ZERO, Vec4::ZERO);
                 for (i, weight) in triangle.into_iter().zip(weights) {
                     local += quad.0[i].local.as_dvec2() * weight;
                     color += colors[i] * weight as f32;
                 }
-                let texel =
-                    page.map_or(Vec4::ONE, |page| sample(page, &quad.0[0], local.as_vec2()));
+                let texel = page.map_or(Vec4::ONE, |page| {
+                    let at =
+                        |level: f32| sample(&page[level as usize], &quad.0[0], local.as_vec2());
+                    if level == 0.0 {
+                        at(0.0)
+                    } else {
+                        at(level).lerp(at(level.ceil()), level.fract())
+                    }
+                });
                 let under = &mut self.pixels[(pixel.y * self.size.x + pixel.x) as usize];
                 *under = Color::from_unit(combine(texel * color, under.to_unit(), blend));
             });
@@ -70,18 +80,26 @@ fn cover(corners: [DVec2; 3], pass: &Pass, mut paint: impl FnMut(UVec2, [f64; 3]
     }
 }
 
-fn sample(page: &Page, corner: &Corner, local: Vec2) -> Vec4 {
+/// From how fast the frame's pixels pass across and down the screen.
+fn mip_level(places: [DVec2; 3], locals: [DVec2; 3]) -> f32 {
+    let [places, locals] = [places, locals].map(|[a, b, c]| DMat2::from_cols(b - a, c - a));
+    let steps = locals * places.inverse();
+    steps.x_axis.length().max(steps.y_axis.length()).max(1.0).log2() as f32
+}
+
+fn sample(page: &Patch, corner: &Corner, local: Vec2) -> Vec4 {
     let [x, y, width, height] = corner.area.map(f32::from);
     let (origin, size) = (Vec2::new(x, y), Vec2::new(width, height));
     let at = if corner.flags & FrameRecord::NEAREST == 0 { local } else { local.floor() + 0.5 };
+    let [origin, size, at] = [origin, size, at].map(|pair| pair / (1 << page.level) as f32);
     let inside = [at.x, at.y, size.x - at.x, size.y - at.y].into_iter().enumerate();
     let trimmed = inside.filter(|(side, _)| corner.flags >> side & 1 != 0);
     let fade: f32 = trimmed.map(|(_, inside)| (inside + 0.5).clamp(0.0, 1.0)).product();
 
-    let at = (at - 0.5).min(size - 1.0).max(Vec2::ZERO);
+    let at = (at - 0.5).min(size.ceil() - 1.0).max(Vec2::ZERO);
     let texel = |step: Vec2| {
-        let at = (origin + at.floor() + step).as_uvec2().min(page.size - 1);
-        page.pixels[(at.y * page.size.x + at.x) as usize].to_unit()
+        let at = (origin + at.floor() + step).as_uvec2().min(page.area.size() - 1);
+        page.pixels[(at.y * page.area.width + at.x) as usize].to_unit()
     };
     let row = |y: f32| texel(Vec2::new(0.0, y)).lerp(texel(Vec2::new(1.0, y)), at.x.fract());
     row(0.0).lerp(row(1.0), at.y.fract()) * fade

@@ -15,7 +15,7 @@ uniform highp usampler2D u_table;
 
 const uint FLIP_X = 1u << 24, FLIP_Y = 1u << 25, HIDDEN = 1u << 26, SIZED = 1u << 27,
     OWN_PIVOT = 1u << 28, ADDITIVE = 1u << 29;
-const uint NEAREST = 16u, CLOCKWISE = 32u, COUNTER_CLOCKWISE = 64u;
+const uint NEAREST = 16u, CLOCKWISE = 32u, COUNTER_CLOCKWISE = 64u, LEVELS = 0xf00u;
 
 vec2 halves(uint word) {
     return vec2(word & 0xffffu, word >> 16);
@@ -33,7 +33,7 @@ void main() {
     vec4 tint = (u_attributes & 16) != 0 ? a_tint : vec4(1.0);
     vec2 own_pivot = (u_attributes & 32) != 0 ? a_pivot : vec2(0.0);
 
-    int frame = int(a_look & 0xffffffu);
+    int frame = int(a_look & 0x1fffffu);
     ivec2 cell = ivec2((frame & 1023) * 2, frame >> 10);
     uvec4 sizes = texelFetch(u_table, cell, 0);
     uvec4 rest = texelFetch(u_table, cell + ivec2(1, 0), 0);
@@ -44,8 +44,13 @@ void main() {
     vec2 low = offset, high = offset + size;
 #ifdef TRIMMED
     if ((flags & 15u) != 0u && (flags & NEAREST) == 0u) {
-        low = max(low - 1.0, min(low, 0.0));
-        high = min(high + 1.0, max(high, full_size));
+#ifdef MIPS
+        float margin = max(float(1u << ((flags & LEVELS) >> 8)) / 2.0, 1.0);
+#else
+        float margin = 1.0;
+#endif
+        low = max(low - margin, min(low, 0.0));
+        high = min(high + margin, max(high, full_size));
     }
 #endif
     vec2 point = mix(low, high, greaterThan(a_corner, vec2(0.5)));
@@ -70,7 +75,7 @@ void main() {
         local = vec2(local.y, size.x - local.x);
     }
 
-    uint corner_flags = (flags & 31u) | ((a_look & ADDITIVE) != 0u ? 32u : 0u);
+    uint corner_flags = (flags & (31u | LEVELS)) | ((a_look & ADDITIVE) != 0u ? 32u : 0u);
     place((a_position + u_camera.xy) + corner, local, vec4(halves(sizes.x), stored), tint,
         float(rest.w & 0xffffu), float(corner_flags));
 

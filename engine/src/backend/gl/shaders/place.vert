@@ -19,6 +19,10 @@ FLAT OUT vec4 v_frame;
 // 1 on the left, top, right or bottom where a clear border was cut off.
 FLAT OUT vec4 v_trimmed;
 #endif
+#ifdef MIPS
+// The last level that the frame may sample.
+FLAT OUT float v_levels;
+#endif
 
 // `flags` are those of a Corner.
 void place(vec2 position, vec2 local, vec4 area, vec4 color, float page, float flags) {
@@ -46,5 +50,8 @@ void place(vec2 position, vec2 local, vec4 area, vec4 color, float page, float f
     v_frame = vec4(area.zw, slot, nearest_additive.x);
 #ifdef TRIMMED
     v_trimmed = mod(floor(flags / vec4(1.0, 2.0, 4.0, 8.0)), 2.0);
+#endif
+#ifdef MIPS
+    v_levels = floor(flags / 256.0);
 #endif
 }

@@ -9,13 +9,16 @@ FLAT IN vec4 v_frame;
 #ifdef TRIMMED
 FLAT IN vec4 v_trimmed;
 #endif
+#ifdef MIPS
+FLAT IN float v_levels;
+#endif
 
 // An array of samplers takes only constant indices.
-#define TAKE(i) SAMPLE(u_textures[i], uv)
+#define TAKE(i) SAMPLE(u_textures[i], uv, level)
 #define TAKE2(i) (slot < float(i) + 0.5 ? TAKE(i) : TAKE(i + 1))
 #define TAKE4(i) (slot < float(i) + 1.5 ? TAKE2(i) : TAKE2(i + 2))
 
-vec4 take(float slot, vec2 uv) {
+vec4 take(float slot, vec2 uv, float level) {
 #if SLOTS == 1
     return TAKE(0);
 #elif SLOTS == 2
@@ -27,16 +30,36 @@ vec4 take(float slot, vec2 uv) {
 #endif
 }
 
+// `block` is the side of a pixel of the level, and `blocks` the frame's size in whole ones.
+vec4 shade(vec2 at, float level, float block, vec2 blocks) {
+    // Never past the middles of the outer pixels, so that no neighbour bleeds in.
+    vec2 uv = v_page.xy + max(min(at, blocks - 0.5 * block), 0.5 * block) * v_page.zw;
+    vec4 texel = take(v_frame.z, uv, level);
+    vec4 color = v_frame.z < -0.5 ? v_color : texel * v_color;
+#ifdef TRIMMED
+    vec4 fade = max(clamp(vec4(at, v_frame.xy - at) / block + 0.5, 0.0, 1.0), 1.0 - v_trimmed);
+    color *= fade.x * fade.y * fade.z * fade.w;
+#endif
+    return color;
+}
+
+#ifdef MIPS
+vec4 shade_level(vec2 at, float level) {
+    float block = float(1 << int(level));
+    return shade(at, level, block, ceil(v_frame.xy / block) * block);
+}
+#endif
+
 void main() {
     // The pixel is chosen within the frame, so that its place in the page cannot sway the choice.
     vec2 at = v_frame.w > 0.5 ? floor(v_local) + 0.5 : v_local;
-    // Never past the middles of the outer pixels, so that no neighbour bleeds in.
-    vec2 uv = v_page.xy + max(min(at, v_frame.xy - 0.5), 0.5) * v_page.zw;
-    vec4 texel = take(v_frame.z, uv);
-    vec4 color = v_frame.z < -0.5 ? v_color : texel * v_color;
-#ifdef TRIMMED
-    vec4 fade = max(clamp(vec4(at, v_frame.xy - at) + 0.5, 0.0, 1.0), 1.0 - v_trimmed);
-    color *= fade.x * fade.y * fade.z * fade.w;
+#ifdef MIPS
+    // Two samples, since each level has a clamp of its own.
+    vec2 across = dFdx(v_local), down = dFdy(v_local);
+    float level = min(0.5 * log2(max(max(dot(across, across), dot(down, down)), 1.0)), v_levels);
+    level = max(level, 0.0);
+    COLOR = mix(shade_level(at, floor(level)), shade_level(at, ceil(level)), fract(level));
+#else
+    COLOR = shade(at, 0.0, 1.0, v_frame.xy);
 #endif
-    COLOR = color;
 }

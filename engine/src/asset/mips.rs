@@ -1,0 +1,142 @@
+//! Mipmaps that cannot bleed.
+//!
+//! A *block* is the square of a page that becomes one pixel at the last level. Each frame starts
+//! on a block and has its blocks to itself, so no pixel of any level mixes two frames. Sampling
+//! clamps to the frame's pixels at each level, so no padding is needed between them.
+
+use std::collections::HashMap;
+
+use glam::UVec2;
+
+use super::decode::Budget;
+use super::packer::{Packer, arrange};
+use super::{Atlas, AtlasPage, Image, Page};
+use crate::error::Error;
+use crate::math::{Color, PixelRect};
+
+/// The levels of the frames that the engine lays out itself: down to 1/16.
+pub(super) const USUAL_LEVELS: u32 = 4;
+
+impl Atlas {
+    /// Gives each frame blocks of its own, on new pages if need be, and returns the levels that
+    /// this allows. The atlas has been checked.
+    pub(super) fn align_for_mips(&mut self) -> Result<u32, Error> {
+        let areas = || self.regions.iter().map(|region| region.area);
+        let alignment = |bits: u32| bits.trailing_zeros().min(Packer::MAX_MIP_LEVELS);
+        let origins = alignment(areas().fold(0, |bits, area| bits | area.x | area.y));
+        let sizes = alignment(areas().fold(0, |bits, area| bits | area.width | area.height));
+        let longest = areas().map(|area| area.size().max_element()).max().unwrap_or(0);
+        let Some(useful) = longest.checked_ilog2() else { return Ok(0) };
+        if (1..=origins).contains(&self.mip_levels) {
+            return Ok(self.mip_levels);
+        }
+        // Loose images share pages, so they all have the same blocks.
+        let wanted = if self.loose { USUAL_LEVELS } else { useful.min(USUAL_LEVELS) };
+        if origins.min(sizes) < wanted {
+            self.lay_out(1 << wanted).map_err(|error| error.within("the pages with mipmaps"))?;
+            return Ok(wanted);
+        }
+        Ok(if self.loose { wanted } else { origins.min(sizes) })
+    }
+
+    /// Copies each frame to whole blocks, and fills them out with its edges.
+    fn lay_out(&mut self, block: u32) -> Result<(), Error> {
+        let (mut known, mut sources) = (HashMap::new(), Vec::new());
+        for source in self.regions.iter().map(|region| (region.page, region.area)) {
+            if source.1.size().min_element() > 0 && !known.contains_key(&source) {
+                known.insert(source, sources.len());
+                sources.push(source);
+            }
+        }
+        let cell = |area: PixelRect| area.size().map(|side| side.next_multiple_of(block));
+        let cells: Vec<_> = sources.iter().map(|&(_, area)| cell(area)).collect();
+        if cells.is_empty() {
+            return Ok(());
+        }
+        let spend = |sizes: &[UVec2]| {
+            Budget::default().spend(sizes.iter().map(|size| u64::from(size.x * size.y)).sum())
+        };
+        spend(&cells)?;
+        let longest = cells.iter().map(|cell| cell.max_element());
+        let layout = arrange(&cells, longest.fold(Packer::USUAL_SIDE, u32::max));
+        spend(&layout.pages)?;
+
+        let blank = |size: &UVec2| vec![Color::CLEAR; size.element_product() as usize];
+        let mut pages: Vec<_> = layout.pages.iter().map(blank).collect();
+        for (&(from, area), &(page, spot)) in sources.iter().zip(&layout.spots) {
+            let (AtlasPage { image, premultiplied }, size) = (&self.pages[from], cell(area));
+            for step in (0..size.y).flat_map(|y| (0..size.x).map(move |x| UVec2::new(x, y))) {
+                let (from, to) = (area.origin() + step.min(area.size() - 1), spot + step);
+                let pixel = image.pixels()[(from.y * image.size().x + from.x) as usize];
+                pages[page][(to.y * layout.pages[page].x + to.x) as usize] =
+                    if *premultiplied { pixel } else { pixel.premultiplied() };
+            }
+        }
+        self.pages.clear();
+        for (pixels, size) in pages.into_iter().zip(&layout.pages) {
+            let image = Image::from_pixels(size.x, size.y, pixels)?;
+            self.pages.push(AtlasPage { image, premultiplied: true });
+        }
+        for region in &mut self.regions {
+            let found = known.get(&(region.page, region.area));
+            let (page, spot) = found.map_or((0, UVec2::ZERO), |&i| layout.spots[i]);
+            region.area = found.map_or(PixelRect::default(), |_| region.area);
+            (region.page, region.area.x, region.area.y) = (page, spot.x, spot.y);
+        }
+        Ok(())
+    }
+}
+
+/// How many of a frame's levels a part of it can use: those at which its pixels are not mixed with
+/// the rest of the frame. `start` is from the frame's top left, and all are as stored.
+pub(super) fn levels_of_part(levels: u32, start: UVec2, size: UVec2, whole: UVec2) -> u32 {
+    let end = UVec2::select((start + size).cmplt(whole), start + size, UVec2::ZERO);
+    levels.min((start.x | start.y | end.x | end.y).trailing_zeros())
+}
+
+/// The pixels of an area of one level of a page.
+pub(crate) struct Patch {
+    pub level: u32,
+    pub area: PixelRect,
+    pub pixels: Vec<Color>,
+}
+
+impl Patch {
+    fn halved(&self) -> Self {
+        let PixelRect { x, y, width, height } = self.area;
+        let mut pixels = Vec::with_capacity(self.pixels.len() / 4);
+        for rows in self.pixels.chunks_exact(2 * width as usize) {
+            let (upper, lower) = rows.as_chunks::<2>().0.split_at(width as usize / 2);
+            pixels.extend(upper.iter().zip(lower).map(|(&[a, b], &[c, d])| {
+                let four = [a, b, c, d].map(bytemuck::cast::<Color, [u8; 4]>);
+                let sum = |i: usize| four.iter().map(|pixel| u16::from(pixel[i])).sum::<u16>();
+                // Halves go up and down by turns, so that the levels do not grow brighter.
+                let mean = |i| ((sum(i) + 1 + (self.level & 1) as u16) / 4) as u8;
+                bytemuck::cast::<[u8; 4], Color>(std::array::from_fn(mean))
+            }));
+        }
+        let area = PixelRect::new(x / 2, y / 2, width / 2, height / 2);
+        Self { level: self.level + 1, area, pixels }
+    }
+}
+
+impl Page {
+    /// The same pixels on a page of whole blocks.
+    pub(super) fn with_levels(self, levels: u32) -> Self {
+        let size = self.size.map(|side| side.next_multiple_of(1 << levels));
+        Self { levels, ..if size == self.size { self } else { self.enlarged(size) } }
+    }
+
+    /// An area of whole blocks at each level from 0 on.
+    pub fn patches(&self, area: PixelRect) -> impl Iterator<Item = Patch> {
+        let pixels = self.rows_of(area).flat_map(|row| &self.pixels[row]).copied().collect();
+        let first = Patch { level: 0, area, pixels };
+        std::iter::successors(Some(first), |last| (last.level < self.levels).then(|| last.halved()))
+    }
+
+    /// The bytes of an area of whole blocks, over all the levels.
+    pub fn bytes_of(&self, size: UVec2) -> usize {
+        let pixels = (0..=self.levels).map(|level| (size >> level).element_product() as usize);
+        pixels.sum::<usize>() * size_of::<Color>()
+    }
+}

@@ -1,0 +1,150 @@
+//! The quads of a layer that has shapes, in painting order.
+
+use glam::Vec2;
+
+use super::tiles::Tiles;
+use super::{Figure, Shaped};
+use crate::asset::{Assets, FrameTable, Look};
+use crate::error::{Error, ErrorKind, error};
+use crate::frame::Quad;
+use crate::math::Rect;
+use crate::pipeline::DrawPath;
+use crate::pipeline::runs::{self, Run};
+use crate::scene::Shape;
+
+/// Up to this many quads, shapes are written whole, so that a moving camera uploads nothing.
+/// Past it, only what is near a view is.
+const WHOLE: f64 = 16_384.0;
+/// The most quads from the shapes of one layer: 512 MiB.
+const MOST: f64 = 4_194_304.0;
+
+#[derive(Default)]
+pub(in crate::pipeline) struct Expansion {
+    pub quads: Vec<Quad>,
+    /// The first failure since [`Self::begin`].
+    error: Option<Error>,
+    /// One for each quad that is in no run yet.
+    looks: Vec<Look>,
+    /// The quads that shapes have made, at most.
+    spent: f64,
+    origin: Vec2,
+    /// The views and some way around them, measured from the origin.
+    windows: Vec<Rect>,
+    /// Something outside the windows was left out.
+    clipped: bool,
+}
+
+impl Expansion {
+    /// Empties it, and keeps its memory.
+    pub fn begin(&mut self, origin: Vec2, views: impl Iterator<Item = Rect>) {
+        self.quads.clear();
+        (self.origin, self.spent, self.clipped) = (origin, 0.0, false);
+        self.windows.clear();
+        self.windows.extend(views.map(|view| less(view, origin).expanded(view.size() / 8.0)));
+    }
+
+    /// Whether it holds all that the views show.
+    pub fn covers(&self, mut views: impl Iterator<Item = Rect>) -> bool {
+        let held = |view| self.windows.iter().any(|window| window.holds(less(view, self.origin)));
+        !self.clipped || views.all(held)
+    }
+
+    pub fn extend(&mut self, look: Look, quads: impl IntoIterator<Item = Quad>) {
+        let before = self.quads.len();
+        self.quads.extend(quads);
+        self.looks.extend(std::iter::repeat_n(look, self.quads.len() - before));
+    }
+
+    /// Cuts the quads since the last call into runs.
+    pub fn cut(&mut self, table: &FrameTable, runs: &mut Vec<Run>) {
+        let first = (self.quads.len() - self.looks.len()) as u32;
+        runs::cut(first, self.looks.drain(..), table, DrawPath::Vertices, runs);
+    }
+
+    /// The sprite's atlas has been checked.
+    pub fn add(&mut self, sprite: Shaped, assets: &Assets) {
+        let (figure, look) = (Figure::new(sprite, assets, self.origin), sprite.placement.look);
+        if !look.is_drawn() || !figure.transform.is_finite() || figure.record.size.contains(&0) {
+            return;
+        }
+        let positive = |scale: Vec2| scale.is_finite() && scale.min_element() > 0.0;
+        match (sprite.shape, figure.mesh) {
+            (Shape::NineSlice { scale }, _) if positive(Vec2::splat(scale)) => {
+                self.add_whole(&figure, look, 9, figure.nine_slices(scale));
+            }
+            (Shape::Tiled { scale, offset }, _) if positive(scale) && offset.is_finite() => {
+                self.add_tiles(&Tiles::new(&figure, scale, offset), look);
+            }
+            (Shape::Mesh(_), Some(mesh)) => {
+                self.add_whole(&figure, look, mesh.quads.len(), figure.triangles(mesh));
+            }
+            (Shape::Mesh(id), None) => _ = self.error.get_or_insert_with(|| id.stale()),
+            _ => {}
+        }
+    }
+
+    fn add_whole(
+        &mut self,
+        figure: &Figure,
+        look: Look,
+        count: usize,
+        quads: impl Iterator<Item = Quad>,
+    ) {
+        let near = |bounds: Rect| self.windows.iter().any(|window| window.overlaps(bounds));
+        if self.spent + count as f64 > WHOLE && !near(figure.bounds()) {
+            self.clipped = true;
+        } else if self.spend(count as f64) {
+            self.extend(look, quads);
+        }
+    }
+
+    fn add_tiles(&mut self, tiles: &Tiles, look: Look) {
+        if self.spent + tiles.all.count() <= WHOLE {
+            self.spent += tiles.all.count();
+            return self.extend(look, tiles.all.iter().filter_map(|tile| tiles.quad(tile)));
+        }
+        let windows = std::mem::take(&mut self.windows);
+        let blocks = || windows.iter().map(|&window| tiles.within(window));
+        self.clipped |= blocks().all(|block| block != tiles.all);
+        if self.spend(blocks().map(|block| block.count()).sum()) {
+            for (i, block) in blocks().enumerate() {
+                // Every camera draws them all, so a tile that two of them see is written once.
+                let new = block.iter().filter(|&tile| !blocks().take(i).any(|b| b.contains(tile)));
+                self.extend(look, new.filter_map(|tile| tiles.quad(tile)));
+            }
+        }
+        self.windows = windows;
+    }
+
+    /// Whether there is room.
+    fn spend(&mut self, count: f64) -> bool {
+        let total = self.spent + count;
+        if total <= MOST {
+            self.spent = total;
+        } else {
+            self.error.get_or_insert_with(|| {
+                error!(
+                    Limit,
+                    "a tiled sprite, nine-slice or mesh is not drawn: its {count} quads near the \
+                     view would take the shapes of the layer over the limit of {MOST}"
+                )
+            });
+        }
+        total <= MOST
+    }
+
+    /// Takes the failure. Shapes that were over the limit are tried again in the next step, when
+    /// the view may be smaller.
+    pub fn finish(&mut self) -> Result<(), Error> {
+        let Some(error) = self.error.take() else { return Ok(()) };
+        if error.kind() == ErrorKind::Limit {
+            self.windows.clear();
+            self.clipped = true;
+        }
+        Err(error)
+    }
+}
+
+fn less(Rect { min, max }: Rect, origin: Vec2) -> Rect {
+    Rect { min: min - origin, max: max - origin }
+}

@@ -1,0 +1,147 @@
+//! Where a shaped sprite lies, and the quads that it is made of.
+
+use glam::{DAffine2, DVec2, UVec2, Vec2};
+
+use crate::asset::{Assets, AtlasId, Borders, FrameId, FrameRecord, Look, Mesh, Placement};
+use crate::frame::Quad;
+use crate::math::{Color, Rect};
+use crate::pack::Pack;
+use crate::scene::fields::*;
+use crate::scene::{Shape, Sprite};
+
+/// What decides the picture of a shaped sprite.
+#[derive(Clone, Copy)]
+pub(in crate::pipeline) struct Shaped {
+    pub position: Vec2,
+    pub placement: Placement,
+    pub atlas: AtlasId,
+    pub tint: Color,
+    pub shape: Shape,
+}
+
+impl Shaped {
+    pub fn of_row(pack: &Pack, row: usize) -> Self {
+        let (look, rotation) = (pack.column(LOOK)[row], pack.column(ROTATION)[row]);
+        let (scale, pivot) = (pack.column(SCALE)[row], pack.column(PIVOT)[row]);
+        Self {
+            position: pack.column(POSITION)[row],
+            placement: Placement { look, rotation, scale, pivot },
+            atlas: pack.column(ATLAS)[row].id(),
+            tint: pack.column(TINT)[row],
+            shape: Shape::decode(look, pack.column(SHAPE)[row]),
+        }
+    }
+
+    pub fn of_sprite(sprite: &Sprite) -> Self {
+        let Sprite { position, atlas, tint, look, shape, .. } = *sprite;
+        let shape = Shape::decode(look, shape);
+        Self { position, placement: sprite.placement(), atlas, tint, shape }
+    }
+
+    /// No part of it is further than this from its position, however it is turned.
+    pub fn radius(self, assets: &Assets) -> f32 {
+        let placement = Placement { rotation: 0.0, ..self.placement };
+        let upright = Self { position: Vec2::ZERO, placement, ..self };
+        let Rect { min, max } = Figure::new(upright, assets, Vec2::ZERO).bounds();
+        // The minimum turns NaN into a number.
+        (1.001 * min.abs().max(max.abs()).length()).min(f32::MAX)
+    }
+}
+
+/// A shaped sprite, with its assets looked up. Its own space is the mesh's, or else world units
+/// from its top left. It is in `f64`, since a tiled sprite may be far larger than the view.
+pub(in crate::pipeline) struct Figure<'a> {
+    pub(super) record: &'a FrameRecord,
+    pub(super) mesh: Option<&'a Mesh>,
+    /// The least and the greatest corner, in its own space.
+    pub(super) extent: [DVec2; 2],
+    /// From its own space to the world, less the origin.
+    pub(super) transform: DAffine2,
+    sprite: Shaped,
+    assets: &'a Assets,
+}
+
+impl<'a> Figure<'a> {
+    pub fn new(sprite: Shaped, assets: &'a Assets, origin: Vec2) -> Self {
+        let Placement { look, rotation, scale, pivot } = sprite.placement;
+        let (record, scale) = (assets.table.of(look), scale.as_dvec2());
+        let (sized, pivot) = (look.has(Look::SIZED), look.has(Look::OWN_PIVOT).then_some(pivot));
+        let (mesh, extent, stretch, anchor) = if let Shape::Mesh(id) = sprite.shape {
+            let mesh = assets.mesh(id);
+            let bounds = mesh.map_or(Rect::default(), |mesh| mesh.bounds);
+            let (min, size) = (bounds.min.as_dvec2(), bounds.size().as_dvec2());
+            let divisor = if sized && size.min_element() > 0.0 { size } else { DVec2::ONE };
+            let anchor = pivot.map_or(DVec2::ZERO, |pivot| min + pivot.as_dvec2() * size);
+            (mesh, [min, min + size], scale / divisor, anchor)
+        } else {
+            let own_size = (record.full_size() * record.unit).as_dvec2();
+            let size = if sized { scale.abs() } else { scale.abs() * own_size };
+            let anchor = pivot.unwrap_or(record.pivot).as_dvec2() * size;
+            (None, [DVec2::ZERO, size], scale.signum(), anchor)
+        };
+        let sign = |flag| if look.has(flag) { -1.0 } else { 1.0 };
+        let stretch = stretch * DVec2::new(sign(Look::FLIP_X), sign(Look::FLIP_Y));
+        let place = sprite.position.as_dvec2() - origin.as_dvec2();
+        let transform = DAffine2::from_scale_angle_translation(stretch, rotation.into(), place)
+            * DAffine2::from_translation(-anchor);
+        Self { record, mesh, extent, transform, sprite, assets }
+    }
+
+    /// The upright box around it, less the origin.
+    pub fn bounds(&self) -> Rect {
+        Rect::around(self.corners(self.extent))
+    }
+
+    #[inline]
+    fn place(&self, point: DVec2) -> Vec2 {
+        self.transform.transform_point2(point).as_vec2()
+    }
+
+    fn corners(&self, [min, max]: [DVec2; 2]) -> [Vec2; 4] {
+        [min, DVec2::new(max.x, min.y), max, DVec2::new(min.x, max.y)].map(|at| self.place(at))
+    }
+
+    /// The part `from` of a picture, stretched over `to`. `None` if all of it was trimmed away.
+    pub(super) fn patch(&self, record: &FrameRecord, from: Rect, to: [DVec2; 2]) -> Option<Quad> {
+        let covered = record.covered();
+        let seen = Rect { min: covered.min.max(from.min), max: covered.max.min(from.max) };
+        if !(seen.min.cmplt(seen.max) & to[0].cmplt(to[1])).all() {
+            return None;
+        }
+        // Exact at both ends, so that neighbours meet.
+        let along = [seen.min, seen.max].map(|at| ((at - from.min) / from.size()).as_dvec2());
+        let positions = self.corners(along.map(|along| to[0] * (1.0 - along) + to[1] * along));
+        let Shaped { placement, tint, .. } = self.sprite;
+        Some(Quad::new(record, placement.look, positions, seen.corners(), [tint; 4]))
+    }
+
+    /// Each of the nine samples only its own pixels, so a stretched middle takes no colour from
+    /// the borders.
+    pub(super) fn nine_slices(&self, scale: f32) -> impl Iterator<Item = Quad> {
+        let frame = FrameId { atlas: self.sprite.atlas, index: self.sprite.placement.look.frame() };
+        let Borders { left, top, right, bottom } = self.assets.borders(frame).unwrap_or_default();
+        let (before, after) = (UVec2::new(left, top), UVec2::new(right, bottom));
+        let (full, size) = (self.record.full_size(), self.extent[1]);
+        let from = [Vec2::ZERO, before.as_vec2(), full - after.as_vec2(), full];
+        let room = size / (before + after).max(UVec2::ONE).as_dvec2();
+        let unit = room.min(DVec2::splat((self.record.unit * scale).into()));
+        let first = before.as_dvec2() * unit;
+        let to = [DVec2::ZERO, first, (size - after.as_dvec2() * unit).max(first), size];
+        (0..9).filter_map(move |i| {
+            let ends = [(i % 3, i / 3), (i % 3 + 1, i / 3 + 1)];
+            let [min, max] = ends.map(|(x, y)| Vec2::new(from[x].x, from[y].y));
+            let to = ends.map(|(x, y)| DVec2::new(to[x].x, to[y].y));
+            self.patch(&self.record.cropped(Rect { min, max }), Rect { min, max }, to)
+        })
+    }
+
+    pub(super) fn triangles(&self, mesh: &Mesh) -> impl Iterator<Item = Quad> {
+        let (look, tint) = (self.sprite.placement.look, self.sprite.tint);
+        mesh.quads.iter().map(move |corners| {
+            let positions = corners.map(|corner| self.place(corner.position.as_dvec2()));
+            let points = corners.map(|corner| corner.uv * self.record.full_size());
+            let colors = corners.map(|corner| corner.color.times(tint));
+            Quad::new(self.record, look, positions, points, colors)
+        })
+    }
+}

@@ -1,0 +1,63 @@
+//! Takes the shapes of a pack through the sort, and out of its records again.
+
+use std::ops::Range;
+
+use glam::Vec2;
+
+use super::Shaped;
+use crate::asset::{Assets, Look};
+use crate::frame::{Attribute, Break, Quad, Wide};
+use crate::pack::Pack;
+use crate::pipeline::{DrawPath, PackState, retained, runs};
+use crate::scene::fields::*;
+
+/// Fewer plain sprites than this beside a shape become quads too, which saves two draws.
+const SHORT: usize = 1024;
+
+/// The positions of the rows in `seen`, except that a shaped row has its own number there. Its
+/// record then leads back to its columns, and no record is wider for it.
+pub(in crate::pipeline) fn positions_or_rows<'a>(
+    pack: &Pack,
+    seen: &[Range<usize>],
+    memory: &'a mut Vec<Vec2>,
+) -> &'a [Vec2] {
+    let (positions, looks) = (pack.column(POSITION), pack.column(LOOK));
+    let copies = retained(memory, pack.capacity());
+    for row in seen.iter().cloned().flatten() {
+        let number = bytemuck::cast([row as u32, 0]);
+        copies[row] = if looks[row].has(Look::SHAPED) { number } else { positions[row] };
+    }
+    copies
+}
+
+impl PackState {
+    /// Fills the expansion, which has been begun, and cuts the runs.
+    pub(in crate::pipeline) fn expand(&mut self, pack: &Pack, assets: &Assets, path: DrawPath) {
+        let (table, words, count) = (&assets.table, self.layout.stride() / 4, self.span.count);
+        let word = |i: usize, of: Attribute| self.records[i * words + of.offset() / 4];
+        let look = |i| Look(word(i, Attribute::Look));
+        let (expansion, runs) = (&mut self.expansion, &mut self.runs);
+        runs.clear();
+        let mut start = 0;
+        for end in (0..count).filter(|&i| look(i).has(Look::SHAPED)).chain([count]) {
+            if path == DrawPath::Instanced && end - start >= SHORT.min(count) {
+                expansion.cut(table, runs);
+                runs::cut(start as u32, (start..end).map(look), table, path, runs);
+            } else {
+                for record in self.records[start * words..end * words].chunks_exact(words) {
+                    let instance = Wide::read(bytemuck::cast_slice(record));
+                    let look = instance.plain.slim.look;
+                    let quad = Quad::of_instance(table.of(look), &instance, self.origin);
+                    expansion.extend(look, [quad]);
+                }
+            }
+            if end < count {
+                let row = word(end, Attribute::Position) as usize;
+                expansion.add(Shaped::of_row(pack, row), assets);
+            }
+            start = end + 1;
+        }
+        expansion.cut(table, runs);
+        runs.iter_mut().skip(1).for_each(|run| _ = run.cause.get_or_insert(Break::Shapes));
+    }
+}

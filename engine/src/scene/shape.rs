@@ -1,0 +1,58 @@
+//! What a sprite makes of its frame.
+
+use glam::Vec2;
+
+use crate::asset::{Look, MeshId};
+
+/// What a sprite makes of its frame. Whatever it is, the sprite sorts, culls, turns, flips and
+/// plays clips like any other. A scale here that is not a positive number draws nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Shape {
+    /// The frame is stretched evenly over the sprite.
+    #[default]
+    Plain,
+    /// The frame's [borders](crate::Borders) keep their size, and the rest is stretched. They
+    /// shrink only where the sprite is too small for them. A frame with none is stretched evenly.
+    NineSlice {
+        /// A multiple of the borders' own size.
+        scale: f32,
+    },
+    /// The frame is repeated over the sprite, and cut off at its edges.
+    Tiled {
+        /// A multiple of the frame's own size.
+        scale: Vec2,
+        /// World units from the sprite's top left to that of a tile. Change it to scroll.
+        offset: Vec2,
+    },
+    /// The frame is the texture of a mesh, whose (0, 0) is at the sprite's position. A size or a
+    /// pivot that the sprite is given refers to the upright box around the mesh.
+    Mesh(MeshId),
+}
+
+/// The numbers of a [`Shape`], as a column holds them. The [`Look`] says which kind it is.
+pub(crate) type ShapeBits = [u32; 4];
+
+impl Shape {
+    #[inline]
+    pub(crate) fn encode(self, look: Look) -> (Look, ShapeBits) {
+        let (kind, bits) = match self {
+            Self::Plain => (0, [0; 4]),
+            Self::NineSlice { scale } => (Look::NINE_SLICE, [scale.to_bits(), 0, 0, 0]),
+            Self::Tiled { scale, offset } => (Look::TILED, bytemuck::cast([scale, offset])),
+            Self::Mesh(MeshId { slot, generation }) => (Look::MESH, [slot, generation, 0, 0]),
+        };
+        (Look(look.0 & !Look::SHAPED | kind), bits)
+    }
+
+    #[inline]
+    pub(crate) fn decode(look: Look, bits: ShapeBits) -> Self {
+        let [scale, offset]: [Vec2; 2] = bytemuck::cast(bits);
+        match look.0 & Look::SHAPED {
+            Look::NINE_SLICE => Self::NineSlice { scale: scale.x },
+            Look::TILED => Self::Tiled { scale, offset },
+            Look::MESH => Self::Mesh(MeshId { slot: bits[0], generation: bits[1] }),
+            _ => Self::Plain,
+        }
+    }
+}
