@@ -50,8 +50,16 @@ fn churn(
     }
 }
 
+#[derive(Component)]
+struct Drift;
+
+fn drift(drifting: View<Drift>, mut sprites: SpritesMut) {
+    (&drifting, sprites.positions_mut()).iter().for_each(|(_, at)| at.x += 0.1);
+}
+
 fn doodle(mut canvas: UniqueViewMut<Canvas>) {
     canvas.on(Layer::new(2)).circle(Vec2::ZERO, 30.0, Color::RED);
+    canvas.on(Layer::new(3)).tiled(FrameId::WHITE, Rect::new(0.0, 0.0, 9.0, 9.0), Color::RED);
 }
 
 fn allocations(sprites: usize, path: DrawPath) -> u64 {
@@ -67,6 +75,9 @@ fn allocations(sprites: usize, path: DrawPath) -> u64 {
     let clips = clips.collect::<Result<_, Error>>().unwrap();
     let mut spawner = Spawner { rng: fastrand::Rng::with_seed(1), clips };
     engine.spawn_all((0..sprites).map(|_| spawner.next()));
+    let panel = Sprite::new(FrameId::WHITE).nine_slice(Vec2::splat(9.0)).layer(Layer::new(3));
+    engine.world.add_entity((panel, Drift));
+    engine.on_update(drift).unwrap();
     engine.world.add_unique(spawner);
     engine.on_update(fly).and(engine.on_update(churn)).and(engine.on_update(doodle)).unwrap();
 

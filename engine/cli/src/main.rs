@@ -2,6 +2,7 @@
 
 mod info;
 mod pack;
+mod render;
 mod warnings;
 
 use std::io::{self, Write};
@@ -15,6 +16,7 @@ use clap::Parser;
 enum Command {
     Pack(pack::Args),
     Info(info::Args),
+    Render(render::Args),
 }
 
 type Outcome = Result<(), Box<dyn std::error::Error>>;
@@ -25,6 +27,7 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Pack(args) => pack::run(&args, &mut out),
         Command::Info(args) => info::run(&args, &mut out),
+        Command::Render(args) => render::run(&args, &mut out),
     };
     match outcome.and_then(|()| Ok(out.flush()?)) {
         Err(error) if !is_closed_pipe(&*error) => {

@@ -7,11 +7,12 @@
 mod allocations;
 mod compare;
 mod paint;
+mod sample;
 
 use std::collections::HashMap;
 
 use bowsprite::prelude::*;
-use bowsprite::{SpriteRef, glam::DVec2};
+use bowsprite::{Borders, MeshId, SpriteRef, Vertex, glam::DVec2};
 
 pub use allocations::CountingAllocator;
 pub use compare::{Expected, TOLERANCE, differences};
@@ -22,11 +23,12 @@ pub struct Art {
     pub image: Image,
     pub pivot: Vec2,
     pub filter: Filter,
+    pub borders: Borders,
 }
 
 impl Art {
     pub fn new(image: Image, filter: Filter) -> Self {
-        Self { image, pivot: Vec2::splat(0.5), filter }
+        Self { image, pivot: Vec2::splat(0.5), filter, borders: Borders::default() }
     }
 }
 
@@ -43,6 +45,7 @@ pub struct Stamp {
     pivot: Option<Vec2>,
     tint: Color,
     blend: Blend,
+    shape: Shape,
 }
 
 impl Stamp {
@@ -50,7 +53,21 @@ impl Stamp {
     pub fn over(frame: FrameId, to: Rect, tint: Color) -> Self {
         let (position, scale, pivot) = (to.min.as_dvec2(), to.size().as_dvec2(), Some(Vec2::ZERO));
         let blend = Blend::Alpha;
-        Self { frame, position, rotation: 0.0, scale, sized: true, pivot, tint, blend }
+        Self {
+            frame,
+            position,
+            rotation: 0.0,
+            scale,
+            sized: true,
+            pivot,
+            tint,
+            blend,
+            shape: Shape::Plain,
+        }
+    }
+
+    pub fn shape(self, shape: Shape) -> Self {
+        Self { shape, ..self }
     }
 
     fn of(sprite: SpriteRef) -> Option<Self> {
@@ -65,6 +82,7 @@ impl Stamp {
             pivot: sprite.pivot(),
             tint: sprite.tint(),
             blend: sprite.blend(),
+            shape: sprite.shape(),
         })
     }
 }
@@ -79,6 +97,8 @@ pub struct Oracle {
     pub spawned: Vec<EntityId>,
     /// In the order of the calls.
     pub canvas: Vec<(Layer, Stamp)>,
+    /// The triangles of each mesh.
+    pub meshes: HashMap<MeshId, Vec<[Vertex; 3]>>,
 }
 
 impl Oracle {
@@ -109,7 +129,9 @@ impl Oracle {
             {
                 let art =
                     if stamp.frame == FrameId::WHITE { &white } else { &self.art[&stamp.frame] };
-                paint::paint(&mut expected, &screen, camera, stamp, art);
+                let mesh =
+                    if let Shape::Mesh(id) = stamp.shape { &self.meshes[&id][..] } else { &[] };
+                paint::paint(&mut expected, &screen, camera, stamp, art, mesh);
             }
         }
         expected

@@ -80,7 +80,7 @@ fn a_packed_frame_equals_its_loose_image() {
         for round in 0..12 {
             let image = letter((16, 14), (dice.rng.u32(..=10), dice.rng.u32(..=4)), dice.color());
             let filter = dice.pick(&[Filter::Linear, Filter::Nearest]);
-            let art = Art { image: image.clone(), pivot: dice.pair(0.0, 1.0), filter };
+            let art = Art { pivot: dice.pair(0.0, 1.0), ..Art::new(image.clone(), filter) };
             let loose = rig.engine.add_atlas(Atlas::image(image).filter(filter).pivot(art.pivot));
             let loose = rig.engine.unique::<Assets>().frame_at(loose.unwrap(), 0).unwrap();
             rig.oracle.learn(loose, art.clone());

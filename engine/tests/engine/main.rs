@@ -1,13 +1,21 @@
 //! The engine through its public API. One program, so that it is linked once.
 
 mod anim;
+mod art;
 mod bad_input;
 mod canvas;
+#[cfg(feature = "all-formats")]
+mod corpus;
 mod costs;
 mod faults;
 mod laws;
 mod packs;
 mod random;
 mod rig;
+mod shapes;
 mod stages;
 mod systems;
+
+// The table of the corpus is shared with the library's own tests, and names these from the root.
+#[cfg(feature = "all-formats")]
+use bowsprite::{Atlas, Color, Image};

@@ -34,7 +34,7 @@ impl Dice {
         for i in 0..9 {
             let image = letter((10 + i, 14), (i % 4, i % 5), dice.color());
             let filter = [Filter::Linear, Filter::Nearest][i as usize % 2];
-            let art = Art { image, pivot: dice.pair(0.0, 1.0), filter };
+            let art = Art { pivot: dice.pair(0.0, 1.0), ..Art::new(image, filter) };
             let turn = [None, Some(Turn::Clockwise), Some(Turn::CounterClockwise)][i as usize % 3];
             dice.frames.push(rig.stored(art, turn, i > 2));
         }

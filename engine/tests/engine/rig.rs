@@ -85,8 +85,9 @@ impl Rig {
             };
             image.get(min.x + x, min.y + y).unwrap()
         });
-        let mut region =
-            Region::new("art", PixelRect::new(3, 2, stored.x, stored.y)).pivot(art.pivot);
+        let mut region = Region::new("art", PixelRect::new(3, 2, stored.x, stored.y))
+            .pivot(art.pivot)
+            .nine_slice(art.borders);
         region = if trim { region.trimmed(min.as_ivec2(), full) } else { region };
         region = if let Some(turn) = turn { region.turned(turn) } else { region };
         let atlas = Atlas::regions(page.unwrap(), [region]).filter(art.filter);

@@ -2,6 +2,7 @@
 
 mod info;
 mod pack;
+mod render;
 
 use std::collections::BTreeMap;
 use std::fs;
