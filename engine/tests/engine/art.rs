@@ -78,7 +78,8 @@ fn mipmaps_are_the_means_of_the_frame_even_on_a_page_that_grows_and_is_patched()
             let (frame, entity) = add(rig, filter, vec2(i as f32 * 5.0 - 35.0, 3.0));
             rig.camera(|camera| camera.zoom = [0.9, 0.4, 0.22, 0.1, 0.05][i % 5]);
             rig.check(i);
-            patches += usize::from(rig.engine.stats().uploaded_bytes < 10_000);
+            // A row of the frame table, and less than two images.
+            patches += usize::from(rig.engine.stats().uploaded_bytes < 32_768 + 9_000);
             if i % 3 == 2 {
                 rig.engine.world.delete_entity(entity);
                 rig.engine.unique::<Assets>().remove(frame.atlas()).unwrap();
