@@ -10,9 +10,9 @@ use crate::asset::{Assets, Atlas, AtlasId, Clip, ClipId, FrameId, Ticks};
 use crate::error::Error;
 use crate::frame::{Frame, Sources, Stats};
 use crate::input::{Input, Screen, Time};
-use crate::pack::Dirt;
+use crate::pack::{CHUNK, Dirt};
 use crate::parallel;
-use crate::pipeline::{self, FrameSources, Pipeline, Settings};
+use crate::pipeline::{self, FoldReport, FrameSources, Pipeline, Settings, Spatial};
 use crate::scene::{
     self, Cameras, Canvas, ClipEvents, CommandQueue, Commands, Sprites, SpritesMut,
 };
@@ -21,8 +21,8 @@ use crate::system::{self, Schedule, System};
 /// A game: a shipyard world and the systems that run on it. It needs no window.
 ///
 /// The world starts with these uniques: [`Assets`], [`Cameras`], [`Canvas`], [`ClipEvents`],
-/// [`CommandQueue`], [`Input`], [`Screen`], [`Settings`], [`Stats`] and [`Time`]. The methods that
-/// reach them are shorthands, which panic if the unique has been removed or is borrowed already.
+/// [`CommandQueue`], [`Input`], [`Screen`], [`Settings`], [`Spatial`], [`Stats`] and [`Time`]. The
+/// methods that reach them are shorthands, which panic if the unique has been removed or is borrowed already.
 pub struct Engine {
     /// The game's entities, components and uniques, and the engine's.
     pub world: World,
@@ -50,6 +50,7 @@ impl Engine {
         world.add_unique(Input::default());
         world.add_unique(Screen::default());
         world.add_unique(Settings::default());
+        world.add_unique(Spatial::default());
         world.add_unique(Stats::default());
         world.add_unique(Time::default());
         world.add_unique(Pipeline::default());
@@ -91,6 +92,21 @@ impl Engine {
     /// The counts and times of the last step.
     pub fn stats(&self) -> Stats {
         *self.unique::<Stats>()
+    }
+
+    /// What has become of the sprites that are marked static. It brings the frame up to date, and
+    /// looks at every sprite.
+    ///
+    /// # Errors
+    /// As [`Engine::step`], if the world has been edited since the last.
+    pub fn fold_report(&mut self) -> Result<FoldReport, Error> {
+        let rebuilt_chunks = self.unique::<Pipeline>().rebuilt_chunks();
+        if self.sprites().packs.all().iter().any(|pack| pack.dirt() != Dirt::NONE) {
+            self.build_frame()?;
+        }
+        let (assets, folding) = (self.unique::<Assets>(), self.unique::<Settings>().folding);
+        let report = self.unique::<Pipeline>().fold_report(&self.sprites().packs, &assets, folding);
+        Ok(FoldReport { rebuilt_chunks, ..report })
     }
 
     /// [`Assets::add_image`].
@@ -197,8 +213,7 @@ impl Engine {
     pub(crate) fn build_frame(&mut self) -> Result<(), Error> {
         let (world, stages) = (&self.world, &self.stages);
         let busy_rows = world.run(|sprites: Sprites| {
-            let busy = sprites.packs.all().iter().filter(|pack| pack.dirt() != Dirt::NONE);
-            busy.map(|pack| pack.len()).sum()
+            sprites.packs.all().iter().map(|pack| pack.dirty_chunks().len() * CHUNK).sum()
         });
         parallel::enter(busy_rows, || stages.run_with_world(world)).map_err(system::failure)?;
         self.unique::<Pipeline>().error.take().map_or(Ok(()), Err)

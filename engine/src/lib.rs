@@ -27,7 +27,7 @@ pub use glam::{IVec2, UVec2, Vec2};
 pub use input::{Input, InputEvent, Key, MouseButton, Screen, Time, Touch, TouchId, TouchPhase};
 pub use math::{Color, PixelRect, Rect};
 pub use pack::{Column, ColumnMut, Join};
-pub use pipeline::{DrawPath, Settings, stages};
+pub use pipeline::{DrawPath, FoldReport, Found, LayerIndex, Settings, Spatial, stages};
 pub use platform::{Offscreen, Shown, Window};
 pub use scene::{
     Camera, CameraId, Cameras, Canvas, ClipEvent, ClipEventKind, ClipEvents, Columns, CommandQueue,
@@ -51,7 +51,7 @@ pub mod prelude {
     pub use crate::{
         Assets, Atlas, AtlasId, Blend, Camera, Cameras, Canvas, Clip, ClipEventKind, ClipEvents,
         ClipId, Color, Commands, Engine, Error, Filter, FrameId, Grid, Image, Input, Join, Key,
-        Layer, LayerMask, MouseButton, Offscreen, Rect, Screen, Shape, Sprite, Sprites, SpritesMut,
-        Stats, Time, Window,
+        Layer, LayerMask, MouseButton, Offscreen, Rect, Screen, Shape, Spatial, Sprite, Sprites,
+        SpritesMut, Stats, Time, Window,
     };
 }

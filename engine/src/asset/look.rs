@@ -45,6 +45,8 @@ pub(crate) struct Look(pub u32);
 
 impl Look {
     pub const FRAME: u32 = (1 << 21) - 1;
+    /// The game has said that the sprite seldom changes. No shader reads it.
+    pub const STATIC: u32 = 1 << 21;
     /// Two bits, which are 0 for a plain sprite and else one of the next three. A shaped sprite
     /// never reaches a shader as an instance.
     pub const SHAPED: u32 = 3 << 22;

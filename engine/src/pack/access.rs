@@ -11,7 +11,7 @@ use bytemuck::Pod;
 use shipyard::EntityId;
 
 use super::packs::Slot;
-use super::{CHUNK, Dirt, Field, Pack, Packs};
+use super::{Dirt, Field, Pack, Packs};
 
 /// One property of every sprite, to read. Joins like a shipyard view, and yields `&T`.
 #[derive(Clone, Copy)]
@@ -69,7 +69,7 @@ impl<'a, T: Pod> ColumnMut<'a, T> {
 /// `rows` lie in one chunk of the pack, and the caller has sole use of their cells for `'a`.
 #[inline]
 unsafe fn cells_mut<'a, T: Pod>(pack: &Pack, field: Field<T>, rows: Range<usize>) -> &'a mut [T] {
-    Dirt::of(field).mark(&pack.dirt[rows.start / CHUNK]);
+    pack.marks.mark(Dirt::of(field), rows.clone());
     let first = pack.columns[field.index()].pointer::<T>();
     // SAFETY: as the caller promises.
     unsafe { std::slice::from_raw_parts_mut(first.add(rows.start), rows.len()) }

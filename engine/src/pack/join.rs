@@ -6,14 +6,13 @@
 
 use std::marker::PhantomData;
 use std::ptr::NonNull;
-use std::sync::atomic::AtomicU16;
 
 use bytemuck::Pod;
 use shipyard::EntityId;
 use shipyard::iter::{RawEntityIdAccess, ShiperatorCaptain, ShiperatorOutput, ShiperatorSailor};
 
 use super::packs::Slot;
-use super::{CHUNK, Column, ColumnMut, Dirt, Field, Pack, Packs, Row, RowMut, Slots};
+use super::{Column, ColumnMut, Dirt, Field, Pack, Packs, Row, RowMut, Slots};
 use crate::cpu::{prefetch, prefetch_to_write};
 
 /// What a join yields for a row, in two steps, so that many rows can be on their way from memory
@@ -57,25 +56,20 @@ impl<'a, T: Pod> Access<'a> for Read<T> {
 pub struct Write<T>(Field<T>);
 
 impl<'a, T: Pod> Access<'a> for Write<T> {
-    type Found = (*mut T, &'a AtomicU16);
+    type Found = (*mut T, Row<'a>);
     type Out = &'a mut T;
 
     #[inline]
     unsafe fn find(self, pack: &'a Pack, row: usize) -> Self::Found {
-        // SAFETY: the row is in the pack, and every chunk of a pack has its dirt.
-        let found = unsafe {
-            (
-                pack.columns[self.0.index()].pointer::<T>().add(row),
-                pack.dirt.get_unchecked(row / CHUNK),
-            )
-        };
-        prefetch_to_write(found.0);
-        found
+        // SAFETY: the row is in the pack.
+        let cell = unsafe { pack.columns[self.0.index()].pointer::<T>().add(row) };
+        prefetch_to_write(cell);
+        (cell, Row { pack, row })
     }
 
     #[inline]
-    unsafe fn open(self, (cell, dirt): Self::Found) -> &'a mut T {
-        Dirt::of(self.0).mark(dirt);
+    unsafe fn open(self, (cell, Row { pack, row }): Self::Found) -> &'a mut T {
+        pack.marks.mark(Dirt::of(self.0), row..row + 1);
         // SAFETY: the column is borrowed exclusively for `'a`, and the row is opened once.
         unsafe { &mut *cell }
     }

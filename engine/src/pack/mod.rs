@@ -11,6 +11,7 @@
 mod access;
 mod cells;
 mod join;
+mod marks;
 mod packs;
 mod par_join;
 mod rows;
@@ -19,6 +20,7 @@ pub use access::{Column, ColumnMut, Row, RowMut};
 pub(crate) use cells::Field;
 pub(crate) use join::joins;
 pub use join::{FromRow, FromRowMut, Joined, ReadRow, WriteRow};
+pub(crate) use marks::{Dirt, bits_of, rows_in};
 pub(crate) use packs::{Move, PackId, Packs, Tag};
 pub use par_join::{Distinct, Join, Slots};
-pub(crate) use rows::{CHUNK, ChunksMut, Dirt, Pack};
+pub(crate) use rows::{CHUNK, ChunksMut, Pack};

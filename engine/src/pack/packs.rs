@@ -121,6 +121,20 @@ impl Packs {
         }
     }
 
+    /// Those whose tags lie in a range.
+    pub(crate) fn with_tags(&self, tags: Range<Tag>) -> impl Iterator<Item = &Pack> {
+        let [start, end] =
+            [tags.start, tags.end].map(|tag| self.by_tag.partition_point(|own| own.0 < tag));
+        self.by_tag[start..end].iter().map(|&(_, id)| self.get(id))
+    }
+
+    /// The pack and row of the entity with this index, if there is one.
+    #[inline]
+    pub(crate) fn place_of(&self, index: u32) -> Option<(PackId, usize)> {
+        let slot = self.slots.get(index as usize).filter(|slot| slot.stamp != 0)?;
+        Some((slot.pack, slot.row as usize))
+    }
+
     /// The entity that has a row and this index.
     pub(crate) fn entity(&self, index: u32) -> EntityId {
         self.members[index as usize]

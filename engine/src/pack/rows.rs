@@ -1,12 +1,12 @@
 //! The rows that share one tag.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 
 use bytemuck::Pod;
 
 use super::Tag;
 use super::cells::{Cells, FIELDS, Field};
+use super::marks::{Dirt, Marks, rows_in};
 use crate::parallel;
 
 /// Rows that are marked dirty, summarised and uploaded together.
@@ -17,53 +17,10 @@ pub(super) const ENTITY: Field<u32> = Field::at(14);
 /// Counts up with each new row, and goes with the row to any other pack.
 pub(super) const SERIAL: Field<u64> = Field::at(15);
 
-/// What may have changed in a chunk since [`Pack::clean`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Dirt(pub(super) u16);
-
-impl Dirt {
-    pub const NONE: Self = Self(0);
-    /// Rows came or moved, so any cell may differ.
-    pub const ROWS: Self = Self(1 << 14);
-    /// Rows became tombstones.
-    pub const REMOVED: Self = Self(1 << 15);
-
-    #[inline]
-    pub const fn of<T>(field: Field<T>) -> Self {
-        Self(1 << field.index())
-    }
-
-    #[inline]
-    pub const fn and(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    /// Whether any of `other` may have changed.
-    #[inline]
-    pub fn touches(self, other: Self) -> bool {
-        self.0 & (other.0 | Self::ROWS.0) != 0
-    }
-
-    /// Whether any of `other` was itself marked.
-    #[inline]
-    pub fn has(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-
-    #[inline]
-    pub(super) fn mark(self, chunk: &AtomicU16) {
-        // Nearly always set already. A load leaves the line shared between cores.
-        if chunk.load(Relaxed) & self.0 != self.0 {
-            chunk.fetch_or(self.0, Relaxed);
-        }
-    }
-}
-
 pub struct Pack {
     pub(super) tag: Tag,
     pub(super) columns: [Cells; FIELDS],
-    /// One for each chunk of the capacity.
-    pub(super) dirt: Vec<AtomicU16>,
+    pub(super) marks: Marks,
     /// A bit for each row of the capacity, set on tombstones.
     dead: Vec<u64>,
     dead_count: usize,
@@ -71,7 +28,7 @@ pub struct Pack {
     len: usize,
     capacity: usize,
     /// A bit for each column. One that is in neither this nor the dirt is all zeros.
-    used: u16,
+    used: u32,
 }
 
 impl Pack {
@@ -83,9 +40,9 @@ impl Pack {
         for &(index, width) in schema.iter().chain(&[ENTITY.shape(), SERIAL.shape()]) {
             columns[index] = Cells::new(width, 0);
         }
-        let (dirt, dead) = (Vec::new(), Vec::new());
+        let (marks, dead) = (Marks::new(), Vec::new());
         let used = Dirt::of(ENTITY).and(Dirt::of(SERIAL)).0;
-        Self { tag, columns, dirt, dead, dead_count: 0, len: 0, capacity: 0, used }
+        Self { tag, columns, marks, dead, dead_count: 0, len: 0, capacity: 0, used }
     }
 
     pub(crate) fn tag(&self) -> Tag {
@@ -147,14 +104,28 @@ impl Pack {
 
     #[inline]
     pub(crate) fn dirt_of(&self, chunk: usize) -> Dirt {
-        Dirt(self.dirt[chunk].load(Relaxed))
+        self.marks.of(chunk)
     }
 
     /// The dirt of all the chunks together.
     pub(crate) fn dirt(&self) -> Dirt {
-        // The first chunk also speaks for a pack that has lost all its rows.
-        let chunks = self.dirt.iter().take(self.chunk_count().max(1));
-        Dirt(chunks.fold(0, |all, chunk| all | chunk.load(Relaxed)))
+        self.marks.all()
+    }
+
+    /// A range that holds every dirty chunk.
+    pub(crate) fn dirty_chunks(&self) -> Range<usize> {
+        self.marks.dirty(self.chunk_count())
+    }
+
+    /// A bit for each row from `64 * word` that a game may have changed, added or removed. It is
+    /// exact only in a watched chunk.
+    pub(crate) fn touched(&self, word: usize) -> u64 {
+        self.marks.touched(word)
+    }
+
+    /// Has a chunk's rows marked one by one from the next step on, which slows writing to them.
+    pub(crate) fn watch(&mut self, chunk: usize, watched: bool) {
+        self.marks.watch(chunk, watched);
     }
 
     /// Brings [`Self::uses`] up to date, and returns [`Self::dirt`].
@@ -166,14 +137,13 @@ impl Pack {
 
     pub(crate) fn clean(&mut self) {
         self.note_use();
-        let chunks = self.chunk_count().max(1);
-        self.dirt.iter_mut().take(chunks).for_each(|chunk| *chunk.get_mut() = 0);
+        self.marks.clean();
     }
 
     #[inline]
     pub(crate) fn set<T: Pod>(&mut self, field: Field<T>, row: usize, value: T) {
         self.columns[field.index()].as_mut_slice()[..self.len][row] = value;
-        *self.dirt[row / CHUNK].get_mut() |= Dirt::of(field).0;
+        self.marks.mark(Dirt::of(field), row..row + 1);
     }
 
     /// Writes the cells of the rows that were just pushed, unless they are zeros in a column of
@@ -206,10 +176,16 @@ impl Pack {
         let b = b.as_mut_slice()[..len].chunks_mut(rows_at_once);
         let c = c.as_mut_slice()[..len].chunks_mut(rows_at_once);
         let entities = entities.as_slice()[..len].chunks(rows_at_once);
-        let dirt = self.dirt.chunks_mut(rows_at_once / CHUNK);
-        let marks = dirt.zip(self.dead.chunks(rows_at_once / 64));
-        (a.zip(b).zip(c).zip(entities).zip(marks)).map(|((((a, b), c), entities), (dirt, dead))| {
-            ChunksMut { columns: (a, b, c), entities, dirt, dead }
+        let (marks, dead) = (&self.marks, &self.dead);
+        let firsts = (0..).step_by(rows_at_once / CHUNK);
+        (a.zip(b).zip(c).zip(entities).zip(firsts)).map(move |((((a, b), c), entities), first)| {
+            ChunksMut {
+                columns: (a, b, c),
+                entities,
+                first,
+                marks,
+                dead: &dead[first * CHUNK / 64..],
+            }
         })
     }
 
@@ -225,7 +201,9 @@ impl Pack {
         self.len += count;
         self.init(ENTITY, entities);
         self.init(SERIAL, (0..count).map(|i| serial + i as u64));
-        self.mark_moved(first..self.len);
+        for rows in (first / CHUNK..self.chunk_count()).map(|chunk| self.rows_of(chunk)) {
+            self.marks.mark(Dirt::ROWS, rows.start.max(first)..rows.end);
+        }
         first
     }
 
@@ -233,7 +211,7 @@ impl Pack {
     pub(super) fn kill(&mut self, row: usize) {
         self.dead[row / 64] |= 1 << (row % 64);
         self.dead_count += 1;
-        *self.dirt[row / CHUNK].get_mut() |= Dirt::REMOVED.0;
+        self.marks.mark(Dirt::REMOVED, row..row + 1);
     }
 
     /// Whether tombstones are a quarter of the rows, so that compacting is O(1) for each of them.
@@ -272,7 +250,7 @@ impl Pack {
                 column.copy_from(0, &old, 0..self.len);
             }
         }
-        self.dirt.resize_with(capacity.div_ceil(CHUNK), AtomicU16::default);
+        self.marks.resize(capacity);
         self.dead.resize(capacity.div_ceil(64), 0);
         self.capacity = capacity;
     }
@@ -334,24 +312,18 @@ impl Pack {
     }
 
     fn mark_moved(&mut self, rows: Range<usize>) {
-        for chunk in &mut self.dirt[rows.start / CHUNK..rows.end.div_ceil(CHUNK)] {
-            *chunk.get_mut() |= Dirt::ROWS.0;
+        for chunk in rows.start / CHUNK..rows.end.div_ceil(CHUNK) {
+            self.marks.mark_chunk(Dirt::ROWS.and(Dirt::MOVED), chunk);
         }
     }
 }
 
 fn dead_rows(dead: &[u64], chunk: usize) -> impl Iterator<Item = usize> {
     let words = dead[chunk * CHUNK / 64..].iter().take(CHUNK / 64).copied();
-    (chunk * CHUNK..).step_by(64).zip(words).flat_map(|(first, mut word)| {
-        std::iter::from_fn(move || {
-            let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
-            word &= word - 1;
-            Some(first + bit)
-        })
-    })
+    (chunk * CHUNK / 64..).zip(words).flat_map(|(word, bits)| rows_in(word, bits))
 }
 
-fn used_columns(columns: &mut [Cells], used: u16) -> impl Iterator<Item = (usize, &mut Cells)> {
+fn used_columns(columns: &mut [Cells], used: u32) -> impl Iterator<Item = (usize, &mut Cells)> {
     columns.iter_mut().enumerate().filter(move |(index, _)| used >> index & 1 != 0)
 }
 
@@ -360,7 +332,9 @@ pub(crate) struct ChunksMut<'a, A, B, C> {
     pub columns: (&'a mut [A], &'a mut [B], &'a mut [C]),
     /// The index of each row's entity.
     pub entities: &'a [u32],
-    dirt: &'a mut [AtomicU16],
+    /// The pack's number for its first chunk.
+    first: usize,
+    marks: &'a Marks,
     dead: &'a [u64],
 }
 
@@ -370,10 +344,10 @@ impl<'a, A, B, C> ChunksMut<'a, A, B, C> {
     }
 
     pub fn dirt_of(&self, chunk: usize) -> Dirt {
-        Dirt(self.dirt[chunk].load(Relaxed))
+        self.marks.of(self.first + chunk)
     }
 
     pub fn mark(&mut self, chunk: usize, dirt: Dirt) {
-        *self.dirt[chunk].get_mut() |= dirt.0;
+        self.marks.mark_chunk(dirt, self.first + chunk);
     }
 }

@@ -28,10 +28,16 @@ pub(super) fn anim(
         if !pack.uses(ALARM) || !due {
             continue;
         }
+        let rows = state
+            .chunks
+            .iter()
+            .filter(|chunk| chunk.alarm != Alarm::OFF)
+            .count()
+            .max(pack.dirty_chunks().len())
+            * CHUNK;
         let pieces = pack.capacity().div_ceil(PIECE).max(state.events.len());
         state.events.resize_with(pieces, Vec::new);
         let states = state.chunks.chunks_mut(CHUNKS_IN_PIECE).zip(&mut state.events);
-        let rows = pack.len();
         let pieces = pack.chunks_mut((LOOK, ALARM, CURSOR), PIECE).zip(states);
         parallel::for_each(rows, pieces, |(mut piece, (chunks, events))| {
             vectorized(

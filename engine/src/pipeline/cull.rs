@@ -21,6 +21,12 @@ fn y_key(y: f32) -> u32 {
     floor_to_int(y * Y_GRID) as u32 ^ 1 << 31
 }
 
+#[inline(always)]
+fn deep_y_key(y: f32, depth: &f32) -> u32 {
+    y_key(y + if depth.is_nan() { 0.0 } else { *depth })
+}
+
+#[derive(Clone, Copy)]
 pub(super) struct Culler<'a> {
     pub pack: &'a Pack,
     pub assets: &'a Assets,
@@ -38,9 +44,7 @@ impl Culler<'_> {
             Order::Y if !self.pack.uses(DEPTH) => {
                 self.keep_seen(rows, radius, keys, |y, _| y_key(y))
             }
-            Order::Y => self.keep_seen(rows, radius, keys, |y, depth| {
-                y_key(y + if depth.is_nan() { 0.0 } else { *depth })
-            }),
+            Order::Y => self.keep_seen(rows, radius, keys, deep_y_key),
         }
     }
 
@@ -78,6 +82,18 @@ impl Culler<'_> {
         }
     }
 
+    /// The key of one row, seen or not.
+    #[inline]
+    pub fn key(&self, row: usize) -> u32 {
+        let depth = if self.pack.uses(DEPTH) { self.pack.column(DEPTH)[row] } else { 0.0 };
+        match self.order {
+            Order::Spawn | Order::Grouped => 0,
+            Order::Depth => float_key(depth),
+            Order::Y => deep_y_key(self.pack.column(POSITION)[row].y, &depth),
+        }
+    }
+
+    #[inline]
     pub fn bounds(&self, row: usize, look: Look) -> Rect {
         let (pack, assets) = (self.pack, self.assets);
         if look.has(Look::SHAPED) {

@@ -7,12 +7,15 @@
 mod anim;
 mod canvas;
 mod cull;
+mod entries;
+mod fold;
 mod prepare;
 mod radix;
 mod runs;
 mod settings;
 mod shapes;
 mod sort;
+mod spatial;
 pub mod stages;
 mod summary;
 mod sync;
@@ -26,7 +29,9 @@ use glam::Vec2;
 use shipyard::scheduler::ScheduledWorkload;
 use shipyard::{Unique, Workload};
 
+pub use fold::FoldReport;
 pub use settings::{DrawPath, Settings};
+pub use spatial::{Found, LayerIndex, Spatial};
 pub(crate) use sync::FrameSources;
 
 use crate::asset::Ticks;
@@ -41,6 +46,7 @@ pub(crate) fn workload() -> ScheduledWorkload {
     let stages = Workload::new("bowsprite")
         .with_system(prepare::prepare)
         .with_system(anim::anim)
+        .with_system(spatial::index)
         .with_system(transform::transform)
         .with_system(sort::sort)
         .with_system(sync::sync);
@@ -75,6 +81,8 @@ pub(crate) struct Pipeline {
     order: Vec<PackId>,
     /// Words, shared by all the sorts.
     scratch: Vec<u32>,
+    entries: entries::SortScratch,
+    cells: fold::Cells,
 }
 
 #[derive(Default)]
@@ -85,6 +93,8 @@ struct PackState {
     events: Vec<Vec<ClipEvent>>,
     /// The earliest of the chunks'.
     alarm: Alarm,
+    /// While it has many static sprites. It then stands in for `keys`, `seen` and `culled_to`.
+    fold: Option<Box<fold::Fold>>,
     plan: Plan,
     /// The plan's buffers and runs must be made again.
     outdated: bool,
@@ -105,6 +115,13 @@ struct PackState {
     /// These two are used only while the pack has shapes. The second takes the place of `quads`.
     positions_or_rows: Vec<Vec2>,
     expansion: shapes::Expansion,
+}
+
+impl Pipeline {
+    /// How many chunks of folded sprites the last frame edited.
+    pub fn rebuilt_chunks(&self) -> usize {
+        self.cells.count_edited()
+    }
 }
 
 impl PackState {

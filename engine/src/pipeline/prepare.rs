@@ -63,7 +63,7 @@ fn retag(sprites: &mut SpriteStorage, moves: &mut Vec<Move>) {
         if PackTag(pack.tag()).layer().order == Order::Grouped {
             causes = causes.and(Dirt::of(ATLAS)).and(Dirt::of(LOOK));
         }
-        for chunk in 0..if pack.dirt().has(causes) { pack.chunk_count() } else { 0 } {
+        for chunk in if pack.dirt().has(causes) { pack.dirty_chunks() } else { 0..0 } {
             let mut rows = sprites.packs.get(from).rows_of(chunk);
             if !sprites.packs.get(from).dirt_of(chunk).has(causes) {
                 continue;
@@ -101,20 +101,26 @@ fn leave(sprites: &mut SpriteStorage, at: (PackId, usize), tag: PackTag, moves: 
 
 /// Hides the tombstones and stops their clips, so that no later stage has to know of them.
 fn bury(pack: &mut Pack) {
-    let (rows, animated) = (pack.len(), pack.uses(ALARM));
-    parallel::for_each(rows, pack.chunks_mut((LOOK, ALARM, CURSOR), PIECE), |mut piece| {
-        for chunk in 0..piece.entities.len().div_ceil(CHUNK) {
-            if piece.dirt_of(chunk).has(Dirt::REMOVED) {
-                for row in piece.dead_rows(chunk) {
-                    piece.columns.0[row] = Look(Look::HIDDEN);
-                    if animated {
-                        piece.columns.1[row] = Alarm::OFF;
+    let (dirty, animated) = (pack.dirty_chunks(), pack.uses(ALARM));
+    let pieces =
+        pack.chunks_mut((LOOK, ALARM, CURSOR), PIECE).take(dirty.end.div_ceil(CHUNKS_IN_PIECE));
+    parallel::for_each(
+        dirty.len() * CHUNK,
+        pieces.skip(dirty.start / CHUNKS_IN_PIECE),
+        |mut piece| {
+            for chunk in 0..piece.entities.len().div_ceil(CHUNK) {
+                if piece.dirt_of(chunk).has(Dirt::REMOVED) {
+                    for row in piece.dead_rows(chunk) {
+                        piece.columns.0[row] = Look(Look::HIDDEN);
+                        if animated {
+                            piece.columns.1[row] = Alarm::OFF;
+                        }
                     }
+                    piece.mark(chunk, Dirt::of(LOOK));
                 }
-                piece.mark(chunk, Dirt::of(LOOK));
             }
-        }
-    });
+        },
+    );
 }
 
 /// Has every clip looked at again, since its frames may have changed.
@@ -127,15 +133,17 @@ fn ring_all(pack: &mut Pack) {
 }
 
 fn summarise(pack: &Pack, state: &mut PackState, assets: &Assets, revised: bool) {
+    let range = if revised { 0..state.chunks.len() } else { pack.dirty_chunks() };
     let revised = if revised { Dirt::of(ATLAS) } else { Dirt::NONE };
     let dirt_of = |chunk| pack.dirt_of(chunk).and(revised);
-    let dirty = (0..state.chunks.len()).filter(|&i| dirt_of(i).touches(Summary::DEPENDS_ON));
-    let rows = dirty.count() * CHUNK;
-    parallel::for_each(rows, state.chunks.chunks_mut(CHUNKS_IN_PIECE).enumerate(), |(i, piece)| {
+    let rows = range.clone().filter(|&i| dirt_of(i).touches(Summary::DEPENDS_ON)).count() * CHUNK;
+    let pieces =
+        range.clone().step_by(CHUNKS_IN_PIECE).zip(state.chunks[range].chunks_mut(CHUNKS_IN_PIECE));
+    parallel::for_each(rows, pieces, |(first, piece)| {
         vectorized(
             #[inline(always)]
             || {
-                for (chunk, state) in (i * CHUNKS_IN_PIECE..).zip(piece) {
+                for (chunk, state) in (first..).zip(piece) {
                     state.summary.update(pack, pack.rows_of(chunk), dirt_of(chunk), assets);
                 }
             },

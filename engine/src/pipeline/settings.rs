@@ -6,13 +6,15 @@ use shipyard::Unique;
 pub struct Settings {
     /// Whether sprites that no camera sees are left out. On by default.
     pub culling: bool,
+    /// Whether sprites that are marked static are folded. On by default.
+    pub folding: bool,
     /// The way that sprites take to the GPU.
     pub path: DrawPath,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { culling: true, path: DrawPath::default() }
+        Self { culling: true, folding: true, path: DrawPath::default() }
     }
 }
 

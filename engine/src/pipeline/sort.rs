@@ -22,6 +22,10 @@ pub(super) fn sort(sprites: Sprites, mut pipeline: UniqueViewMut<Pipeline>) {
 }
 
 fn write_records(pack: &Pack, state: &mut PackState, scratch: &mut Vec<u32>) {
+    state.layout = Layout::holding(state.total.attributes);
+    if let Some(fold) = &mut state.fold {
+        return fold.window.merge(pack, state.layout, &mut state.records);
+    }
     let (mut memory, looks) = (std::mem::take(&mut state.positions_or_rows), pack.column(LOOK));
     let positions = match state.total.is_shaped() {
         true => positions_or_rows(pack, &state.seen, &mut memory),
@@ -38,7 +42,6 @@ fn write_records(pack: &Pack, state: &mut PackState, scratch: &mut Vec<u32>) {
     };
     let wide =
         move |row, key| Wide { plain: plain(row, key), pivot: pivots[row], custom: customs[row] };
-    state.layout = Layout::holding(state.total.attributes);
     match state.layout {
         Layout::Slim => sort_as(slim, state, scratch),
         Layout::Plain => sort_as(plain, state, scratch),

@@ -3,17 +3,13 @@
 //! Each fails, and names the numbers, if the lengths of its slices differ or a handle is stale.
 //! To draw from slices, see [`Pen::instances`](crate::Pen::instances).
 
-use std::ops::Range;
-
-use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, Vec2};
 
-use super::radix::{self, Input, Keyed, Span, float_key};
-use super::retained;
+pub use super::entries::SortScratch;
+use super::radix::float_key;
 use crate::asset::{Assets, ClipId, FrameId, Ticks};
 use crate::error::{Error, error, same_length};
 use crate::math::Rect;
-use crate::pack::CHUNK;
 
 /// Finds where each frame's stored pixels lie in its page, from 0 to 1 across the page.
 pub fn uv_rects(assets: &Assets, frames: &[FrameId], rects: &mut [Rect]) -> Result<(), Error> {
@@ -80,28 +76,6 @@ pub fn rects(
     Ok(())
 }
 
-/// The memory that [`sort_indices`] works in. Keep it, and sorting allocates nothing.
-#[derive(Default)]
-pub struct SortScratch {
-    keys: Vec<u32>,
-    rows: Vec<Range<usize>>,
-    entries: Vec<Entry>,
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Entry {
-    key: u32,
-    index: u32,
-}
-
-impl Keyed for Entry {
-    #[inline]
-    fn key(&self) -> u32 {
-        self.key
-    }
-}
-
 /// Sorts `indices` by `keys[index]`, ascending and stable, in linear time. NaN counts as 0. Fails
 /// if an index is past the keys, and leaves the indices as they were.
 pub fn sort_indices(
@@ -109,17 +83,11 @@ pub fn sort_indices(
     keys: &[f32],
     scratch: &mut SortScratch,
 ) -> Result<(), Error> {
-    let count = indices.len();
-    let own_keys = retained(&mut scratch.keys, count);
-    for (&index, own) in indices.iter().zip(&mut *own_keys) {
-        let past = || error!(Invalid, "index {index} is past the {} keys", keys.len());
-        *own = float_key(*keys.get(index as usize).ok_or_else(past)?);
+    if let Some(index) = indices.iter().find(|&&index| index as usize >= keys.len()) {
+        return Err(error!(Invalid, "index {index} is past the {} keys", keys.len()));
     }
-    scratch.rows.clear();
-    scratch.rows.extend((0..count).step_by(CHUNK).map(|start| start..count.min(start + CHUNK)));
-    let (sorted, spare) = retained(&mut scratch.entries, 2 * count).split_at_mut(count);
-    let input = Input { keys: own_keys, rows: &scratch.rows, span: Span::of(own_keys) };
-    radix::sort(input, |row, key| Entry { key, index: indices[row] }, sorted, spare);
+    let own_keys = indices.iter().map(|&index| float_key(keys[index as usize]));
+    let sorted = scratch.sorted(own_keys, &|row| indices[row]);
     indices.iter_mut().zip(sorted).for_each(|(index, entry)| *index = entry.index);
     Ok(())
 }

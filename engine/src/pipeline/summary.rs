@@ -16,6 +16,8 @@ use crate::scene::fields::*;
 pub(super) struct Summary {
     /// The rows that are neither hidden nor empty.
     pub shown: usize,
+    /// Those of them that are marked static.
+    pub statics: usize,
     /// `None` if they are too many for one draw.
     pub pages: Option<PageSet>,
     /// Those in which some row differs from the default.
@@ -38,6 +40,7 @@ impl Default for Summary {
     fn default() -> Self {
         Self {
             shown: 0,
+            statics: 0,
             pages: Some(PageSet::EMPTY),
             attributes: Attributes::REQUIRED,
             stale: false,
@@ -77,6 +80,10 @@ impl Summary {
                 all &= if look.is_drawn() { look.0 } else { u32::MAX };
             }
             (self.shown, self.any, self.all) = (shown as usize, Look(any), Look(all));
+            let looks =
+                if self.any.has(Look::STATIC) { &pack.column(LOOK)[rows.clone()] } else { &[] };
+            self.statics =
+                looks.iter().filter(|look| look.is_drawn() & look.has(Look::STATIC)).count();
         }
         let has_sizes = self.any.has(Look::SIZED);
         if dirt.touches(Dirt::of(SCALE)) || dirt.touches(Dirt::of(LOOK)) && had_sizes | has_sizes {
@@ -150,6 +157,7 @@ impl Summary {
         }
         Self {
             shown: self.shown + other.shown,
+            statics: self.statics + other.statics,
             attributes: self.attributes.union(other.attributes),
             any: Look(self.any.0 | other.any.0),
             all: Look(self.all.0 & other.all.0),

@@ -4,39 +4,42 @@ use glam::Vec2;
 use shipyard::{UniqueView, UniqueViewMut};
 
 use super::cull::{Culler, bounds_of};
+use super::fold::{Fold, Scene};
 use super::radix::Span;
 use super::{DrawPath, PackState, Pipeline, Plan, Settings, retained};
 use crate::asset::Assets;
 use crate::cpu::vectorized;
+use crate::frame::Layout;
 use crate::input::Screen;
 use crate::math::Rect;
 use crate::pack::{CHUNK, Dirt};
 use crate::parallel::{self, CHUNKS_IN_PIECE, PIECE};
 use crate::scene::fields::*;
-use crate::scene::{Camera, Cameras, Order, PackTag, Sprites};
+use crate::scene::{Camera, Cameras, Order, PackTag, SpritesMut};
 
 /// A pack of up to this many rows that is at rest is sent whole, once, so that a moving camera
 /// uploads nothing. A larger one would keep the GPU busy with what is out of view.
-const SMALL: usize = 64 * 1024;
+pub(super) const SMALL: usize = 64 * 1024;
 
 /// The columns that go to the GPU.
 const DRAWN: Dirt = super::summary::Summary::DEPENDS_ON.and(Dirt::of(POSITION));
 
 pub(super) fn transform(
-    sprites: Sprites,
+    mut sprites: SpritesMut,
     assets: UniqueView<Assets>,
     cameras: UniqueView<Cameras>,
     screen: UniqueView<Screen>,
     settings: UniqueView<Settings>,
     mut pipeline: UniqueViewMut<Pipeline>,
 ) {
-    let Pipeline { packs, views, path, path_changed, revised, .. } = &mut *pipeline;
-    for (pack, state) in sprites.packs.all().iter().zip(packs) {
+    let Pipeline { packs, views, path, path_changed, revised, cells, entries, .. } = &mut *pipeline;
+    cells.forget_edits();
+    for (id, state) in sprites.packs.ids().zip(packs) {
+        let pack = sprites.packs.get(id);
         let (layer, dirt) = (PackTag(pack.tag()).layer(), pack.dirt());
         if dirt.touches(Dirt::of(POSITION)) {
-            let moved = |chunk| pack.dirt_of(chunk).touches(Dirt::of(POSITION));
-            let chunks = state.chunks.iter_mut().enumerate();
-            chunks.filter(|(chunk, _)| moved(*chunk)).for_each(|(_, state)| state.bounds = None);
+            let moved = |&chunk: &usize| pack.dirt_of(chunk).touches(Dirt::of(POSITION));
+            pack.dirty_chunks().filter(moved).for_each(|chunk| state.chunks[chunk].bounds = None);
         }
         let showing = cameras.iter().filter(|c| c.layers.contains(layer) && c.sees(&screen));
         views.clear();
@@ -56,6 +59,25 @@ pub(super) fn transform(
             && views.iter().all(|view| state.culled_to.iter().any(|area| area.holds(*view)));
         let rests = !changed && state.plan != Plan::Nothing;
         let culler = Culler { pack, assets: &assets, order: layer.order, views };
+        if settings.folding && Fold::pays(&state.total, state.fold.is_some()) {
+            let anew = state.fold.is_none() || *revised;
+            let fold = state.fold.get_or_insert_default();
+            fold.update(id, &sprites.packs, &culler, cells, anew);
+            let plan = if views.is_empty() { Plan::Nothing } else { Plan::Records };
+            let scene =
+                Scene { id, packs: &sprites.packs, cells, chunks: &state.chunks, culler, changed };
+            // The layout and the shapes of the pack may change with a sprite that is out of view.
+            let form = (Layout::holding(state.total.attributes), state.total.is_shaped());
+            state.outdated = fold.cull(scene, entries)
+                | (std::mem::replace(&mut state.plan, plan) != plan)
+                | (fold.form.replace(form) != Some(form))
+                | *path_changed;
+            state.span.count = fold.window.len();
+            state.culled_to.clear();
+            fold.watch(sprites.packs.get_mut(id));
+            continue;
+        }
+        let was_folded = state.fold.take().is_some();
         let plan = if views.is_empty() {
             Plan::Nothing
         } else if sorted
@@ -77,6 +99,9 @@ pub(super) fn transform(
             }
             cull(state, &Culler { pack, assets: &assets, order: layer.order, views });
         }
+        if was_folded {
+            (0..state.chunks.len()).for_each(|chunk| sprites.packs.get_mut(id).watch(chunk, false));
+        }
     }
     if let Some(error) = cameras.iter().find_map(|camera| camera.check().err()) {
         pipeline.error.get_or_insert(error);
@@ -91,7 +116,7 @@ fn view_of(camera: &Camera, screen: &Screen) -> Rect {
     within_range(view.expanded(rounding + camera.zoom.abs().recip()))
 }
 
-fn within_range(Rect { min, max }: Rect) -> Rect {
+pub(super) fn within_range(Rect { min, max }: Rect) -> Rect {
     // These take the other number in place of NaN.
     let (low, high) = (f32::MIN, f32::MAX);
     Rect {

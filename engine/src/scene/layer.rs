@@ -96,6 +96,12 @@ impl PackTag {
         Layer::from_bits((self.0.0 >> 32) as u32).unwrap_or_default()
     }
 
+    /// The tags of all the packs of a layer.
+    pub fn all_of(layer: Layer) -> std::ops::Range<Tag> {
+        let bits = u64::from(layer.to_bits());
+        Tag(bits << 32)..Tag((bits + 1) << 32)
+    }
+
     pub fn atlas_slot(self) -> u16 {
         (self.0.0 >> 16) as u16
     }

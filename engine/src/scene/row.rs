@@ -95,6 +95,12 @@ macro_rules! getters {
                 !self.has(Look::HIDDEN)
             }
 
+            /// Whether it is [marked static](Sprite::mark_static).
+            #[inline]
+            pub fn is_static(&self) -> bool {
+                self.has(Look::STATIC)
+            }
+
             /// The layer.
             #[inline]
             pub fn layer(&self) -> Layer {
@@ -274,6 +280,12 @@ impl SpriteMut<'_> {
     #[inline]
     pub fn set_visible(&mut self, visible: bool) {
         self.set_flag(Look::HIDDEN, !visible);
+    }
+
+    /// [Marks it static](Sprite::mark_static), or stops.
+    #[inline]
+    pub fn set_static(&mut self, is_static: bool) {
+        self.set_flag(Look::STATIC, is_static);
     }
 
     /// Moves it to a layer, where it keeps its place in the order of spawning. A step in which

@@ -129,6 +129,14 @@ impl Sprite {
         self.flag(Look::HIDDEN, !visible)
     }
 
+    /// Says that it will seldom change, so that it is *folded*: it then costs nothing in a frame
+    /// unless it is near a view. The picture is the same, and the sprite can still be changed or
+    /// despawned, at several times the usual cost. See [`FoldReport`](crate::FoldReport).
+    #[inline]
+    pub fn mark_static(self) -> Self {
+        self.flag(Look::STATIC, true)
+    }
+
     /// The layer that it paints in.
     #[inline]
     pub fn layer(self, layer: Layer) -> Self {

@@ -1,0 +1,177 @@
+//! What has changed in a pack since it was last cleaned.
+
+use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
+
+use super::{CHUNK, Field};
+
+/// What may have changed in a chunk.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Dirt(pub(super) u32);
+
+impl Dirt {
+    pub const NONE: Self = Self(0);
+    /// Rows came or moved, so any cell may differ.
+    pub const ROWS: Self = Self(1 << 28);
+    /// Rows moved. It comes with [`Self::ROWS`].
+    pub const MOVED: Self = Self(1 << 29);
+    /// Rows became tombstones.
+    pub const REMOVED: Self = Self(1 << 30);
+
+    #[inline]
+    pub const fn of<T>(field: Field<T>) -> Self {
+        Self(1 << field.index())
+    }
+
+    #[inline]
+    pub const fn and(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    /// Whether any of `other` may have changed.
+    #[inline]
+    pub fn touches(self, other: Self) -> bool {
+        self.has(other.and(Self::ROWS))
+    }
+
+    /// Whether any of `other` was itself marked.
+    #[inline]
+    pub fn has(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+/// Beside a chunk's dirt: its rows are marked one by one too.
+const WATCHED: u32 = 1 << 31;
+
+/// Threads may mark at once. Reading waits until they are done.
+pub(super) struct Marks {
+    /// One for each chunk of the capacity.
+    chunks: Vec<AtomicU32>,
+    /// A bit for each row of the capacity, once any chunk has been watched.
+    rows: Vec<AtomicU64>,
+    /// The dirt of all the chunks, and a range that holds those that have any.
+    all: AtomicU32,
+    start: AtomicUsize,
+    end: AtomicUsize,
+}
+
+impl Marks {
+    pub fn new() -> Self {
+        let (chunks, rows, start) = (Vec::new(), Vec::new(), usize::MAX.into());
+        Self { chunks, rows, all: 0.into(), start, end: 0.into() }
+    }
+
+    pub fn resize(&mut self, capacity: usize) {
+        self.chunks.resize_with(capacity.div_ceil(CHUNK), AtomicU32::default);
+        if !self.rows.is_empty() {
+            self.rows.resize_with(self.chunks.len() * CHUNK / 64, AtomicU64::default);
+        }
+    }
+
+    /// The rows lie in one chunk.
+    #[inline]
+    pub fn mark(&self, dirt: Dirt, rows: Range<usize>) {
+        // Nearly always set already. A load leaves the line shared between cores.
+        if self.chunks[rows.start / CHUNK].load(Relaxed) & (dirt.0 | WATCHED) != dirt.0 {
+            self.mark_anew(dirt, rows);
+        }
+    }
+
+    #[cold]
+    fn mark_anew(&self, dirt: Dirt, rows: Range<usize>) {
+        if self.mark_chunk(dirt, rows.start / CHUNK) & WATCHED != 0 {
+            for word in rows.start / 64..rows.end.div_ceil(64) {
+                let bits = bits_of(&rows, word);
+                if self.rows[word].load(Relaxed) & bits != bits {
+                    self.rows[word].fetch_or(bits, Relaxed);
+                }
+            }
+        }
+    }
+
+    /// Names no row, even in a watched chunk.
+    pub fn mark_chunk(&self, dirt: Dirt, chunk: usize) -> u32 {
+        let before = self.chunks[chunk].load(Relaxed);
+        if before & dirt.0 != dirt.0 {
+            self.chunks[chunk].fetch_or(dirt.0, Relaxed);
+            // Every thread comes here for every chunk, so these are read before they are written.
+            if self.all.load(Relaxed) & dirt.0 != dirt.0 {
+                self.all.fetch_or(dirt.0, Relaxed);
+            }
+            if chunk < self.start.load(Relaxed) {
+                self.start.fetch_min(chunk, Relaxed);
+            }
+            if chunk >= self.end.load(Relaxed) {
+                self.end.fetch_max(chunk + 1, Relaxed);
+            }
+        }
+        before
+    }
+
+    #[inline]
+    pub fn of(&self, chunk: usize) -> Dirt {
+        Dirt(self.chunks[chunk].load(Relaxed) & !WATCHED)
+    }
+
+    pub fn all(&self) -> Dirt {
+        Dirt(self.all.load(Relaxed))
+    }
+
+    /// Holds every dirty chunk below `count`.
+    pub fn dirty(&self, count: usize) -> Range<usize> {
+        let end = self.end.load(Relaxed).min(count);
+        self.start.load(Relaxed).min(end)..end
+    }
+
+    /// A bit for each row from `64 * word` that [`Self::mark`] may have been given.
+    pub fn touched(&self, word: usize) -> u64 {
+        match self.chunks[word * 64 / CHUNK].load(Relaxed) {
+            chunk if chunk & !WATCHED == 0 => 0,
+            chunk if chunk & (WATCHED | Dirt::MOVED.0) == WATCHED => self.rows[word].load(Relaxed),
+            _ => u64::MAX,
+        }
+    }
+
+    /// Call it when the chunk's dirt has been read for the last time before it is cleaned.
+    pub fn watch(&mut self, chunk: usize, watched: bool) {
+        if watched && self.rows.is_empty() {
+            self.rows.resize_with(self.chunks.len() * CHUNK / 64, AtomicU64::default);
+        }
+        let bits = self.chunks[chunk].get_mut();
+        *bits = *bits & !WATCHED | if watched { WATCHED } else { 0 };
+    }
+
+    pub fn clean(&mut self) {
+        for chunk in self.dirty(self.chunks.len()) {
+            let bits = self.chunks[chunk].get_mut();
+            if *bits & !WATCHED != 0 {
+                *bits &= WATCHED;
+                let words = self.rows.iter_mut().skip(chunk * CHUNK / 64).take(CHUNK / 64);
+                words.for_each(|word| *word.get_mut() = 0);
+            }
+        }
+        (self.all, self.start, self.end) = (0.into(), usize::MAX.into(), 0.into());
+    }
+}
+
+/// A bit for each of the rows that lie among the 64 from `64 * word`.
+#[inline]
+pub(crate) fn bits_of(rows: &Range<usize>, word: usize) -> u64 {
+    let below = |row: usize| match row.saturating_sub(word * 64) {
+        count @ 0..64 => (1 << count) - 1,
+        _ => u64::MAX,
+    };
+    below(rows.end) & !below(rows.start)
+}
+
+/// The rows that the bits of a word stand for.
+#[inline]
+pub(crate) fn rows_in(word: usize, mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(word * 64 + bit)
+    })
+}

@@ -1,0 +1,58 @@
+//! Sorts a list of keys with their indices.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::radix::{self, Input, Keyed, Span};
+use super::retained;
+use crate::pack::CHUNK;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Entry {
+    pub key: u32,
+    pub index: u32,
+}
+
+impl Keyed for Entry {
+    #[inline]
+    fn key(&self) -> u32 {
+        self.key
+    }
+}
+
+/// The memory that [`sort_indices`](super::stages::sort_indices) works in. Keep it, and sorting
+/// allocates nothing.
+#[derive(Default)]
+pub struct SortScratch {
+    keys: Vec<u32>,
+    rows: Vec<Range<usize>>,
+    entries: Vec<Entry>,
+}
+
+impl SortScratch {
+    /// Sorts stably the entries that `index` and the keys make. No key is
+    /// [`CULLED`](radix::CULLED).
+    pub(super) fn sorted(
+        &mut self,
+        keys: impl ExactSizeIterator<Item = u32>,
+        index: &(dyn Fn(usize) -> u32 + Sync),
+    ) -> &[Entry] {
+        let count = keys.len();
+        let own_keys = retained(&mut self.keys, count);
+        own_keys.iter_mut().zip(keys).for_each(|(own, key)| *own = key);
+        self.rows.clear();
+        self.rows.extend((0..count).step_by(CHUNK).map(|start| start..count.min(start + CHUNK)));
+        let (sorted, spare) = retained(&mut self.entries, 2 * count).split_at_mut(count);
+        let input = Input { keys: own_keys, rows: &self.rows, span: Span::of(own_keys) };
+        radix::sort(input, |row, key| Entry { key, index: index(row) }, sorted, spare);
+        sorted
+    }
+
+    /// Stable, by key alone.
+    pub(super) fn sort(&mut self, entries: &mut [Entry]) {
+        let sorted = self.sorted(entries.iter().map(|entry| entry.key), &|row| entries[row].index);
+        entries.copy_from_slice(sorted);
+    }
+}

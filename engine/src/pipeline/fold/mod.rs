@@ -1,0 +1,149 @@
+//! Folding: static sprites cost nothing while they are unchanged and unseen.
+//!
+//! A folded sprite keeps its row, and so its place in the order. It is also filed in a square
+//! [cell](cells) of the world. The folded sprites near the views are kept as a sorted run of
+//! records, the [window], into which each frame merges the sprites that are *loose*: drawn, and
+//! not folded. Their chunks of rows are watched, so an edit names its row and refiles only that.
+
+mod cells;
+mod report;
+mod window;
+
+pub(super) use cells::Cells;
+pub use report::FoldReport;
+pub(super) use window::Scene;
+
+use self::window::Window;
+use super::cull::Culler;
+use super::summary::Summary;
+use crate::asset::Look;
+use crate::frame::Layout;
+use crate::math::Rect;
+use crate::pack::{CHUNK, Dirt, Pack, PackId, Packs, bits_of, rows_in};
+use crate::scene::fields::*;
+
+const WORDS: usize = CHUNK / 64;
+
+/// What is kept about a pack that is folded.
+#[derive(Default)]
+pub(super) struct Fold {
+    /// A bit for each row.
+    folded: Vec<u64>,
+    loose: Vec<u64>,
+    /// Those with a loose row, in order.
+    loose_chunks: Vec<usize>,
+    /// Those that have gained their first folded row or lost their last, for [`Fold::watch`].
+    rewatch: Vec<usize>,
+    pub window: Window,
+    /// The layout of the last records, and whether they were expanded as shapes.
+    pub form: Option<(Layout, bool)>,
+}
+
+/// Why a sprite that is marked static is left as it is.
+#[derive(Clone, Copy)]
+enum Unfit {
+    Hidden,
+    Animated,
+    NotFinite,
+}
+
+/// The bounds of a static row, if it can be folded.
+fn examine(culler: &Culler, row: usize) -> Result<Rect, Unfit> {
+    let (pack, look) = (culler.pack, culler.pack.column(LOOK)[row]);
+    if !look.is_drawn() {
+        return Err(Unfit::Hidden);
+    }
+    if pack.uses(CURSOR) && pack.column(CURSOR)[row].clip().is_some() {
+        return Err(Unfit::Animated);
+    }
+    let bounds = culler.bounds(row, look);
+    let finite = bounds.size().is_finite() && pack.column(POSITION)[row].is_finite();
+    if finite { Ok(bounds) } else { Err(Unfit::NotFinite) }
+}
+
+impl Fold {
+    /// Among more loose sprites than static ones, the plain pass over all of them is the faster.
+    /// It takes more to start than to go on, since starting files every sprite.
+    pub fn pays(total: &Summary, folded_now: bool) -> bool {
+        total.statics > 0 && total.statics * if folded_now { 4 } else { 2 } >= total.shown
+    }
+
+    /// Refiles the rows that changed, or with `anew` all of them.
+    pub fn update(
+        &mut self,
+        id: PackId,
+        packs: &Packs,
+        culler: &Culler,
+        cells: &mut Cells,
+        anew: bool,
+    ) {
+        let pack = culler.pack;
+        let words = pack.chunk_count() * WORDS;
+        let room = pack.capacity().div_ceil(CHUNK) * WORDS;
+        for bits in [&mut self.folded, &mut self.loose] {
+            bits.reserve(room.saturating_sub(bits.len()));
+            bits.resize(words, 0);
+        }
+        self.loose_chunks.truncate(self.loose_chunks.partition_point(|&c| c < pack.chunk_count()));
+        self.window.stale |= anew || pack.dirt().has(Dirt::MOVED);
+        for chunk in if anew { 0..pack.chunk_count() } else { pack.dirty_chunks() } {
+            let whole = anew || pack.dirt_of(chunk).has(Dirt::MOVED);
+            if !whole && pack.dirt_of(chunk) == Dirt::NONE {
+                continue;
+            }
+            let (words, rows) = (chunk * WORDS..(chunk + 1) * WORDS, pack.rows_of(chunk));
+            let any = |bits: &[u64]| bits[words.clone()].iter().any(|word| *word != 0);
+            let was_watched = any(&self.folded);
+            for word in words.clone() {
+                let touched = if whole { u64::MAX } else { pack.touched(word) };
+                let was_folded = if whole { u64::MAX } else { self.folded[word] };
+                self.folded[word] &= !touched;
+                self.loose[word] &= !touched;
+                for row in rows_in(word, touched & bits_of(&rows, word)) {
+                    self.refile(id, packs, culler, cells, row, was_folded >> (row % 64) & 1 != 0);
+                }
+            }
+            if whole || any(&self.folded) != was_watched {
+                self.rewatch.push(chunk);
+            }
+            match (self.loose_chunks.binary_search(&chunk), any(&self.loose)) {
+                (Ok(at), false) => _ = self.loose_chunks.remove(at),
+                (Err(at), true) => self.loose_chunks.insert(at, chunk),
+                _ => {}
+            }
+        }
+    }
+
+    #[inline]
+    fn refile(
+        &mut self,
+        id: PackId,
+        packs: &Packs,
+        culler: &Culler,
+        cells: &mut Cells,
+        row: usize,
+        was_folded: bool,
+    ) {
+        let (look, entity) = (culler.pack.column(LOOK)[row], culler.pack.entities()[row]);
+        let bounds = look.has(Look::STATIC).then(|| examine(culler, row).ok()).flatten();
+        // The index of a tombstone may be another entity's by now, which is filed by its own row.
+        let is_own = |at: (PackId, usize)| at == (id, row);
+        if bounds.is_some() || was_folded && packs.place_of(entity).is_none_or(is_own) {
+            for area in cells.file(entity, bounds.map(|bounds| (id, bounds))) {
+                self.window.note_edit(area);
+            }
+        } else if was_folded {
+            // Its old cell may no longer be known.
+            self.window.stale = true;
+        }
+        let bits = if bounds.is_some() { &mut self.folded } else { &mut self.loose };
+        bits[row / 64] |= u64::from(look.is_drawn()) << (row % 64);
+    }
+
+    /// Has the chunks with folded rows marked row by row from now on.
+    pub fn watch(&mut self, pack: &mut Pack) {
+        for chunk in self.rewatch.drain(..) {
+            pack.watch(chunk, self.folded[chunk * WORDS..][..WORDS].iter().any(|word| *word != 0));
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! How opaque a sprite is at a point, from the same quads that would draw it.
+
+use glam::Vec2;
+
+use crate::asset::{Assets, Look};
+use crate::frame::{Plain, Quad, Slim, Wide};
+use crate::math::Rect;
+use crate::pipeline::shapes::{Expansion, Shaped};
+use crate::scene::Sprite;
+
+/// `None` if the point is outside the sprite. Within it, the alpha of the nearest pixel, tinted.
+pub(super) fn alpha_at(sprite: &Sprite, assets: &Assets, point: Vec2) -> Option<f32> {
+    assets.group(sprite.atlas)?;
+    let Sprite { position, look, scale, rotation, tint, pivot, .. } = *sprite;
+    if look.has(Look::SHAPED) {
+        let mut expansion = Expansion::default();
+        expansion.begin(point, [Rect::centered(point, Vec2::ONE)].into_iter());
+        expansion.add(Shaped::of_sprite(sprite), assets);
+        return expansion.quads.iter().filter_map(|quad| at_origin(quad, assets)).reduce(f32::max);
+    }
+    let plain = Plain { slim: Slim { position, look, key: 0 }, scale, rotation, tint };
+    at_origin(
+        &Quad::of_instance(assets.table.of(look), &Wide { plain, pivot, ..Wide::DEFAULT }, point),
+        assets,
+    )
+}
+
+fn at_origin(Quad(corners): &Quad, assets: &Assets) -> Option<f32> {
+    [[0, 1, 2], [0, 2, 3]].into_iter().find_map(|triangle| {
+        let [a, b, c] = triangle.map(|i| corners[i]);
+        let [p, q, r] = [a, b, c].map(|corner| corner.position.as_dvec2());
+        let areas = glam::DVec3::new(q.perp_dot(r), r.perp_dot(p), p.perp_dot(q));
+        let weights = (areas / areas.element_sum()).as_vec3();
+        if !weights.cmpge(glam::Vec3::ZERO).all() {
+            return None;
+        }
+        let tint = weights.dot([a, b, c].map(|corner| f32::from(corner.color.a)).into()) / 255.0;
+        let Some(page) = assets.pages.get(a.page) else { return Some(tint) };
+        let local = a.local * weights.x + b.local * weights.y + c.local * weights.z;
+        let [x, y, width, height] = a.area.map(f32::from);
+        // A bit for each side of the stored pixels that it lies past, as the flags have them.
+        let past = local.cmplt(Vec2::ZERO).bitmask()
+            | local.cmpge(Vec2::new(width, height)).bitmask() << 2;
+        if past & u32::from(a.flags) != 0 {
+            return Some(0.0);
+        }
+        let pixel = (Vec2::new(x, y) + local.min(Vec2::new(width, height) - 1.0).max(Vec2::ZERO))
+            .as_uvec2();
+        Some(tint * f32::from(page.pixels[(pixel.y * page.size.x + pixel.x) as usize].a) / 255.0)
+    })
+}

@@ -1,0 +1,176 @@
+//! The sprites of one pack by place, at a cost that follows what changes.
+//!
+//! Sprites at rest are in *settled* grids. A row that changes turns *restless*: its settled item is
+//! passed over, and it goes in grids that are built again with each change. Once building those
+//! has wasted as much as settling would cost, everything that has come to rest is settled.
+
+use glam::Vec2;
+
+use super::grid::{Grid, Item};
+use crate::math::Rect;
+use crate::pack::{CHUNK, Dirt, Packs, bits_of, rows_in};
+use crate::pipeline::cull::Culler;
+use crate::scene::fields::*;
+
+/// A search must look as far around as the largest sprite reaches, so the large ones are apart.
+const SIZES: usize = 3;
+
+/// What a sprite's place, bounds and order depend on.
+const PLACED: Dirt = Dirt::of(POSITION)
+    .and(Dirt::of(LOOK))
+    .and(Dirt::of(SCALE))
+    .and(Dirt::of(ROTATION))
+    .and(Dirt::of(PIVOT))
+    .and(Dirt::of(DEPTH))
+    .and(Dirt::of(SHAPE))
+    .and(Dirt::REMOVED);
+
+#[derive(Default)]
+pub(super) struct Index {
+    settled: [Grid; SIZES],
+    restless: [Grid; SIZES],
+    /// A bit for each row.
+    is_restless: Vec<u64>,
+    /// The words of it that are not zero, in no order.
+    restless_words: Vec<usize>,
+    /// Restless rows that were built again with no need, since the last settling.
+    waste: usize,
+    rows: usize,
+}
+
+/// The rows from `64 * word` that may have changed in this step.
+fn changed(culler: &Culler, word: usize) -> u64 {
+    let (pack, chunk) = (culler.pack, word * 64 / CHUNK);
+    if !pack.dirt_of(chunk).touches(PLACED) {
+        return 0;
+    }
+    let (all, mut bits) = (bits_of(&pack.rows_of(chunk), word), pack.touched(word));
+    // Clips change frames without marking their rows.
+    if pack.uses(CURSOR) && pack.dirt_of(chunk).has(Dirt::of(LOOK)) {
+        let animated =
+            rows_in(word, all & !bits).filter(|&row| pack.column(CURSOR)[row].clip().is_some());
+        animated.for_each(|row| bits |= 1 << (row % 64));
+    }
+    bits & all
+}
+
+impl Index {
+    /// `items` is scratch.
+    pub fn update(&mut self, packs: &Packs, culler: &Culler, anew: bool, items: &mut Vec<Item>) {
+        let pack = culler.pack;
+        if !anew && !pack.dirt().touches(PLACED) {
+            return;
+        }
+        self.rows = pack.len();
+        self.is_restless.resize(self.is_restless.len().max(pack.capacity().div_ceil(64)), 0);
+        let (words, dirty) = (pack.len().div_ceil(64), pack.dirty_chunks());
+        let dirty = dirty.start * CHUNK / 64..words.min(dirty.end * CHUNK / 64);
+        let changed_count = self.disturb(dirty.clone(), culler);
+        let restless: u32 =
+            self.restless_words.iter().map(|&word| self.is_restless[word].count_ones()).sum();
+        self.waste += restless as usize - changed_count;
+
+        let live = |word: usize, bits: u64| rows_in(word, bits & bits_of(&(0..pack.len()), word));
+        if anew || 2 * self.waste > pack.len() {
+            self.restless_words.drain(..).for_each(|word| self.is_restless[word] = 0);
+            self.disturb(dirty, culler);
+            self.waste = 0;
+            collect(
+                packs,
+                culler,
+                (0..words).flat_map(|word| live(word, !self.is_restless[word])),
+                items,
+            );
+            build(&mut self.settled, items);
+        }
+        collect(
+            packs,
+            culler,
+            self.restless_words.iter().flat_map(|&word| live(word, self.is_restless[word])),
+            items,
+        );
+        build(&mut self.restless, items);
+    }
+
+    /// Makes the rows that changed restless, and counts them.
+    fn disturb(&mut self, words: std::ops::Range<usize>, culler: &Culler) -> usize {
+        let mut count = 0;
+        for (word, bits) in
+            words.map(|word| (word, changed(culler, word))).filter(|(_, bits)| *bits != 0)
+        {
+            if self.is_restless[word] == 0 {
+                self.restless_words.push(word);
+            }
+            self.is_restless[word] |= bits;
+            count += bits.count_ones() as usize;
+        }
+        count
+    }
+
+    /// Each grid that has items, and whether they may be out of date.
+    #[inline]
+    pub fn grids(&self) -> impl Iterator<Item = (&Grid, bool)> {
+        let restless = self.restless.iter().map(|grid| (grid, false));
+        restless
+            .chain(self.settled.iter().map(|grid| (grid, true)))
+            .filter(|(grid, _)| !grid.items.is_empty())
+    }
+
+    /// Whether a settled item still stands for its row.
+    #[inline]
+    pub fn stands(&self, item: &Item) -> bool {
+        let row = item.row as usize;
+        row < self.rows && self.is_restless[row / 64] >> (row % 64) & 1 == 0
+    }
+
+    /// Calls `visit` with each item whose bounds touch `area`.
+    pub fn search(&self, area: Rect, mut visit: impl FnMut(&Item)) {
+        for (grid, settled) in self.grids() {
+            let rounding = area.min.abs().max(area.max.abs()).min(Vec2::MAX) * 4.0 * f32::EPSILON;
+            grid.search(area.expanded(rounding + grid.reach * 1.001), |run| {
+                let touching = grid.items[run].iter().filter(|item| item.bounds.overlaps(area));
+                touching.filter(|item| !settled || self.stands(item)).for_each(&mut visit);
+            });
+        }
+    }
+}
+
+fn collect(
+    packs: &Packs,
+    culler: &Culler,
+    rows: impl Iterator<Item = usize>,
+    items: &mut Vec<Item>,
+) {
+    let pack = culler.pack;
+    let (positions, looks, entities) = (pack.column(POSITION), pack.column(LOOK), pack.entities());
+    items.clear();
+    items.extend(rows.filter(|&row| !pack.is_dead(row) && positions[row].is_finite()).map(|row| {
+        let (position, look) = (positions[row], looks[row]);
+        let bounds = look
+            .is_drawn()
+            .then(|| culler.bounds(row, look))
+            .filter(|bounds| bounds.size().is_finite());
+        let bounds = bounds.unwrap_or(Rect { min: position, max: position });
+        Item {
+            position,
+            bounds,
+            entity: packs.entity(entities[row]),
+            key: culler.key(row),
+            row: row as u32,
+        }
+    }));
+}
+
+fn build(grids: &mut [Grid; SIZES], items: &[Item]) {
+    let mut sample: [f32; 15] =
+        std::array::from_fn(|i| items.get(items.len() / 15 * i).map_or(0.0, Item::reach));
+    let usual = sample.select_nth_unstable_by(7, f32::total_cmp).1.max(8.0);
+    let size = |item: &Item| {
+        usize::from(item.reach() > 4.0 * usual) + usize::from(item.reach() > 64.0 * usual)
+    };
+    let largest = items.iter().map(size).max().unwrap_or(0);
+    for (own, grid) in grids.iter_mut().enumerate() {
+        let items = if own <= largest { items } else { &[] };
+        grid.build(items.iter().copied().filter(|item| largest == 0 || size(item) == own));
+    }
+}

@@ -1,0 +1,124 @@
+//! Finds sprites by place. The index is a copy, so a system can read it while it moves the sprites.
+
+mod grid;
+mod hit;
+mod index;
+mod query;
+
+use shipyard::{EntityId, Unique, UniqueView, UniqueViewMut};
+
+pub use query::{Found, LayerIndex};
+
+use self::grid::Item;
+use self::index::Index;
+use super::Pipeline;
+use super::cull::Culler;
+use crate::asset::Assets;
+use crate::error::{Error, error};
+use crate::scene::{Layer, PackTag, SpriteStorage, Sprites};
+
+/// Finds sprites by place, as they were when the last frame was made. A unique in the world.
+///
+/// It knows only the layers that it has been told to [track](Spatial::track), and the others cost
+/// nothing. Queries take `&self`, so a [parallel join](crate::Join) can make them.
+///
+/// ```
+/// # use bowsprite::prelude::*;
+/// let (mut engine, layer) = (Engine::new(), Layer::new(0));
+/// let coin = engine.world.add_entity(Sprite::solid(Color::RED, vec2(8.0, 8.0)).at(vec2(30.0, 0.0)));
+/// engine.unique::<Spatial>().track(layer);
+/// engine.step(0.016)?;
+///
+/// let spatial = engine.unique::<Spatial>();
+/// let mut near = spatial.on(layer)?.nearest::<4>(Vec2::ZERO, 50.0);
+/// assert_eq!(near.next().map(|found| found.entity), Some(coin));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Default, Unique)]
+pub struct Spatial {
+    /// In painting order.
+    layers: Vec<LayerIndex>,
+    scratch: Vec<Item>,
+}
+
+impl Spatial {
+    /// Indexes a layer from the next frame on. In a step, that costs about as much as sorting the
+    /// sprites that changed.
+    pub fn track(&mut self, layer: Layer) {
+        if let Err(at) = self.find(layer) {
+            self.layers.insert(at, LayerIndex { layer, packs: Vec::new() });
+        }
+    }
+
+    /// Stops indexing a layer, and frees the memory.
+    pub fn forget(&mut self, layer: Layer) {
+        self.layers.retain(|index| index.layer != layer);
+    }
+
+    /// The index of a layer, to ask.
+    ///
+    /// # Errors
+    /// If the layer is not tracked.
+    pub fn on(&self, layer: Layer) -> Result<&LayerIndex, Error> {
+        let untracked = |_| error!(NotFound, "{layer:?} has no index: call Spatial::track first");
+        Ok(&self.layers[self.find(layer).map_err(untracked)?])
+    }
+
+    /// The topmost sprite of the tracked layers that is drawn at a place in the world with an
+    /// opacity of at least `alpha`, from 0 to 1. With 0, any part of its quad or mesh counts,
+    /// except a clear border that was trimmed away.
+    pub fn pick(
+        &self,
+        place: glam::Vec2,
+        alpha: f32,
+        sprites: &SpriteStorage,
+        assets: &Assets,
+    ) -> Option<EntityId> {
+        self.layers.iter().rev().find_map(|layer| layer.pick(place, alpha, sprites, assets))
+    }
+
+    fn find(&self, layer: Layer) -> Result<usize, usize> {
+        self.layers.binary_search_by_key(&layer, |index| index.layer)
+    }
+}
+
+impl std::fmt::Debug for Spatial {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_list().entries(&self.layers).finish()
+    }
+}
+
+/// The index of a pack, with what places it among the packs of a grouped layer.
+struct PackIndex {
+    tag: PackTag,
+    registered: u64,
+    index: Index,
+}
+
+pub(super) fn index(
+    sprites: Sprites,
+    assets: UniqueView<Assets>,
+    pipeline: UniqueView<Pipeline>,
+    mut spatial: UniqueViewMut<Spatial>,
+) {
+    let Spatial { layers, scratch } = &mut *spatial;
+    for LayerIndex { layer, packs } in layers.iter_mut() {
+        for pack in sprites.packs.with_tags(PackTag::all_of(*layer)) {
+            let tag = PackTag(pack.tag());
+            let known = packs.iter().position(|own| own.tag == tag);
+            if known.is_none() {
+                packs.push(PackIndex { tag, registered: 0, index: Index::default() });
+            }
+            let at = known.unwrap_or(packs.len() - 1);
+            let culler = Culler { pack, assets: &assets, order: layer.order, views: &[] };
+            packs[at].registered = assets.order_of_slot(tag.atlas_slot());
+            packs[at].index.update(
+                &sprites.packs,
+                &culler,
+                known.is_none() || pipeline.revised,
+                scratch,
+            );
+        }
+        packs.sort_unstable_by_key(|own| (own.registered, own.tag.0));
+    }
+}
