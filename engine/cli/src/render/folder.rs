@@ -18,7 +18,7 @@ pub struct Folder<'a> {
 
 impl<'a> Folder<'a> {
     pub fn new(root: &'a Path, sources: &[PathBuf]) -> Result<Self, String> {
-        let sources = sources.iter().map(|path| path.canonicalize().map_err(failure(path)));
+        let sources = sources.iter().map(|path| path.canonicalize().map_err(failure("find", path)));
         Ok(Self { root, sources: sources.collect::<Result<_, _>>()?, taken: HashMap::new() })
     }
 
@@ -50,7 +50,7 @@ impl<'a> Folder<'a> {
 
     pub fn save(&self, path: &Path, picture: &Image) -> Outcome {
         let parent = path.parent().unwrap_or(self.root);
-        fs::create_dir_all(parent).map_err(failure(parent))?;
+        fs::create_dir_all(parent).map_err(failure("make the folder", parent))?;
         Ok(picture.save_png(path)?)
     }
 }
@@ -93,6 +93,6 @@ fn folded(name: &str) -> String {
     if cfg!(any(windows, target_os = "macos")) { name.to_lowercase() } else { name.to_owned() }
 }
 
-fn failure(path: &Path) -> impl Fn(io::Error) -> String {
-    move |cause| format!("{}: {cause}", path.display())
+fn failure(action: &str, path: &Path) -> impl Fn(io::Error) -> String {
+    move |cause| format!("cannot {action} {}: {cause}", path.display())
 }
