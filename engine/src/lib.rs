@@ -55,3 +55,8 @@ pub mod prelude {
         SpritesMut, Stats, Time, Window,
     };
 }
+
+/// Runs the examples of the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/worlds.md")]
+struct Manual;

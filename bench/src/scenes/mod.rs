@@ -9,6 +9,10 @@ use fastrand::Rng;
 pub const STEP: f64 = 1.0 / 60.0;
 const HALF_VIEW: Vec2 = vec2(640.0, 360.0);
 const MAX_SPEED: f32 = 120.0;
+const SORTED: Layer = Layer::y_sorted(0);
+/// Of `world`.
+const MOVERS: usize = 1000;
+const PROPS_IN_VIEW: f32 = 10_000.0;
 const CLIP_FPS: f32 = 8.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -23,6 +27,10 @@ pub enum Scene {
     Still,
     /// Quads drawn again in every frame, cycling over 8 textures
     Canvas,
+    /// Static sprites, about 10,000 of them in view, with 1,000 movers among them and a panning camera
+    World,
+    /// The swarm, with each sprite asking for its 4 nearest neighbours in every frame
+    Flock,
 }
 
 impl Scene {
@@ -37,8 +45,8 @@ impl Scene {
 
     fn sheets(self) -> usize {
         match self {
-            Self::Swarm | Self::Still => 1,
-            Self::Horde | Self::Churn => 4,
+            Self::Swarm | Self::Still | Self::Flock => 1,
+            Self::Horde | Self::Churn | Self::World => 4,
             Self::Canvas => 8,
         }
     }
@@ -77,10 +85,11 @@ impl Cast {
         let (sheet, phase) = (self.born as usize % self.sheets.len(), self.rng.f64());
         self.born += 1;
         let sprite = if matches!(self.scene, Scene::Horde | Scene::Churn) {
-            Sprite::animated(self.clips[sheet]).clip_time(phase).layer(Layer::y_sorted(0))
+            Sprite::animated(self.clips[sheet]).clip_time(phase).layer(SORTED)
         } else {
             Sprite::new(self.sheets[sheet][(phase * f64::from(art::FRAMES)) as usize])
         };
+        let sprite = if self.scene == Scene::World { sprite.layer(SORTED) } else { sprite };
         (sprite.at(self.spread(HALF_VIEW)), Velocity(self.spread(Vec2::splat(MAX_SPEED))))
     }
 
@@ -111,15 +120,21 @@ pub fn build(Setup { scene, sprites, pan, numbered }: Setup) -> Result<Engine, E
     let clips = clips.collect::<Result<_, _>>()?;
     let mut cast =
         Cast { scene, rng: Rng::with_seed(1), sheets, clips, born: 0, quads: Vec::new(), numbered };
-    for i in 0..sprites {
+    let half_world = HALF_VIEW * (sprites as f32 / PROPS_IN_VIEW).sqrt();
+    for i in 0..sprites + if scene == Scene::World { MOVERS } else { 0 } {
         if scene == Scene::Canvas {
             let to = Rect::centered(cast.spread(HALF_VIEW), Vec2::splat(art::CELL as f32));
             cast.quads.push((cast.sheets[i % cast.sheets.len()][0], to));
+            continue;
+        }
+        let (sprite, velocity) = cast.next();
+        let id = if scene == Scene::World && i < sprites {
+            engine.world.add_entity(sprite.at(cast.spread(half_world)).mark_static())
         } else {
-            let id = engine.world.add_entity(cast.next());
-            if numbered {
-                engine.world.add_component(id, Birth(cast.born));
-            }
+            engine.world.add_entity((sprite, velocity))
+        };
+        if numbered {
+            engine.world.add_component(id, Birth(cast.born));
         }
     }
     engine.world.add_unique(cast);
@@ -127,6 +142,11 @@ pub fn build(Setup { scene, sprites, pan, numbered }: Setup) -> Result<Engine, E
         Scene::Swarm | Scene::Horde => engine.on_update(bounce)?,
         Scene::Churn => engine.on_update(bounce).and(engine.on_update(churn))?,
         Scene::Canvas => engine.on_update(paint)?,
+        Scene::World => engine.on_update(bounce).and(engine.on_update(tour))?,
+        Scene::Flock => {
+            engine.unique::<Spatial>().track(Layer::default());
+            engine.on_update(shy_away).and(engine.on_update(bounce))?;
+        }
         Scene::Still => {}
     }
     if pan {
@@ -167,4 +187,24 @@ fn paint(cast: UniqueView<Cast>, mut canvas: UniqueViewMut<Canvas>) {
 
 fn wander(time: UniqueView<Time>, mut cameras: UniqueViewMut<Cameras>) {
     cameras.main.position = Vec2::from_angle(time.elapsed as f32) * 40.0;
+}
+
+/// 240 px/s, on a circle that keeps some of the movers in view.
+fn tour(time: UniqueView<Time>, mut cameras: UniqueViewMut<Cameras>) {
+    cameras.main.position = Vec2::from_angle(time.elapsed as f32 * 0.8) * 300.0;
+}
+
+fn shy_away(
+    spatial: UniqueView<Spatial>,
+    mut velocities: ViewMut<Velocity>,
+    sprites: Sprites,
+) -> Result<(), Error> {
+    let index = spatial.on(Layer::default())?;
+    (&mut velocities, sprites.positions()).par_for_each(|(velocity, &position)| {
+        // The nearest is itself.
+        let away: Vec2 =
+            index.nearest::<5>(position, 32.0).map(|other| position - other.position).sum();
+        velocity.0 = (velocity.0 + away).clamp_length_max(MAX_SPEED);
+    });
+    Ok(())
 }

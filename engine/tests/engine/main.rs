@@ -8,11 +8,13 @@ mod canvas;
 mod corpus;
 mod costs;
 mod faults;
+mod folding;
 mod laws;
 mod packs;
 mod random;
 mod rig;
 mod shapes;
+mod spatial;
 mod stages;
 mod systems;
 
