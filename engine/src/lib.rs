@@ -21,7 +21,7 @@ mod system;
 
 pub use asset::{
     Assets, Atlas, AtlasId, AtlasPage, Blend, Borders, Clip, ClipId, Download, Filter, FrameId,
-    Grid, Image, NamedClip, Packer, Region, Slice, SliceKey, Turn,
+    Grid, Image, Mesh, MeshId, NamedClip, Packer, Region, Slice, SliceKey, Turn, Vertex,
 };
 pub use engine::Engine;
 pub use error::{Error, ErrorKind};
@@ -32,12 +32,12 @@ pub use input::{
 };
 pub use math::{Color, PixelRect, Rect};
 pub use pack::{Column, ColumnMut, Join};
-pub use pipeline::{DrawPath, Settings, stages};
+pub use pipeline::{DrawPath, FoldReport, Found, LayerIndex, Settings, Spatial, stages};
 pub use platform::{Offscreen, Shown, Window};
 pub use scene::{
     Camera, CameraId, Cameras, Canvas, ClipEvent, ClipEventKind, ClipEvents, Columns, CommandQueue,
-    Commands, Instances, Layer, LayerMask, Pen, Sprite, SpriteMut, SpriteRef, SpriteStorage,
-    Sprites, SpritesMut, Vertex,
+    Commands, Instances, Layer, LayerMask, Pen, Shape, Sprite, SpriteMut, SpriteRef, SpriteStorage,
+    Sprites, SpritesMut,
 };
 pub use system::System;
 pub use {glam, shipyard};
@@ -56,7 +56,12 @@ pub mod prelude {
     pub use crate::{
         Assets, Atlas, AtlasId, Blend, Camera, Cameras, Canvas, Clip, ClipEventKind, ClipEvents,
         ClipId, Color, Commands, Engine, Error, Filter, FrameId, Grid, Image, Input, Join, Key,
-        Layer, LayerMask, MouseButton, Offscreen, Rect, Screen, Sprite, Sprites, SpritesMut, Stats,
-        Time, Window,
+        Layer, LayerMask, MouseButton, Offscreen, Rect, Screen, Shape, Spatial, Sprite, Sprites,
+        SpritesMut, Stats, Time, Window,
     };
 }
+
+/// Runs the examples of the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/worlds.md")]
+struct Manual;

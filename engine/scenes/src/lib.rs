@@ -1,12 +1,11 @@
 //! Scenes that the browser tests draw in Chromium and hold against the desktop's picture.
 //!
-//! To cover a feature, add a function that builds it and a row to [`SCENES`]. Each row is also
-//! drawn at twice the pixel ratio, and after the context has been lost twice.
+//! To cover a feature, add a function that builds it and a row to [`SCENES`].
 
 use std::path::Path;
 
 use bowsprite::prelude::*;
-use bowsprite::{DrawPath, Instances, Settings};
+use bowsprite::{Borders, DrawPath, Instances, Settings};
 
 /// The size in points at which every scene is drawn.
 pub const SIZE: UVec2 = UVec2::new(512, 514);
@@ -18,17 +17,27 @@ pub type Build = fn(&mut Engine, &Path) -> Result<(), Error>;
 pub struct Scene {
     pub name: &'static str,
     pub build: Build,
-    /// The most that a channel of any pixel may differ by, in 255ths.
-    pub tolerance: u8,
+    pub check: Check,
+}
+
+#[derive(Clone, Copy)]
+pub enum Check {
+    /// No channel differs by more than these 255ths, at pixel ratios 1 and 2. After two lost
+    /// contexts the picture is the same.
+    Within(u8),
+    /// It is identical. For a scene so slow without a GPU that it is drawn only once.
+    Once,
 }
 
 pub const SCENES: &[Scene] = &[
-    Scene { name: "features", build: features, tolerance: 8 },
-    Scene { name: "quads-in-columns", build: quads_in_columns, tolerance: 0 },
-    Scene { name: "quads-in-records", build: quads_in_records, tolerance: 0 },
-    Scene { name: "quads-in-vertices", build: quads_in_vertices, tolerance: 0 },
-    Scene { name: "quads-on-the-canvas", build: quads_on_the_canvas, tolerance: 0 },
-    Scene { name: "quads-as-instances", build: quads_as_instances, tolerance: 0 },
+    Scene { name: "features", build: features, check: Check::Within(8) },
+    Scene { name: "shapes", build: shapes, check: Check::Within(8) },
+    Scene { name: "quads-in-columns", build: quads_in_columns, check: Check::Once },
+    Scene { name: "quads-in-records", build: quads_in_records, check: Check::Once },
+    Scene { name: "quads-in-vertices", build: quads_in_vertices, check: Check::Once },
+    Scene { name: "quads-folded", build: quads_folded, check: Check::Once },
+    Scene { name: "quads-on-the-canvas", build: quads_on_the_canvas, check: Check::Once },
+    Scene { name: "quads-as-instances", build: quads_as_instances, check: Check::Once },
 ];
 
 /// Several pages, both filters, every blend, a sort, turns, flips and shapes.
@@ -54,6 +63,22 @@ fn features(engine: &mut Engine, assets: &Path) -> Result<(), Error> {
         let band = Rect::centered(vec2(0.0, -100.0), vec2(480.0, 120.0));
         canvas.on(Layer::new(0)).rect(band, Color::hex(0xb08850));
     })
+}
+
+/// Mipmaps, a nine-slice, tiles and folded sprites.
+fn shapes(engine: &mut Engine, assets: &Path) -> Result<(), Error> {
+    let borders = Borders { left: 10, top: 12, right: 14, bottom: 16 };
+    let ship = Atlas::image(Image::load(assets.join("ship.png"))?).nine_slice(borders);
+    let ship = engine.add_atlas(ship.filter(Filter::Mipmapped))?;
+    let ship = Sprite::new(engine.unique::<Assets>().frame_at(ship, 0)?);
+    engine.world.add_entity(ship.at(vec2(-128.0, -128.0)).nine_slice(vec2(200.0, 160.0)));
+    engine.world.add_entity(ship.at(vec2(128.0, -128.0)).tiled(vec2(200.0, 160.0)));
+    engine.spawn_all((0..4).map(|i| {
+        let small =
+            ship.scale(Vec2::splat(0.5f32.powi(i))).at(vec2(i as f32 * 128.0 - 192.0, 96.0));
+        small.layer(Layer::y_sorted(1)).mark_static()
+    }));
+    Ok(())
 }
 
 /// One more than 16 bits can count.
@@ -83,6 +108,12 @@ fn quads_in_records(engine: &mut Engine, _: &Path) -> Result<(), Error> {
 fn quads_in_vertices(engine: &mut Engine, _: &Path) -> Result<(), Error> {
     engine.unique::<Settings>().path = DrawPath::Vertices;
     spawn_quads(engine, Layer::new(0))
+}
+
+fn quads_folded(engine: &mut Engine, _: &Path) -> Result<(), Error> {
+    engine
+        .spawn_all(quads().map(|(spot, color)| Sprite::solid(color, QUAD).at(spot).mark_static()));
+    Ok(())
 }
 
 fn quads_on_the_canvas(engine: &mut Engine, _: &Path) -> Result<(), Error> {

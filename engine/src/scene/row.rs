@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::fields::*;
-use super::{Alarm, Cursor, Layer, PackTag, Sprite};
+use super::{Alarm, Cursor, Layer, PackTag, Shape, Sprite};
 use crate::asset::{Blend, ClipId, FrameId, Look, Ticks};
 use crate::math::Color;
 use crate::pack::{FromRow, FromRowMut, Row, RowMut};
@@ -95,6 +95,12 @@ macro_rules! getters {
                 !self.has(Look::HIDDEN)
             }
 
+            /// Whether it is [marked static](Sprite::mark_static).
+            #[inline]
+            pub fn is_static(&self) -> bool {
+                self.has(Look::STATIC)
+            }
+
             /// The layer.
             #[inline]
             pub fn layer(&self) -> Layer {
@@ -118,6 +124,12 @@ macro_rules! getters {
             #[inline]
             pub fn blend(&self) -> Blend {
                 self.row().get(LOOK).blend()
+            }
+
+            /// What it makes of its frame.
+            #[inline]
+            pub fn shape(&self) -> Shape {
+                Shape::decode(self.row().get(LOOK), self.row().get(SHAPE))
             }
 
             /// The frame that it shows, or `None` if it is empty. A clip sets it in each step.
@@ -170,6 +182,7 @@ macro_rules! getters {
                     rotation: row.get(ROTATION),
                     pivot: row.get(PIVOT),
                     custom: row.get(CUSTOM),
+                    shape: row.get(SHAPE),
                     depth: row.get(DEPTH),
                     cursor: row.get(CURSOR).rebased(self.clock, Sprite::CLOCK),
                     layer: self.layer(),
@@ -269,6 +282,12 @@ impl SpriteMut<'_> {
         self.set_flag(Look::HIDDEN, !visible);
     }
 
+    /// [Marks it static](Sprite::mark_static), or stops.
+    #[inline]
+    pub fn set_static(&mut self, is_static: bool) {
+        self.set_flag(Look::STATIC, is_static);
+    }
+
     /// Moves it to a layer, where it keeps its place in the order of spawning. A step in which
     /// any sprite enters a layer pays one pass over that layer's later sprites.
     #[inline]
@@ -293,6 +312,14 @@ impl SpriteMut<'_> {
     #[inline]
     pub fn set_blend(&mut self, blend: Blend) {
         self.row.set(LOOK, self.row().get(LOOK).with_blend(blend));
+    }
+
+    /// Sets what it makes of its frame.
+    #[inline]
+    pub fn set_shape(&mut self, shape: Shape) {
+        let (look, bits) = shape.encode(self.row().get(LOOK));
+        self.row.set(LOOK, look);
+        self.row.set(SHAPE, bits);
     }
 
     /// Shows a frame, and stops any clip.
@@ -345,6 +372,7 @@ impl SpriteMut<'_> {
         self.row.set(ROTATION, sprite.rotation);
         self.row.set(PIVOT, sprite.pivot);
         self.row.set(CUSTOM, sprite.custom);
+        self.row.set(SHAPE, sprite.shape);
         self.row.set(DEPTH, sprite.depth);
         self.row.set(CURSOR, sprite.cursor.rebased(Sprite::CLOCK, self.clock));
         self.row.set(ALARM, Alarm::for_new(sprite.cursor));

@@ -198,6 +198,7 @@ impl SpriteStorage {
         pack.init(DEPTH, new.clone().map(|sprite| sprite.depth));
         pack.init(CURSOR, new.clone().map(|sprite| sprite.cursor.rebased(Sprite::CLOCK, clock)));
         pack.init(ALARM, new.clone().map(|sprite| Alarm::for_new(sprite.cursor)));
+        pack.init(SHAPE, new.clone().map(|sprite| sprite.shape));
         pack.init(NEXT_LAYER, new.map(|_| 0));
         Ok(())
     }

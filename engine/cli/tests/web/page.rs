@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use bowsprite::prelude::*;
 use bowsprite_oracle::differences;
-use bowsprite_scenes::{SCENES, SIZE, Scene};
+use bowsprite_scenes::{Check, SCENES, SIZE, Scene};
 use serde_json::json;
 
 use crate::browser::Browser;
@@ -44,7 +44,8 @@ fn assert_as_on_the_desktop(scene: &Scene, ratio: u32, picture: &Image) {
         "{name} is blank"
     );
     println!("{name} differs by {:?}", distances(&expected, picture).iter().max());
-    differences(&expected, picture, scene.tolerance.into(), &name).unwrap();
+    let tolerance = if let Check::Within(tolerance) = scene.check { tolerance } else { 0 };
+    differences(&expected, picture, tolerance.into(), &name).unwrap();
 }
 
 #[test]
@@ -56,6 +57,9 @@ fn every_scene_is_the_desktop_s_at_two_ratios_and_after_two_lost_contexts() {
         browser.open(&url(&format!("={}", scene.name)), "running");
         let first = browser.screenshot();
         assert_as_on_the_desktop(scene, 1, &first);
+        if let Check::Once = scene.check {
+            continue;
+        }
 
         browser.run("window.loser = gl.getExtension('WEBGL_lose_context')");
         for _ in 0..2 {
