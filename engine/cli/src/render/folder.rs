@@ -34,7 +34,7 @@ impl<'a> Folder<'a> {
         self.taken.insert(folded(&relative), 1);
         let path = self.root.join(format!("{relative}.png"));
         if relative != name.replace('\\', "/") {
-            log::warn!("frame {name:?} is written as {}", path.display());
+            eprintln!("warning: frame {name:?} is written as {}", path.display());
         }
         if let Some(link) = path.ancestors().take(parts.len()).find(|path| path.is_symlink()) {
             return Err(format!("{} is a link, and may lead out of the folder", link.display()));
