@@ -1,6 +1,7 @@
 //! The demo and hello world, as they are published.
 
 use std::process::Command;
+use std::sync::LazyLock;
 
 use bowsprite::prelude::*;
 use serde_json::Value;
@@ -51,13 +52,20 @@ fn the_demo_is_small_and_draws_what_the_desktop_does() {
     browser.assert_quiet();
 }
 
+static HELLO: LazyLock<Option<Site>> =
+    LazyLock::new(|| Site::build(tool(repository()).args(["--example", "hello-world"]), "hello"));
+
 #[test]
-fn hello_world_is_small_and_says_when_it_cannot_run() {
-    let built = Site::build(tool(repository()).args(["--example", "hello-world"]), "hello");
-    let Some(site) = built else { return };
+fn hello_world_is_small() {
+    let Some(site) = &*HELLO else { return };
     let size = site.gzipped_size();
     println!("hello world is {size} bytes gzipped");
     assert!(size <= 300_000, "{size}");
+}
+
+#[test]
+fn hello_world_draws_and_says_when_it_cannot() {
+    let Some(site) = &*HELLO else { return };
     assert!(!site.folder.join("assets").exists(), "it reads no file");
     let wasm = std::fs::read(site.folder.join("game.wasm")).unwrap();
     // The opcode of `v128.const`, with the zeros that no other instruction would have after it.
