@@ -135,6 +135,12 @@ impl Packs {
         Some((slot.pack, slot.row as usize))
     }
 
+    /// Starts loading what [`Self::place_of`] reads.
+    #[inline]
+    pub(crate) fn prefetch_place(&self, index: u32) {
+        crate::cpu::prefetch(self.slots.as_ptr().wrapping_add(index as usize));
+    }
+
     /// The entity that has a row and this index.
     pub(crate) fn entity(&self, index: u32) -> EntityId {
         self.members[index as usize]

@@ -99,8 +99,10 @@ impl Culler<'_> {
         if look.has(Look::SHAPED) {
             return Figure::new(Shaped::of_row(pack, row), assets, Vec2::ZERO).bounds();
         }
-        let (rotation, scale) = (pack.column(ROTATION)[row], pack.column(SCALE)[row]);
-        let placement = Placement { look, rotation, scale, pivot: pack.column(PIVOT)[row] };
+        // Even reading a column that is not in use has the system map its pages.
+        let rotation = if pack.uses(ROTATION) { pack.column(ROTATION)[row] } else { 0.0 };
+        let pivot = if pack.uses(PIVOT) { pack.column(PIVOT)[row] } else { Vec2::ZERO };
+        let placement = Placement { look, rotation, scale: pack.column(SCALE)[row], pivot };
         let position = pack.column(POSITION)[row];
         Rect::around(assets.table.of(look).corners(placement).map(|corner| position + corner))
     }

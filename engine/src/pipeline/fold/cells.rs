@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use glam::{IVec2, Vec2};
 
+use crate::cpu::prefetch;
 use crate::math::Rect;
 use crate::pack::{PackId, Packs};
 
@@ -65,6 +66,8 @@ pub(in crate::pipeline) struct Cells {
     homes: Vec<u32>,
     /// The cells whose sprites changed in this step.
     edited: Vec<u32>,
+    /// By level, the longest side of any sprite that has been filed.
+    largest: Vec<f32>,
 }
 
 impl Cells {
@@ -77,6 +80,11 @@ impl Cells {
     ) -> impl Iterator<Item = Rect> + use<> {
         let old = self.home(entity);
         let square = place.map(|(pack, bounds)| Square::holding(pack, bounds));
+        if let Some((square, (_, bounds))) = square.zip(place) {
+            let level = usize::from(square.level);
+            self.largest.resize(self.largest.len().max(level + 1), 0.0);
+            self.largest[level] = self.largest[level].max(bounds.size().max_element());
+        }
         let squares = [old.map(|old| self.cells[old as usize].square), square];
         if squares[0] == square {
             self.note(old);
@@ -143,22 +151,17 @@ impl Cells {
         self.homes.get(entity as usize)?.checked_sub(1)
     }
 
-    /// Calls `found` with the rows of a pack that may reach into `area`, and whether they surely
-    /// do. A row may come twice, and may no longer be folded.
-    pub fn search(
-        &self,
-        packs: &Packs,
-        pack: PackId,
-        area: Rect,
-        mut found: impl FnMut(usize, bool),
-    ) {
+    /// Calls `found` with the rows of a pack that may reach into `area`. A row may come twice, and
+    /// may no longer be folded.
+    pub fn search(&self, packs: &Packs, pack: PackId, area: Rect, mut found: impl FnMut(usize)) {
         let mut next = Square { pack, level: 0, y: i32::MIN, x: i32::MIN };
         // Jumps from one square that exists to the next that could be in the area.
         while let Some((&square, &index)) =
             self.by_square.range(next..).next().filter(|(s, _)| s.pack == pack)
         {
-            let (level, near) =
-                (square.level, area.expanded(Vec2::splat(0.51 * side(square.level))));
+            let level = square.level;
+            let overhang = self.largest[usize::from(level)] / 2.0 + side(level) / 64.0;
+            let near = area.expanded(Vec2::splat(overhang));
             let [first, last] = [near.min, near.max].map(|corner| Square::at(pack, level, corner));
             next = if square.y < first.y {
                 first
@@ -169,13 +172,17 @@ impl Cells {
             } else if square.x > last.x {
                 Square { y: square.y + 1, x: first.x, ..square }
             } else {
-                let inside = area.holds(square.reach());
-                for &entity in &self.cells[index as usize].entities {
+                let entities = &self.cells[index as usize].entities;
+                for &entity in entities {
+                    packs.prefetch_place(entity);
+                    prefetch(self.homes.as_ptr().wrapping_add(entity as usize));
+                }
+                for &entity in entities {
                     let place = packs.place_of(entity).filter(|(own, _)| *own == pack);
                     if let Some((_, row)) =
                         place.filter(|_| self.homes[entity as usize] == index + 1)
                     {
-                        found(row, inside);
+                        found(row);
                     }
                 }
                 Square { x: square.x + 1, ..square }

@@ -1,10 +1,13 @@
 //! The folded sprites near the views, sorted once, and their merge with the loose ones.
 
+use glam::Vec2;
+
 use super::{Cells, Fold, WORDS};
 use crate::asset::Look;
+use crate::cpu::prefetch;
 use crate::frame::{Layout, Plain, Slim, Wide};
 use crate::math::Rect;
-use crate::pack::{Pack, PackId, Packs, bits_of, rows_in};
+use crate::pack::{CHUNK, Pack, PackId, Packs, bits_of, rows_in};
 use crate::pipeline::cull::Culler;
 use crate::pipeline::entries::{Entry, SortScratch};
 use crate::pipeline::radix::CULLED;
@@ -45,10 +48,10 @@ impl Window {
         let words = layout.stride() / 4;
         let records = retained(&mut self.records, self.folded.len() * words);
         if self.layout.replace(layout) != Some(layout) {
-            records
-                .chunks_exact_mut(words)
-                .zip(&self.folded)
-                .for_each(|(to, entry)| write(pack, *entry, layout, to));
+            for (i, to) in records.chunks_exact_mut(words).enumerate() {
+                self.folded.get(i + AHEAD).into_iter().for_each(|later| fetch(pack, later));
+                write(pack, self.folded[i], layout, to);
+            }
         }
         let mut merged = retained(merged, (self.folded.len() + self.loose.len()) * words);
         let mut done = 0;
@@ -63,6 +66,15 @@ impl Window {
         }
         merged.copy_from_slice(&records[done * words..]);
     }
+}
+
+/// How many entries ahead their rows are asked for. They lie all over the pack.
+const AHEAD: usize = 16;
+
+#[inline]
+fn fetch(pack: &Pack, entry: &Entry) {
+    prefetch(pack.column(POSITION).as_ptr().wrapping_add(entry.index as usize));
+    prefetch(pack.column(LOOK).as_ptr().wrapping_add(entry.index as usize));
 }
 
 #[inline]
@@ -135,20 +147,33 @@ impl Fold {
 
     fn gather_folded(&mut self, scene: &Scene, scratch: &mut SortScratch) {
         let (culler, Window { areas, folded, layout, .. }) = (&scene.culler, &mut self.window);
-        let looks = culler.pack.column(LOOK);
+        let (positions, looks) = (culler.pack.column(POSITION), culler.pack.column(LOOK));
         folded.clear();
         for &area in &*areas {
-            scene.cells.search(scene.packs, scene.id, area, |row, inside| {
-                let is_folded = self.folded[row / 64] >> (row % 64) & 1 != 0;
-                if is_folded && (inside || culler.bounds(row, looks[row]).overlaps(area)) {
-                    folded.push(Entry { key: row as u32, index: row as u32 });
-                }
-            });
+            let add = |row| folded.push(Entry { key: row as u32, index: row as u32 });
+            scene.cells.search(scene.packs, scene.id, area, add);
         }
         // First into the order of spawning, which breaks ties.
         scratch.sort(folded);
         folded.dedup();
-        folded.iter_mut().for_each(|entry| entry.key = culler.key(entry.index as usize));
+        let mut kept = 0;
+        for i in 0..folded.len() {
+            if let Some(later) = folded.get(i + AHEAD) {
+                fetch(culler.pack, later);
+            }
+            let row = folded[i].index as usize;
+            let radius = Vec2::splat(scene.chunks[row / CHUNK].summary.radius());
+            let shows = |area: &Rect| {
+                area.contains(positions[row])
+                    || area.expanded(radius).contains(positions[row])
+                        && area.overlaps(culler.bounds(row, looks[row]))
+            };
+            if self.folded[row / 64] >> (row % 64) & 1 != 0 && areas.iter().any(shows) {
+                folded[kept] = Entry { key: culler.key(row), index: row as u32 };
+                kept += 1;
+            }
+        }
+        folded.truncate(kept);
         scratch.sort(folded);
         *layout = None;
     }

@@ -31,12 +31,12 @@ impl Item {
 pub(super) struct Grid {
     /// Cell by cell. The positions are apart too, so that a search for neighbours reads less.
     pub items: Vec<Item>,
-    pub positions: Vec<Vec2>,
+    positions: Vec<Vec2>,
     /// Where each cell's items start, and then the end.
     starts: Vec<u32>,
     /// Powers of two.
     size: IVec2,
-    pub side: f32,
+    side: f32,
     per_unit: f32,
     /// The greatest of the items'.
     pub reach: f32,
@@ -114,10 +114,48 @@ impl Grid {
         (first, last.saturating_sub(first).saturating_add(IVec2::ONE).clamp(IVec2::ZERO, self.size))
     }
 
-    /// Whether a search of the area visits every item.
+    /// The nearest items that count, and the squares of their distances, which are at most `limit`.
+    /// `N` is not 0.
     #[inline]
-    pub fn is_spanned_by(&self, area: Rect) -> bool {
-        self.cells(area).1 == self.size
+    pub fn nearest<const N: usize>(
+        &self,
+        place: Vec2,
+        limit: f32,
+        counts: impl Fn(usize) -> bool,
+    ) -> impl Iterator<Item = (f32, usize)> {
+        // A distance's bits above an index order as the distance does.
+        let distance_of = |entry: u64| f32::from_bits((entry >> 32) as u32);
+        let (mut reach, furthest) = (self.side * (N as f32).sqrt() * 0.45, limit.sqrt() * 1.0001);
+        let rounding = place.abs() * 4.0 * f32::EPSILON;
+        loop {
+            let area = Rect { min: place, max: place }.expanded(rounding + reach.min(furthest));
+            let mut best = [u64::MAX; N];
+            self.search(area, |run| {
+                for (i, position) in run.clone().zip(&self.positions[run]) {
+                    // Nothing is nearer, so a crowd at one point is soon done with.
+                    if best[N - 1] >> 32 == 0 {
+                        return;
+                    }
+                    let entry =
+                        u64::from(position.distance_squared(place).to_bits()) << 32 | i as u64;
+                    // Sorted in with no branch, since a branch here is guessed wrong half the time.
+                    let mut entry = if counts(i) { entry } else { u64::MAX };
+                    for own in &mut best {
+                        (*own, entry) = (entry.min(*own), entry.max(*own));
+                    }
+                }
+            });
+            // It widens until nothing outside the area could be among the best.
+            if distance_of(best[N - 1]) <= reach * reach
+                || reach >= furthest
+                || self.cells(area).1 == self.size
+            {
+                let found =
+                    best.into_iter().map(move |entry| (distance_of(entry), entry as u32 as usize));
+                return found.take_while(move |(distance, _)| *distance <= limit);
+            }
+            reach *= 2.0;
+        }
     }
 
     /// Calls `visit` with runs of items, none twice, that hold all those positioned in `area`.

@@ -66,39 +66,22 @@ impl LayerIndex {
     /// Up to `N` sprites whose positions are within `radius` of a place, nearest first. A sprite
     /// that asks from its own position is among them. It allocates nothing.
     pub fn nearest<const N: usize>(&self, place: Vec2, radius: f32) -> impl Iterator<Item = Found> {
-        let mut best = Best::<N> { entries: [(0.0, 0, None); N], len: 0, limit: radius * radius };
+        let mut best = [(f32::INFINITY, None::<(usize, &Item)>); N];
         let asked = N > 0 && radius >= 0.0 && place.is_finite();
         for (pack, own) in self.packs.iter().enumerate().filter(|_| asked) {
             for (grid, settled) in own.index.grids() {
-                // Widens the search until no sprite outside it could be among the best.
-                let (mut reach, mut done) = (grid.side * (N as f32).sqrt() * 0.45, -1.0);
-                loop {
-                    reach = reach.min(best.limit.max(0.0).sqrt() * 1.0001 + 1e-18);
-                    let rounding = place.abs() * 4.0 * f32::EPSILON;
-                    let area = Rect { min: place, max: place }.expanded(rounding + reach);
-                    let end = if grid.is_spanned_by(area) { f32::INFINITY } else { reach * reach };
-                    grid.search(area, |run| {
-                        for (i, position) in run.clone().zip(&grid.positions[run]) {
-                            if best.limit < 0.0 {
-                                return;
-                            }
-                            let distance = position.distance_squared(place);
-                            if (distance > done) & (distance <= end.min(best.limit))
-                                && (!settled || own.index.stands(&grid.items[i]))
-                            {
-                                best.offer(distance, pack, &grid.items[i]);
-                            }
-                        }
-                    });
-                    if end >= best.limit {
-                        break;
-                    }
-                    (reach, done) = (reach * 2.0, end);
+                let limit = best[N - 1].0.min(radius * radius);
+                let counts = |i: usize| !settled || own.index.stands(&grid.items[i]);
+                for (distance, i) in grid.nearest::<N>(place, limit, counts) {
+                    let at =
+                        best.iter().position(|(own, found)| *own > distance || found.is_none());
+                    let Some(at) = at else { break };
+                    best.copy_within(at..N - 1, at + 1);
+                    best[at] = (distance, Some((pack, &grid.items[i])));
                 }
             }
         }
-        let entries = best.entries.into_iter().take(best.len);
-        entries.filter_map(|(_, pack, item)| Some(Found::new(pack, item?)))
+        best.into_iter().map_while(|(_, found)| found.map(|(pack, item)| Found::new(pack, item)))
     }
 
     /// [`Spatial::pick`](super::Spatial::pick), in this layer alone.
@@ -129,30 +112,5 @@ impl LayerIndex {
 impl std::fmt::Debug for LayerIndex {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_tuple("LayerIndex").field(&self.layer).finish()
-    }
-}
-
-/// The nearest so far, in order: the square of the distance, the pack and the item.
-struct Best<'a, const N: usize> {
-    entries: [(f32, usize, Option<&'a Item>); N],
-    len: usize,
-    /// Nothing whose square is greater can enter.
-    limit: f32,
-}
-
-impl<'a, const N: usize> Best<'a, N> {
-    #[inline]
-    fn offer(&mut self, distance: f32, pack: usize, item: &'a Item) {
-        let mut place = self.len.min(N - 1);
-        self.len = (self.len + 1).min(N);
-        while place > 0 && self.entries[place - 1].0 > distance {
-            self.entries[place] = self.entries[place - 1];
-            place -= 1;
-        }
-        self.entries[place] = (distance, pack, Some(item));
-        if self.len == N {
-            // A tie does not enter, so a crowd at one point is soon done with.
-            self.limit = self.entries[N - 1].0.next_down();
-        }
     }
 }
