@@ -40,6 +40,7 @@ impl Default for Engine {
 
 impl Engine {
     /// An empty game.
+    #[cold]
     pub fn new() -> Self {
         let world = World::new();
         world.add_unique(Assets::default());

@@ -11,6 +11,7 @@ mod error;
 mod frame;
 pub mod host;
 mod input;
+mod linked;
 mod math;
 mod pack;
 mod parallel;

@@ -113,6 +113,7 @@ impl Group {
 
 impl Assets {
     /// Makes `atlas` the contents of a new or a used group. An error changes nothing.
+    #[cold]
     pub(super) fn install(
         &mut self,
         id: AtlasId,

@@ -84,6 +84,12 @@ impl Look {
         Self(if on { self.0 | flags } else { self.0 & !flags })
     }
 
+    /// Whether it is a nine-slice, tiled or a mesh.
+    #[inline(always)]
+    pub fn is_shaped(self) -> bool {
+        self.has(Self::SHAPED) && crate::linked::SHAPES.is_linked()
+    }
+
     /// Neither hidden nor empty.
     #[inline]
     pub fn is_drawn(self) -> bool {

@@ -137,7 +137,7 @@ impl CanvasState {
         for (items, batch) in stretches(calls) {
             for (item, &quad) in calls.items[items.clone()].iter().zip(&self.quads[items]) {
                 match (item.geometry, assets.group(item.atlas)) {
-                    (Geometry::Sprite(index), Some(_)) if item.look.has(Look::SHAPED) => {
+                    (Geometry::Sprite(index), Some(_)) if item.look.is_shaped() => {
                         expansion.add(Shaped::of_sprite(&calls.sprites[index as usize]), assets);
                     }
                     _ => expansion.extend(item.look, [quad]),

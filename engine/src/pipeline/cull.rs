@@ -96,7 +96,7 @@ impl Culler<'_> {
     #[inline]
     pub fn bounds(&self, row: usize, look: Look) -> Rect {
         let (pack, assets) = (self.pack, self.assets);
-        if look.has(Look::SHAPED) {
+        if look.is_shaped() {
             return Figure::new(Shaped::of_row(pack, row), assets, Vec2::ZERO).bounds();
         }
         // Even reading a column that is not in use has the system map its pages.

@@ -23,7 +23,7 @@ pub(super) fn sort(sprites: Sprites, mut pipeline: UniqueViewMut<Pipeline>) {
 
 fn write_records(pack: &Pack, state: &mut PackState, scratch: &mut Vec<u32>) {
     state.layout = Layout::holding(state.total.attributes);
-    if let Some(fold) = &mut state.fold {
+    if let Some(fold) = state.fold.as_mut().filter(|_| crate::linked::FOLDING.is_linked()) {
         return fold.window.merge(pack, state.layout, &mut state.records);
     }
     let (mut memory, looks) = (std::mem::take(&mut state.positions_or_rows), pack.column(LOOK));

@@ -122,7 +122,7 @@ impl Summary {
 
     /// Whether any shown row is more than a quad.
     pub fn is_shaped(&self) -> bool {
-        self.any.has(Look::SHAPED)
+        self.any.is_shaped()
     }
 
     #[inline(always)]

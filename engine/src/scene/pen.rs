@@ -129,7 +129,7 @@ impl<'a> Pen<'a> {
     pub fn sprite(&mut self, sprite: Sprite) {
         let geometry = Geometry::Sprite(append(&mut self.layer.sprites, sprite));
         let Sprite { look, atlas, tint, .. } = sprite;
-        self.layer.shaped |= look.has(Look::SHAPED);
+        self.layer.shaped |= look.is_shaped();
         self.layer.items.push(Item { look, atlas, tint, geometry });
     }
 

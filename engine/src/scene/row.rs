@@ -285,6 +285,7 @@ impl SpriteMut<'_> {
     /// [Marks it static](Sprite::mark_static), or stops.
     #[inline]
     pub fn set_static(&mut self, is_static: bool) {
+        crate::linked::FOLDING.link();
         self.set_flag(Look::STATIC, is_static);
     }
 

@@ -36,6 +36,7 @@ pub(crate) type ShapeBits = [u32; 4];
 impl Shape {
     #[inline]
     pub(crate) fn encode(self, look: Look) -> (Look, ShapeBits) {
+        crate::linked::SHAPES.link();
         let (kind, bits) = match self {
             Self::Plain => (0, [0; 4]),
             Self::NineSlice { scale } => (Look::NINE_SLICE, [scale.to_bits(), 0, 0, 0]),

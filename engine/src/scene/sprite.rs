@@ -134,6 +134,7 @@ impl Sprite {
     /// despawned, at several times the usual cost. See [`FoldReport`](crate::FoldReport).
     #[inline]
     pub fn mark_static(self) -> Self {
+        crate::linked::FOLDING.link();
         self.flag(Look::STATIC, true)
     }
 

@@ -24,6 +24,12 @@ const PROFILE: [(&str, &str); 5] = [
     ("PANIC", "abort"),
 ];
 
+/// These run at start-up or seldom, so the profile builds them for size. What shipyard does in a
+/// join is generic, and is built with the game.
+const SMALL: [&str; 4] = ["guillotiere", "image", "png", "shipyard"];
+/// Writes indices in as few bytes as they need. The linker allows it only in a stripped program.
+const COMPRESS: &str = "-Clink-arg=--compress-relocations";
+
 /// The program, and the folders of the two crates whose JavaScript goes with it.
 pub struct Built {
     pub wasm: PathBuf,
@@ -88,6 +94,9 @@ impl Cargo {
         cargo.arg(format!("--profile={}", args.profile.as_deref().unwrap_or("web")));
         if args.profile.is_none() {
             cargo.envs(PROFILE.map(|(key, value)| (format!("CARGO_PROFILE_WEB_{key}"), value)));
+            cargo.args(
+                SMALL.map(|name| format!("--config=profile.web.package.{name}.opt-level='s'")),
+            );
         }
         // Cargo takes its flags from the first of these places that has any.
         match (env::var("CARGO_ENCODED_RUSTFLAGS"), env::var("RUSTFLAGS")) {
@@ -99,6 +108,7 @@ impl Cargo {
             _ => cargo.arg(format!("--config=target.{TARGET}.rustflags=['{SIMD}']")),
         };
         cargo.args(["--message-format=json-render-diagnostics", "--", STACK]);
+        cargo.args(args.profile.is_none().then_some(COMPRESS));
         let messages = output_of(&mut cargo)?;
         // Other kinds of message lack these fields.
         let artifacts = messages.lines().filter_map(|line| serde_json::from_str(line).ok());

@@ -64,8 +64,11 @@ fn examine(culler: &Culler, row: usize) -> Result<Rect, Unfit> {
 impl Fold {
     /// Among more loose sprites than static ones, the plain pass over all of them is the faster.
     /// It takes more to start than to go on, since starting files every sprite.
+    #[inline(always)]
     pub fn pays(total: &Summary, folded_now: bool) -> bool {
-        total.statics > 0 && total.statics * if folded_now { 4 } else { 2 } >= total.shown
+        crate::linked::FOLDING.is_linked()
+            && total.statics > 0
+            && total.statics * if folded_now { 4 } else { 2 } >= total.shown
     }
 
     /// Refiles the rows that changed, or with `anew` all of them.

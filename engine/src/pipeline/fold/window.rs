@@ -3,7 +3,6 @@
 use glam::Vec2;
 
 use super::{Cells, Fold, WORDS};
-use crate::asset::Look;
 use crate::cpu::prefetch;
 use crate::frame::{Layout, Plain, Slim, Wide};
 use crate::math::Rect;
@@ -81,11 +80,8 @@ fn fetch(pack: &Pack, entry: &Entry) {
 fn write(pack: &Pack, Entry { key, index }: Entry, layout: Layout, to: &mut [u32]) {
     let (row, look) = (index as usize, pack.column(LOOK)[index as usize]);
     // As in any pack, the record of a shaped sprite leads back to its row.
-    let position = if look.has(Look::SHAPED) {
-        bytemuck::cast([index, 0])
-    } else {
-        pack.column(POSITION)[row]
-    };
+    let position =
+        if look.is_shaped() { bytemuck::cast([index, 0]) } else { pack.column(POSITION)[row] };
     let slim = Slim { position, look, key };
     let plain = || Plain {
         slim,

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::asset::{Assets, Look};
+use crate::asset::Assets;
 use crate::frame::{Plain, Quad, Slim, Wide};
 use crate::math::Rect;
 use crate::pipeline::shapes::{Expansion, Shaped};
@@ -12,7 +12,7 @@ use crate::scene::Sprite;
 pub(super) fn alpha_at(sprite: &Sprite, assets: &Assets, point: Vec2) -> Option<f32> {
     assets.group(sprite.atlas)?;
     let Sprite { position, look, scale, rotation, tint, pivot, .. } = *sprite;
-    if look.has(Look::SHAPED) {
+    if look.is_shaped() {
         let mut expansion = Expansion::default();
         expansion.begin(point, [Rect::centered(point, Vec2::ONE)].into_iter());
         expansion.add(Shaped::of_sprite(sprite), assets);

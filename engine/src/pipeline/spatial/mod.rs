@@ -15,6 +15,7 @@ use super::Pipeline;
 use super::cull::Culler;
 use crate::asset::Assets;
 use crate::error::{Error, error};
+use crate::linked::SPATIAL;
 use crate::scene::{Layer, PackTag, SpriteStorage, Sprites};
 
 /// Finds sprites by place, as they were when the last frame was made. A unique in the world.
@@ -45,6 +46,7 @@ impl Spatial {
     /// Indexes a layer from the next frame on. In a step, that costs about as much as sorting the
     /// sprites that changed.
     pub fn track(&mut self, layer: Layer) {
+        SPATIAL.link();
         if let Err(at) = self.find(layer) {
             self.layers.insert(at, LayerIndex { layer, packs: Vec::new() });
         }
@@ -101,6 +103,9 @@ pub(super) fn index(
     pipeline: UniqueView<Pipeline>,
     mut spatial: UniqueViewMut<Spatial>,
 ) {
+    if !SPATIAL.is_linked() {
+        return;
+    }
     let Spatial { layers, scratch } = &mut *spatial;
     for LayerIndex { layer, packs } in layers.iter_mut() {
         for pack in sprites.packs.with_tags(PackTag::all_of(*layer)) {
