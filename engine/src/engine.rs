@@ -15,6 +15,7 @@ use crate::parallel;
 use crate::pipeline::{self, FrameSources, Pipeline, Settings};
 use crate::scene::{Cameras, Canvas, ClipEvents, CommandQueue, Commands, Sprites, SpritesMut};
 use crate::system::{self, Schedule, System};
+use crate::tilemap::Tilemap;
 
 /// A game: a shipyard world and the systems that run on it. It needs no window.
 ///
@@ -113,6 +114,22 @@ impl Engine {
     /// As there.
     pub fn load_image(&mut self, path: impl AsRef<Path>) -> Result<FrameId, Error> {
         self.unique::<Assets>().load_image(path)
+    }
+
+    /// [`Tilemap::load`]. Give the map to an entity to show it.
+    ///
+    /// # Errors
+    /// As there.
+    pub fn load_map(&mut self, path: impl AsRef<Path>) -> Result<Tilemap, Error> {
+        Tilemap::load(&mut self.unique::<Assets>(), path)
+    }
+
+    /// [`Tilemap::load_level`].
+    ///
+    /// # Errors
+    /// As there.
+    pub fn load_level(&mut self, path: impl AsRef<Path>, level: &str) -> Result<Tilemap, Error> {
+        Tilemap::load_level(&mut self.unique::<Assets>(), path, level)
     }
 
     /// [`Assets::add`].

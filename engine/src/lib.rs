@@ -15,6 +15,7 @@ mod pipeline;
 mod platform;
 mod scene;
 mod system;
+mod tilemap;
 
 pub use asset::{
     Assets, Atlas, AtlasId, AtlasPage, Blend, Borders, Clip, ClipId, Filter, FrameId, Grid, Image,
@@ -35,6 +36,10 @@ pub use scene::{
     Sprites, SpritesMut, Vertex,
 };
 pub use system::System;
+pub use tilemap::{
+    MapGroup, MapLayer, MapObject, ObjectShape, Properties, Property, Stagger, Tile, TileArt,
+    TileGrid, TileKind, Tilemap,
+};
 pub use {glam, shipyard};
 
 /// What most games use, with the common parts of glam and shipyard.
@@ -52,6 +57,6 @@ pub mod prelude {
         Assets, Atlas, AtlasId, Blend, Camera, Cameras, Canvas, Clip, ClipEventKind, ClipEvents,
         ClipId, Color, Commands, Engine, Error, Filter, FrameId, Grid, Image, Input, Join, Key,
         Layer, LayerMask, MouseButton, Offscreen, Rect, Screen, Sprite, Sprites, SpritesMut, Stats,
-        Time, Window,
+        Tile, TileGrid, Tilemap, Time, Window,
     };
 }

@@ -180,7 +180,7 @@ impl Atlas {
         used as f64 / total as f64
     }
 
-    pub(super) fn check_frame_count(count: usize) -> Result<(), Error> {
+    pub(crate) fn check_frame_count(count: usize) -> Result<(), Error> {
         let most = Self::MAX_FRAMES;
         if count > most {
             return Err(error!(Limit, "{count} frames are over the limit of {most} in an atlas"));

@@ -16,8 +16,8 @@ mod clip;
 #[cfg(test)]
 mod corpus;
 mod decode;
-mod files;
-mod format;
+pub(crate) mod files;
+pub(crate) mod format;
 mod group;
 mod handle;
 mod image;
@@ -46,6 +46,7 @@ pub(crate) use handle::AtlasBits;
 pub use handle::{AtlasId, ClipId, FrameId};
 pub use look::Blend;
 pub(crate) use look::{BlendState, Look};
+pub(crate) use names::suggestion;
 pub use packer::Packer;
 pub(crate) use pages::{Page, PageChange, PageId};
 pub(crate) use record::{FrameRecord, Placement};

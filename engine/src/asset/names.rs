@@ -84,7 +84,7 @@ pub(super) fn unknown<'a>(
 }
 
 /// The end of a message, which gives the nearest of the `known` names.
-fn suggestion<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
+pub(crate) fn suggestion<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
     // Only the ends are compared, since the distance takes time quadratic in the length.
     let folded = |name: &str| -> String {
         stem(name).chars().rev().take(64).map(|letter| letter.to_ascii_lowercase()).collect()

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use crate::asset::Atlas;
 use crate::error::{Error, error};
 
-pub(super) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Error> {
+pub(crate) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Error> {
     serde_json::from_str(text).map_err(|cause| error!(Decode, "{cause}"))
 }
 
@@ -50,7 +50,7 @@ impl<'de> Deserialize<'de> for Number {
 
 /// An integer, however it is spelled: `2`, `2.0` or `"2"`.
 #[derive(Clone, Copy, Default, Serialize)]
-pub(super) struct Whole<T>(pub T);
+pub(crate) struct Whole<T>(pub T);
 
 impl<'de, T: TryFrom<i64>> Deserialize<'de> for Whole<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {

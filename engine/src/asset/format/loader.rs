@@ -9,9 +9,9 @@ use crate::asset::files::Files;
 use crate::asset::names::{IMAGE_EXTENSIONS, strip_extension};
 use crate::error::{Error, error};
 
-pub(in crate::asset) struct Loader<'a> {
+pub(crate) struct Loader<'a> {
     pub files: &'a dyn Files,
-    pub budget: Budget,
+    pub(in crate::asset) budget: Budget,
     paths: Vec<PathBuf>,
 }
 
@@ -46,6 +46,18 @@ impl<'a> Loader<'a> {
     pub fn image(&mut self, path: &Path) -> Result<Image, Error> {
         let bytes = self.bytes(path)?;
         decode(&bytes, &mut self.budget).map_err(|error| error.within(path.display()))
+    }
+
+    /// The image that a map or a tileset names. An atlas made of it is reloaded when it is saved.
+    pub fn named_image(&mut self, file: &Path, name: &str) -> Result<Image, Error> {
+        let mut image = self.page(file, Some(name), Paging::Several)?;
+        image.origin = self.files.stamps().pop().map(Box::new);
+        Ok(image)
+    }
+
+    /// Counts pixels that are about to be copied.
+    pub fn spend(&mut self, pixels: u64) -> Result<(), Error> {
+        self.budget.spend(pixels)
     }
 
     /// The image that `sheet` names, or else the one that it must mean.
@@ -97,6 +109,6 @@ impl<'a> Loader<'a> {
 }
 
 /// The path that a sheet means by `name`, which may have been written on Windows.
-pub(super) fn beside(sheet: &Path, name: &str) -> PathBuf {
+pub(crate) fn beside(sheet: &Path, name: &str) -> PathBuf {
     sheet.parent().unwrap_or(Path::new("")).join(name.replace('\\', "/"))
 }

@@ -7,7 +7,7 @@
 mod aseprite;
 pub(super) mod atlas_json;
 pub(super) mod folder;
-mod json;
+pub(crate) mod json;
 mod libgdx;
 mod loader;
 mod sheet;
@@ -17,7 +17,7 @@ mod texture_packer;
 use std::borrow::Cow;
 use std::path::Path;
 
-pub(super) use loader::Loader;
+pub(crate) use loader::{Loader, beside};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use sheet::Sheet;
@@ -95,7 +95,7 @@ fn read_json(loader: &mut Loader, path: &Path, text: &str) -> Result<Atlas, Erro
 }
 
 /// UTF-8, or UTF-16 with a byte order mark, as Adobe Animate writes it.
-fn text(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
+pub(crate) fn text(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
     let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
     if malformed {
         let line = line_at(&text, text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0));
@@ -106,12 +106,12 @@ fn text(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
 }
 
 /// From 1.
-fn line_at(text: &str, offset: usize) -> usize {
+pub(crate) fn line_at(text: &str, offset: usize) -> usize {
     1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }
 
 /// An integer that a file gave as any number.
-fn whole<T: TryFrom<i64>>(number: f64) -> Result<T, Error> {
+pub(crate) fn whole<T: TryFrom<i64>>(number: f64) -> Result<T, Error> {
     if number.fract() != 0.0 {
         return Err(error!(Decode, "{number} is not a whole number"));
     }
@@ -120,12 +120,12 @@ fn whole<T: TryFrom<i64>>(number: f64) -> Result<T, Error> {
 }
 
 /// A number in the text of a field.
-fn number(text: &str) -> Result<f64, Error> {
+pub(crate) fn number(text: &str) -> Result<f64, Error> {
     let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite());
     number.ok_or_else(|| error!(Decode, "{:?} is not a number", text.trim()))
 }
 
 /// A truth value in the text of a field.
-fn boolean(text: &str) -> Option<bool> {
+pub(crate) fn boolean(text: &str) -> Option<bool> {
     text.trim().to_ascii_lowercase().parse().ok()
 }

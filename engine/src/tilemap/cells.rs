@@ -1,0 +1,142 @@
+//! An unbounded grid of words, kept in square chunks, that remembers which were changed.
+
+use std::collections::BTreeMap;
+
+use glam::IVec2;
+
+/// Cells along the side of a chunk.
+pub(crate) const SIDE: i32 = u32::BITS as i32;
+
+/// A word of 0 is an empty cell, and a chunk of empty cells takes no memory.
+#[derive(Default)]
+pub(crate) struct Cells {
+    /// By row and column.
+    chunks: BTreeMap<[i32; 2], Box<Chunk>>,
+    /// The chunks that have a changed cell.
+    edited: Vec<[i32; 2]>,
+}
+
+struct Chunk {
+    words: [[u32; SIDE as usize]; SIDE as usize],
+    /// A bit for each cell of each row.
+    changed: [u32; SIDE as usize],
+    is_listed: bool,
+}
+
+fn key_of(cell: IVec2) -> [i32; 2] {
+    [cell.y.div_euclid(SIDE), cell.x.div_euclid(SIDE)]
+}
+
+fn first_of([row, column]: [i32; 2]) -> IVec2 {
+    IVec2::new(column, row) * SIDE
+}
+
+fn place_of(cell: IVec2) -> (usize, usize) {
+    (cell.y.rem_euclid(SIDE) as usize, cell.x.rem_euclid(SIDE) as usize)
+}
+
+impl Chunk {
+    fn empty() -> Box<Self> {
+        Box::new(Self { words: Default::default(), changed: Default::default(), is_listed: false })
+    }
+
+    fn get(&self, cell: IVec2) -> u32 {
+        let (row, column) = place_of(cell);
+        self.words[row][column]
+    }
+
+    fn set(&mut self, cell: IVec2, word: u32, edited: &mut Vec<[i32; 2]>) {
+        let (row, column) = place_of(cell);
+        if std::mem::replace(&mut self.words[row][column], word) != word {
+            self.changed[row] |= 1 << column;
+            if !std::mem::replace(&mut self.is_listed, true) {
+                edited.push(key_of(cell));
+            }
+        }
+    }
+}
+
+impl Cells {
+    pub fn get(&self, cell: IVec2) -> u32 {
+        self.chunks.get(&key_of(cell)).map_or(0, |chunk| chunk.get(cell))
+    }
+
+    /// Like [`Self::get`], and faster for cells that follow one another.
+    pub fn reader(&self) -> impl FnMut(IVec2) -> u32 {
+        let mut last = None;
+        move |cell| {
+            let key = key_of(cell);
+            last.take_if(|(known, _)| *known != key);
+            let (_, chunk) = last.get_or_insert_with(|| (key, self.chunks.get(&key)));
+            chunk.map_or(0, |chunk| chunk.get(cell))
+        }
+    }
+
+    pub fn set(&mut self, cell: IVec2, word: u32) {
+        let chunk = match word {
+            0 => self.chunks.get_mut(&key_of(cell)),
+            _ => Some(self.chunks.entry(key_of(cell)).or_insert_with(Chunk::empty)),
+        };
+        if let Some(chunk) = chunk {
+            chunk.set(cell, word, &mut self.edited);
+        }
+    }
+
+    /// Sets the cells from `first` up to `end`, chunk by chunk, until `word` fails.
+    pub fn fill<E>(
+        &mut self,
+        (first, end): (IVec2, IVec2),
+        mut word: impl FnMut(IVec2) -> Result<u32, E>,
+    ) -> Result<(), E> {
+        let ([top, left], [bottom, right]) = (key_of(first), key_of(end - 1));
+        for key in (top..=bottom).flat_map(|row| (left..=right).map(move |column| [row, column])) {
+            let (min, max) = (first_of(key).max(first), (first_of(key) + SIDE).min(end));
+            let mut chunk = self.chunks.remove(&key);
+            let filled = (min.y..max.y).try_for_each(|y| {
+                for cell in (min.x..max.x).map(|x| IVec2::new(x, y)) {
+                    let word = word(cell)?;
+                    if word != 0 || chunk.is_some() {
+                        chunk.get_or_insert_with(Chunk::empty).set(cell, word, &mut self.edited);
+                    }
+                }
+                Ok(())
+            });
+            self.chunks.extend(chunk.map(|chunk| (key, chunk)));
+            filled?;
+        }
+        Ok(())
+    }
+
+    /// The cells that are not empty, chunk by chunk.
+    pub fn iter(&self) -> impl Iterator<Item = (IVec2, u32)> {
+        let cells = self.chunks.iter().flat_map(|(&key, chunk)| {
+            let words = (0..).zip(chunk.words.as_flattened());
+            words.map(move |(i, &word)| (first_of(key) + IVec2::new(i % SIDE, i / SIDE), word))
+        });
+        cells.filter(|&(_, word)| word != 0)
+    }
+
+    /// The first cell of each chunk.
+    pub fn chunks(&self) -> impl ExactSizeIterator<Item = IVec2> {
+        self.chunks.keys().map(|&key| first_of(key))
+    }
+
+    /// Forgets the changes, and frees the chunks that they emptied. `changed` is told of each
+    /// cell, for as long as it answers that it wants more.
+    pub fn drain_changes(&mut self, mut changed: impl FnMut(IVec2) -> bool) {
+        let mut wanted = true;
+        for key in self.edited.drain(..) {
+            let chunk = self.chunks.get_mut(&key).expect("a listed chunk is freed only here");
+            chunk.is_listed = false;
+            for (y, mut bits) in (0..).zip(std::mem::take(&mut chunk.changed)) {
+                while wanted && bits != 0 {
+                    wanted = changed(first_of(key) + IVec2::new(bits.trailing_zeros() as i32, y));
+                    bits &= bits - 1;
+                }
+            }
+            if chunk.words.as_flattened().iter().all(|&word| word == 0) {
+                self.chunks.remove(&key);
+            }
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! The public ways in to the map readers.
+
+use std::path::Path;
+
+use super::{Tilemap, format};
+use crate::asset::Assets;
+use crate::asset::files::{self, Files, Memory};
+use crate::error::{Error, error};
+
+impl Tilemap {
+    /// Reads a Tiled map (`.tmx`, `.tmj` or `.json`) or the first level of an LDtk project, with
+    /// the files that it names, and registers its tilesets. The path is looked for as in
+    /// [`Atlas::load`](crate::Atlas::load). Each call makes new [atlases](Tilemap::atlases).
+    ///
+    /// # Errors
+    /// If a file is missing, broken or over a limit, or a cell names a tile that there is not. The
+    /// message names the file and the place. Nothing is registered then.
+    pub fn load(assets: &mut Assets, path: impl AsRef<Path>) -> Result<Self, Error> {
+        let files = files::of_platform();
+        format::read(assets, &files, &files.locate(path.as_ref())?, None)
+    }
+
+    /// Like [`Tilemap::load`], for the level of an LDtk project that has this identifier or iid.
+    ///
+    /// # Errors
+    /// As there, or if there is no such level.
+    pub fn load_level(
+        assets: &mut Assets,
+        path: impl AsRef<Path>,
+        level: &str,
+    ) -> Result<Self, Error> {
+        let files = files::of_platform();
+        format::read(assets, &files, &files.locate(path.as_ref())?, Some(level))
+    }
+
+    /// The identifiers of an LDtk project's levels, in order.
+    ///
+    /// # Errors
+    /// If the file is missing, broken or no LDtk project.
+    pub fn levels(path: impl AsRef<Path>) -> Result<Vec<String>, Error> {
+        let files = files::of_platform();
+        format::levels(&files, &files.locate(path.as_ref())?)
+    }
+
+    /// Like [`Tilemap::load`] or [`Tilemap::load_level`], from names and bytes: the map first, then
+    /// the files that it names.
+    ///
+    /// # Errors
+    /// As those two.
+    pub fn decode(
+        assets: &mut Assets,
+        files: &[(&str, &[u8])],
+        level: Option<&str>,
+    ) -> Result<Self, Error> {
+        let (map, _) = files.first().ok_or_else(|| error!(Invalid, "no file was given"))?;
+        format::read(assets, &Memory::new(files), Path::new(map), level)
+    }
+}

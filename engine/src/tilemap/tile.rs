@@ -1,0 +1,199 @@
+//! What a cell can hold, and how its picture is placed.
+
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_3};
+
+use glam::{BVec2, Vec2};
+
+use super::{MapObject, Properties, Serial};
+use crate::asset::{ClipId, FrameId};
+use crate::math::Color;
+
+/// One of a map's [kinds of tile](TileKind), perhaps flipped or turned. It is of use only in the
+/// map that it came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Tile {
+    pub(crate) map: Serial,
+    pub(crate) cell: Cell,
+}
+
+/// A kind's place in its map plus one, under the four flags that Tiled has in the same bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Cell(pub u32);
+
+impl Cell {
+    pub const FLIP_X: u32 = 1 << 31;
+    pub const FLIP_Y: u32 = 1 << 30;
+    /// On hexagons, a sixth of a turn.
+    pub const DIAGONAL: u32 = 1 << 29;
+    /// On hexagons, a third of a turn. It means nothing elsewhere.
+    pub const THIRD: u32 = 1 << 28;
+    pub const FLAG_SHIFT: u32 = 28;
+    pub const KIND: u32 = (1 << Self::FLAG_SHIFT) - 1;
+
+    pub fn new(kind: usize, flags: u32) -> Self {
+        Self((kind as u32 + 1) | flags & !Self::KIND)
+    }
+
+    #[inline]
+    pub fn kind(self) -> usize {
+        (self.0 & Self::KIND) as usize - 1
+    }
+
+    #[inline]
+    fn has(self, flag: u32) -> bool {
+        self.0 & flag != 0
+    }
+}
+
+impl Tile {
+    /// Mirrors left and right.
+    pub fn flip_x(self, flip: bool) -> Self {
+        self.flag(Cell::FLIP_X, flip)
+    }
+
+    /// Mirrors top and bottom.
+    pub fn flip_y(self, flip: bool) -> Self {
+        self.flag(Cell::FLIP_Y, flip)
+    }
+
+    /// Swaps x and y, before the other flips. With [`Tile::flip_x`] it makes a quarter turn
+    /// clockwise. It is not for hexagons.
+    pub fn flip_diagonal(self, flip: bool) -> Self {
+        self.flag(Cell::DIAGONAL, flip)
+    }
+
+    /// On hexagons, turns clockwise by this many sixths of a turn, after the flips. Three or more
+    /// also invert both flips, which is half a turn.
+    pub fn turn_sixths(self, sixths: u32) -> Self {
+        let half = if sixths % 6 >= 3 { Cell::FLIP_X | Cell::FLIP_Y } else { 0 };
+        let tile = Self { cell: Cell(self.cell.0 ^ half), ..self };
+        tile.flag(Cell::DIAGONAL, sixths % 3 == 1).flag(Cell::THIRD, sixths % 3 == 2)
+    }
+
+    /// Whether it is mirrored left and right, and top and bottom.
+    pub fn flips(self) -> BVec2 {
+        BVec2::new(self.cell.has(Cell::FLIP_X), self.cell.has(Cell::FLIP_Y))
+    }
+
+    /// See [`Tile::flip_diagonal`].
+    pub fn is_flipped_diagonally(self) -> bool {
+        self.cell.has(Cell::DIAGONAL)
+    }
+
+    /// The same kind, neither flipped nor turned: the one to compare.
+    pub fn upright(self) -> Self {
+        self.flag(!Cell::KIND, false)
+    }
+
+    fn flag(self, flag: u32, on: bool) -> Self {
+        Self { cell: Cell(if on { self.cell.0 | flag } else { self.cell.0 & !flag }), ..self }
+    }
+}
+
+/// What a tile shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TileArt {
+    /// One picture.
+    Frame(FrameId),
+    /// An animation. It runs by the engine's clock, so all the tiles that have it are in step, and
+    /// it sends no events. Each frame is stretched to the size of the first.
+    Clip(ClipId),
+}
+
+/// A tile's picture and its data. A frame or a clip converts into one.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TileKind {
+    /// What it shows. The frame's pivot plays no part.
+    pub art: TileArt,
+    /// The picture's bottom left corner lies at that of the cell, plus this.
+    pub offset: Vec2,
+    /// A size in world units to stretch the picture to, and the offset with it.
+    pub size: Option<Vec2>,
+    /// Whether a stretched picture keeps its proportions, in the middle of its room.
+    pub keeps_aspect: bool,
+    /// Multiplies the picture's colour and opacity.
+    pub tint: Color,
+    /// What is added to the y of its foot in a [y-sorted](crate::Layer::y_sorted) layer.
+    pub depth: f32,
+    /// The name of its tileset in the editor.
+    pub tileset: String,
+    /// Its number in that tileset.
+    pub id: u32,
+    /// Its class in Tiled.
+    pub class: String,
+    /// Its enum tags in LDtk.
+    pub tags: Vec<String>,
+    /// Its properties in Tiled. LDtk's custom data is the string `data`.
+    pub properties: Properties,
+    /// Its collision shapes in Tiled, measured from the top left of its upright picture.
+    pub shapes: Vec<MapObject>,
+}
+
+/// Where a picture goes: it is scaled, mirrored and then turned about its middle.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pose {
+    pub middle: Vec2,
+    pub scale: Vec2,
+    pub flips: BVec2,
+    pub rotation: f32,
+}
+
+impl TileKind {
+    fn new(art: TileArt) -> Self {
+        Self {
+            art,
+            offset: Vec2::ZERO,
+            size: None,
+            keeps_aspect: false,
+            tint: Color::WHITE,
+            depth: 0.0,
+            tileset: String::new(),
+            id: 0,
+            class: String::new(),
+            tags: Vec::new(),
+            properties: Properties::default(),
+            shapes: Vec::new(),
+        }
+    }
+
+    /// The frame that it starts on.
+    pub fn frame(&self) -> FrameId {
+        match self.art {
+            TileArt::Frame(frame) => frame,
+            TileArt::Clip(clip) => clip.first_frame(),
+        }
+    }
+
+    /// Fits a picture of size `own` into a `room` whose bottom left is (0, 0), as Tiled does.
+    #[inline]
+    pub(crate) fn pose(&self, cell: Cell, own: Vec2, room: Vec2, hexagonal: bool) -> Pose {
+        let scale = room / own;
+        let scale = if self.keeps_aspect { Vec2::splat(scale.min_element()) } else { scale };
+        let middle = room * Vec2::new(0.5, -0.5) + self.offset * scale;
+        let flips = BVec2::new(cell.has(Cell::FLIP_X), cell.has(Cell::FLIP_Y));
+        if hexagonal {
+            let sixths = u8::from(cell.has(Cell::DIAGONAL)) + 2 * u8::from(cell.has(Cell::THIRD));
+            Pose { middle, scale, flips, rotation: f32::from(sixths) * FRAC_PI_3 }
+        } else if cell.has(Cell::DIAGONAL) {
+            // The bottom left corner stays where it is.
+            let middle = middle + (room.y - room.x) / 2.0;
+            Pose { middle, scale, flips: BVec2::new(flips.y, !flips.x), rotation: FRAC_PI_2 }
+        } else {
+            Pose { middle, scale, flips, rotation: 0.0 }
+        }
+    }
+}
+
+impl From<FrameId> for TileKind {
+    fn from(frame: FrameId) -> Self {
+        Self::new(TileArt::Frame(frame))
+    }
+}
+
+impl From<ClipId> for TileKind {
+    fn from(clip: ClipId) -> Self {
+        Self::new(TileArt::Clip(clip))
+    }
+}
