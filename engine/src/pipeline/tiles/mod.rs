@@ -1,0 +1,233 @@
+//! Draws tilemaps. It runs after the sort, and its time counts as part of sync.
+//!
+//! A layer is drawn from chunks, each built when a view first touches it and freed when all the
+//! views are far. Nothing here looks at a cell that is far from every view. In a y-sorted layer the
+//! tiles near the views join the records of the sprites instead.
+
+mod art;
+mod batch;
+mod cut;
+mod draws;
+mod layer;
+mod sorted;
+mod source;
+
+use std::collections::BTreeMap;
+
+use shipyard::{IntoIter, UniqueView, UniqueViewMut, ViewMut};
+
+use self::art::{Art, Piece};
+use self::batch::Batches;
+use self::cut::{Area, Key};
+use self::layer::{LayerState, Style};
+use self::sorted::Sorted;
+use self::source::Source;
+use super::viewers::Viewers;
+use super::{DrawPath, PackState, Pipeline, Plan, Settings};
+use crate::asset::{Assets, Ticks};
+use crate::error::{Error, error};
+use crate::frame::Attributes;
+use crate::input::Screen;
+use crate::pack::{Pack, Packs};
+use crate::scene::{Cameras, Layer, PackTag, Sprites};
+use crate::tilemap::{MapLayer, Serial, Tilemap};
+
+#[derive(Default)]
+pub(super) struct Tiles {
+    maps: BTreeMap<Serial, MapState>,
+    sorted: Vec<Sorted>,
+    /// What has draws of its own, in painting order.
+    order: Vec<(Layer, Item)>,
+    /// The layers of maps that are sorted among sprites, in order.
+    members: Vec<(Layer, Serial, usize)>,
+    batches: Batches,
+    scratch: Scratch,
+}
+
+#[derive(Default)]
+struct MapState {
+    /// One for each kind. `None` is stale.
+    arts: Vec<Option<Art>>,
+    layers: Vec<LayerState>,
+    is_shown: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Item {
+    /// A map, and the place of one of its layers.
+    Chunks(Serial, usize),
+    Sorted,
+}
+
+#[derive(Default)]
+struct Scratch {
+    views: Vec<Area>,
+    keys: Vec<Key>,
+    pieces: Vec<Piece>,
+    words: Vec<u32>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Context<'a> {
+    pub assets: &'a Assets,
+    pub viewers: Viewers<'a>,
+    pub path: DrawPath,
+    pub clock: Ticks,
+    pub culls: bool,
+}
+
+pub(super) fn tiles(
+    mut maps: ViewMut<Tilemap>,
+    sprites: Sprites,
+    assets: UniqueView<Assets>,
+    cameras: UniqueView<Cameras>,
+    screen: UniqueView<Screen>,
+    settings: UniqueView<Settings>,
+    mut pipeline: UniqueViewMut<Pipeline>,
+) {
+    let Pipeline { tiles, packs, path, clock, revised, path_changed, error, .. } = &mut *pipeline;
+    if maps.is_empty() && tiles.maps.is_empty() {
+        return;
+    }
+    let viewers = Viewers { cameras: &cameras, screen: &screen };
+    let context = Context { assets: &assets, viewers, path: *path, clock: *clock, culls: settings.culling };
+    let mut fail = |map: &Tilemap, layer: usize, cause: Error| {
+        let (map, layer) = (&map.name, &map.layers[layer].name);
+        error.get_or_insert_with(|| cause.within(format_args!("the layer {layer:?} of the map {map:?}")));
+    };
+    tiles.order.clear();
+    tiles.members.clear();
+    for map in (&mut maps).iter() {
+        tiles.update(map, context, *revised || *path_changed, &mut fail);
+    }
+    tiles.maps.retain(|_, state| {
+        let is_shown = std::mem::take(&mut state.is_shown);
+        state.layers.iter_mut().filter(|_| !is_shown).for_each(|own| own.clear(&mut tiles.batches));
+        is_shown
+    });
+    tiles.gather(&maps, context, &mut fail);
+    tiles.join(&sprites.packs, packs, context);
+    tiles.order.sort_unstable();
+}
+
+impl Scratch {
+    /// Finds what the cameras show of a layer.
+    fn look_at(&mut self, layer: &MapLayer, style: &Style, context: Context) {
+        let cameras = context.viewers.of(style.layer).filter(|_| style.visible);
+        self.views.clear();
+        self.views.extend(cameras.map(|camera| style.view(camera, context.viewers.screen)));
+        // An image that repeats has no end.
+        if !context.culls && layer.image.is_none() {
+            self.views.truncate(1);
+            self.views.fill(Area::EVERYTHING);
+        }
+    }
+}
+
+impl Tiles {
+    fn update(
+        &mut self,
+        map: &mut Tilemap,
+        context: Context,
+        revised: bool,
+        fail: &mut impl FnMut(&Tilemap, usize, Error),
+    ) {
+        let MapState { arts, layers, is_shown } = self.maps.entry(map.serial).or_default();
+        *is_shown = true;
+        let outdated = std::mem::take(&mut map.kinds_changed) || revised;
+        arts.truncate(if outdated { 0 } else { arts.len() });
+        arts.extend(map.kinds[arts.len()..].iter().map(|kind| Art::of(kind, context.assets)));
+        layers.extend(map.layers[layers.len()..].iter().map(LayerState::new));
+
+        for (index, state) in layers.iter_mut().enumerate() {
+            let (layer, batches) = (&mut map.layers[index], &mut self.batches);
+            if state.serial != layer.serial || layer.map != map.serial {
+                std::mem::replace(state, LayerState::new(layer)).clear(batches);
+            }
+            if layer.map != map.serial {
+                fail(map, index, error!(Stale, "it belongs to another map"));
+                continue;
+            }
+            let style = Style::new(layer, map.position, map.parallax_origin);
+            let shown = *style.as_ref().unwrap_or(&Style::HIDDEN);
+            let caught_up = state.catch_up(layer, (&map.kinds, arts), (shown, outdated), batches);
+            self.scratch.look_at(layer, &shown, context);
+            let mut kept = Ok(());
+            if self.scratch.views.is_empty() {
+                state.clear(batches);
+            } else if shown.is_sorted() {
+                self.members.push((shown.layer, map.serial, index));
+                let is_covered = |view: &Area| state.covered.iter().any(|area| area.holds(*view));
+                // After a zoom in, most of what was gathered would be out of view.
+                let is_snug = |area: &Area| self.scratch.views.iter().any(|v| v.widened(1.0).holds(*area));
+                if !(self.scratch.views.iter().all(is_covered) && state.covered.iter().all(is_snug)) {
+                    state.covered.clear();
+                }
+            } else {
+                self.order.push((shown.layer, Item::Chunks(map.serial, index)));
+                let source = Source { layer, kinds: &map.kinds, arts };
+                kept = state.keep_chunks(source, context, &mut self.scratch, batches);
+            }
+            if let Err(error) = style.and(caught_up).and(kept) {
+                fail(map, index, error);
+            }
+        }
+    }
+
+    /// Gathers the tiles of each y-sorted layer again, if a view or an edit calls for it.
+    fn gather(
+        &mut self,
+        maps: &ViewMut<Tilemap>,
+        context: Context,
+        fail: &mut impl FnMut(&Tilemap, usize, Error),
+    ) {
+        self.members.sort_unstable();
+        self.sorted.retain(|sorted| {
+            let is_used = self.members.iter().any(|&(layer, ..)| layer == sorted.layer);
+            self.batches.release(sorted.batch.filter(|_| !is_used));
+            is_used
+        });
+        for (place, members) in self.members.chunk_by(|a, b| a.0 == b.0).enumerate() {
+            if self.sorted.get(place).is_none_or(|sorted| sorted.layer != members[0].0) {
+                self.sorted.insert(place, Sorted::new(members[0].0));
+            }
+            let sorted = &mut self.sorted[place];
+            let states = members.iter().map(|(_, map, index)| &self.maps[map].layers[*index]);
+            let current = states.map(|state| (!state.covered.is_empty()).then_some(state.serial));
+            if current.eq(sorted.members.iter().copied().map(Some)) {
+                continue;
+            }
+            sorted.begin();
+            for &(_, serial, index) in members {
+                let map = maps.iter().find(|map| map.serial == serial).expect("it was just seen");
+                let MapState { arts, layers, .. } = self.maps.get_mut(&serial).expect("as above");
+                let source = Source { layer: &map.layers[index], kinds: &map.kinds, arts };
+                self.scratch.look_at(source.layer, &layers[index].style, context);
+                if let Err(error) = sorted.gather(&mut layers[index], source, &mut self.scratch) {
+                    fail(map, index, error);
+                }
+            }
+            sorted.finish();
+        }
+    }
+
+    /// Puts the tiles of each y-sorted layer among its sprites, or else in a batch of their own.
+    fn join(&mut self, packs: &Packs, states: &mut [PackState], context: Context) {
+        let layer_of = |pack: &Pack| PackTag(pack.tag()).layer();
+        for (pack, state) in packs.all().iter().zip(&mut *states) {
+            if state.tiles > 0 && self.sorted.iter().all(|sorted| sorted.layer != layer_of(pack)) {
+                state.replace_tiles([].into_iter(), Attributes::REQUIRED, &mut self.scratch.words);
+            }
+        }
+        for sorted in &mut self.sorted {
+            let mut packs = packs.all().iter().zip(&mut *states);
+            match packs.find(|(pack, state)| state.plan == Plan::Records && layer_of(pack) == sorted.layer) {
+                Some((_, state)) => sorted.join(state, context, &mut self.scratch.words, &mut self.batches),
+                None => {
+                    sorted.stand_alone(context, &mut self.scratch, &mut self.batches);
+                    self.order.push((sorted.layer, Item::Sorted));
+                }
+            }
+        }
+    }
+}
