@@ -51,6 +51,10 @@ impl Look {
     pub const NINE_SLICE: u32 = 1 << 22;
     pub const TILED: u32 = 2 << 22;
     pub const MESH: u32 = 3 << 22;
+    /// A tile among the sorted records of sprites. No shader reads it.
+    pub const TILE: u32 = 1 << 21;
+    /// In a chunk of tiles, which has no shapes: the frame is a place among the draw's own.
+    pub const ANIMATED_TILE: u32 = 1 << 22;
     pub const FLIP_X: u32 = 1 << 24;
     pub const FLIP_Y: u32 = 1 << 25;
     pub const HIDDEN: u32 = 1 << 26;

@@ -195,8 +195,14 @@ impl FrameRecord {
         if rotation == 0.0 {
             return corners;
         }
-        let turn = Vec2::from_angle(rotation);
+        let turn = Self::turn(rotation);
         corners.map(|corner| turn.rotate(corner))
+    }
+
+    /// The cosine and the sine. A quarter turn is exact, so that a turned tile meets its neighbours.
+    #[inline]
+    pub fn turn(rotation: f32) -> Vec2 {
+        if rotation == std::f32::consts::FRAC_PI_2 { Vec2::Y } else { Vec2::from_angle(rotation) }
     }
 
     /// The upright box around the frame once `transform` has placed its pivot.

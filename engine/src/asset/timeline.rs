@@ -136,6 +136,11 @@ impl Timeline {
             [if count & (count - 1) == 0 { step & (count - 1) } else { step % count } as usize]
     }
 
+    /// Those of one cycle.
+    pub fn frames(&self) -> impl Iterator<Item = u32> {
+        self.steps.iter().map(|step| step.frame)
+    }
+
     #[inline]
     pub fn end(&self) -> u64 {
         self.end

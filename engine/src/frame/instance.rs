@@ -90,7 +90,7 @@ impl Layout {
         [Self::Slim, Self::Plain].into_iter().find(holds).unwrap_or(Self::Wide)
     }
 
-    fn attributes(self) -> Attributes {
+    pub fn attributes(self) -> Attributes {
         match self {
             Self::Slim => Attributes::REQUIRED,
             Self::Plain => Attributes(0b1_1111),

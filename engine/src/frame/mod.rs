@@ -38,6 +38,8 @@ pub(crate) struct Frame {
     pub buffer_changes: Vec<Range<usize>>,
     pub passes: Vec<Pass>,
     pub draws: Vec<Draw>,
+    /// The frames that the clips of tiles show now.
+    pub tile_frames: Vec<u32>,
 }
 
 /// Differs between all the frames of all the engines, which may share a backend.
@@ -54,6 +56,7 @@ impl Frame {
         self.buffer_changes.clear();
         self.passes.clear();
         self.draws.clear();
+        self.tile_frames.clear();
     }
 
     /// Lists a buffer, with the bytes of it that changed, in ascending order.
@@ -81,6 +84,7 @@ pub(crate) struct BufferId {
 pub(crate) enum Owner {
     Pack(u32),
     Canvas(u32),
+    Tiles(u32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -127,6 +131,21 @@ pub(crate) struct Draw {
     pub shapes: Shapes,
     /// Of instances or quads.
     pub range: Range<u32>,
+    pub tiles: Option<TileDraw>,
+}
+
+/// What changes of a chunk of tiles while its buffer does not.
+#[derive(Clone, Debug)]
+pub(crate) struct TileDraw {
+    /// Takes its positions to those from the camera, in place of the pass's eye.
+    pub shift: Vec2,
+    pub tint: Color,
+    /// Into [`Frame::tile_frames`].
+    pub frames: Range<usize>,
+}
+
+impl TileDraw {
+    pub const MAX_CLIPS: usize = 64;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

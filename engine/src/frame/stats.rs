@@ -48,6 +48,8 @@ pub struct Breaks {
     pub indices: usize,
     /// Between nine-slices, tiles or meshes and a long stretch of plain sprites.
     pub shapes: usize,
+    /// Another chunk of a tilemap, or from a tilemap to the sprites over it.
+    pub chunks: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +62,7 @@ pub(crate) enum Break {
     Blend,
     Indices,
     Shapes,
+    Chunks,
 }
 
 impl Breaks {
@@ -73,14 +76,16 @@ impl Breaks {
             Break::Blend => &mut self.blend,
             Break::Indices => &mut self.indices,
             Break::Shapes => &mut self.shapes,
+            Break::Chunks => &mut self.chunks,
         } += 1;
     }
 
     /// Each count with the name of its field.
     pub fn iter(&self) -> impl Iterator<Item = (&'static str, usize)> + use<> {
-        let Self { camera, layer, group, canvas, pages, blend, indices, shapes } = *self;
-        let names = ["camera", "layer", "group", "canvas", "pages", "blend", "indices", "shapes"];
-        names.into_iter().zip([camera, layer, group, canvas, pages, blend, indices, shapes])
+        let Self { camera, layer, group, canvas, pages, blend, indices, shapes, chunks } = *self;
+        let names =
+            ["camera", "layer", "group", "canvas", "pages", "blend", "indices", "shapes", "chunks"];
+        names.into_iter().zip([camera, layer, group, canvas, pages, blend, indices, shapes, chunks])
     }
 }
 

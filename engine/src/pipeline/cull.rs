@@ -17,7 +17,7 @@ use crate::scene::fields::*;
 const Y_GRID: f32 = 64.0;
 
 #[inline(always)]
-fn y_key(y: f32) -> u32 {
+pub(super) fn y_key(y: f32) -> u32 {
     floor_to_int(y * Y_GRID) as u32 ^ 1 << 31
 }
 

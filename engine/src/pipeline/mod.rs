@@ -7,6 +7,7 @@
 mod anim;
 mod canvas;
 mod cull;
+mod pass;
 mod prepare;
 mod radix;
 mod runs;
@@ -16,6 +17,7 @@ mod sort;
 pub mod stages;
 mod summary;
 mod sync;
+mod tiles;
 mod transform;
 mod viewers;
 
@@ -43,6 +45,7 @@ pub(crate) fn workload() -> ScheduledWorkload {
         .with_system(anim::anim)
         .with_system(transform::transform)
         .with_system(sort::sort)
+        .with_system(tiles::tiles)
         .with_system(sync::sync);
     stages.build().expect("the stages have no cycle").0
 }
@@ -63,6 +66,7 @@ pub(crate) struct Pipeline {
     packs: Vec<PackState>,
     /// In the order of the canvas's layers.
     canvas: Vec<canvas::CanvasState>,
+    tiles: tiles::Tiles,
     revision: u64,
     /// Something that was worked out from the assets may be wrong.
     revised: bool,
@@ -98,6 +102,8 @@ struct PackState {
     span: radix::Span,
     layout: Layout,
     records: Vec<u32>,
+    /// How many of the records, and of the span's count, are tiles of a map.
+    tiles: usize,
     quads: Vec<Quad>,
     /// What the quads are measured from.
     origin: Vec2,

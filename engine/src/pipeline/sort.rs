@@ -38,7 +38,7 @@ fn write_records(pack: &Pack, state: &mut PackState, scratch: &mut Vec<u32>) {
     };
     let wide =
         move |row, key| Wide { plain: plain(row, key), pivot: pivots[row], custom: customs[row] };
-    state.layout = Layout::holding(state.total.attributes);
+    (state.layout, state.tiles) = (Layout::holding(state.total.attributes), 0);
     match state.layout {
         Layout::Slim => sort_as(slim, state, scratch),
         Layout::Plain => sort_as(plain, state, scratch),

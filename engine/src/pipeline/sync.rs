@@ -4,20 +4,17 @@ use glam::Vec2;
 use shipyard::{UniqueView, UniqueViewMut};
 
 use super::canvas::{CanvasState, QUAD_WORK};
-use super::runs::{self, Run};
+use super::runs;
 use super::viewers::Viewers;
 use super::{DrawPath, PackState, Pipeline, Plan, retained};
 use crate::asset::{Assets, FrameRecord, FrameTable, Look, PageChange};
 use crate::error::Error;
-use crate::frame::{
-    Attribute, Attributes, Break, BufferId, Draw, Frame, Instances, Layout, Material, Owner, Part,
-    Pass, Quad, Shapes, Sources, Wide,
-};
+use crate::frame::{Attribute, Attributes, BufferId, Frame, Owner, Part, Quad, Sources, Wide};
 use crate::input::Screen;
 use crate::pack::{Dirt, Pack, Packs};
 use crate::parallel::{self, PIECE};
 use crate::scene::fields::*;
-use crate::scene::{Camera, Cameras, Canvas, Layer, PackTag, SpritesMut};
+use crate::scene::{Cameras, Canvas, PackTag, SpritesMut};
 
 pub(super) fn sync(
     mut sprites: SpritesMut,
@@ -37,9 +34,10 @@ pub(super) fn sync(
 
     pipeline.sync_packs(&sprites.packs, &assets, viewers);
     pipeline.sync_canvas(&mut canvas, &assets, viewers);
+    pipeline.tiles.list(&mut pipeline.frame);
     pipeline.stats.breaks = Default::default();
     for camera in cameras.iter().filter(|camera| camera.sees(&screen)) {
-        pipeline.add_pass(camera, &screen, &sprites.packs);
+        pipeline.add_pass(camera, viewers, &sprites.packs, &assets);
     }
     sprites.packs.iter_mut().for_each(|(_, pack)| pack.clean());
     pipeline.stats.sprites = sprites.len();
@@ -81,14 +79,14 @@ impl Pipeline {
                         self.error.get_or_insert(error);
                     }
                     state.list_shapes(&mut self.frame, owner);
-                    self.stats.visible += state.span.count;
+                    self.stats.visible += state.span.count - state.tiles;
                 }
                 Plan::Records => {
                     let origin = viewers.origin(PackTag(pack.tag()).layer()).unwrap_or_default();
                     let quads =
                         (self.path == DrawPath::Vertices).then_some((&assets.table, origin));
                     state.list_records(&mut self.frame, owner, quads);
-                    self.stats.visible += state.span.count;
+                    self.stats.visible += state.span.count - state.tiles;
                 }
             }
             if state.outdated && !state.total.is_shaped() {
@@ -133,59 +131,6 @@ impl Pipeline {
             }
         }
         self.canvas.truncate(canvas.layers.len());
-    }
-
-    fn add_pass(&mut self, camera: &Camera, screen: &Screen, packs: &Packs) {
-        let (draws, breaks) = (&mut self.frame.draws, &mut self.stats.breaks);
-        let (first, mut last_layer) = (draws.len(), None);
-        let mut add = |layer: Layer, within: Break, runs: &[Run], instances, quads| {
-            for run in runs.iter().filter(|_| camera.layers.contains(layer)) {
-                let cause = match last_layer.replace(layer) {
-                    None => Break::Camera,
-                    Some(last) if last != layer => Break::Layer,
-                    Some(_) => run.cause.unwrap_or(within),
-                };
-                if !draws.is_empty() {
-                    breaks.count(cause);
-                }
-                let instanced = run.path == DrawPath::Instanced;
-                draws.push(Draw {
-                    material: Material { blend: run.blend },
-                    pages: run.pages,
-                    shapes: if instanced { Shapes::Instances(instances) } else { quads },
-                    range: run.range.clone(),
-                });
-            }
-        };
-
-        let layer_of = |id| PackTag(packs.get(id).tag()).layer();
-        let (mut order, mut canvas) = (self.order.iter().peekable(), self.canvas.iter().peekable());
-        loop {
-            let next_canvas = canvas.peek().map(|state| state.layer);
-            if let Some(&id) = order.next_if(|&&id| next_canvas.is_none_or(|c| layer_of(id) <= c)) {
-                let (state, owner) = (&self.packs[id.index()], Owner::Pack(id.index() as u32));
-                let instances = match state.plan {
-                    Plan::Columns => Instances::Columns(owner, state.resident),
-                    _ => Instances::Records(owner, state.layout),
-                };
-                let quads = Shapes::Quads { owner, origin: state.origin };
-                add(layer_of(id), Break::Group, &state.runs, instances, quads);
-            } else if let Some(state) = canvas.next() {
-                let owner = Owner::Canvas(state.layer.to_bits());
-                let quads = Shapes::Quads { owner, origin: state.origin };
-                let instances = Instances::Records(owner, Layout::Plain);
-                add(state.layer, Break::Canvas, &state.runs, instances, quads);
-            } else {
-                break;
-            }
-        }
-        self.frame.passes.push(Pass {
-            clip: camera.pixel_rect(screen),
-            eye: camera.position,
-            center: camera.center(screen),
-            to_pixels: camera.to_pixels(screen),
-            draws: first..self.frame.draws.len(),
-        });
     }
 }
 
@@ -285,7 +230,7 @@ impl PackState {
         let mut runs = std::mem::take(&mut self.runs);
         runs.clear();
         let count = if self.plan == Plan::Columns { pack.len() } else { self.span.count };
-        if let Some(shared) = self.total.pages.zip(self.total.blend()) {
+        if let Some(shared) = self.total.pages.zip(self.total.blend()).filter(|_| self.tiles == 0) {
             runs::cut_alike(0..count as u32, path, shared, &mut runs);
         } else if self.plan == Plan::Columns {
             runs::cut(0, pack.column(LOOK).iter().copied(), table, path, &mut runs);
@@ -325,6 +270,7 @@ impl Sources for FrameSources<'_> {
                     Part::Quads => bytemuck::cast_slice(&state.quads[..state.span.count]),
                 }
             }
+            Owner::Tiles(batch) => self.pipeline.tiles.bytes(batch),
             Owner::Canvas(bits) => {
                 let states = &self.pipeline.canvas;
                 let state = &states[states.partition_point(|state| state.layer.to_bits() < bits)];

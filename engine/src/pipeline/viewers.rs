@@ -13,7 +13,7 @@ pub(super) struct Viewers<'a> {
 }
 
 impl<'a> Viewers<'a> {
-    fn of(self, layer: Layer) -> impl Iterator<Item = &'a Camera> {
+    pub fn of(self, layer: Layer) -> impl Iterator<Item = &'a Camera> {
         self.cameras.iter().filter(move |c| c.layers.contains(layer) && c.sees(self.screen))
     }
 

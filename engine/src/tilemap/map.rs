@@ -1,6 +1,7 @@
 //! A map: its kinds of tile and its layers.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use glam::Vec2;
@@ -78,6 +79,7 @@ pub struct Tilemap {
     /// The editor's edges.
     pub(super) frame: Option<Rect>,
     pub(super) atlases: Vec<AtlasId>,
+    pub(super) files: Vec<PathBuf>,
     pub(super) not_drawn: Vec<String>,
 }
 
@@ -111,6 +113,7 @@ impl Tilemap {
             grid,
             frame: None,
             atlases: Vec::new(),
+            files: Vec::new(),
             not_drawn: Vec::new(),
         })
     }
@@ -257,6 +260,11 @@ impl Tilemap {
     /// logged as warnings.
     pub fn not_drawn(&self) -> &[String] {
         &self.not_drawn
+    }
+
+    /// The files that it was read from, the map first.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
     }
 
     /// The atlases that loading it registered. They outlive it unless it is

@@ -2,6 +2,7 @@
 
 mod folder;
 mod frames;
+mod map;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -10,14 +11,17 @@ use bowsprite::{Error, Offscreen};
 
 use crate::Outcome;
 
-/// Draw every frame of a sheet through the engine, each to a PNG file
+/// Draw a map, or every frame of a sheet, through the engine to PNG files
 #[derive(clap::Args)]
 pub struct Args {
-    /// A sheet, an image or a folder of images
+    /// A Tiled map, an LDtk project, a sheet, an image or a folder of images
     file: PathBuf,
-    /// The folder to write NAME.png in, for each frame. It is made if it is missing
-    #[arg(short, long, value_name = "DIR")]
+    /// For a map, the PNG file to write. Otherwise the folder to write NAME.png in, for each frame.
+    /// A missing folder is made
+    #[arg(short, long, value_name = "PATH")]
     out: PathBuf,
+    #[command(flatten)]
+    map: map::Args,
     /// What draws [default: egl where it works, or else software]
     #[arg(long)]
     backend: Option<Backend>,
@@ -32,7 +36,7 @@ enum Backend {
 }
 
 pub fn run(args: &Args, out: &mut impl Write) -> Outcome {
-    frames::run(args, out)
+    if map::is_meant(args) { map::run(args, out) } else { frames::run(args, out) }
 }
 
 impl Args {

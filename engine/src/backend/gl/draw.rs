@@ -106,6 +106,7 @@ impl Drawer {
             slots: pages.len().next_power_of_two(),
             trimmed: false,
             mips: false,
+            tiles: draw.tiles.is_some(),
         };
         let mut slots = [Vec3::NEG_ONE; PageSet::MAX];
         for (unit, slot) in slots.iter_mut().enumerate().take(variant.slots) {
@@ -124,7 +125,7 @@ impl Drawer {
         let index = index.unwrap_or(self.programs.len() - 1);
         let program = &self.programs[index];
 
-        let camera = [origin - pass.eye, pass.center];
+        let camera = [draw.tiles.as_ref().map_or(origin - pass.eye, |own| own.shift), pass.center];
         let to_clip = Vec2::new(2.0, -2.0) / frame.size.as_vec2();
         let (source, under) = match draw.material.blend {
             BlendState::Over => (GL_ONE, GL_ONE_MINUS_SRC_ALPHA),
@@ -139,6 +140,16 @@ impl Drawer {
             glUniform2fv(program.to_clip, 1, to_clip.as_ref().as_ptr());
             glUniform3fv(program.pages, variant.slots as _, slots.as_ptr().cast());
             glBlendFuncSeparate(source, under, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+        }
+        if let Some(tiles) = &draw.tiles {
+            let (tint, frames) = (tiles.tint.to_unit(), &frame.tile_frames[tiles.frames.clone()]);
+            // SAFETY: as above. The shader has room for the most frames that a draw has.
+            unsafe {
+                glUniform4fv(program.tint, 1, tint.as_ref().as_ptr());
+                if !frames.is_empty() {
+                    glUniform1iv(program.frames, frames.len() as _, frames.as_ptr().cast());
+                }
+            }
         }
         Ok(index)
     }

@@ -6,7 +6,7 @@ use miniquad::gl::*;
 
 use crate::asset::FrameRecord;
 use crate::error::{Error, error};
-use crate::frame::{PageSet, Pass};
+use crate::frame::{PageSet, Pass, TileDraw};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Dialect {
@@ -70,6 +70,7 @@ pub(super) struct Variant {
     pub slots: usize,
     pub trimmed: bool,
     pub mips: bool,
+    pub tiles: bool,
 }
 
 pub(super) struct Program {
@@ -80,6 +81,8 @@ pub(super) struct Program {
     pub to_clip: GLint,
     pub pages: GLint,
     pub attributes: GLint,
+    pub tint: GLint,
+    pub frames: GLint,
     /// The inputs of `quads.vert`, in its order.
     pub corner: [GLint; 4],
 }
@@ -101,6 +104,9 @@ impl Program {
         }
         if variant.mips {
             defines += "#define MIPS\n";
+        }
+        if variant.tiles {
+            defines += &format!("#define TILES {}\n", TileDraw::MAX_CLIPS);
         }
         let main = match variant.instanced {
             true => include_str!("shaders/instanced.vert"),
@@ -132,6 +138,8 @@ impl Program {
             to_clip: uniform(c"u_to_clip"),
             pages: uniform(c"u_pages"),
             attributes: uniform(c"u_attributes"),
+            tint: uniform(c"u_tint"),
+            frames: uniform(c"u_frames"),
             corner: [c"a_place", c"a_area", c"a_color", c"a_page"].map(input),
         })
     }

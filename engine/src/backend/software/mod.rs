@@ -8,7 +8,7 @@ use glam::UVec2;
 use self::raster::Surface;
 use super::mirror::{Memory, Mirror};
 use super::{Backend, Counts, check_size, picture};
-use crate::asset::{FrameRecord, FrameTable, Image, Page, Patch};
+use crate::asset::{FrameRecord, FrameTable, Image, Look, Page, Patch};
 use crate::error::Error;
 use crate::frame::{BufferId, Draw, Frame, Part, Pass, Quad, Shapes, Sources, Wide};
 use crate::math::{Color, PixelRect};
@@ -67,9 +67,11 @@ impl Software {
         }
     }
 
-    fn draw(&mut self, pass: &Pass, draw: &Draw) {
+    fn draw(&mut self, frame: &Frame, pass: &Pass, draw: &Draw) {
+        let pass =
+            &Pass { eye: draw.tiles.as_ref().map_or(pass.eye, |own| -own.shift), ..pass.clone() };
         for index in draw.range.clone().map(|index| index as usize) {
-            let (quad, origin) = match draw.shapes {
+            let (mut quad, origin) = match draw.shapes {
                 Shapes::Quads { owner, origin } => {
                     let quads = self.mirror.buffer(BufferId { owner, part: Part::Quads });
                     let bytes = &quads[index * size_of::<Quad>()..][..size_of::<Quad>()];
@@ -83,7 +85,15 @@ impl Software {
                         bytemuck::bytes_of_mut(&mut instance)[attribute.offset()..][..width]
                             .copy_from_slice(&self.mirror.buffer(binding.buffer)[start..][..width]);
                     }
-                    let frame = instance.plain.slim.look.frame() as usize;
+                    let look = &mut instance.plain.slim.look;
+                    if let Some(tiles) =
+                        draw.tiles.as_ref().filter(|_| look.has(Look::ANIMATED_TILE))
+                    {
+                        *look = look.with_frame(
+                            frame.tile_frames[tiles.frames.clone()][look.frame() as usize],
+                        );
+                    }
+                    let frame = look.frame() as usize;
                     let Some(record) = self.mirror.table().and_then(|table| table.get(frame))
                     else {
                         continue;
@@ -92,6 +102,9 @@ impl Software {
                 }
             };
             let Quad([first, ..]) = quad;
+            if let Some(tiles) = &draw.tiles {
+                quad.0.iter_mut().for_each(|corner| corner.color = corner.color.times(tiles.tint));
+            }
             if draw.pages.with(&[first.page]) == Some(draw.pages) {
                 let page = self.mirror.texture(first.page).map(Vec::as_slice);
                 self.surface.fill(&quad, origin, pass, page, draw.material.blend);
@@ -118,7 +131,7 @@ impl Backend for Software {
         self.surface.pixels.resize(frame.size.element_product() as usize, background);
         for pass in &frame.passes {
             for draw in &frame.draws[pass.draws.clone()] {
-                self.draw(pass, draw);
+                self.draw(frame, pass, draw);
                 counts.draws += 1;
             }
         }

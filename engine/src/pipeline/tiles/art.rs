@@ -41,7 +41,8 @@ impl Piece {
     }
 
     pub fn attributes(&self) -> Attributes {
-        let (Plain { slim, scale, rotation, tint }, mut all) = (self.instance.plain, Attributes::REQUIRED);
+        let (Plain { slim, scale, rotation, tint }, mut all) =
+            (self.instance.plain, Attributes::REQUIRED);
         all.set(Attribute::Scale, scale != Vec2::ONE);
         all.set(Attribute::Rotation, rotation != 0.0);
         all.set(Attribute::Tint, tint != Color::WHITE);
@@ -93,7 +94,8 @@ impl Art {
     #[inline]
     pub fn piece(&self, kind: &TileKind, pose: Pose, look: Look) -> Piece {
         let look = Look(self.look.0 | look.0).with(Look::FLIP_X, pose.flips.x);
-        let slim = Slim { position: pose.middle, look: look.with(Look::FLIP_Y, pose.flips.y), key: 0 };
+        let slim =
+            Slim { position: pose.middle, look: look.with(Look::FLIP_Y, pose.flips.y), key: 0 };
         let size = self.size * pose.scale;
         let scale = if look.has(Look::SIZED) { size } else { pose.scale };
         let plain = Plain { slim, scale, rotation: pose.rotation, tint: kind.tint };

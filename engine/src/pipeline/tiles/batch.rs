@@ -91,7 +91,8 @@ impl Batch {
         });
         let joined = last.and_then(|last| last.pages.with(pages));
         if joined.is_none() {
-            let (start, clips) = (self.segments.last().map_or(0, |last| last.range.end), self.clips.len());
+            let (start, clips) =
+                (self.segments.last().map_or(0, |last| last.range.end), self.clips.len());
             let (range, clips, pages) = (start..start, clips..clips, PageSet::EMPTY);
             self.segments.push(Segment { range, pages, clips, material, during });
         }
@@ -107,7 +108,11 @@ impl Batch {
         self.extend((look, &[record.page]), during, |_| true);
         match self.layout {
             Some(layout) => self.bytes.extend(&bytemuck::bytes_of(&instance)[..layout.stride()]),
-            None => self.bytes.extend(bytemuck::bytes_of(&Quad::of_instance(record, &instance, Vec2::ZERO))),
+            None => self.bytes.extend(bytemuck::bytes_of(&Quad::of_instance(
+                record,
+                &instance,
+                Vec2::ZERO,
+            ))),
         }
     }
 
@@ -115,10 +120,11 @@ impl Batch {
         let has_room = |clips: &[u32]| clips.len() < TileDraw::MAX_CLIPS || clips.contains(&clip);
         let (look, stride) = (piece.instance.plain.slim.look, self.stride());
         let first = self.extend((look, pages), None, has_room).clips.start;
-        let place = self.clips[first..].iter().position(|&known| known == clip).unwrap_or_else(|| {
-            self.clips.push(clip);
-            self.clips.len() - 1 - first
-        });
+        let place =
+            self.clips[first..].iter().position(|&known| known == clip).unwrap_or_else(|| {
+                self.clips.push(clip);
+                self.clips.len() - 1 - first
+            });
         if let Some(segment) = self.segments.last_mut() {
             segment.clips.end = self.clips.len();
         }
@@ -149,7 +155,13 @@ impl Batch {
                 let start = frames.len();
                 frames.extend(self.clips[clips.clone()].iter().map(|&clip| current(clip)));
                 let tiles = Some(TileDraw { frames: start..frames.len(), ..*draw });
-                add(Draw { material: *material, pages: *pages, shapes, range: range.clone(), tiles });
+                add(Draw {
+                    material: *material,
+                    pages: *pages,
+                    shapes,
+                    range: range.clone(),
+                    tiles,
+                });
             }
         }
     }

@@ -18,8 +18,15 @@ const ROWS: i64 = SIDE as i64;
 /// A chunk, in painting order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Key {
-    Image { band: i64, column: i64 },
-    Cells { plane: usize, band: i64, column: i64 },
+    Image {
+        band: i64,
+        column: i64,
+    },
+    Cells {
+        plane: usize,
+        band: i64,
+        column: i64,
+    },
     /// So many runs into the objects.
     Objects(usize),
 }
@@ -150,9 +157,8 @@ impl Cut {
         let edges = [0, 1, SIDE - 2, SIDE - 1];
         let cells = edges.into_iter().flat_map(|x| edges.map(|y| first + IVec2::new(x, y)));
         let nothing = Window { first: Slot::MAX, last: Slot::MIN };
-        cells.map(|cell| self.grid.slot(cell)).fold(nothing, |Window { first, last }, slot| Window {
-            first: first.min(slot),
-            last: last.max(slot),
+        cells.map(|cell| self.grid.slot(cell)).fold(nothing, |Window { first, last }, slot| {
+            Window { first: first.min(slot), last: last.max(slot) }
         })
     }
 

@@ -3,7 +3,8 @@
 use glam::{DVec2, Vec2};
 
 use super::layer::half_view;
-use super::{Context, Item, Tiles};
+use super::{Item, Tiles};
+use crate::asset::{Assets, Ticks};
 use crate::frame::{Draw, Frame, Owner, TileDraw};
 use crate::input::Screen;
 use crate::math::Color;
@@ -35,16 +36,15 @@ impl Tiles {
     pub fn draw(
         &self,
         place: usize,
-        camera: &Camera,
-        context: Context,
+        (camera, screen): (&Camera, &Screen),
+        now: (&Assets, Ticks),
         frames: &mut Vec<u32>,
         mut add: impl FnMut(Draw),
     ) {
-        let screen = context.viewers.screen;
         let mut draw = |batch: Option<u32>, shift: Vec2, tint: Color| {
             let Some(batch) = batch else { return };
             let draw = (Owner::Tiles(batch), &TileDraw { shift, tint, frames: 0..0 });
-            self.batches.get(batch).draws(draw, (context.assets, context.clock), frames, &mut add);
+            self.batches.get(batch).draws(draw, now, frames, &mut add);
         };
         match self.order[place] {
             (_, Item::Chunks(map, index)) => {
@@ -52,7 +52,9 @@ impl Tiles {
                 let (style, view) = (&state.style, state.style.view(camera, screen));
                 let extent = half_view(camera, screen).max_element() + state.index.cut.extent();
                 let eye = snapped(style.eye(camera), extent);
-                for chunk in state.chunks.iter().filter(|own| !context.culls || own.bounds.overlaps(view)) {
+                for chunk in
+                    state.chunks.iter().filter(|own| !self.culls || own.bounds.overlaps(view))
+                {
                     draw(chunk.batch, (chunk.origin - eye).as_vec2(), style.tint);
                 }
             }

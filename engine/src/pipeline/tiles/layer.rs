@@ -109,7 +109,8 @@ impl Style {
 
 /// No part of a camera's view is further from its position.
 pub(super) fn half_view(camera: &Camera, screen: &Screen) -> DVec2 {
-    let half = (camera.screen_rect(screen).size().as_dvec2() / 2.0 + 2.0) / f64::from(camera.zoom.abs());
+    let half =
+        (camera.screen_rect(screen).size().as_dvec2() / 2.0 + 2.0) / f64::from(camera.zoom.abs());
     let turn = DVec2::from_angle(camera.rotation.into()).abs();
     DVec2::new(half.dot(turn), half.x * turn.y + half.y * turn.x)
 }
@@ -158,7 +159,8 @@ impl LayerState {
         }
         if objects_changed {
             self.index.update_objects(source);
-            let objects = self.chunks.iter_mut().filter(|chunk| matches!(chunk.key, Key::Objects(_)));
+            let objects =
+                self.chunks.iter_mut().filter(|chunk| matches!(chunk.key, Key::Objects(_)));
             objects.for_each(|chunk| chunk.is_outdated = true);
             self.covered.clear();
         }

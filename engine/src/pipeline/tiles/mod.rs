@@ -42,6 +42,7 @@ pub(super) struct Tiles {
     members: Vec<(Layer, Serial, usize)>,
     batches: Batches,
     scratch: Scratch,
+    culls: bool,
 }
 
 #[derive(Default)]
@@ -68,7 +69,7 @@ struct Scratch {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Context<'a> {
+struct Context<'a> {
     pub assets: &'a Assets,
     pub viewers: Viewers<'a>,
     pub path: DrawPath,
@@ -90,11 +91,15 @@ pub(super) fn tiles(
         return;
     }
     let viewers = Viewers { cameras: &cameras, screen: &screen };
-    let context = Context { assets: &assets, viewers, path: *path, clock: *clock, culls: settings.culling };
+    let context =
+        Context { assets: &assets, viewers, path: *path, clock: *clock, culls: settings.culling };
     let mut fail = |map: &Tilemap, layer: usize, cause: Error| {
         let (map, layer) = (&map.name, &map.layers[layer].name);
-        error.get_or_insert_with(|| cause.within(format_args!("the layer {layer:?} of the map {map:?}")));
+        error.get_or_insert_with(|| {
+            cause.within(format_args!("the layer {layer:?} of the map {map:?}"))
+        });
     };
+    tiles.culls = settings.culling;
     tiles.order.clear();
     tiles.members.clear();
     for map in (&mut maps).iter() {
@@ -159,8 +164,10 @@ impl Tiles {
                 self.members.push((shown.layer, map.serial, index));
                 let is_covered = |view: &Area| state.covered.iter().any(|area| area.holds(*view));
                 // After a zoom in, most of what was gathered would be out of view.
-                let is_snug = |area: &Area| self.scratch.views.iter().any(|v| v.widened(1.0).holds(*area));
-                if !(self.scratch.views.iter().all(is_covered) && state.covered.iter().all(is_snug)) {
+                let is_snug =
+                    |area: &Area| self.scratch.views.iter().any(|v| v.widened(1.0).holds(*area));
+                if !(self.scratch.views.iter().all(is_covered) && state.covered.iter().all(is_snug))
+                {
                     state.covered.clear();
                 }
             } else {
@@ -221,8 +228,12 @@ impl Tiles {
         }
         for sorted in &mut self.sorted {
             let mut packs = packs.all().iter().zip(&mut *states);
-            match packs.find(|(pack, state)| state.plan == Plan::Records && layer_of(pack) == sorted.layer) {
-                Some((_, state)) => sorted.join(state, context, &mut self.scratch.words, &mut self.batches),
+            match packs
+                .find(|(pack, state)| state.plan == Plan::Records && layer_of(pack) == sorted.layer)
+            {
+                Some((_, state)) => {
+                    sorted.join(state, context, &mut self.scratch.words, &mut self.batches)
+                }
                 None => {
                     sorted.stand_alone(context, &mut self.scratch, &mut self.batches);
                     self.order.push((sorted.layer, Item::Sorted));

@@ -53,7 +53,10 @@ impl Sorted {
         self.members.push(state.serial);
         state.covered.clear();
         state.covered.extend(views.iter().map(|view| view.widened(0.125)));
-        state.index.find(source.layer, &state.covered, keys).inspect_err(|_| state.covered.clear())?;
+        state
+            .index
+            .find(source.layer, &state.covered, keys)
+            .inspect_err(|_| state.covered.clear())?;
         let style = state.style;
         for &key in &*keys {
             pieces.clear();
@@ -76,7 +79,8 @@ impl Sorted {
     pub fn finish(&mut self) {
         self.pieces.sort_unstable_by_key(|(piece, place)| (piece.instance.plain.slim.key, *place));
         let pieces = self.pieces.iter().map(|(piece, _)| piece);
-        self.attributes = pieces.clone().map(Piece::attributes).fold(Attributes::REQUIRED, Attributes::union);
+        self.attributes =
+            pieces.clone().map(Piece::attributes).fold(Attributes::REQUIRED, Attributes::union);
         self.clips.clear();
         self.clips.extend(pieces.filter_map(|piece| Some((piece.clip?, 0))));
         self.clips.sort_unstable();
@@ -95,7 +99,13 @@ impl Sorted {
 
     /// Merges the pieces into the records of the layer's sprites, where either has changed. A tile
     /// is under a sprite with the same key.
-    pub fn join(&mut self, pack: &mut PackState, context: Context, words: &mut Vec<u32>, batches: &mut Batches) {
+    pub fn join(
+        &mut self,
+        pack: &mut PackState,
+        context: Context,
+        words: &mut Vec<u32>,
+        batches: &mut Batches,
+    ) {
         let mut changed = std::mem::take(&mut self.changed) || self.batch.is_some();
         batches.release(self.batch.take());
         for (clip, frame) in &mut self.clips {
@@ -106,7 +116,8 @@ impl Sorted {
             return;
         }
         let instances = self.pieces.iter().map(|(piece, _)| {
-            let found = piece.clip.and_then(|clip| self.clips.binary_search_by_key(&clip, |c| c.0).ok());
+            let found =
+                piece.clip.and_then(|clip| self.clips.binary_search_by_key(&clip, |c| c.0).ok());
             found.map_or(piece.instance, |found| piece.showing(self.clips[found].1))
         });
         pack.replace_tiles(instances, self.attributes, words);
@@ -131,7 +142,8 @@ impl PackState {
         let mut write = |more: &[u32]| {
             room.split_off_mut(..more.len()).expect("it was counted").copy_from_slice(more);
         };
-        let slim = |record: &[u32]| *bytemuck::from_bytes::<Slim>(bytemuck::cast_slice(&record[..4]));
+        let slim =
+            |record: &[u32]| *bytemuck::from_bytes::<Slim>(bytemuck::cast_slice(&record[..4]));
         let mut rest = &self.records[..self.span.count * old];
         for tile in tiles.map(Some).chain([None]) {
             let key = tile.map(|tile| tile.plain.slim.key);
@@ -141,8 +153,11 @@ impl PackState {
             if old == new && !had_tiles {
                 write(before);
             } else {
-                for record in before.chunks_exact(old).filter(|own| !slim(own).look.has(Look::TILE)) {
-                    write(&bytemuck::cast_slice(&[Wide::read(bytemuck::cast_slice(record))])[..new]);
+                for record in before.chunks_exact(old).filter(|own| !slim(own).look.has(Look::TILE))
+                {
+                    write(
+                        &bytemuck::cast_slice(&[Wide::read(bytemuck::cast_slice(record))])[..new],
+                    );
                 }
             }
             if let Some(mut tile) = tile {

@@ -42,7 +42,8 @@ impl Source<'_> {
     fn tile(&self, cell: Cell) -> Option<Piece> {
         let (kind, art) = (&self.kinds[cell.kind()], self.arts[cell.kind()].as_ref()?);
         let grid = self.layer.grid;
-        let mut pose = kind.pose(cell, art.size, kind.size.unwrap_or(art.size), grid.is_hexagonal());
+        let mut pose =
+            kind.pose(cell, art.size, kind.size.unwrap_or(art.size), grid.is_hexagonal());
         pose.middle.y += grid.cell_size().y as f32;
         let piece = art.piece(kind, pose, self.look());
         Some(Piece { foot: piece.foot + grid.foot(), ..piece })
@@ -61,10 +62,12 @@ impl Source<'_> {
 
     /// Every tile that its cells have held.
     fn used(&self) -> impl Iterator<Item = Cell> {
-        self.layer.used.iter().enumerate().filter(|(_, sets)| **sets != 0).flat_map(|(kind, &sets)| {
-            let flags = (0..u16::BITS).filter(move |set| sets >> set & 1 != 0);
-            flags.map(move |set| Cell::new(kind, set << Cell::FLAG_SHIFT))
-        })
+        self.layer.used.iter().enumerate().filter(|(_, sets)| **sets != 0).flat_map(
+            |(kind, &sets)| {
+                let flags = (0..u16::BITS).filter(move |set| sets >> set & 1 != 0);
+                flags.map(move |set| Cell::new(kind, set << Cell::FLAG_SHIFT))
+            },
+        )
     }
 
     /// How many of its kinds and objects are not drawn, since their handles are stale.
@@ -72,7 +75,9 @@ impl Source<'_> {
         let used = self.layer.used.iter().zip(self.arts);
         let tiles = self.layer.objects.iter().filter_map(|object| object.tile);
         used.filter(|(sets, art)| **sets != 0 && art.is_none()).count()
-            + tiles.filter(|t| t.map != self.layer.map || self.arts[t.cell.kind()].is_none()).count()
+            + tiles
+                .filter(|t| t.map != self.layer.map || self.arts[t.cell.kind()].is_none())
+                .count()
     }
 }
 
@@ -102,7 +107,8 @@ impl Index {
         self.runs.clear();
         self.runs.extend(self.objects.chunks(RUN).map(|run| {
             let run = run.iter().map(|&index| &objects[index as usize]);
-            let bounds = run.filter_map(|own| Some(source.object(own)?.moved(own.position).bounds()));
+            let bounds =
+                run.filter_map(|own| Some(source.object(own)?.moved(own.position).bounds()));
             Area::of(bounds.fold(Rect::NOTHING, Rect::union), DVec2::ZERO)
         }));
     }
@@ -113,7 +119,10 @@ impl Index {
         keys.clear();
         if cut.skew > Cut::MAX_SKEW {
             let (columns, most) = (cut.skew, Cut::MAX_SKEW);
-            return Err(error!(Limit, "its tiles reach over {columns} cells, past the limit of {most}"));
+            return Err(error!(
+                Limit,
+                "its tiles reach over {columns} cells, past the limit of {most}"
+            ));
         }
         for &area in areas {
             let window = cut.window(area);
@@ -155,7 +164,9 @@ impl Index {
             for slot in cut.slots(band, column) {
                 let cell = Some(word_at(slot)).filter(|&word| word != 0).map(Cell);
                 let piece = cell.and_then(|cell| source.tile(cell));
-                pieces.extend(piece.map(|own| own.moved((cut.lattice.corner(slot) - origin).as_vec2())));
+                pieces.extend(
+                    piece.map(|own| own.moved((cut.lattice.corner(slot) - origin).as_vec2())),
+                );
             }
             origin
         };
@@ -173,7 +184,10 @@ impl Index {
                 let origin: Vec2 = self.runs[run].min.floor().as_vec2();
                 let objects = self.objects[run * RUN..].iter().take(RUN);
                 let objects = objects.map(|&index| &layer.objects[index as usize]);
-                pieces.extend(objects.filter_map(|own| Some(source.object(own)?.moved(own.position - origin))));
+                pieces.extend(
+                    objects
+                        .filter_map(|own| Some(source.object(own)?.moved(own.position - origin))),
+                );
                 origin.as_dvec2()
             }
         }

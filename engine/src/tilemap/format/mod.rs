@@ -36,9 +36,10 @@ pub(super) fn read(
     path: &Path,
     level: Option<&str>,
 ) -> Result<Tilemap, Error> {
-    let bytes = files.read(path)?;
+    let mut loader = Loader::new(files);
+    let bytes = loader.bytes(path)?;
     let map = Tilemap::new(TileGrid::orthogonal(1, 1))?;
-    let mut reader = Reader { assets, loader: Loader::new(files), map, cells: 0 };
+    let mut reader = Reader { assets, loader, map, cells: 0 };
     let outcome = text(&bytes).and_then(|text| match (is_ldtk(&text)?, level) {
         (true, _) => ldtk::read(&mut reader, path, &text, level),
         (false, None) => tiled::read(&mut reader, path, &text),
@@ -46,7 +47,8 @@ pub(super) fn read(
             Err(error!(NotFound, "it has no level {level:?}: only an LDtk project has levels"))
         }
     });
-    let Reader { assets, map, .. } = reader;
+    let Reader { assets, mut map, loader, .. } = reader;
+    map.files = loader.into_paths();
     if let Err(error) = outcome {
         map.unload(assets);
         return Err(error.within(path.display()));
@@ -114,7 +116,7 @@ impl Reader<'_> {
         let (first, end) = check_area(first, size)?;
         let chunks =
             (end + SIDE - 1).div_euclid(IVec2::splat(SIDE)) - first.div_euclid(IVec2::splat(SIDE));
-        self.spend(chunks.as_u64vec2().element_product())
+        self.spend(chunks.as_i64vec2().element_product() as u64)
     }
 
     fn spend(&mut self, chunks: u64) -> Result<(), Error> {
@@ -164,12 +166,12 @@ struct Cut {
 
 impl Cut {
     fn counts(self, image: UVec2) -> Result<UVec2, Error> {
-        let (UVec2 { x, y }, spacing) = (self.size, u64::from(self.spacing));
+        let (UVec2 { x, y }, spacing) = (self.size, i64::from(self.spacing));
         if x == 0 || y == 0 {
             return Err(error!(Invalid, "tiles of {x}x{y} have no pixels"));
         }
-        let room = image.saturating_sub(UVec2::splat(self.margin)).as_u64vec2();
-        let counts = ((room + spacing) / (self.size.as_u64vec2() + spacing)).as_uvec2();
+        let room = image.saturating_sub(UVec2::splat(self.margin)).as_i64vec2();
+        let counts = ((room + spacing) / (self.size.as_i64vec2() + spacing)).as_uvec2();
         Atlas::check_frame_count(counts.element_product() as usize)?;
         Ok(counts)
     }

@@ -12,9 +12,15 @@ layout(location = 7) in vec4 a_custom;
 // A bit for each Attribute that the draw has.
 uniform int u_attributes;
 uniform highp usampler2D u_table;
+#ifdef TILES
+// The frame that each of the draw's clips shows.
+uniform int u_frames[TILES];
+#endif
 
 const uint FLIP_X = 1u << 24, FLIP_Y = 1u << 25, HIDDEN = 1u << 26, SIZED = 1u << 27,
-    OWN_PIVOT = 1u << 28, ADDITIVE = 1u << 29;
+    OWN_PIVOT = 1u << 28, ADDITIVE = 1u << 29, ANIMATED_TILE = 1u << 22;
+// The bits of a quarter turn.
+const uint QUARTER = 0x3fc90fdbu;
 const uint NEAREST = 16u, CLOCKWISE = 32u, COUNTER_CLOCKWISE = 64u, LEVELS = 0xf00u;
 
 vec2 halves(uint word) {
@@ -34,6 +40,11 @@ void main() {
     vec2 own_pivot = (u_attributes & 32) != 0 ? a_pivot : vec2(0.0);
 
     int frame = int(a_look & 0x1fffffu);
+#ifdef TILES
+    if ((a_look & ANIMATED_TILE) != 0u) {
+        frame = u_frames[frame % TILES];
+    }
+#endif
     ivec2 cell = ivec2((frame & 1023) * 2, frame >> 10);
     uvec4 sizes = texelFetch(u_table, cell, 0);
     uvec4 rest = texelFetch(u_table, cell + ivec2(1, 0), 0);
@@ -59,7 +70,9 @@ void main() {
     vec2 stretch = (a_look & SIZED) != 0u ? scale / full_size : scale * uintBitsToFloat(rest.z);
     stretch *= vec2((a_look & FLIP_X) != 0u ? -1.0 : 1.0, (a_look & FLIP_Y) != 0u ? -1.0 : 1.0);
     vec2 corner = (point - pivot) * stretch;
-    if (rotation != 0.0) {
+    if (floatBitsToUint(rotation) == QUARTER) {
+        corner = vec2(-corner.y, corner.x);
+    } else if (rotation != 0.0) {
         // GLSL promises nothing of sin and cos past half a turn. The turn is split in two parts,
         // of which the first multiplies exactly.
         float turns = round(rotation * 0.15915494);

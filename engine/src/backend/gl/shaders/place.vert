@@ -8,6 +8,9 @@ uniform vec4 u_camera;
 uniform vec2 u_to_clip;
 // For each texture: one over its size, and its page.
 uniform vec3 u_pages[SLOTS];
+#ifdef TILES
+uniform vec4 u_tint;
+#endif
 
 OUT vec2 v_local;
 OUT vec4 v_color;
@@ -43,6 +46,9 @@ void place(vec2 position, vec2 local, vec4 area, vec4 color, float page, float f
         gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
     }
 
+#ifdef TILES
+    color *= u_tint;
+#endif
     vec2 nearest_additive = mod(floor(flags / vec2(16.0, 32.0)), 2.0);
     v_local = local;
     v_color = vec4(color.rgb, 1.0 - nearest_additive.y) * color.a;
