@@ -62,6 +62,26 @@ fn doodle(mut canvas: UniqueViewMut<Canvas>) {
     canvas.on(Layer::new(3)).tiled(FrameId::WHITE, Rect::new(0.0, 0.0, 9.0, 9.0), Color::RED);
 }
 
+fn map(clip: ClipId) -> Result<Tilemap, Error> {
+    let mut map = Tilemap::new(TileGrid::orthogonal(16, 16))?;
+    let tile = map.add_tile(clip)?;
+    for layer in [Layer::new(-1), LAYERS[0]] {
+        let own = map.add_layer("");
+        own.layer = layer;
+        own.fill(IVec2::splat(-128), UVec2::splat(256), |_| tile)?;
+    }
+    Ok(map)
+}
+
+/// Moves the map so far that chunks come and go, and sets a tile.
+fn wander(time: UniqueView<Time>, mut maps: ViewMut<Tilemap>) {
+    for layer in (&mut maps).iter().flat_map(Tilemap::layers_mut) {
+        layer.offset.x = (time.frame % 50) as f32 * 30.0 - 750.0;
+        let tile = layer.get(IVec2::ZERO).map(|tile| tile.flip_x(time.frame.is_multiple_of(2)));
+        layer.set(IVec2::ZERO, tile).unwrap();
+    }
+}
+
 fn allocations(sprites: usize, path: DrawPath) -> u64 {
     let mut engine = Engine::new();
     engine.unique::<Screen>().resize(600, 600);
@@ -78,6 +98,8 @@ fn allocations(sprites: usize, path: DrawPath) -> u64 {
     let panel = Sprite::new(FrameId::WHITE).nine_slice(Vec2::splat(9.0)).layer(Layer::new(3));
     engine.world.add_entity((panel, Drift));
     engine.on_update(drift).unwrap();
+    engine.world.add_entity(map(spawner.clips[0]).unwrap());
+    engine.on_update(wander).unwrap();
     engine.world.add_unique(spawner);
     engine.on_update(fly).and(engine.on_update(churn)).and(engine.on_update(doodle)).unwrap();
 

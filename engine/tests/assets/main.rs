@@ -9,6 +9,7 @@ mod files;
 mod images;
 mod json_sheets;
 mod limits;
+mod map_files;
 mod mutation;
 mod packer;
 mod support;

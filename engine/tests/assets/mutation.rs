@@ -2,11 +2,11 @@
 //!
 //! `BOWSPRITE_MUTATIONS` sets how many are tried of each file.
 
-use bowsprite::{Assets, Atlas};
+use bowsprite::{Assets, Atlas, Engine, Screen};
 use fastrand::Rng;
 
 use crate::support::{PAGE, png};
-use crate::{json_sheets, text_sheets};
+use crate::{json_sheets, map_files, text_sheets};
 
 const NUMBERS: [&str; 14] = [
     "0",
@@ -70,9 +70,13 @@ fn mutate_binary(bytes: &mut [u8], random: &mut Rng) {
     bytes[at..].iter_mut().zip(new).for_each(|(byte, new)| *byte = new);
 }
 
+fn rounds() -> u64 {
+    std::env::var("BOWSPRITE_MUTATIONS").map_or(2000, |count| count.parse().unwrap())
+}
+
 #[test]
 fn no_damage_makes_a_reader_panic() {
-    let rounds = std::env::var("BOWSPRITE_MUTATIONS").map_or(2000, |count| count.parse().unwrap());
+    let rounds = rounds();
     let (page, other, mut assets) = (png(&PAGE), png(&["pq"]), Assets::default());
     for (sample, (name, good)) in samples().into_iter().enumerate() {
         let mut loaded = 0;
@@ -97,5 +101,30 @@ fn no_damage_makes_a_reader_panic() {
             assert!(outcome.is_ok(), "sample {sample}, seed {seed}: {}", bytes.escape_ascii());
         }
         assert!(0 < loaded && loaded < rounds, "sample {sample}: {loaded} of {rounds} loaded");
+    }
+}
+
+#[test]
+fn no_damage_to_a_map_makes_a_reader_or_a_step_panic() {
+    let mut engine = Engine::new();
+    engine.unique::<Screen>().resize(32, 32);
+    for good in [map_files::TMX, map_files::TMJ, map_files::LDTK] {
+        let loaded = (0..rounds() / 2).filter(|&seed| {
+            let (mut random, mut bytes) = (Rng::with_seed(seed), Vec::from(good));
+            (0..random.u8(1..4)).for_each(|_| mutate_text(&mut bytes, &mut random));
+            let attempt = || {
+                let map = map_files::decode(&mut engine.unique::<Assets>(), ("map", &bytes), None);
+                let named =
+                    |error: &bowsprite::Error| assert!(error.to_string().starts_with("map: "));
+                let entity = engine.world.add_entity(map.inspect_err(named).ok()?);
+                // A tile may reach past a limit, which is an error.
+                _ = engine.step(0.1);
+                let (map,) = engine.world.remove::<(bowsprite::Tilemap,)>(entity);
+                map.map(|map| map.unload(&mut engine.unique::<Assets>()))
+            };
+            let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(attempt));
+            outcome.unwrap_or_else(|_| panic!("seed {seed}: {}", bytes.escape_ascii())).is_some()
+        });
+        assert!((1..rounds() / 2).contains(&(loaded.count() as u64)));
     }
 }

@@ -9,6 +9,8 @@ mod corpus;
 mod costs;
 mod faults;
 mod laws;
+mod map_costs;
+mod maps;
 mod packs;
 mod random;
 mod rig;

@@ -2,7 +2,9 @@
 
 mod info;
 mod pack;
+mod references;
 mod render;
+mod render_map;
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -38,7 +38,7 @@ struct Tiled<'a, 'b> {
     origin: Vec2,
     /// From the places of objects in the file to those in the map.
     projection: Affine2,
-    /// The first cell of the chunks of an infinite map, and the one past the last.
+    /// The first and the last cell that have a tile.
     extent: Option<(IVec2, IVec2)>,
     /// Around the offsets of the layers, and around the images.
     offsets: Rect,
@@ -84,7 +84,7 @@ pub(super) fn read(reader: &mut Reader, path: &Path, text: &str) -> Result<(), E
         let cell = grid.cell_size().as_vec2();
         let top = (size.y as f32 * cell.x / 2.0).floor();
         let half = cell / cell.y / 2.0;
-        origin.x = top - (cell.x / 2.0).floor();
+        origin.x = ((size.y as f32 - 1.0) * cell.x / 2.0).floor();
         let axes = Mat2::from_cols(half, half * Vec2::new(-1.0, 1.0));
         projection = Affine2::from_mat2_translation(axes, Vec2::new(top, 0.0));
     }
@@ -111,8 +111,11 @@ pub(super) fn read(reader: &mut Reader, path: &Path, text: &str) -> Result<(), E
     };
     tiled.layers(&raw.layers, &top, (&ids, path))?;
 
-    let (first, end) = stated.or(tiled.extent).unwrap_or((IVec2::ZERO, IVec2::ONE));
-    let (cells, offsets) = (grid.span(first, end), tiled.offsets);
+    // Tiled keeps an infinite map in squares of 16 cells.
+    let squares = tiled.extent.map(|(first, last)| (first & !15, (last | 15) + 1));
+    let (first, end) = stated.or(squares).unwrap_or((IVec2::ZERO, IVec2::ONE));
+    let cells = grid.span(first, end);
+    let offsets = tiled.offsets;
     let frame =
         Rect { min: cells.min + origin + offsets.min, max: cells.max + origin + offsets.max };
     let Rect { min, max } = frame.union(tiled.images);
@@ -139,7 +142,7 @@ fn grid(raw: &schema::Map) -> Result<TileGrid, Error> {
     match (raw.orientation.as_deref(), &*raw.kind) {
         (_, kind @ ("tileset" | "template")) => Err(error!(Decode, "it is a {kind}, not a map")),
         (Some("orthogonal"), _) => Ok(TileGrid::orthogonal(width, height).painted(directions)),
-        (Some("isometric"), _) => Ok(TileGrid::isometric(width, height)),
+        (Some("isometric"), _) => Ok(TileGrid::isometric(width, height).in_rows(raw.height.0)),
         (Some("staggered"), _) => Ok(TileGrid::staggered(width, height, stagger()?)),
         (Some("hexagonal"), _) => {
             Ok(TileGrid::hexagonal(width, height, raw.hexsidelength.0, stagger()?))
@@ -156,7 +159,11 @@ fn grid(raw: &schema::Map) -> Result<TileGrid, Error> {
 
 impl Inherited {
     fn and(&self, raw: &schema::Layer) -> Result<Self, Error> {
-        let tint = raw.tintcolor.as_deref().map_or(Ok(Color::WHITE), color)?;
+        let mut tint = raw.tintcolor.as_deref().map_or(Ok(Color::WHITE), color)?;
+        if let Some(text) = raw.tintcolor.as_ref().filter(|text| !text.starts_with('#')) {
+            log::warn!("the layer {:?} has no tint, as in Tiled: {text:?} lacks its #", raw.name);
+            tint = Color::WHITE;
+        }
         let parallax = Vec2::new(raw.parallaxx.unwrap_or(1.0), raw.parallaxy.unwrap_or(1.0));
         let own = Self {
             groups: self.groups.clone(),
@@ -269,13 +276,12 @@ impl Tiled<'_, '_> {
                 let at = (cell - first).as_uvec2();
                 let found = ids.find(gids[(at.y * size.x + at.x) as usize]);
                 let found = found.map_err(|error| error.within(format_args!("cell {cell}")))?;
+                if found.is_some() {
+                    let (first, last) = self.extent.unwrap_or((cell, cell));
+                    self.extent = Some((first.min(cell), last.max(cell)));
+                }
                 Ok(found.map(|(tile, _)| tile))
             })?;
-            if gids.iter().any(|&gid| gid != 0) {
-                let end = first + size.as_ivec2();
-                let (min, max) = self.extent.unwrap_or((first, end));
-                self.extent = Some((min.min(first), max.max(end)));
-            }
         }
         Ok(())
     }
