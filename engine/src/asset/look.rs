@@ -45,14 +45,14 @@ pub(crate) struct Look(pub u32);
 
 impl Look {
     pub const FRAME: u32 = (1 << 21) - 1;
+    /// The game has said that the sprite seldom changes. No shader reads it.
+    pub const STATIC: u32 = 1 << 21;
     /// Two bits, which are 0 for a plain sprite and else one of the next three. A shaped sprite
     /// never reaches a shader as an instance.
     pub const SHAPED: u32 = 3 << 22;
     pub const NINE_SLICE: u32 = 1 << 22;
     pub const TILED: u32 = 2 << 22;
     pub const MESH: u32 = 3 << 22;
-    /// A tile among the sorted records of sprites. No shader reads it.
-    pub const TILE: u32 = 1 << 21;
     /// In a chunk of tiles, which has no shapes: the frame is a place among the draw's own.
     pub const ANIMATED_TILE: u32 = 1 << 22;
     pub const FLIP_X: u32 = 1 << 24;

@@ -7,6 +7,8 @@
 mod anim;
 mod canvas;
 mod cull;
+mod entries;
+mod fold;
 mod pass;
 mod prepare;
 mod radix;
@@ -14,6 +16,7 @@ mod runs;
 mod settings;
 mod shapes;
 mod sort;
+mod spatial;
 pub mod stages;
 mod summary;
 mod sync;
@@ -28,7 +31,9 @@ use glam::Vec2;
 use shipyard::scheduler::ScheduledWorkload;
 use shipyard::{Unique, Workload};
 
+pub use fold::FoldReport;
 pub use settings::{DrawPath, Settings};
+pub use spatial::{Found, LayerIndex, Spatial};
 pub(crate) use sync::FrameSources;
 
 use crate::asset::Ticks;
@@ -43,6 +48,7 @@ pub(crate) fn workload() -> ScheduledWorkload {
     let stages = Workload::new("bowsprite")
         .with_system(prepare::prepare)
         .with_system(anim::anim)
+        .with_system(spatial::index)
         .with_system(transform::transform)
         .with_system(sort::sort)
         .with_system(tiles::tiles)
@@ -79,6 +85,8 @@ pub(crate) struct Pipeline {
     order: Vec<PackId>,
     /// Words, shared by all the sorts.
     scratch: Vec<u32>,
+    entries: entries::SortScratch,
+    cells: fold::Cells,
 }
 
 #[derive(Default)]
@@ -89,6 +97,8 @@ struct PackState {
     events: Vec<Vec<ClipEvent>>,
     /// The earliest of the chunks'.
     alarm: Alarm,
+    /// While it has many static sprites. It then stands in for `keys`, `seen` and `culled_to`.
+    fold: Option<Box<fold::Fold>>,
     plan: Plan,
     /// The plan's buffers and runs must be made again.
     outdated: bool,
@@ -102,7 +112,7 @@ struct PackState {
     span: radix::Span,
     layout: Layout,
     records: Vec<u32>,
-    /// How many of the records, and of the span's count, are tiles of a map.
+    /// The tiles of maps among the records, besides the span's sprites.
     tiles: usize,
     quads: Vec<Quad>,
     /// What the quads are measured from.
@@ -113,9 +123,20 @@ struct PackState {
     expansion: shapes::Expansion,
 }
 
+impl Pipeline {
+    /// How many chunks of folded sprites the last frame edited.
+    pub fn rebuilt_chunks(&self) -> usize {
+        self.cells.count_edited()
+    }
+}
+
 impl PackState {
+    fn record_count(&self) -> usize {
+        self.span.count + self.tiles
+    }
+
     fn record_bytes(&self) -> &[u8] {
-        &bytemuck::cast_slice(&self.records)[..self.span.count * self.layout.stride()]
+        &bytemuck::cast_slice(&self.records)[..self.record_count() * self.layout.stride()]
     }
 }
 

@@ -79,14 +79,14 @@ impl Pipeline {
                         self.error.get_or_insert(error);
                     }
                     state.list_shapes(&mut self.frame, owner);
-                    self.stats.visible += state.span.count - state.tiles;
+                    self.stats.visible += state.span.count;
                 }
                 Plan::Records => {
                     let origin = viewers.origin(PackTag(pack.tag()).layer()).unwrap_or_default();
                     let quads =
                         (self.path == DrawPath::Vertices).then_some((&assets.table, origin));
                     state.list_records(&mut self.frame, owner, quads);
-                    self.stats.visible += state.span.count - state.tiles;
+                    self.stats.visible += state.span.count;
                 }
             }
             if state.outdated && !state.total.is_shaped() {
@@ -181,7 +181,7 @@ impl PackState {
             return frame.list(BufferId { owner, part: Part::Records }, change);
         };
         let changed = self.outdated | (std::mem::replace(&mut self.origin, origin) != origin);
-        let (count, stride, piece) = (self.span.count, self.layout.stride(), PIECE / QUAD_WORK);
+        let (count, stride, piece) = (self.record_count(), self.layout.stride(), PIECE / QUAD_WORK);
         if changed {
             let records = bytemuck::cast_slice::<u32, u8>(&self.records).chunks(piece * stride);
             let pieces = retained(&mut self.quads, count).chunks_mut(piece).zip(records);
@@ -229,7 +229,7 @@ impl PackState {
     fn cut_runs(&mut self, pack: &Pack, table: &FrameTable, path: DrawPath) {
         let mut runs = std::mem::take(&mut self.runs);
         runs.clear();
-        let count = if self.plan == Plan::Columns { pack.len() } else { self.span.count };
+        let count = if self.plan == Plan::Columns { pack.len() } else { self.record_count() };
         if let Some(shared) = self.total.pages.zip(self.total.blend()).filter(|_| self.tiles == 0) {
             runs::cut_alike(0..count as u32, path, shared, &mut runs);
         } else if self.plan == Plan::Columns {
@@ -267,7 +267,7 @@ impl Sources for FrameSources<'_> {
                     Part::Quads if state.total.is_shaped() => {
                         bytemuck::cast_slice(&state.expansion.quads)
                     }
-                    Part::Quads => bytemuck::cast_slice(&state.quads[..state.span.count]),
+                    Part::Quads => bytemuck::cast_slice(&state.quads[..state.record_count()]),
                 }
             }
             Owner::Tiles(batch) => self.pipeline.tiles.bytes(batch),

@@ -8,6 +8,7 @@ mod canvas;
 mod corpus;
 mod costs;
 mod faults;
+mod folding;
 mod laws;
 mod map_costs;
 mod maps;
@@ -15,6 +16,7 @@ mod packs;
 mod random;
 mod rig;
 mod shapes;
+mod spatial;
 mod stages;
 mod systems;
 

@@ -210,6 +210,11 @@ fn an_actor_walks_between_two_tall_tiles() {
             let stats = rig.engine.stats();
             assert_eq!((stats.draws, stats.sprites, stats.visible), (1, 1, 1));
         }
+        // With enough static sprites to be folded, and none of them in view.
+        let prop = Sprite::solid(Color::WHITE, Vec2::ONE).layer(ACTORS).mark_static();
+        let props = rig.engine.spawn_all((0..5000).map(|i| prop.at(vec2(999.0 + i as f32, 0.0))));
+        assert_eq!([0; 3].map(|_| count(&rig.picture(), green)), [8 * 24 - 4 * 24; 3]);
+        props.into_iter().for_each(|id| _ = rig.engine.world.delete_entity(id));
         // With a nine-slice among the sprites, with no sprite, and with no tile.
         let panel = Sprite::new(FrameId::WHITE).nine_slice(Vec2::splat(60.0)).layer(ACTORS);
         let panel = rig.spawn(panel.at(Vec2::Y));

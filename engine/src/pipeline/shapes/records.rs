@@ -33,7 +33,7 @@ pub(in crate::pipeline) fn positions_or_rows<'a>(
 impl PackState {
     /// Fills the expansion, which has been begun, and cuts the runs.
     pub(in crate::pipeline) fn expand(&mut self, pack: &Pack, assets: &Assets, path: DrawPath) {
-        let (table, words, count) = (&assets.table, self.layout.stride() / 4, self.span.count);
+        let (table, words, count) = (&assets.table, self.layout.stride() / 4, self.record_count());
         let word = |i: usize, of: Attribute| self.records[i * words + of.offset() / 4];
         let look = |i| Look(word(i, Attribute::Look));
         let (expansion, runs) = (&mut self.expansion, &mut self.runs);

@@ -222,6 +222,9 @@ impl Tiles {
     fn join(&mut self, packs: &Packs, states: &mut [PackState], context: Context) {
         let layer_of = |pack: &Pack| PackTag(pack.tag()).layer();
         for (pack, state) in packs.all().iter().zip(&mut *states) {
+            if state.plan != Plan::Records {
+                state.tiles = 0;
+            }
             if state.tiles > 0 && self.sorted.iter().all(|sorted| sorted.layer != layer_of(pack)) {
                 state.replace_tiles([].into_iter(), Attributes::REQUIRED, &mut self.scratch.words);
             }

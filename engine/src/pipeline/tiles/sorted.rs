@@ -1,19 +1,24 @@
 //! The tiles of a y-sorted layer. Those near the views are kept in order, and join the sorted
 //! records of the layer's sprites, so that both go in the same draws.
 
+use std::mem::offset_of;
+
 use super::art::{Piece, current_frame};
 use super::batch::Batches;
 use super::cut::Area;
 use super::layer::LayerState;
 use super::source::Source;
 use super::{Context, Scratch};
-use crate::asset::Look;
 use crate::error::Error;
 use crate::frame::{Attributes, Layout, Slim, Wide};
 use crate::pipeline::cull::y_key;
+use crate::pipeline::radix::CULLED;
 use crate::pipeline::{PackState, retained};
 use crate::scene::Layer;
 use crate::tilemap::Serial;
+
+/// The key of a tile once it is among the records, which no sprite there has.
+const TILE: u32 = CULLED;
 
 pub(super) struct Sorted {
     pub layer: Layer,
@@ -132,7 +137,7 @@ impl PackState {
         attributes: Attributes,
         words: &mut Vec<u32>,
     ) {
-        let (had_tiles, sprites) = (self.tiles > 0, self.span.count - self.tiles);
+        let (had_tiles, sprites) = (self.tiles > 0, self.span.count);
         if !had_tiles && tiles.len() == 0 {
             return;
         }
@@ -142,31 +147,28 @@ impl PackState {
         let mut write = |more: &[u32]| {
             room.split_off_mut(..more.len()).expect("it was counted").copy_from_slice(more);
         };
-        let slim =
-            |record: &[u32]| *bytemuck::from_bytes::<Slim>(bytemuck::cast_slice(&record[..4]));
-        let mut rest = &self.records[..self.span.count * old];
+        let key_of = |record: &[u32]| record[offset_of!(Slim, key) / 4];
+        let mut rest = &self.records[..self.record_count() * old];
         for tile in tiles.map(Some).chain([None]) {
-            let key = tile.map(|tile| tile.plain.slim.key);
-            let records = rest.chunks_exact(old);
-            let before = records.take_while(|record| key.is_none_or(|key| slim(record).key < key));
-            let before = rest.split_off(..before.count() * old).expect("they are part of it");
+            let next = tile.map_or(TILE, |tile| tile.plain.slim.key);
+            let keys = rest.chunks_exact(old).map(key_of);
+            let before = keys.take_while(|&key| key < next || key == TILE).count();
+            let before = rest.split_off(..before * old).expect("they are part of it");
             if old == new && !had_tiles {
                 write(before);
             } else {
-                for record in before.chunks_exact(old).filter(|own| !slim(own).look.has(Look::TILE))
-                {
+                for record in before.chunks_exact(old).filter(|record| key_of(record) != TILE) {
                     write(
                         &bytemuck::cast_slice(&[Wide::read(bytemuck::cast_slice(record))])[..new],
                     );
                 }
             }
             if let Some(mut tile) = tile {
-                tile.plain.slim.look.0 |= Look::TILE;
+                tile.plain.slim.key = TILE;
                 write(&bytemuck::cast_slice(&[tile])[..new]);
             }
         }
         std::mem::swap(&mut self.records, words);
-        (self.layout, self.span.count, self.tiles) = (layout, sprites + added, added);
-        self.outdated = true;
+        (self.layout, self.tiles, self.outdated) = (layout, added, true);
     }
 }
