@@ -17,8 +17,7 @@ pub struct TileGrid {
 enum Shape {
     /// With the direction of painting along each axis, 1 or -1.
     Orthogonal(IVec2),
-    /// With how far the odd rows lie to the right. Tiled keeps them on whole pixels.
-    Isometric(u32),
+    Isometric,
     /// With the length of a hexagon's upright or level sides. Diamonds have none.
     Staggered(Stagger, Option<u32>),
 }
@@ -83,7 +82,7 @@ impl TileGrid {
 
     /// Diamonds. X runs down to the right, and y down to the left.
     pub const fn isometric(width: u32, height: u32) -> Self {
-        Self { size: UVec2::new(width, height), shape: Shape::Isometric(width / 2) }
+        Self { size: UVec2::new(width, height), shape: Shape::Isometric }
     }
 
     /// Diamonds in zigzag rows or columns. An odd width or height counts as one less, as in Tiled.
@@ -103,12 +102,6 @@ impl TileGrid {
         Self { shape: Shape::Orthogonal(directions), ..self }
     }
 
-    /// An isometric grid whose cells lie, rounded down, where they do in a map of so many rows.
-    pub(super) fn in_rows(self, rows: u32) -> Self {
-        let shift = if rows.is_multiple_of(2) { self.size.x.div_ceil(2) } else { self.size.x / 2 };
-        Self { shape: Shape::Isometric(shift), ..self }
-    }
-
     /// The size of the upright box around a cell.
     pub fn cell_size(self) -> UVec2 {
         self.size
@@ -119,7 +112,7 @@ impl TileGrid {
     }
 
     pub(super) fn is_isometric(self) -> bool {
-        matches!(self.shape, Shape::Isometric(_))
+        matches!(self.shape, Shape::Isometric)
     }
 
     /// How far below the top of its box a cell's tile stands, in a y-sorted layer.
@@ -144,7 +137,8 @@ impl TileGrid {
         let size = self.size.as_dvec2();
         let (step, shift, even) = match self.shape {
             Shape::Orthogonal(directions) => (size * directions.as_dvec2(), 0.0, false),
-            Shape::Isometric(shift) => (size / DVec2::new(1.0, 2.0), shift.into(), false),
+            // Tiled keeps the rows on whole pixels.
+            Shape::Isometric => (size / DVec2::new(1.0, 2.0), (size.x / 2.0).ceil(), false),
             Shape::Staggered(stagger, side) => {
                 let side = f64::from(side.unwrap_or(0));
                 let advance = ((size - side) / 2.0).trunc() + side;
@@ -164,7 +158,7 @@ impl TileGrid {
         let I64Vec2 { x, y } = cell.as_i64vec2();
         match self.shape {
             Shape::Orthogonal(directions) => Slot::new(x, y) * directions.as_i64vec2(),
-            Shape::Isometric(_) => Slot::new((x - y) >> 1, x + y),
+            Shape::Isometric => Slot::new((x - y) >> 1, x + y),
             Shape::Staggered(stagger, _) if stagger.of_columns() => {
                 Slot::new(x >> 1, 2 * y + (x & 1 ^ i64::from(stagger.is_even())))
             }
@@ -178,7 +172,7 @@ impl TileGrid {
         let I64Vec2 { x: column, y: row } = slot;
         let cell = match self.shape {
             Shape::Orthogonal(directions) => slot * directions.as_i64vec2(),
-            Shape::Isometric(_) => I64Vec2::new(column + ((row + 1) >> 1), (row >> 1) - column),
+            Shape::Isometric => I64Vec2::new(column + ((row + 1) >> 1), (row >> 1) - column),
             Shape::Staggered(stagger, _) if stagger.of_columns() => {
                 I64Vec2::new(2 * column + (row & 1 ^ i64::from(stagger.is_even())), row >> 1)
             }
@@ -197,7 +191,7 @@ impl TileGrid {
         let (point, size) = (point.as_dvec2(), self.size.as_dvec2());
         let (side, level) = match self.shape {
             Shape::Orthogonal(_) => return (point / size).floor().as_ivec2(),
-            Shape::Isometric(_) => (0, false),
+            Shape::Isometric => (0, false),
             Shape::Staggered(stagger, side) => (side.unwrap_or(0), stagger.of_columns()),
         };
         let lattice = self.lattice();

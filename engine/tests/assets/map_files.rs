@@ -265,3 +265,19 @@ fn a_bad_map_is_a_clear_error_and_registers_nothing() {
     decode(&mut assets, ("map", TMX.as_bytes()), None).unwrap().unload(&mut assets);
     assert_eq!(assets.atlas_count(), 0);
 }
+
+#[cfg(feature = "aseprite")]
+#[test]
+fn a_tileset_may_be_an_aseprite_file() {
+    let map = r#"<map orientation="orthogonal" width="2" height="1" tilewidth="2" tileheight="2">
+        <tileset firstgid="1" tilewidth="2" tileheight="2"><image source="a.aseprite"/></tileset>
+        <layer width="2" height="1"><data encoding="csv">3,1</data></layer></map>"#;
+    let files = [("map", map.as_bytes()), ("a.aseprite", &crate::aseprite_file::tiled())];
+    let mut engine = Engine::new();
+    let map = Tilemap::decode(&mut engine.unique::<Assets>(), &files, None).unwrap();
+    engine.unique::<Screen>().resize(4, 2);
+    engine.unique::<Cameras>().main.position = map.bounds().center();
+    engine.world.add_entity(map);
+    let picture = Offscreen::software().screenshot(&mut engine).unwrap();
+    assert_eq!(crate::support::letters(&picture), ["baab", "dccd"]);
+}

@@ -88,7 +88,11 @@ fn real_tiled_maps_are_drawn_as_tiled_draws_them() {
         let outlined = map.layers().iter().filter(|layer| layer.objects().iter().any(is_outlined));
         let hidden: Vec<_> = outlined.flat_map(|layer| ["--hide-layer", &layer.name]).collect();
         let name = path.strip_prefix(&corpus).unwrap().to_string_lossy();
-        compare(&name, &ours(&project, path, &hidden), &tileds(&project, path, &hidden), 0.0).err()
+        // With cells of an odd width, Tiled rounds some layers a pixel further left than others.
+        let is_odd = map.layers()[0].grid().cell_size().x % 2 == 1;
+        let share = if is_odd && name.contains("isometric") { 0.005 } else { 0.0 };
+        compare(&name, &ours(&project, path, &hidden), &tileds(&project, path, &hidden), share)
+            .err()
     });
     assert_eq!(Vec::from_iter(failures), [""; 0]);
 }
@@ -235,14 +239,11 @@ fn every_orientation_order_and_flip_is_drawn_as_tiled_draws_it() {
     let turned = r#"orientation="hexagonal" hexsidelength="8" tilewidth="28" tileheight="32""#;
     cases.push((turned.into(), &[0, 1, 2, 9, 6, 3], 0.005));
     let failures = cases.iter().filter_map(|(attributes, flags, share)| {
-        project.write(
-            "map.tmx",
-            &generated(
-                attributes,
-                flags,
-                if flags == &all && !attributes.contains("stagger") { &more } else { "" },
-            ),
-        );
+        // The rasterizer orders isometric objects by their y in the file, and not as they are seen.
+        let by_index = more.replace("<objectgroup>", r#"<objectgroup draworder="index">"#);
+        let more = if attributes.contains("orthogonal") { &more } else { &by_index };
+        project
+            .write("map.tmx", &generated(attributes, flags, if *share == 0.0 { more } else { "" }));
         let path = project.path("map.tmx");
         compare(attributes, &ours(&project, &path, &[]), &tileds(&project, &path, &[]), *share)
             .err()

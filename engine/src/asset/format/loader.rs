@@ -3,11 +3,14 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use crate::asset::Image;
+use glam::UVec2;
+
 use crate::asset::decode::{Budget, decode};
 use crate::asset::files::Files;
 use crate::asset::names::{IMAGE_EXTENSIONS, strip_extension};
+use crate::asset::{Atlas, Image};
 use crate::error::{Error, error};
+use crate::math::Color;
 
 pub(crate) struct Loader<'a> {
     pub files: &'a dyn Files,
@@ -48,8 +51,15 @@ impl<'a> Loader<'a> {
         decode(&bytes, &mut self.budget).map_err(|error| error.within(path.display()))
     }
 
-    /// The image that a map or a tileset names. An atlas made of it is reloaded when it is saved.
+    /// The image that a map or a tileset names, or the first frame of an Aseprite file. An atlas
+    /// made of an image is reloaded when that is saved.
     pub fn named_image(&mut self, file: &Path, name: &str) -> Result<Image, Error> {
+        if strip_extension(name, &["ase", "aseprite"]).is_some() {
+            let path = beside(file, name);
+            let bytes = self.bytes(&path)?;
+            let frame = super::read_aseprite(self, &path, &bytes).and_then(|all| first_frame(&all));
+            return frame.map_err(|error| error.within(path.display()));
+        }
         let mut image = self.page(file, Some(name), Paging::Several)?;
         image.origin = self.files.stamps().pop().map(Box::new);
         Ok(image)
@@ -106,6 +116,17 @@ impl<'a> Loader<'a> {
         let found = wanted.find_map(|wanted| files.iter().find(|(name, _)| *name == wanted));
         Ok(found.map(|(_, name)| sheet.with_file_name(name)))
     }
+}
+
+/// With the border that was trimmed. The packer turns nothing.
+fn first_frame(atlas: &Atlas) -> Result<Image, Error> {
+    let region = atlas.regions.first().ok_or_else(|| error!(Decode, "it has no frame"))?;
+    let ((offset, size), page) = (region.untrimmed(), &atlas.pages[region.page].image);
+    Image::from_fn(size.x, size.y, |x, y| {
+        let at = UVec2::new(x, y).wrapping_sub(offset.as_uvec2());
+        let stored = at.cmplt(region.area.size()).all().then(|| at + region.area.origin());
+        stored.and_then(|at| page.get(at.x, at.y)).unwrap_or(Color::CLEAR)
+    })
 }
 
 /// The path that a sheet means by `name`, which may have been written on Windows.

@@ -56,13 +56,7 @@ fn read_file(loader: &mut Loader, path: &Path, bytes: &[u8]) -> Result<Atlas, Er
         return Ok(atlas);
     }
     if named(&["ase", "aseprite"]) {
-        #[cfg(feature = "aseprite")]
-        return aseprite::file::read(&mut loader.budget, path, bytes);
-        #[cfg(not(feature = "aseprite"))]
-        return Err(error!(
-            Decode,
-            "enable the `aseprite` feature of bowsprite to read this format"
-        ));
+        return read_aseprite(loader, path, bytes);
     }
     let text = text(bytes)?;
     let start = text.trim_start();
@@ -75,6 +69,16 @@ fn read_file(loader: &mut Loader, path: &Path, bytes: &[u8]) -> Result<Atlas, Er
     } else {
         Err(error!(Decode, "it is not an image, nor a JSON, XML, .atlas or .aseprite sheet"))
     }
+}
+
+#[cfg(feature = "aseprite")]
+fn read_aseprite(loader: &mut Loader, path: &Path, bytes: &[u8]) -> Result<Atlas, Error> {
+    aseprite::file::read(&mut loader.budget, path, bytes)
+}
+
+#[cfg(not(feature = "aseprite"))]
+fn read_aseprite(_: &mut Loader, _: &Path, _: &[u8]) -> Result<Atlas, Error> {
+    Err(error!(Decode, "enable the `aseprite` feature of bowsprite to read this format"))
 }
 
 fn read_json(loader: &mut Loader, path: &Path, text: &str) -> Result<Atlas, Error> {

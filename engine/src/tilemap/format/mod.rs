@@ -101,7 +101,10 @@ impl Reader<'_> {
         parse: impl FnOnce(&mut Self, &str) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let bytes = self.loader.bytes(path)?;
-        let parsed = text(&bytes).and_then(|text| parse(self, &text));
+        let parsed = text(&bytes).and_then(|text| match text.trim().is_empty() {
+            true => Err(error!(Decode, "the file is empty")),
+            false => parse(self, &text),
+        });
         parsed.map_err(|error| error.within(path.display()))
     }
 

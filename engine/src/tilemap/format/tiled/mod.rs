@@ -84,7 +84,7 @@ pub(super) fn read(reader: &mut Reader, path: &Path, text: &str) -> Result<(), E
         let cell = grid.cell_size().as_vec2();
         let top = (size.y as f32 * cell.x / 2.0).floor();
         let half = cell / cell.y / 2.0;
-        origin.x = ((size.y as f32 - 1.0) * cell.x / 2.0).floor();
+        origin.x = top - (cell.x / 2.0).floor();
         let axes = Mat2::from_cols(half, half * Vec2::new(-1.0, 1.0));
         projection = Affine2::from_mat2_translation(axes, Vec2::new(top, 0.0));
     }
@@ -114,7 +114,15 @@ pub(super) fn read(reader: &mut Reader, path: &Path, text: &str) -> Result<(), E
     // Tiled keeps an infinite map in squares of 16 cells.
     let squares = tiled.extent.map(|(first, last)| (first & !15, (last | 15) + 1));
     let (first, end) = stated.or(squares).unwrap_or((IVec2::ZERO, IVec2::ONE));
-    let cells = grid.span(first, end);
+    let mut cells = grid.span(first, end);
+    if grid.is_isometric() {
+        // Exactly, where the rows of an odd width are rounded.
+        let half = grid.cell_size().as_vec2().x / 2.0;
+        let [left, right] = [first.x - end.y, end.x - first.y].map(|halves| halves as f32 * half);
+        let top = projection.translation.x - origin.x;
+        cells.min.x = top + left.trunc();
+        cells.max.x = cells.min.x + (right - left).floor();
+    }
     let offsets = tiled.offsets;
     let frame =
         Rect { min: cells.min + origin + offsets.min, max: cells.max + origin + offsets.max };
@@ -142,7 +150,7 @@ fn grid(raw: &schema::Map) -> Result<TileGrid, Error> {
     match (raw.orientation.as_deref(), &*raw.kind) {
         (_, kind @ ("tileset" | "template")) => Err(error!(Decode, "it is a {kind}, not a map")),
         (Some("orthogonal"), _) => Ok(TileGrid::orthogonal(width, height).painted(directions)),
-        (Some("isometric"), _) => Ok(TileGrid::isometric(width, height).in_rows(raw.height.0)),
+        (Some("isometric"), _) => Ok(TileGrid::isometric(width, height)),
         (Some("staggered"), _) => Ok(TileGrid::staggered(width, height, stagger()?)),
         (Some("hexagonal"), _) => {
             Ok(TileGrid::hexagonal(width, height, raw.hexsidelength.0, stagger()?))
