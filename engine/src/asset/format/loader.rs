@@ -51,17 +51,21 @@ impl<'a> Loader<'a> {
         decode(&bytes, &mut self.budget).map_err(|error| error.within(path.display()))
     }
 
-    /// The image that a map or a tileset names, or the first frame of an Aseprite file. An atlas
-    /// made of an image is reloaded when that is saved.
+    /// The image that a map or a tileset names, or the first frame of an Aseprite file.
     pub fn named_image(&mut self, file: &Path, name: &str) -> Result<Image, Error> {
-        if strip_extension(name, &["ase", "aseprite"]).is_some() {
+        if is_aseprite(name) {
             let path = beside(file, name);
             let bytes = self.bytes(&path)?;
             let frame = super::read_aseprite(self, &path, &bytes).and_then(|all| first_frame(&all));
             return frame.map_err(|error| error.within(path.display()));
         }
-        let mut image = self.page(file, Some(name), Paging::Several)?;
-        image.origin = self.files.stamps().pop().map(Box::new);
+        self.page(file, Some(name), Paging::Several)
+    }
+
+    /// Like [`Self::named_image`]. An atlas made of a plain image is reloaded when that is saved.
+    pub fn watched_image(&mut self, file: &Path, name: &str) -> Result<Image, Error> {
+        let mut image = self.named_image(file, name)?;
+        image.origin = self.files.stamps().pop().filter(|_| !is_aseprite(name)).map(Box::new);
         Ok(image)
     }
 
@@ -116,6 +120,10 @@ impl<'a> Loader<'a> {
         let found = wanted.find_map(|wanted| files.iter().find(|(name, _)| *name == wanted));
         Ok(found.map(|(_, name)| sheet.with_file_name(name)))
     }
+}
+
+fn is_aseprite(name: &str) -> bool {
+    strip_extension(name, &["ase", "aseprite"]).is_some()
 }
 
 /// With the border that was trimmed. The packer turns nothing.

@@ -112,7 +112,7 @@ fn background(
     file: &str,
     place: &schema::BackgroundPlace,
 ) -> Result<(), Error> {
-    let image = reader.loader.named_image(project, file)?;
+    let image = reader.loader.watched_image(project, file)?;
     let [x, y, width, height] = place.crop_rect;
     let (first, size) = (Vec2::new(x, y), Vec2::new(width, height));
     let [min, max] = [first, first + size].map(|at| at.round().as_uvec2().min(image.size()));

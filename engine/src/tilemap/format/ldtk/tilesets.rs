@@ -88,7 +88,7 @@ fn tiles(
         reader.skip(format!("the tileset {name:?}, which has no image outside LDtk"));
         return Ok(None);
     };
-    let image = reader.loader.named_image(project, file)?;
+    let image = reader.loader.watched_image(project, file)?;
     let cut =
         Cut { size: UVec2::splat(set.tile_grid_size), margin: set.padding, spacing: set.spacing };
     let (counts, size) = (cut.counts(image.size())?, image.size());

@@ -303,8 +303,8 @@ impl Tiled<'_, '_> {
         if raw.image.is_empty() {
             return Ok(());
         }
-        let image =
-            tilesets::image(self.reader, file, &raw.image, raw.transparentcolor.as_deref())?;
+        let image = self.reader.loader.watched_image(file, &raw.image)?;
+        let image = tilesets::keyed(image, raw.transparentcolor.as_deref())?;
         layer.grid = TileGrid::orthogonal(image.size().x, image.size().y);
         let frame = self.reader.register(Atlas::image(image))?[0];
         let tile = self.reader.map.add_tile(frame)?;

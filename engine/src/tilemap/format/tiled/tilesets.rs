@@ -1,5 +1,6 @@
 //! Tiled's tilesets, each as an atlas and kinds of tile, and the ids that a file has for them.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::rc::Rc;
@@ -172,14 +173,8 @@ fn pivot(alignment: Option<&str>) -> Result<Option<Vec2>, Error> {
     Ok(Some(Vec2::new((place % 3) as f32, (place / 3) as f32) / 2.0))
 }
 
-/// The image that `file` names, with the pixels of one colour made clear.
-pub(super) fn image(
-    reader: &mut Reader,
-    file: &Path,
-    name: &str,
-    clear: Option<&str>,
-) -> Result<Image, Error> {
-    let image = reader.loader.named_image(file, name)?;
+/// Makes the pixels of one colour clear.
+pub(super) fn keyed(image: Image, clear: Option<&str>) -> Result<Image, Error> {
     let Some(clear) = clear.map(color).transpose()? else { return Ok(image) };
     let UVec2 { x, y } = image.size();
     let mut pixels = image.into_pixels();
@@ -193,7 +188,7 @@ fn sheet(
     file: &Path,
     name: &str,
 ) -> Result<BTreeMap<u32, FrameId>, Error> {
-    let image = image(reader, file, name, raw.transparentcolor.as_deref())?;
+    let image = keyed(reader.loader.watched_image(file, name)?, raw.transparentcolor.as_deref())?;
     let size = UVec2::new(raw.tilewidth.0, raw.tileheight.0);
     let cut = Cut { size, margin: raw.margin.0, spacing: raw.spacing.0 };
     let (counts, saved) = (cut.counts(image.size())?, raw.columns.0);
@@ -223,10 +218,13 @@ fn collection(
         if !seen.insert(id) {
             return Err(error!(Decode, "it has two tiles {id}"));
         }
-        if !images.contains_key(&(name, clear)) {
-            images.insert((name, clear), image(reader, file, name, clear).map_err(within)?);
-        }
-        let whole = &images[&(name, clear)];
+        let whole = match images.entry((name, clear)) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let image = reader.loader.named_image(file, name);
+                new.insert(image.and_then(|image| keyed(image, clear)).map_err(within)?)
+            }
+        };
         let size = whole.size();
         let side = |side: Option<Whole<u32>>, whole| side.map_or(whole, |side| side.0);
         let area =
