@@ -11,6 +11,7 @@ use super::{Cell, MapLayer, MapObject, Properties, Tile, TileArt, TileGrid, Tile
 use crate::asset::{Assets, AtlasId, suggestion};
 use crate::error::{Error, error};
 use crate::math::{Color, Rect};
+use crate::pipeline::TileStage;
 use crate::scene::Sprite;
 
 /// Tells maps and layers apart, and orders them by when they were made.
@@ -71,6 +72,7 @@ pub struct Tilemap {
     /// Where the level lies in LDtk's world. Make it the position, to show levels side by side.
     pub world_position: Vec2,
     pub(crate) serial: Serial,
+    pub(crate) stage: TileStage,
     pub(crate) kinds: Vec<TileKind>,
     /// Whether a kind that was there at the last frame may have been changed.
     pub(crate) kinds_changed: bool,
@@ -107,6 +109,7 @@ impl Tilemap {
             background: None,
             world_position: Vec2::ZERO,
             serial: Serial::next(),
+            stage: TileStage::LINKED,
             kinds: Vec::new(),
             kinds_changed: false,
             layers: Vec::new(),

@@ -9,7 +9,7 @@ use fastrand::Rng;
 
 pub const CONTROLS: &str = "\
 Keys: + doubles the sprites and - halves them. Arrows, WASD or a drag pan.
-      Q and E or the wheel zoom. Escape quits.";
+      Q and E, the wheel or a pinch zoom. Escape quits.";
 
 const DEFAULT_SPRITES: u32 = 2000;
 const SEA: Layer = Layer::new(-1);
@@ -72,14 +72,10 @@ impl Swarm {
         let (scale, haze) =
             (Vec2::splat(0.7 + 1.3 * near), Color::hex(0x4f93c4).lerp(Color::WHITE, near.sqrt()));
         let (clip, count, heading) = if self.rng.u32(..3) == 0 {
-            (
-                self.jellies[self.rng.usize(..self.jellies.len())],
-                6,
-                vec2(self.signed() * 4.0, -12.0),
-            )
+            (pick(&mut self.rng, &self.jellies), 6, vec2(self.signed() * 4.0, -12.0))
         } else {
             let along = if self.rng.bool() { 45.0 } else { -45.0 };
-            (self.fish[self.rng.usize(..self.fish.len())], 30, vec2(along, self.signed() * 8.0))
+            (pick(&mut self.rng, &self.fish), 30, vec2(along, self.signed() * 8.0))
         };
         let count = most.min(count - (count as f32 * 0.6 * near) as usize);
         for _ in 0..count {
@@ -95,6 +91,11 @@ impl Swarm {
     }
 }
 
+/// `Rng::usize` would give other numbers on the web, where it has 32 bits.
+fn pick(rng: &mut Rng, clips: &[ClipId]) -> ClipId {
+    clips[rng.u32(..clips.len() as u32) as usize]
+}
+
 fn choose_number(input: UniqueView<Input>, mut swarm: UniqueViewMut<Swarm>) {
     let before = swarm.wanted;
     if input.pressed(Key::Equal) || input.pressed(Key::NumpadAdd) {
@@ -104,7 +105,7 @@ fn choose_number(input: UniqueView<Input>, mut swarm: UniqueViewMut<Swarm>) {
         swarm.wanted /= 2;
     }
     if swarm.wanted != before {
-        eprintln!("{} sprites", swarm.wanted);
+        bowsprite::host::note(format_args!("{} sprites", swarm.wanted));
     }
 }
 

@@ -43,6 +43,8 @@ pub(super) struct Tiles {
     batches: Batches,
     scratch: Scratch,
     culls: bool,
+    /// From the first map that was shown.
+    stage: Option<TileStage>,
 }
 
 #[derive(Default)]
@@ -86,23 +88,40 @@ pub(super) fn tiles(
     settings: UniqueView<Settings>,
     mut pipeline: UniqueViewMut<Pipeline>,
 ) {
-    let Pipeline { tiles, packs, path, clock, revised, path_changed, error, .. } = &mut *pipeline;
-    if maps.is_empty() && tiles.maps.is_empty() {
-        return;
+    let stage = pipeline.tiles.stage.or_else(|| maps.iter().next().map(|map| map.stage));
+    if let Some(TileStage(run)) = stage {
+        let viewers = Viewers { cameras: &cameras, screen: &screen };
+        (pipeline.tiles.stage, pipeline.tiles.culls) = (stage, settings.culling);
+        run(&mut pipeline, &mut maps, &sprites.packs, &assets, viewers);
     }
-    let viewers = Viewers { cameras: &cameras, screen: &screen };
-    let context =
-        Context { assets: &assets, viewers, path: *path, clock: *clock, culls: settings.culling };
+}
+
+/// The work of this stage. Each map carries it, so only a game that makes a map links it.
+#[derive(Clone, Copy)]
+pub(crate) struct TileStage(fn(&mut Pipeline, &mut ViewMut<Tilemap>, &Packs, &Assets, Viewers));
+
+impl TileStage {
+    pub const LINKED: Self = Self(run);
+}
+
+fn run(
+    pipeline: &mut Pipeline,
+    maps: &mut ViewMut<Tilemap>,
+    sprites: &Packs,
+    assets: &Assets,
+    viewers: Viewers,
+) {
+    let Pipeline { tiles, packs, path, clock, revised, path_changed, error, .. } = pipeline;
+    let context = Context { assets, viewers, path: *path, clock: *clock, culls: tiles.culls };
     let mut fail = |map: &Tilemap, layer: usize, cause: Error| {
         let (map, layer) = (&map.name, &map.layers[layer].name);
         error.get_or_insert_with(|| {
             cause.within(format_args!("the layer {layer:?} of the map {map:?}"))
         });
     };
-    tiles.culls = settings.culling;
     tiles.order.clear();
     tiles.members.clear();
-    for map in (&mut maps).iter() {
+    for map in (&mut *maps).iter() {
         tiles.update(map, context, *revised || *path_changed, &mut fail);
     }
     tiles.maps.retain(|_, state| {
@@ -110,8 +129,8 @@ pub(super) fn tiles(
         state.layers.iter_mut().filter(|_| !is_shown).for_each(|own| own.clear(&mut tiles.batches));
         is_shown
     });
-    tiles.gather(&maps, context, &mut fail);
-    tiles.join(&sprites.packs, packs, context);
+    tiles.gather(maps, context, &mut fail);
+    tiles.join(sprites, packs, context);
     tiles.order.sort_unstable();
 }
 

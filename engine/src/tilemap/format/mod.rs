@@ -19,6 +19,7 @@ use crate::asset::files::Files;
 use crate::asset::format::{Loader, json, text};
 use crate::asset::{Assets, Atlas, FrameId};
 use crate::error::{Error, error};
+use crate::host::warning;
 use crate::math::{Color, PixelRect};
 
 /// One load.
@@ -53,7 +54,7 @@ pub(super) fn read(
         map.unload(assets);
         return Err(error.within(path.display()));
     }
-    map.not_drawn.iter().for_each(|what| log::warn!("{}: not drawn: {what}", path.display()));
+    map.not_drawn.iter().for_each(|what| warning!("{}: not drawn: {what}", path.display()));
     Ok(map)
 }
 

@@ -23,6 +23,7 @@ use super::{Reader, color};
 use crate::asset::format::json;
 use crate::asset::{Atlas, Blend};
 use crate::error::{Error, error};
+use crate::host::warning;
 use crate::math::{Color, Rect};
 use crate::tilemap::layer::check_area;
 use crate::tilemap::{MapGroup, MapLayer, ObjectShape, Stagger, TileGrid};
@@ -169,7 +170,7 @@ impl Inherited {
     fn and(&self, raw: &schema::Layer) -> Result<Self, Error> {
         let mut tint = raw.tintcolor.as_deref().map_or(Ok(Color::WHITE), color)?;
         if let Some(text) = raw.tintcolor.as_ref().filter(|text| !text.starts_with('#')) {
-            log::warn!("the layer {:?} has no tint, as in Tiled: {text:?} lacks its #", raw.name);
+            warning!("the layer {:?} has no tint, as in Tiled: {text:?} lacks its #", raw.name);
             tint = Color::WHITE;
         }
         let parallax = Vec2::new(raw.parallaxx.unwrap_or(1.0), raw.parallaxy.unwrap_or(1.0));

@@ -14,6 +14,7 @@ use crate::asset::format::beside;
 use crate::asset::format::json::Whole;
 use crate::asset::{Atlas, Clip, FrameId, Image, Packer, Region};
 use crate::error::{Error, error};
+use crate::host::warning;
 use crate::math::{Color, PixelRect};
 use crate::tilemap::format::{Cut, Reader, color};
 use crate::tilemap::{Cell, Tile, TileArt, TileKind};
@@ -194,7 +195,7 @@ fn sheet(
     let (counts, saved) = (cut.counts(image.size())?, raw.columns.0);
     if saved != 0 && saved != counts.x {
         let (file, name, columns) = (file.display(), &raw.name, counts.x);
-        log::warn!(
+        warning!(
             "{file}: the tileset {name:?} was saved with {saved} columns, and its image has \
              {columns}: open the map in Tiled to adjust its tiles"
         );
