@@ -155,12 +155,32 @@ fn saving_a_sheet_changes_the_picture_and_keeps_the_handles() {
         assert_eq!(count(&rig.picture(), Color::RED), 100 + 2 * 16);
 
         save(10, Color::BLUE, ["other", "panel"]);
-        // The bound only ends a test that has failed.
-        let reloaded = (0..6000).any(|_| {
-            std::thread::sleep(Duration::from_millis(20));
-            count(&rig.picture(), Color::BLUE) == 300
-        });
-        assert!(reloaded, "{}", rig.name);
+        await_count(rig, Color::BLUE, 300);
         assert_eq!(rig.engine.unique::<Assets>().frame(atlas, "panel").unwrap(), panel);
     });
+}
+
+#[test]
+fn saving_a_tileset_s_image_changes_the_map() {
+    let (mut rig, folder) = (Rig::software((8, 8)), tempfile::tempdir().unwrap());
+    let [map, image] = ["a.tmx", "a.png"].map(|name| folder.path().join(name));
+    let text = r#"<map orientation="orthogonal" width="1" height="1" tilewidth="2" tileheight="2">
+        <tileset firstgid="1" tilewidth="2" tileheight="2"><image source="a.png"/></tileset>
+        <layer width="1" height="1"><data encoding="csv">1</data></layer></map>"#;
+    std::fs::write(&map, text).unwrap();
+    flat(2, 2, Color::RED).save_png(&image).unwrap();
+    let map = rig.engine.load_map(map).unwrap();
+    rig.engine.world.add_entity(map);
+    assert_eq!(count(&rig.picture(), Color::RED), 4);
+    flat(20, 2, Color::BLUE).save_png(&image).unwrap();
+    await_count(&mut rig, Color::BLUE, 4);
+}
+
+fn await_count(rig: &mut Rig, color: Color, pixels: usize) {
+    // The bound only ends a test that has failed.
+    let reloaded = (0..6000).any(|_| {
+        std::thread::sleep(Duration::from_millis(20));
+        count(&rig.picture(), color) == pixels
+    });
+    assert!(reloaded, "{}", rig.name);
 }
