@@ -218,6 +218,8 @@ fn every_orientation_order_and_flip_is_drawn_as_tiled_draws_it() {
         String::from_iter(objects)
     );
     let (all, mirrors) = (&[0, 2, 4, 6, 8, 10, 12, 14][..], &[0, 4, 8, 12][..]);
+    // On hexagons a flag is a sixth of a turn, after which some samples fall between two pixels.
+    const TURNED: f64 = 0.0002;
     let mut cases = Vec::new();
     for order in ["right-down", "right-up", "left-down", "left-up"] {
         cases.push((
@@ -234,16 +236,19 @@ fn every_orientation_order_and_flip_is_drawn_as_tiled_draws_it() {
             r#"staggeraxis="{axis}" staggerindex="{index}" tilewidth="18" tileheight="14""#
         );
         cases.push((format!(r#"orientation="staggered" {grid}"#), all, 0.0));
-        cases.push((format!(r#"orientation="hexagonal" hexsidelength="6" {grid}"#), mirrors, 0.0));
+        cases.push((
+            format!(r#"orientation="hexagonal" hexsidelength="6" {grid}"#),
+            mirrors,
+            TURNED,
+        ));
     }
     let turned = r#"orientation="hexagonal" hexsidelength="8" tilewidth="28" tileheight="32""#;
-    cases.push((turned.into(), &[0, 1, 2, 9, 6, 3], 0.005));
+    cases.push((turned.into(), &[0, 1, 2, 9, 6, 3], TURNED));
     let failures = cases.iter().filter_map(|(attributes, flags, share)| {
         // The rasterizer orders isometric objects by their y in the file, and not as they are seen.
         let by_index = more.replace("<objectgroup>", r#"<objectgroup draworder="index">"#);
         let more = if attributes.contains("orthogonal") { &more } else { &by_index };
-        project
-            .write("map.tmx", &generated(attributes, flags, if *share == 0.0 { more } else { "" }));
+        project.write("map.tmx", &generated(attributes, flags, more));
         let path = project.path("map.tmx");
         compare(attributes, &ours(&project, &path, &[]), &tileds(&project, &path, &[]), *share)
             .err()
