@@ -32,6 +32,7 @@ pub enum Check {
 pub const SCENES: &[Scene] = &[
     Scene { name: "features", build: features, check: Check::Within(8) },
     Scene { name: "shapes", build: shapes, check: Check::Within(8) },
+    Scene { name: "map", build: map, check: Check::Within(8) },
     Scene { name: "quads-in-columns", build: quads_in_columns, check: Check::Once },
     Scene { name: "quads-in-records", build: quads_in_records, check: Check::Once },
     Scene { name: "quads-in-vertices", build: quads_in_vertices, check: Check::Once },
@@ -78,6 +79,17 @@ fn shapes(engine: &mut Engine, assets: &Path) -> Result<(), Error> {
             ship.scale(Vec2::splat(0.5f32.powi(i))).at(vec2(i as f32 * 128.0 - 192.0, 96.0));
         small.layer(Layer::y_sorted(1)).mark_static()
     }));
+    Ok(())
+}
+
+/// A Tiled map of several files, with parallax, flips, animated tiles, and tall ones around an actor.
+fn map(engine: &mut Engine, assets: &Path) -> Result<(), Error> {
+    let mut map = engine.load_map(assets.join("reef.tmx"))?;
+    map.position = -map.bounds().center();
+    map.layer_mut("jellies")?.layer = Layer::y_sorted(1);
+    engine.world.add_entity(map);
+    let ship = engine.load_image(assets.join("ship.png"))?;
+    engine.world.add_entity(Sprite::new(ship).layer(Layer::y_sorted(1)));
     Ok(())
 }
 

@@ -10,6 +10,8 @@ mod costs;
 mod faults;
 mod folding;
 mod laws;
+mod map_costs;
+mod maps;
 mod packs;
 mod random;
 mod rig;
