@@ -1,7 +1,16 @@
 //! Bowsprite's benchmarks. `docs/performance.md` has the method.
 
 mod check;
+mod compare;
+mod guard;
+mod lab;
+mod parts;
+mod report;
 mod run;
+mod table;
+mod targets;
+
+use std::io::{Write, stdout};
 
 use anyhow::Result;
 use bowsprite_oracle::CountingAllocator;
@@ -10,8 +19,15 @@ use clap::{Parser, Subcommand};
 #[global_allocator]
 static ALLOCATOR: CountingAllocator = CountingAllocator::new();
 
+const ENVIRONMENT: &str = "\
+Environment:
+  BENCH_MACROQUAD, BENCH_BEVY  A peer's binary, in place of building it
+  BENCH_DEBUG, BENCH_SITE      The same for our debug build and our web site
+  BENCH_RUNNER                 A program to start each measured process through";
+
 /// Bowsprite's benchmarks.
 #[derive(Parser)]
+#[command(after_help = ENVIRONMENT)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -24,10 +40,21 @@ struct Cli {
 enum Command {
     /// Measures a scene, through the real GL calls with no display
     Run(run::Args),
+    /// Measures each stage's function, and spawning, despawning and retagging
+    Parts(parts::Args),
+    /// Runs us and a peer in turn, and prints the ratios
+    Compare(compare::Args),
+    /// Measures the targets, and fails if a required one is missed
+    Targets(targets::Args),
+    /// Checks counts and wide ratios that hold on any machine, for CI
+    Guard(guard::Args),
+    /// Writes the figures and plots of docs/performance.md and the README
+    Report(report::Args),
 }
 
 fn main() -> Result<()> {
     let Cli { command, json } = Cli::parse();
+    let judge = |outcomes: targets::Outcomes| print(&outcomes, json).and(outcomes.all_met());
     match command {
         Command::Run(args) => {
             if !args.end_to_end {
@@ -37,20 +64,24 @@ fn main() -> Result<()> {
             rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?;
             print(&run::measure(&args)?, json)
         }
+        Command::Parts(args) => print(&parts::measure(args)?, json),
+        Command::Compare(args) => print(&compare::run(args)?, json),
+        Command::Targets(args) => judge(targets::run(args)?),
+        Command::Guard(args) => judge(guard::run(args)?),
+        Command::Report(args) => {
+            report::run(args)?.iter().try_for_each(|path| print(&path.display().to_string(), json))
+        }
     }
 }
 
 fn print(result: &(impl serde::Serialize + std::fmt::Display), json: bool) -> Result<()> {
-    println!("{}", if json { serde_json::to_string(result)? } else { result.to_string() });
-    Ok(())
+    let text = if json { serde_json::to_string(result)? } else { result.to_string() };
+    Ok(writeln!(stdout(), "{text}")?)
 }
-
-/// Makes Mesa take every call and draw nothing. macroquad crashes it without the second.
-const IDLE_DRIVER: [(&str, &str); 2] = [("GALLIUM_NOOP", "1"), ("GALLIUM_THREAD", "0")];
 
 #[allow(unsafe_code)]
 fn choose_idle_driver() {
-    for (name, value) in IDLE_DRIVER {
+    for (name, value) in run::IDLE_DRIVER {
         // SAFETY: no other thread has been started.
         unsafe { std::env::set_var(name, value) };
     }

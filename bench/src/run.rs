@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::hint::black_box;
 use std::io::IsTerminal;
+use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -13,11 +14,17 @@ use serde::{Deserialize, Serialize};
 
 use crate::{ALLOCATOR, check};
 
+/// What `--sprites` may be.
+pub const SPRITES: RangeInclusive<i64> = 1..=1 << 26;
+
+/// Makes Mesa take every call and draw nothing. macroquad crashes it without the second.
+pub const IDLE_DRIVER: [(&str, &str); 2] = [("GALLIUM_NOOP", "1"), ("GALLIUM_THREAD", "0")];
+
 #[derive(Clone, Debug, clap::Args)]
 pub struct Args {
     #[arg(value_enum)]
     pub scene: Scene,
-    #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = clap::value_parser!(u32).range(1..=1 << 26))]
+    #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = clap::value_parser!(u32).range(SPRITES))]
     pub sprites: u32,
     /// How many frames to time, after the warm-up
     #[arg(long, value_name = "F", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
@@ -60,6 +67,10 @@ pub fn measure(args: &Args) -> Result<Measured> {
     let setup =
         Setup { scene: args.scene, sprites: args.sprites as usize, pan: args.pan, numbered: false };
     let mut target = Offscreen::egl()?;
+    ensure!(
+        !args.end_to_end || target.renderer() != "NOOP",
+        "--end-to-end needs a real driver: unset GALLIUM_NOOP"
+    );
     let mut engine = scenes::build(setup)?;
     let (warm_up, frames) = (args.scene.warm_up(), args.frames as usize);
     let mut samples: Vec<(Duration, Stats)> = Vec::with_capacity(warm_up + frames);

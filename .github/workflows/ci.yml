@@ -1,0 +1,44 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  test:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+
+      # A fixed release, so that a new lint fails no one's change.
+      - name: Install Rust
+        run: |
+          rustup toolchain install 1.95.0 --profile minimal --component clippy,rustfmt --target wasm32-unknown-unknown
+          rustup default 1.95.0
+
+      - uses: Swatinem/rust-cache@v2
+
+      - name: Run every check and the benchmarks
+        run: ci/test
+
+      - name: Show the benchmarks
+        if: ${{ !cancelled() && hashFiles('target/bench/summary.md') != '' }}
+        run: cat target/bench/summary.md >> "$GITHUB_STEP_SUMMARY"
+
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: benchmarks
+          path: target/bench
+          if-no-files-found: ignore

@@ -1,0 +1,129 @@
+//! Us and a peer, in turn, on the same scenes.
+
+use std::fmt;
+
+use anyhow::{Result, ensure};
+use bench::scenes::Scene;
+use bench::timing::median;
+use serde::Serialize;
+
+use crate::lab::{Job, Lab, Peer, Program, Rounds, Spread, job};
+use crate::run::SPRITES;
+use crate::table::{Table, count, figure};
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct Args {
+    /// [default: those that have a target against the peer]
+    #[arg(value_enum)]
+    scenes: Vec<Scene>,
+    #[arg(long, value_enum, default_value = "macroquad")]
+    peer: Peer,
+    /// [default: the size of the target]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(SPRITES))]
+    sprites: Option<u32>,
+    /// Draw on the real driver and wait for each frame; macroquad only
+    #[arg(long)]
+    end_to_end: bool,
+    #[command(flatten)]
+    rounds: Rounds,
+}
+
+#[derive(Serialize)]
+pub struct Comparison {
+    pub scene: String,
+    pub sprites: u32,
+    /// With its version.
+    pub peer: String,
+    pub end_to_end: bool,
+    pub renderer: String,
+    pub our_ms: f64,
+    pub peer_ms: f64,
+    /// The peer's time over ours.
+    pub ratio: Spread,
+    /// By us, in a frame.
+    pub uploaded_bytes: Option<f64>,
+}
+
+#[derive(Serialize)]
+pub struct Comparisons(pub Vec<Comparison>);
+
+pub fn run(Args { scenes, peer, sprites, end_to_end, rounds }: Args) -> Result<Comparisons> {
+    ensure!(
+        !end_to_end || peer == Peer::Macroquad,
+        "--end-to-end needs a peer that really draws, and only macroquad does"
+    );
+    for &scene in &scenes {
+        ensure!(peer.has(scene), "{} has no {} scene", peer.name(), scene.name());
+    }
+    let mut jobs = peer_jobs(peer, &scenes, end_to_end);
+    jobs.iter_mut().for_each(|job| job.sprites = sprites.unwrap_or(job.sprites));
+    measure(&mut Lab::new(rounds, jobs.iter().flat_map(|job| [job.ours(), *job]))?, &jobs)
+}
+
+/// The peer's side of each comparison. No scenes means the usual ones.
+pub fn peer_jobs(peer: Peer, scenes: &[Scene], end_to_end: bool) -> Vec<Job> {
+    let (usual, programs): (&[_], &[_]) = match peer {
+        Peer::Macroquad if end_to_end => (&[Scene::Swarm, Scene::Horde], &[Program::Macroquad]),
+        Peer::Macroquad => (
+            &[Scene::Swarm, Scene::Horde, Scene::Canvas],
+            &[Program::Macroquad, Program::MacroquadMesh],
+        ),
+        Peer::Bevy => (&[Scene::Swarm, Scene::Horde], &[Program::Bevy]),
+        Peer::Pixi => (&[Scene::Swarm], &[Program::Pixi]),
+    };
+    let sprites = |scene| match peer {
+        _ if end_to_end => 100_000,
+        Peer::Macroquad if scene != Scene::Canvas => 1_000_000,
+        Peer::Macroquad | Peer::Pixi => 200_000,
+        Peer::Bevy => 100_000,
+    };
+    let scenes = if scenes.is_empty() { usual } else { scenes };
+    let jobs = scenes.iter().map(|&scene| Job { end_to_end, ..job(scene, sprites(scene)) });
+    programs.iter().flat_map(|&program| jobs.clone().map(move |job| job.on(program))).collect()
+}
+
+pub fn measure(lab: &mut Lab, peer_jobs: &[Job]) -> Result<Comparisons> {
+    let compare = |&job: &Job| {
+        let rounds = lab.in_turn([job, job.ours()])?;
+        let [theirs, ours] = &rounds[0];
+        let note = match job.program {
+            Program::MacroquadMesh => ", own batcher",
+            Program::Pixi => ", in Chromium",
+            _ => "",
+        };
+        Ok(Comparison {
+            scene: job.scene.name(),
+            sprites: job.sprites,
+            peer: format!("{}{note}", theirs.engine.as_deref().unwrap_or(job.program.name())),
+            end_to_end: job.end_to_end,
+            renderer: ours.renderer.clone(),
+            our_ms: median(rounds.iter().map(|[_, ours]| ours.frame_ms)),
+            peer_ms: median(rounds.iter().map(|[theirs, _]| theirs.frame_ms)),
+            ratio: Spread::of(rounds.iter().map(|[theirs, ours]| theirs.frame_ms / ours.frame_ms)),
+            uploaded_bytes: ours.uploaded_bytes,
+        })
+    };
+    peer_jobs.iter().map(compare).collect::<Result<_>>().map(Comparisons)
+}
+
+impl fmt::Display for Comparisons {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0.first() {
+            Some(first) if first.end_to_end => writeln!(f, "End to end, on {}:\n", first.renderer)?,
+            _ => writeln!(f, "CPU cost:\n")?,
+        }
+        let rows = self.0.iter().map(|row| {
+            let bytes = row.uploaded_bytes.map(|bytes| figure(bytes / f64::from(row.sprites)));
+            [
+                format!("{} {}", row.scene, count(row.sprites)),
+                row.peer.clone(),
+                figure(row.peer_ms),
+                figure(row.our_ms),
+                row.ratio.show("x"),
+                bytes.unwrap_or_default(),
+            ]
+        });
+        let header = ["Scene", "Peer", "Its ms", "Our ms", "Ratio (range)", "Our bytes a sprite"];
+        Table::new(header, rows).fmt(f)
+    }
+}

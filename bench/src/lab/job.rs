@@ -1,0 +1,154 @@
+//! What one child process measures, and what it says.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use bench::scenes::Scene;
+use serde::{Deserialize, Serialize};
+
+use crate::table::count;
+
+/// Another engine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Peer {
+    /// Swarm, horde and canvas. Needs Xvfb
+    Macroquad,
+    /// Swarm and horde. Takes ten minutes to build
+    Bevy,
+    /// Swarm and horde, against our web build. Needs Node.js and Chromium
+    Pixi,
+}
+
+impl Peer {
+    /// On the command line, and in `bench/peers`.
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    pub fn has(self, scene: Scene) -> bool {
+        matches!((self, scene), (_, Scene::Swarm | Scene::Horde) | (Self::Macroquad, Scene::Canvas))
+    }
+}
+
+/// An engine, built and used in one way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Program {
+    /// This program.
+    Ours,
+    /// With the dev profile that the manual gives.
+    OursDebug,
+    OursWeb,
+    /// Through its sprite call.
+    Macroquad,
+    /// Through a game's own batcher.
+    MacroquadMesh,
+    Bevy,
+    Pixi,
+}
+
+impl Program {
+    /// The peer whose tools it needs.
+    pub fn peer(self) -> Option<Peer> {
+        match self {
+            Self::Ours | Self::OursDebug => None,
+            Self::Macroquad | Self::MacroquadMesh => Some(Peer::Macroquad),
+            Self::Bevy => Some(Peer::Bevy),
+            Self::OursWeb | Self::Pixi => Some(Peer::Pixi),
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ours => "Bowsprite",
+            Self::OursDebug => "Bowsprite, debug",
+            Self::OursWeb => "Bowsprite, web",
+            Self::Macroquad => "macroquad",
+            Self::MacroquadMesh => "macroquad, own batcher",
+            Self::Bevy => "Bevy",
+            Self::Pixi => "PixiJS",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Job {
+    pub program: Program,
+    pub scene: Scene,
+    pub sprites: u32,
+    pub pan: bool,
+    pub end_to_end: bool,
+    pub one_thread: bool,
+}
+
+/// The CPU cost of our scene, on all cores.
+pub const fn job(scene: Scene, sprites: u32) -> Job {
+    Job { program: Program::Ours, scene, sprites, pan: false, end_to_end: false, one_thread: false }
+}
+
+impl Job {
+    pub const fn on(self, program: Program) -> Self {
+        Self { program, ..self }
+    }
+
+    pub const fn panning(self) -> Self {
+        Self { pan: true, ..self }
+    }
+
+    pub const fn finished(self) -> Self {
+        Self { end_to_end: true, ..self }
+    }
+
+    pub const fn serial(self) -> Self {
+        Self { one_thread: true, ..self }
+    }
+
+    /// Our side of a comparison with this.
+    pub fn ours(self) -> Self {
+        self.on(if self.program == Program::Pixi { Program::OursWeb } else { Program::Ours })
+    }
+
+    /// Enough to time about a second.
+    pub fn frames(self) -> u32 {
+        let (sprite_frames, most) = match self.program {
+            _ if self.end_to_end => (500_000, 100),
+            Program::Ours if self.one_thread => (20_000_000, 100),
+            Program::Ours => (100_000_000, 300),
+            Program::OursDebug => (20_000_000, 100),
+            Program::Macroquad | Program::MacroquadMesh => (10_000_000, 50),
+            Program::OursWeb | Program::Pixi => (12_000_000, 60),
+            Program::Bevy => (1_000_000, 100),
+        };
+        (sprite_frames / self.sprites).clamp(10, most)
+    }
+}
+
+/// All but the program.
+impl fmt::Display for Job {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.scene.name(), count(self.sprites))?;
+        [(self.pan, "panning"), (self.end_to_end, "end to end"), (self.one_thread, "one thread")]
+            .iter()
+            .filter(|(is_on, _)| *is_on)
+            .try_for_each(|(_, words)| write!(f, " ({words})"))
+    }
+}
+
+/// The line of JSON that every program prints. Only `bench run` has the fields after `renderer`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Sample {
+    /// A peer's name and version.
+    pub engine: Option<String>,
+    pub scene: String,
+    pub sprites: u32,
+    pub frame_ms: f64,
+    pub p99_ms: f64,
+    pub renderer: String,
+    #[serde(default)]
+    pub stages: BTreeMap<String, f64>,
+    pub draws: Option<f64>,
+    pub uploaded_bytes: Option<f64>,
+    pub allocations: Option<f64>,
+    pub rayon_allocations: Option<f64>,
+    pub copy_ms: Option<f64>,
+    pub peak_rss_bytes: Option<f64>,
+}

@@ -1,0 +1,200 @@
+//! Runs jobs in child processes, one at a time.
+//!
+//! A machine's speed drifts, so jobs that are to be compared run in turn, round after round, and a
+//! ratio is only ever taken within a round.
+
+mod build;
+mod display;
+mod job;
+
+use std::collections::BTreeMap;
+use std::env;
+use std::ffi::OsStr;
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use bench::timing::quantile;
+use serde::Serialize;
+
+pub use self::build::root;
+use self::display::Xvfb;
+pub use self::job::{Job, Peer, Program, Sample, job};
+use crate::parts::Parts;
+use crate::run::IDLE_DRIVER;
+use crate::table::figure;
+
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct Rounds {
+    /// How many times to run each side of a ratio, in turn
+    #[arg(long, value_name = "R", default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..=1000))]
+    pub rounds: u16,
+}
+
+/// A figure over the rounds.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Spread {
+    pub median: f64,
+    pub min: f64,
+    pub max: f64,
+}
+
+impl Spread {
+    /// There is at least one value.
+    pub fn of(values: impl IntoIterator<Item = f64>) -> Self {
+        let values: Vec<_> = values.into_iter().collect();
+        let [min, median, max] = [0.0, 0.5, 1.0].map(|at| quantile(values.iter().copied(), at));
+        Self { median, min, max }
+    }
+
+    pub fn show(self, unit: &str) -> String {
+        let [median, min, max] = [self.median, self.min, self.max].map(figure);
+        if min == max { median + unit } else { format!("{median}{unit} ({min} to {max})") }
+    }
+}
+
+pub struct Lab {
+    rounds: Rounds,
+    /// Of each program that is ready.
+    paths: BTreeMap<Program, PathBuf>,
+    xvfb: Option<Xvfb>,
+    pairs: Vec<([Job; 2], Vec<[Sample; 2]>)>,
+    /// Every run so far.
+    log: Vec<(Job, Sample)>,
+}
+
+impl Lab {
+    /// Builds all that the jobs need, so that no build comes between two runs.
+    pub fn new(rounds: Rounds, jobs: impl IntoIterator<Item = Job>) -> Result<Self> {
+        let mut paths = BTreeMap::new();
+        for program in jobs.into_iter().map(|job| job.program).chain([Program::Ours]) {
+            if let std::collections::btree_map::Entry::Vacant(entry) = paths.entry(program) {
+                let cannot = || format!("cannot prepare {}", program.name());
+                entry.insert(build::locate(program).with_context(cannot)?);
+            }
+        }
+        Ok(Self { rounds, paths, xvfb: None, pairs: Vec::new(), log: Vec::new() })
+    }
+
+    /// A pair of samples for each round. Asking again gives the same ones.
+    pub fn in_turn(&mut self, jobs: [Job; 2]) -> Result<Vec<[Sample; 2]>> {
+        if let Some((_, rounds)) = self.pairs.iter().find(|(known, _)| *known == jobs) {
+            return Ok(rounds.clone());
+        }
+        let mut rounds = Vec::new();
+        for _ in 0..self.rounds.rounds {
+            let [a, b] = [self.run(jobs[0])?, self.run(jobs[1])?];
+            // Bevy has a do-nothing backend of its own.
+            ensure!(
+                a.renderer == b.renderer
+                    || jobs.iter().any(|job| job.program == Program::Bevy)
+                    || jobs.iter().all(|job| job.program.peer() == Some(Peer::Pixi)),
+                "the two sides are not comparable: one drew on {} and the other on {}",
+                a.renderer,
+                b.renderer
+            );
+            rounds.push([a, b]);
+        }
+        self.pairs.push((jobs, rounds.clone()));
+        Ok(rounds)
+    }
+
+    /// The runs of a job so far, and one now if there are none.
+    pub fn samples(&mut self, job: Job) -> Result<Vec<Sample>> {
+        if self.runs_of(job).next().is_none() {
+            self.run(job)?;
+        }
+        Ok(self.runs_of(job).cloned().collect())
+    }
+
+    /// As [`Lab::samples`], with at least one for each round.
+    pub fn repeated(&mut self, job: Job) -> Result<Vec<Sample>> {
+        while self.runs_of(job).count() < self.rounds.rounds.into() {
+            self.run(job)?;
+        }
+        self.samples(job)
+    }
+
+    pub fn log(&self) -> &[(Job, Sample)] {
+        &self.log
+    }
+
+    /// `bench parts`.
+    pub fn parts(&self) -> Result<Parts> {
+        let output =
+            build::output_of(start(&self.paths[&Program::Ours]).args(["parts", "--json"]))?;
+        Ok(serde_json::from_str(&output)?)
+    }
+
+    fn runs_of(&self, job: Job) -> impl Iterator<Item = &Sample> {
+        self.log.iter().filter(move |(known, _)| *known == job).map(|(_, sample)| sample)
+    }
+
+    fn run(&mut self, job: Job) -> Result<Sample> {
+        let name = job.program.name();
+        let sample =
+            self.try_run(job).with_context(|| format!("cannot measure {job} on {name}"))?;
+        eprintln!("{name}: {job}: {} ms", figure(sample.frame_ms));
+        self.log.push((job, sample.clone()));
+        Ok(sample)
+    }
+
+    fn try_run(&mut self, job: Job) -> Result<Sample> {
+        let output = build::output_of(&mut self.command(job)?)?;
+        let sample: Sample = serde_json::from_str(&output)
+            .with_context(|| format!("it printed {:?}, which is not a result", output.trim()))?;
+        let Sample { scene, sprites, frame_ms, .. } = &sample;
+        let is_same = (scene, *sprites) == (&job.scene.name(), job.sprites);
+        ensure!(is_same, "it measured {sprites} sprites of {scene}");
+        ensure!(*frame_ms > 0.0, "its frame took {frame_ms} ms, too little for its clock");
+        Ok(sample)
+    }
+
+    fn command(&mut self, job: Job) -> Result<Command> {
+        let path = self.paths.get(&job.program).context("it was not prepared")?;
+        let (scene, sprites, frames) = (job.scene.name(), job.sprites, job.frames());
+        let is_web = job.program.peer() == Some(Peer::Pixi);
+        let mut command = start(if is_web { OsStr::new("node") } else { path.as_os_str() });
+        if is_web {
+            command.arg(build::peer_folder(Peer::Pixi).join("run.mjs"));
+        }
+        match job.program {
+            Program::OursWeb => {
+                let query = format!("scene={scene}&sprites={sprites}&frames={frames}");
+                command.arg("--site").arg(path).args(["--query", &query]);
+                return Ok(command);
+            }
+            Program::Ours | Program::OursDebug => _ = command.args(["run", "--json"]),
+            Program::MacroquadMesh => _ = command.arg("--mesh"),
+            Program::Macroquad | Program::Bevy | Program::Pixi => {}
+        }
+        command.arg(scene);
+        command.args(["--sprites", &sprites.to_string(), "--frames", &frames.to_string()]);
+        let flags =
+            [(job.pan, "--pan"), (job.end_to_end, "--end-to-end"), (job.one_thread, "--threads=1")];
+        command.args(flags.iter().filter(|(is_on, _)| *is_on).map(|(_, flag)| flag));
+
+        if job.program.peer() == Some(Peer::Macroquad) {
+            if !job.end_to_end {
+                command.envs(IDLE_DRIVER);
+            }
+            // Xvfb has no GPU, so frames that are really drawn go to the user's display if there is one.
+            if !(job.end_to_end && bowsprite::Window::has_display()) {
+                let xvfb = self.xvfb.take().map_or_else(Xvfb::start, Ok)?;
+                command.env("DISPLAY", &self.xvfb.insert(xvfb).name);
+            }
+        }
+        Ok(command)
+    }
+}
+
+/// A command for a measured process.
+fn start(program: impl AsRef<OsStr>) -> Command {
+    let runner = env::var_os("BENCH_RUNNER").filter(|runner| !runner.is_empty());
+    let mut command = Command::new(runner.as_deref().unwrap_or(program.as_ref()));
+    command.args(runner.is_some().then_some(program));
+    for (name, _) in IDLE_DRIVER {
+        command.env_remove(name);
+    }
+    command
+}

@@ -1,0 +1,211 @@
+//! Measures figures that have limits, and says which are met.
+
+mod list;
+mod measure;
+
+use std::fmt;
+
+use anyhow::{Result, ensure};
+use serde::Serialize;
+
+pub use self::list::{GUARDS, TARGETS};
+use self::measure::Measure;
+use crate::lab::{Job, Lab, Peer, Rounds, Spread};
+use crate::table::{Table, figure};
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct Args {
+    /// Only the targets whose names hold one of these, such as `churn` or `uploaded`
+    words: Vec<String>,
+    /// Print the targets and measure nothing
+    #[arg(long)]
+    list: bool,
+    #[command(flatten)]
+    peers: Peers,
+    #[command(flatten)]
+    rounds: Rounds,
+}
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct Peers {
+    /// The peers to run, between commas; targets against the others are not measured
+    #[arg(long, value_enum, value_delimiter = ',', default_value = "macroquad")]
+    pub peer: Vec<Peer>,
+}
+
+impl Peers {
+    pub fn allow(&self, job: Job) -> bool {
+        job.program.peer().is_none_or(|peer| self.peer.contains(&peer))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Target {
+    measure: Measure,
+    required: Option<f64>,
+    aim: Option<f64>,
+    /// Judged by the best round, and not the median.
+    within_noise: bool,
+}
+
+const fn require(measure: Measure, limit: f64) -> Target {
+    Target { measure, required: Some(limit), aim: None, within_noise: false }
+}
+
+/// An aim with nothing required.
+const fn hope(measure: Measure, limit: f64) -> Target {
+    Target { required: None, ..require(measure, limit).aim(limit) }
+}
+
+impl Target {
+    const fn aim(self, limit: f64) -> Self {
+        Self { aim: Some(limit), ..self }
+    }
+
+    const fn within_noise(self) -> Self {
+        Self { within_noise: true, ..self }
+    }
+
+    pub fn jobs(&self) -> [Job; 2] {
+        self.measure.jobs()
+    }
+
+    fn is_floor(&self) -> bool {
+        matches!(self.measure, Measure::Lead(_))
+    }
+
+    fn verdict(&self, measured: Spread) -> Verdict {
+        let Spread { median, min, max } = measured;
+        let (best, worst) = if self.is_floor() { (max, min) } else { (min, max) };
+        let usual = if self.measure.is_count() { worst } else { median };
+        let value = if self.within_noise { best } else { usual };
+        let meets = |limit| if self.is_floor() { value >= limit } else { value <= limit };
+        match (self.required.map(meets), self.aim.map(meets)) {
+            (Some(false), _) => Verdict::Missed,
+            (_, Some(true)) => Verdict::AimMet,
+            (None, _) => Verdict::AimMissed,
+            (Some(true), _) => Verdict::Met,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Verdict {
+    NotMeasured,
+    Missed,
+    /// Where nothing is required.
+    AimMissed,
+    Met,
+    AimMet,
+}
+
+#[derive(Serialize)]
+struct Outcome {
+    name: String,
+    unit: &'static str,
+    at_least: bool,
+    within_noise: bool,
+    required: Option<f64>,
+    aim: Option<f64>,
+    measured: Option<Spread>,
+    verdict: Verdict,
+}
+
+#[derive(Serialize)]
+pub struct Outcomes(Vec<Outcome>);
+
+pub fn run(Args { words, list, peers, rounds }: Args) -> Result<Outcomes> {
+    let holds = |target: &Target, word: &String| {
+        target.measure.to_string().to_lowercase().contains(&word.to_lowercase())
+    };
+    for word in &words {
+        let is_known = TARGETS.iter().any(|target| holds(target, word));
+        ensure!(is_known, "no target's name holds {word:?}; `bench targets --list` has the names");
+    }
+    let mut targets = TARGETS.to_vec();
+    targets.retain(|target| words.is_empty() || words.iter().any(|word| holds(target, word)));
+    let allow = |job| !list && peers.allow(job);
+    let jobs = targets.iter().map(Target::jobs).filter(|jobs| jobs.iter().copied().all(allow));
+    measure(&mut Lab::new(rounds, jobs.flatten())?, &targets, allow)
+}
+
+/// Measures the targets whose jobs are all allowed.
+pub fn measure(lab: &mut Lab, targets: &[Target], allow: impl Fn(Job) -> bool) -> Result<Outcomes> {
+    let outcome = |target: &Target| {
+        let Target { measure, required, aim, within_noise } = *target;
+        let is_allowed = target.jobs().into_iter().all(&allow);
+        let measured = is_allowed.then(|| measure.take(lab)).transpose()?;
+        let verdict = measured.map_or(Verdict::NotMeasured, |spread| target.verdict(spread));
+        let (name, unit, at_least) = (measure.to_string(), measure.unit(), target.is_floor());
+        Ok(Outcome { name, unit, at_least, within_noise, required, aim, measured, verdict })
+    };
+    targets.iter().map(outcome).collect::<Result<_>>().map(Outcomes)
+}
+
+impl Outcomes {
+    /// Fails, and names them, if any required figure was missed.
+    pub fn all_met(&self) -> Result<()> {
+        let missed = self.0.iter().filter(|outcome| outcome.verdict == Verdict::Missed);
+        let lines: String = missed
+            .map(|it| {
+                format!("\n  {}: {}, and must be {}", it.name, it.found(), it.limit(it.required))
+            })
+            .collect();
+        ensure!(lines.is_empty(), "missed:{lines}");
+        Ok(())
+    }
+}
+
+impl Outcome {
+    fn found(&self) -> String {
+        self.measured.map(|spread| spread.show(self.unit)).unwrap_or_default()
+    }
+
+    fn limit(&self, limit: Option<f64>) -> String {
+        let Some(limit) = limit else { return String::new() };
+        let sign = if self.at_least { "≥" } else { "≤" };
+        let noise = if self.within_noise { " in the best round" } else { "" };
+        format!("{sign} {}{}{noise}", figure(limit), self.unit)
+    }
+}
+
+impl fmt::Display for Outcomes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let rows = self.0.iter().map(|it| {
+            let verdict = match it.verdict {
+                Verdict::NotMeasured => "not measured",
+                Verdict::Missed => "**missed**",
+                Verdict::AimMissed => "aim missed",
+                Verdict::Met => "met",
+                Verdict::AimMet => "aim met",
+            };
+            [it.name.clone(), it.limit(it.required), it.limit(it.aim), it.found(), verdict.into()]
+        });
+        Table::new(["Measure", "Required", "Aim", "Measured (range)", "Verdict"], rows).fmt(f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bench::scenes::Scene;
+
+    use super::Verdict::*;
+    use super::*;
+    use crate::lab::job;
+
+    const JOB: Job = job(Scene::Swarm, 1);
+
+    #[test]
+    fn a_time_is_judged_by_its_median_and_a_count_by_its_worst() {
+        let judge = |target: Target| target.verdict(Spread::of([1.0, 2.0, 3.0]));
+        let (lead, cost) = (Measure::Lead(JOB), Measure::Cost(JOB, JOB));
+        assert_eq!([2.0, 2.1].map(|limit| judge(require(lead, limit))), [Met, Missed]);
+        assert_eq!([1.9, 2.0].map(|limit| judge(require(cost, limit))), [Missed, Met]);
+        assert_eq!([1.9, 2.0].map(|aim| judge(require(cost, 5.0).aim(aim))), [Met, AimMet]);
+        assert_eq!([1.9, 2.0].map(|aim| judge(hope(cost, aim))), [AimMissed, AimMet]);
+        assert_eq!([3.0, 3.1].map(|at| judge(require(lead, at).within_noise())), [Met, Missed]);
+        assert_eq!([0.9, 1.0].map(|at| judge(require(cost, at).within_noise())), [Missed, Met]);
+        assert_eq!([2.9, 3.0].map(|at| judge(require(Measure::Draws(JOB), at))), [Missed, Met]);
+    }
+}

@@ -1,0 +1,46 @@
+//! The commands that measure in their own process.
+
+use bench::scenes::Scene;
+use bowsprite::Offscreen;
+use clap::ValueEnum;
+
+use crate::{bench, json, lacks, printed, refused};
+
+#[test]
+fn every_scene_runs_and_matches_the_oracle() {
+    if lacks(Offscreen::egl()) {
+        return;
+    }
+    for name in Scene::value_variants().iter().map(|scene| scene.name()) {
+        let result = json(&mut bench(&format!("run {name} --sprites 500 --frames 3 --threads 3")));
+        assert_eq!(result["scene"], name);
+        assert_eq!(["sprites", "threads", "draws"].map(|field| &result[field]), [500, 3, 1]);
+        assert_eq!(result["stages"].as_object().unwrap().len(), 7);
+        assert!(result["frame_ms"].as_f64().unwrap() <= result["p99_ms"].as_f64().unwrap());
+        assert!(result["peak_rss_bytes"].as_u64().unwrap() > 1_000_000);
+    }
+}
+
+#[test]
+fn end_to_end_names_its_renderer_and_refuses_the_idle_one() {
+    if lacks(Offscreen::egl()) {
+        return;
+    }
+    let line = "run swarm --sprites 500 --frames 2 --end-to-end";
+    let table = printed(&mut bench(line));
+    let renderer = Offscreen::egl().unwrap().renderer().to_owned();
+    assert!(table.contains(&format!("end to end on {renderer}\n")), "{table}");
+    assert!(table.contains(" 4000 bytes a frame"), "{table}");
+    if renderer.contains("llvmpipe") {
+        refused(bench(line).env("GALLIUM_NOOP", "1"), 1, "unset GALLIUM_NOOP");
+    }
+}
+
+#[test]
+fn parts_cover_the_stages_and_the_changes() {
+    for sprites in [1, 3000] {
+        let table = printed(&mut bench(&format!("parts --sprites {sprites} --repeats 1")));
+        let parts = "advance uv_rects transforms ::rects sort_indices Spawn Despawn Retag";
+        assert!(parts.split(' ').all(|part| table.contains(part)), "{table}");
+    }
+}

@@ -1,0 +1,146 @@
+//! The commands that start other processes, with `runner.sh` in place of those.
+
+use std::fs;
+use std::process::Command;
+
+use serde_json::json;
+use tempfile::TempDir;
+
+use crate::{bench, json, lacks, outcome, printed, refused};
+
+const MARKS: &str = "<!-- bench report: start -->\nstale\n<!-- bench report: end -->";
+
+struct Mock(TempDir);
+
+impl Mock {
+    fn new() -> Self {
+        let mock = Self(tempfile::Builder::new().prefix("bench é ").tempdir().unwrap());
+        fs::create_dir(mock.0.path().join("docs")).unwrap();
+        mock.write("peer", "");
+        mock.write("debug", "");
+        mock
+    }
+
+    fn bench(&self, line: &str) -> Command {
+        let mut command = bench(line);
+        let runner = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/program/runner.sh");
+        command.current_dir(&self.0).envs([("BENCH_RUNNER", runner), ("LOG", "log")]);
+        command.envs([
+            ("BENCH_BEVY", "peer"),
+            ("BENCH_MACROQUAD", "peer"),
+            ("BENCH_DEBUG", "debug"),
+        ]);
+        command
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.0.path().join(name), text).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    /// The processes that were started, without their folders.
+    fn log(&self) -> Vec<String> {
+        self.read("log").lines().map(|line| line.rsplit('/').next().unwrap().into()).collect()
+    }
+}
+
+#[test]
+fn a_comparison_takes_turns_and_gives_the_spread() {
+    let mock = Mock::new();
+    let rows = json(&mut mock.bench("compare horde --peer bevy --sprites 500000"));
+    assert_eq!(rows[0]["ratio"], json!({ "min": 50.0, "median": 100.0, "max": 150.0 }));
+    let turn = [
+        "peer horde --sprites 500000 --frames 10 noop= display=",
+        "bench run --json horde --sprites 500000 --frames 200 noop= display=",
+    ];
+    assert_eq!(mock.log(), turn.repeat(3));
+    let table = printed(&mut Mock::new().bench("compare swarm --peer bevy"));
+    assert!(
+        table.contains("| swarm 100k | Mock 1.0 | 100    | 1      | 100x (50 to 150) |"),
+        "{table}"
+    );
+}
+
+#[test]
+fn macroquad_gets_a_display_the_right_driver_and_both_modes() {
+    if lacks(Command::new("Xvfb").arg("-help").output().map_err(|it| format!("Xvfb: {it}"))) {
+        return;
+    }
+    let mock = Mock::new();
+    let rows = json(&mut mock.bench("compare canvas --rounds 1"));
+    assert_eq!([&rows[0]["peer"], &rows[1]["peer"]], ["Mock 1.0", "Mock 1.0, own batcher"]);
+    let mut drawn = mock.bench("compare swarm --rounds 1 --end-to-end");
+    printed(drawn.env("GALLIUM_NOOP", "1"));
+    assert_eq!(
+        mock.log().iter().step_by(2).collect::<Vec<_>>(),
+        [
+            "peer canvas --sprites 200000 --frames 50 noop=1 display=set",
+            "peer --mesh canvas --sprites 200000 --frames 50 noop=1 display=set",
+            "peer swarm --sprites 100000 --frames 10 --end-to-end noop= display=set",
+        ]
+    );
+    refused(drawn.env("PEER_RENDERER", "a GPU"), 1, "one drew on a GPU and the other on NOOP");
+}
+
+#[test]
+fn a_peer_that_answers_wrongly_is_named() {
+    let result = |sprites, ms| json!({ "scene": "swarm", "sprites": sprites, "frame_ms": ms, "p99_ms": ms, "renderer": "" });
+    for (says, cause) in [
+        ("hello".into(), "it printed \"hello\", which is not a result"),
+        (result(7, 1).to_string(), "it measured 7 sprites of swarm"),
+        (result(100_000, 0).to_string(), "too little for its clock"),
+    ] {
+        refused(Mock::new().bench("compare --peer bevy").env("PEER_SAYS", says), 1, cause);
+    }
+}
+
+#[test]
+fn a_missed_target_fails_with_its_numbers() {
+    let mock = Mock::new();
+    let (status, table, errors) = outcome(mock.bench("targets churn").env("CHURN_MS", "2.5"));
+    assert_eq!((status, table.matches("**missed**").count()), (1, 1), "{table}");
+    assert!(errors.contains("churn 200k: cost against horde 200k: 2.5x, and must be ≤ 2x"));
+    let memory = json(&mut mock.bench("targets memory"));
+    assert_eq!(memory[0]["measured"]["median"], 100.0);
+    assert_eq!(memory[0]["verdict"], "aim_met");
+}
+
+#[test]
+fn the_guard_leaves_its_files_when_it_fails_too() {
+    let mock = Mock::new();
+    printed(&mut mock.bench("guard --out out --rounds 1"));
+    assert!(!mock.read("out/summary.md").contains("missed"));
+    let mut broken = mock.bench("guard --out out --rounds 1");
+    refused(broken.env("DRAWS", "2"), 1, "swarm 200k: draws: 2, and must be ≤ 1");
+    assert!(mock.read("out/summary.md").contains("**missed**"));
+    let results: serde_json::Value = serde_json::from_str(&mock.read("out/results.json")).unwrap();
+    assert_eq!(results["guards"][0]["verdict"], "missed");
+}
+
+#[test]
+fn a_report_replaces_only_the_marked_parts() {
+    let mock = Mock::new();
+    let line = "report --root . --peer bevy --rounds 1";
+    mock.write("README.md", &format!("\u{feff}Voilà\n{MARKS}\nafter\n").replace('\n', "\r\n"));
+    mock.write("docs/performance.md", "no marks");
+    refused(&mut mock.bench(line), 1, "performance.md needs the line <!-- bench report: start -->");
+    assert!(!mock.0.path().join("log").exists(), "it measured before it looked");
+
+    mock.write("docs/performance.md", &format!("before\n{MARKS}\nafter\n"));
+    let [first, second] = [(); 2].map(|()| {
+        mock.write("log", "");
+        printed(&mut mock.bench(line));
+        ["README.md", "docs/performance.md", "docs/performance-horde.svg"].map(|it| mock.read(it))
+    });
+    assert_eq!(first, second);
+    let [readme, manual, plot] = first;
+    assert!(readme.starts_with("\u{feff}Voilà\r\n<!--") && readme.ends_with("-->\r\nafter\r\n"));
+    assert!(readme.contains("50.0x") && !readme.replace("\r\n", "").contains('\n'), "{readme}");
+    for expected in ["report --peer bevy --rounds 1", "not measured", "(performance-horde.svg)"] {
+        assert!(manual.contains(expected) && !manual.contains("stale"), "{manual}");
+    }
+    assert!(plot.contains("Bevy") && plot.contains("Bowsprite") && !plot.contains("macroquad"));
+}

@@ -1,0 +1,25 @@
+#!/bin/sh
+# Stands in for every measured process. It logs its arguments, and prints what the test has chosen.
+echo "$* noop=$GALLIUM_NOOP display=${DISPLAY:+set}" >>"$LOG"
+program=$1 ms=1 previous=
+for word; do
+    case $word in
+    parts) echo '{"sprites":5,"parts":[{"name":"a part","ms":1,"ns_each":2}]}' && exit ;;
+    swarm | horde | canvas | churn | still | world) scene=$word ;;
+    esac
+    [ "$previous" = --sprites ] && sprites=$word
+    previous=$word
+done
+[ "$scene" = still ] && ms=0.001
+[ "$scene" = churn ] && ms=${CHURN_MS:-1}
+renderer=NOOP
+if [ "${program##*/}" = peer ]; then
+    [ -n "$PEER_SAYS" ] && echo "$PEER_SAYS" && exit
+    # Slower each time.
+    ms=$(($(grep -c "^$program " "$LOG") * 50))
+    renderer=${PEER_RENDERER:-NOOP}
+fi
+cat <<END
+{"engine":"Mock 1.0","scene":"$scene","sprites":$sprites,"frame_ms":$ms,"p99_ms":$ms,"renderer":"$renderer",
+"draws":${DRAWS:-1},"uploaded_bytes":0,"allocations":0,"rayon_allocations":0,"copy_ms":3,"peak_rss_bytes":$((sprites * 100))}
+END
