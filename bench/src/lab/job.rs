@@ -111,6 +111,9 @@ impl Job {
     pub fn frames(self) -> u32 {
         let (sprite_frames, most) = match self.program {
             _ if self.end_to_end => (500_000, 100),
+            // Its cost does not grow with its size, and both sides have to make the same tour.
+            _ if self.scene == Scene::World => return 300,
+            Program::Ours if self.scene == Scene::Flock => (3_000_000, 100),
             Program::Ours if self.one_thread => (20_000_000, 100),
             Program::Ours => (100_000_000, 300),
             Program::OursDebug => (20_000_000, 100),

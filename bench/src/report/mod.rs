@@ -106,7 +106,12 @@ fn curves(lab: &mut Lab, scene: Scene, peers: &Peers) -> Result<Vec<Curve>> {
 fn scenes(lab: &mut Lab) -> Result<Table> {
     let mut rows = Vec::new();
     for &scene in Scene::value_variants() {
-        let job = job(scene, 1_000_000);
+        let sprites = match scene {
+            Scene::Flock => 100_000,
+            Scene::World => 4_000_000,
+            _ => 1_000_000,
+        };
+        let job = job(scene, sprites);
         let mut samples = lab.samples(job)?;
         samples.sort_by(|a, b| a.frame_ms.total_cmp(&b.frame_ms));
         let run = &samples[(samples.len() - 1) / 2];

@@ -28,6 +28,7 @@ pub const TARGETS: &[Target] = &[
     require(Bytes(job(Still, M)), 0.0),
     hope(Share(job(Still, M).panning(), job(Swarm, M)), 2.0),
     hope(Bytes(job(Still, M).panning()), 0.0),
+    require(Cost(job(World, 4 * M), job(World, 400 * K)), 1.3).aim(1.0),
     require(Cost(job(Horde, M), job(Horde, 100 * K)), 20.0).aim(12.0),
     require(Cost(job(Horde, M).on(OursDebug), job(Horde, M)), 5.0),
     require(BytesEach(job(Swarm, M)), 32.0).aim(8.0),
@@ -38,6 +39,7 @@ pub const TARGETS: &[Target] = &[
     require(Allocations(job(Churn, 200 * K)), 0.0),
     require(Allocations(job(Still, M)), 0.0),
     require(Allocations(job(Canvas, 200 * K)), 0.0),
+    require(Allocations(job(World, 400 * K)), 0.0),
     require(RayonAllocations(job(Churn, 200 * K)), 0.1),
 ];
 
@@ -59,6 +61,8 @@ pub const GUARDS: &[Target] = &[
     require(Draws(job(Canvas, 50 * K)), 4.0),
     require(BytesEach(job(Canvas, 50 * K)), 128.0),
     require(Allocations(job(Canvas, 50 * K)), 0.0),
+    require(Draws(job(World, 100 * K).serial()), 1.0),
+    require(Cost(job(World, M).serial(), job(World, 100 * K).serial()), 4.0).within_noise(),
     require(Share(job(Still, M).serial(), job(Swarm, M).serial()), 2.0).within_noise(),
     require(Cost(job(Horde, M).serial(), job(Horde, 100 * K).serial()), 50.0).within_noise(),
     require(Cost(job(Churn, 100 * K).serial(), job(Horde, 100 * K).serial()), 8.0).within_noise(),

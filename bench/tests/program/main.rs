@@ -53,7 +53,7 @@ fn lacks<T>(need: Result<T, impl std::fmt::Display>) -> bool {
 #[test]
 fn bad_arguments_are_refused_before_anything_is_built() {
     for (line, status, cause) in [
-        ("run flock", 2, "possible values: swarm, horde"),
+        ("run herd", 2, "possible values: swarm, horde"),
         ("run swarm --sprites 0", 2, "0 is not in 1..=67108864"),
         ("run swarm --sprites 1e6", 2, "invalid value '1e6'"),
         ("run swarm --frames 0", 2, "--frames"),
@@ -63,7 +63,7 @@ fn bad_arguments_are_refused_before_anything_is_built() {
         ("compare --rounds 0", 2, "--rounds"),
         ("compare canvas --peer bevy", 1, "bevy has no canvas scene"),
         ("compare --peer pixi --end-to-end", 1, "only macroquad does"),
-        ("targets churn flock", 1, "no target's name holds \"flock\""),
+        ("targets churn herd", 1, "no target's name holds \"herd\""),
         ("report --root no-such-folder", 1, "cannot read no-such-folder/README.md"),
     ] {
         refused(&mut bench(line), status, cause);
