@@ -11,6 +11,7 @@ mod table;
 mod targets;
 
 use std::io::{Write, stdout};
+use std::process::ExitCode;
 
 use anyhow::Result;
 use bowsprite_oracle::CountingAllocator;
@@ -52,8 +53,13 @@ enum Command {
     Report(report::Args),
 }
 
-fn main() -> Result<()> {
-    let Cli { command, json } = Cli::parse();
+fn main() -> ExitCode {
+    let Err(error) = execute(Cli::parse()) else { return ExitCode::SUCCESS };
+    eprintln!("error: {error:#}");
+    ExitCode::FAILURE
+}
+
+fn execute(Cli { command, json }: Cli) -> Result<()> {
     let judge = |outcomes: targets::Outcomes| print(&outcomes, json).and(outcomes.all_met());
     match command {
         Command::Run(args) => {
