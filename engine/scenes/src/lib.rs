@@ -1,0 +1,133 @@
+//! Scenes that the browser tests draw in Chromium and hold against the desktop's picture.
+//!
+//! To cover a feature, add a function that builds it and a row to [`SCENES`].
+
+use std::path::Path;
+
+use bowsprite::prelude::*;
+use bowsprite::{Borders, DrawPath, Instances, Settings};
+
+/// The size in points at which every scene is drawn.
+pub const SIZE: UVec2 = UVec2::new(512, 514);
+
+/// Takes the path of the repository's `assets` folder.
+pub type Build = fn(&mut Engine, &Path) -> Result<(), Error>;
+
+/// It is stepped with no time passing, so it must look the same in every frame.
+pub struct Scene {
+    pub name: &'static str,
+    pub build: Build,
+    pub check: Check,
+}
+
+#[derive(Clone, Copy)]
+pub enum Check {
+    /// No channel differs by more than these 255ths, at pixel ratios 1 and 2. After two lost
+    /// contexts the picture is the same.
+    Within(u8),
+    /// It is identical. For a scene so slow without a GPU that it is drawn only once.
+    Once,
+}
+
+pub const SCENES: &[Scene] = &[
+    Scene { name: "features", build: features, check: Check::Within(8) },
+    Scene { name: "shapes", build: shapes, check: Check::Within(8) },
+    Scene { name: "quads-in-columns", build: quads_in_columns, check: Check::Once },
+    Scene { name: "quads-in-records", build: quads_in_records, check: Check::Once },
+    Scene { name: "quads-in-vertices", build: quads_in_vertices, check: Check::Once },
+    Scene { name: "quads-folded", build: quads_folded, check: Check::Once },
+    Scene { name: "quads-on-the-canvas", build: quads_on_the_canvas, check: Check::Once },
+    Scene { name: "quads-as-instances", build: quads_as_instances, check: Check::Once },
+];
+
+/// Several pages, both filters, every blend, a sort, turns, flips and shapes.
+fn features(engine: &mut Engine, assets: &Path) -> Result<(), Error> {
+    let ship = engine.load_image(assets.join("ship.png"))?;
+    let fish = Atlas::grid(Image::load(assets.join("fish.png"))?, Grid::new(8, 6))?;
+    let fish = engine.add_atlas(fish.filter(Filter::Nearest))?;
+    let fish: Vec<_> = engine.unique::<Assets>().frames(fish)?.collect();
+    for (i, frame) in fish.into_iter().enumerate() {
+        let spot = vec2((i % 8) as f32, (i / 8) as f32) * 60.0 - 210.0;
+        let blend = [Blend::Alpha, Blend::Additive, Blend::Multiply, Blend::Screen][i % 4];
+        let sprite = Sprite::new(frame).at(spot).scale(Vec2::splat(2.0)).flip_x(i % 3 == 0);
+        engine.world.add_entity(sprite.blend(blend).layer(Layer::y_sorted(1)));
+    }
+    for i in 0..5 {
+        let sprite = Sprite::new(ship).at(vec2(i as f32 * 90.0 - 180.0, 120.0 - i as f32));
+        let tint = Color::rgba(255, 255 - i * 40, 255, 255 - i * 30);
+        engine
+            .world
+            .add_entity(sprite.rotation(f32::from(i) * 0.4).tint(tint).layer(Layer::y_sorted(1)));
+    }
+    engine.on_update(|mut canvas: UniqueViewMut<Canvas>| {
+        let band = Rect::centered(vec2(0.0, -100.0), vec2(480.0, 120.0));
+        canvas.on(Layer::new(0)).rect(band, Color::hex(0xb08850));
+    })
+}
+
+/// Mipmaps, a nine-slice, tiles and folded sprites.
+fn shapes(engine: &mut Engine, assets: &Path) -> Result<(), Error> {
+    let borders = Borders { left: 10, top: 12, right: 14, bottom: 16 };
+    let ship = Atlas::image(Image::load(assets.join("ship.png"))?).nine_slice(borders);
+    let ship = engine.add_atlas(ship.filter(Filter::Mipmapped))?;
+    let ship = Sprite::new(engine.unique::<Assets>().frame_at(ship, 0)?);
+    engine.world.add_entity(ship.at(vec2(-128.0, -128.0)).nine_slice(vec2(200.0, 160.0)));
+    engine.world.add_entity(ship.at(vec2(128.0, -128.0)).tiled(vec2(200.0, 160.0)));
+    engine.spawn_all((0..4).map(|i| {
+        let small =
+            ship.scale(Vec2::splat(0.5f32.powi(i))).at(vec2(i as f32 * 128.0 - 192.0, 96.0));
+        small.layer(Layer::y_sorted(1)).mark_static()
+    }));
+    Ok(())
+}
+
+/// One more than 16 bits can count.
+const QUADS: u32 = 65_537;
+const QUAD: Vec2 = Vec2::splat(2.0);
+
+/// They tile the screen, each in a colour of its own.
+fn quads() -> impl Iterator<Item = (Vec2, Color)> {
+    let corner = -SIZE.as_vec2() / 2.0;
+    let center = move |i| corner + (UVec2::new(i % 256, i / 256).as_vec2() + 0.5) * QUAD;
+    (0..QUADS).map(move |i| (center(i), Color::hex(i * 255 + 1)))
+}
+
+fn spawn_quads(engine: &mut Engine, layer: Layer) -> Result<(), Error> {
+    engine.spawn_all(quads().map(|(spot, color)| Sprite::solid(color, QUAD).at(spot).layer(layer)));
+    Ok(())
+}
+
+fn quads_in_columns(engine: &mut Engine, _: &Path) -> Result<(), Error> {
+    spawn_quads(engine, Layer::new(0))
+}
+
+fn quads_in_records(engine: &mut Engine, _: &Path) -> Result<(), Error> {
+    spawn_quads(engine, Layer::y_sorted(0))
+}
+
+fn quads_in_vertices(engine: &mut Engine, _: &Path) -> Result<(), Error> {
+    engine.unique::<Settings>().path = DrawPath::Vertices;
+    spawn_quads(engine, Layer::new(0))
+}
+
+fn quads_folded(engine: &mut Engine, _: &Path) -> Result<(), Error> {
+    engine
+        .spawn_all(quads().map(|(spot, color)| Sprite::solid(color, QUAD).at(spot).mark_static()));
+    Ok(())
+}
+
+fn quads_on_the_canvas(engine: &mut Engine, _: &Path) -> Result<(), Error> {
+    engine.on_update(|mut canvas: UniqueViewMut<Canvas>| {
+        let mut pen = canvas.on(Layer::new(0));
+        quads().for_each(|(spot, color)| pen.rect(Rect::centered(spot, QUAD), color));
+    })
+}
+
+fn quads_as_instances(engine: &mut Engine, _: &Path) -> Result<(), Error> {
+    let (spots, tints): (Vec<_>, Vec<_>) = quads().unzip();
+    let sizes = vec![QUAD; spots.len()];
+    engine.on_update(move |mut canvas: UniqueViewMut<Canvas>| {
+        let instances = Instances::new(FrameId::WHITE, &spots).scales(&sizes).tints(&tints);
+        canvas.on(Layer::new(0)).instances(instances)
+    })
+}
