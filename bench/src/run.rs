@@ -38,6 +38,9 @@ pub struct Args {
     /// Draw on the real driver and wait for each frame, in place of Mesa's do-nothing driver
     #[arg(long)]
     pub end_to_end: bool,
+    /// Leave out the check against the oracle
+    #[arg(long)]
+    pub no_check: bool,
 }
 
 /// Times are medians over the frames, and counts are means.
@@ -108,7 +111,9 @@ pub fn measure(args: &Args) -> Result<Measured> {
     if !args.end_to_end {
         target = Offscreen::software();
     }
-    check::against_oracle(setup, &mut target).context("the picture is wrong")?;
+    if !args.no_check {
+        check::against_oracle(setup, &mut target).context("the picture is wrong")?;
+    }
 
     let (samples, milliseconds) = (&samples[warm_up..], |time: Duration| time.as_secs_f64() * 1e3);
     let (times, last) =

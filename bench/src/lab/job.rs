@@ -110,7 +110,7 @@ impl Job {
     /// Enough to time about a second.
     pub fn frames(self) -> u32 {
         let (sprite_frames, most) = match self.program {
-            _ if self.end_to_end => (500_000, 100),
+            _ if self.end_to_end => return (500_000 / self.sprites).clamp(5, 100),
             // Its cost does not grow with its size, and both sides have to make the same tour.
             _ if self.scene == Scene::World => return 300,
             Program::Ours if self.scene == Scene::Flock => (3_000_000, 100),

@@ -164,7 +164,11 @@ impl Lab {
                 command.arg("--site").arg(path).args(["--query", &query]);
                 return Ok(command);
             }
-            Program::Ours | Program::OursDebug => _ = command.args(["run", "--json"]),
+            Program::Ours | Program::OursDebug => {
+                // The check is the same at every size.
+                let is_checked = self.log.iter().any(|&(known, _)| Job { sprites, ..known } == job);
+                command.args(["run", "--json"]).args(is_checked.then_some("--no-check"));
+            }
             Program::MacroquadMesh => _ = command.arg("--mesh"),
             Program::Macroquad | Program::Bevy | Program::Pixi => {}
         }

@@ -85,7 +85,7 @@ fn plotted(scene: Scene) -> impl Iterator<Item = Job> {
     jobs.filter(move |job| match job.program.peer() {
         Some(peer) if !peer.has(scene) => false,
         Some(Peer::Bevy) => job.sprites <= 100_000,
-        Some(Peer::Pixi) => scene == Scene::Swarm || job.sprites <= 100_000,
+        Some(Peer::Pixi) => scene == Scene::Swarm && job.sprites >= 10_000,
         Some(Peer::Macroquad) | None => true,
     })
 }

@@ -56,7 +56,8 @@ fn a_comparison_takes_turns_and_gives_the_spread() {
         "peer horde --sprites 500000 --frames 10 noop= display=",
         "bench run --json horde --sprites 500000 --frames 200 noop= display=",
     ];
-    assert_eq!(mock.log(), turn.repeat(3));
+    let again = turn[1].replace("--json", "--json --no-check");
+    assert_eq!(mock.log(), [turn[0], turn[1], turn[0], &again, turn[0], &again]);
     let table = printed(&mut Mock::new().bench("compare swarm --peer bevy"));
     assert!(
         table.contains("| swarm 100k | Mock 1.0 | 100    | 1      | 100x (50 to 150) |"),
@@ -79,7 +80,7 @@ fn macroquad_gets_a_display_the_right_driver_and_both_modes() {
         [
             "peer canvas --sprites 200000 --frames 50 noop=1 display=set",
             "peer --mesh canvas --sprites 200000 --frames 50 noop=1 display=set",
-            "peer swarm --sprites 100000 --frames 10 --end-to-end noop= display=set",
+            "peer swarm --sprites 100000 --frames 5 --end-to-end noop= display=set",
         ]
     );
     refused(drawn.env("PEER_RENDERER", "a GPU"), 1, "one drew on a GPU and the other on NOOP");
