@@ -75,3 +75,47 @@ pub(crate) fn prefer_large_pages<T>(memory: &mut [T]) {
     }
     let _ = memory;
 }
+
+/// Fills a slice in order. When streaming, it writes straight to memory, which spares reading each
+/// line first.
+pub(crate) struct Streamer<'a, T> {
+    rest: std::slice::IterMut<'a, T>,
+    streaming: bool,
+}
+
+impl<'a, T: bytemuck::Pod> Streamer<'a, T> {
+    #[inline(always)]
+    pub fn new(slice: &'a mut [T], streaming: bool) -> Self {
+        let fits = slice.as_ptr().addr().is_multiple_of(16) && size_of::<T>().is_multiple_of(16);
+        let streaming = streaming && fits && cfg!(all(target_arch = "x86_64", not(miri)));
+        Self { rest: slice.iter_mut(), streaming }
+    }
+
+    /// Does nothing past the end.
+    #[inline(always)]
+    pub fn push(&mut self, value: T) {
+        let Some(place) = self.rest.next() else { return };
+        if !self.streaming {
+            return *place = value;
+        }
+        #[cfg(target_arch = "x86_64")]
+        for i in 0..size_of::<T>() / 16 {
+            use std::arch::x86_64::{__m128i, _mm_stream_si128};
+            let (from, to) =
+                ((&raw const value).cast::<__m128i>(), std::ptr::from_mut(place).cast::<__m128i>());
+            // SAFETY: both are whole blocks of plain data, and the place is aligned. Nothing can
+            // read it before `drop` has made the write visible.
+            unsafe { _mm_stream_si128(to.add(i), from.add(i).read_unaligned()) };
+        }
+    }
+}
+
+impl<T> Drop for Streamer<'_, T> {
+    fn drop(&mut self) {
+        #[cfg(target_arch = "x86_64")]
+        if self.streaming {
+            // SAFETY: every x86-64 processor has the instruction.
+            unsafe { std::arch::x86_64::_mm_sfence() };
+        }
+    }
+}

@@ -1,13 +1,14 @@
 //! Turns the calls on a layer of the canvas into quads and instances.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 
 use bytemuck::Zeroable;
 use glam::Vec2;
 
 use super::runs::{self, Run};
 use super::shapes::{Expansion, Shaped};
+use super::stamps::{Tally, write_quads};
 use super::viewers::Viewers;
 use super::{DrawPath, retained};
 use crate::asset::{Assets, FrameRecord, FrameTable, Look};
@@ -20,6 +21,9 @@ use crate::scene::{CanvasLayer, Geometry, Instance, Item, Layer};
 
 /// A quad is the work of this many rows of a light pass.
 pub(super) const QUAD_WORK: usize = 4;
+
+/// In bytes.
+const LARGER_THAN_CACHE: usize = 8 << 20;
 
 #[derive(Default)]
 pub(super) struct CanvasState {
@@ -64,25 +68,19 @@ impl CanvasState {
         let quads = retained(&mut self.quads, self.quad_count);
         let (of_items, of_instances) = quads.split_at_mut(calls.items.len());
 
-        let stale = AtomicUsize::new(0);
-        let pieces =
-            calls.items.chunks(PIECE / QUAD_WORK).zip(of_items.chunks_mut(PIECE / QUAD_WORK));
-        parallel::for_each(calls.items.len() * QUAD_WORK, pieces, |(items, quads)| {
-            vectorized(
+        let (tally, piece) = (Mutex::new(Tally::NONE), PIECE / QUAD_WORK);
+        let streaming = size_of_val(of_items) > LARGER_THAN_CACHE;
+        let pieces = calls.items.chunks(piece).zip(of_items.chunks_mut(piece));
+        parallel::for_each(calls.items.len() * QUAD_WORK, pieces, |piece| {
+            let own = vectorized(
                 #[inline(always)]
-                || {
-                    for (item, quad) in items.iter().zip(quads) {
-                        *quad = if assets.group(item.atlas).is_some() {
-                            quad_of(item, table.of(item.look), calls, origin)
-                        } else {
-                            stale.fetch_add(1, Relaxed);
-                            Quad::zeroed()
-                        };
-                    }
-                },
+                || write_quads(piece, calls, assets, origin, streaming),
             );
+            let mut all = tally.lock().unwrap_or_else(PoisonError::into_inner);
+            *all = all.union(own);
         });
-        let mut stale = stale.into_inner();
+        let tally = tally.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let mut stale = tally.stale;
         self.records.clear();
         self.records.extend(calls.instances.iter().map(|instance| {
             let Instance { mut look, atlas, position, rotation, scale, tint } = *instance;
@@ -104,6 +102,13 @@ impl CanvasState {
         if self.shaped {
             self.expansion.begin(origin, viewers.views(self.layer));
             self.expand(calls, assets, path);
+        } else if let Some(shared) = tally.shared().filter(|_| calls.batches.is_empty()) {
+            runs::cut_alike(
+                0..calls.items.len() as u32,
+                DrawPath::Vertices,
+                shared,
+                &mut self.runs,
+            );
         } else {
             self.cut(calls, table, path);
         }
@@ -162,8 +167,13 @@ fn stretches(calls: &CanvasLayer) -> impl Iterator<Item = (Range<usize>, Range<u
     batches.map(move |(before, batch)| (std::mem::replace(&mut done, before)..before, batch))
 }
 
-#[inline(always)]
-fn quad_of(item: &Item, record: &FrameRecord, calls: &CanvasLayer, origin: Vec2) -> Quad {
+#[inline]
+pub(super) fn quad_of(
+    item: &Item,
+    record: &FrameRecord,
+    calls: &CanvasLayer,
+    origin: Vec2,
+) -> Quad {
     let Item { look, tint, .. } = *item;
     match item.geometry {
         Geometry::Whole(to) => {

@@ -18,6 +18,7 @@ mod shapes;
 mod sort;
 mod spatial;
 pub mod stages;
+mod stamps;
 mod summary;
 mod sync;
 mod tiles;
