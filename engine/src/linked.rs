@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 pub(crate) static FOLDING: Feature = Feature::new();
 pub(crate) static SHAPES: Feature = Feature::new();
 pub(crate) static SPATIAL: Feature = Feature::new();
+pub(crate) static TILEMAPS: Feature = Feature::new();
 
 pub(crate) struct Feature(AtomicBool);
 

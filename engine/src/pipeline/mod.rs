@@ -36,7 +36,6 @@ pub use fold::FoldReport;
 pub use settings::{DrawPath, Settings};
 pub use spatial::{Found, LayerIndex, Spatial};
 pub(crate) use sync::FrameSources;
-pub(crate) use tiles::TileStage;
 
 use crate::asset::Ticks;
 use crate::error::Error;

@@ -7,6 +7,7 @@ use super::viewers::Viewers;
 use super::{DrawPath, Pipeline, Plan};
 use crate::asset::Assets;
 use crate::frame::{Break, Breaks, Draw, Instances, Layout, Material, Owner, Pass, Shapes};
+use crate::linked::TILEMAPS;
 use crate::pack::Packs;
 use crate::scene::{Camera, Layer, PackTag};
 
@@ -61,7 +62,12 @@ impl Pipeline {
         let mut list =
             List { draws: &mut self.frame.draws, breaks: &mut self.stats.breaks, last_layer: None };
         let shows = |layer: Layer| camera.layers.contains(layer);
-        let mut tiles = self.tiles.layers().zip(0..).filter(|own| shows(own.0)).peekable();
+        let mut tiles = self
+            .tiles
+            .layers()
+            .zip(0..)
+            .filter(|own| TILEMAPS.is_linked() && shows(own.0))
+            .peekable();
         let sprites = self.order.iter().map(|&id| (PackTag(packs.get(id).tag()).layer(), id));
         let mut sprites = sprites.filter(|own| shows(own.0)).peekable();
         let mut canvas = self.canvas.iter().filter(|state| shows(state.layer)).peekable();

@@ -11,7 +11,6 @@ use super::{Cell, MapLayer, MapObject, Properties, Tile, TileArt, TileGrid, Tile
 use crate::asset::{Assets, AtlasId, suggestion};
 use crate::error::{Error, error};
 use crate::math::{Color, Rect};
-use crate::pipeline::TileStage;
 use crate::scene::Sprite;
 
 /// Tells maps and layers apart, and orders them by when they were made.
@@ -72,7 +71,6 @@ pub struct Tilemap {
     /// Where the level lies in LDtk's world. Make it the position, to show levels side by side.
     pub world_position: Vec2,
     pub(crate) serial: Serial,
-    pub(crate) stage: TileStage,
     pub(crate) kinds: Vec<TileKind>,
     /// Whether a kind that was there at the last frame may have been changed.
     pub(crate) kinds_changed: bool,
@@ -99,6 +97,7 @@ impl Tilemap {
     /// If a side of the cells is 0 or over [`TileGrid::MAX_SIDE`].
     pub fn new(grid: TileGrid) -> Result<Self, Error> {
         grid.check()?;
+        crate::linked::TILEMAPS.link();
         Ok(Self {
             position: Vec2::ZERO,
             parallax_origin: Vec2::ZERO,
@@ -109,7 +108,6 @@ impl Tilemap {
             background: None,
             world_position: Vec2::ZERO,
             serial: Serial::next(),
-            stage: TileStage::LINKED,
             kinds: Vec::new(),
             kinds_changed: false,
             layers: Vec::new(),

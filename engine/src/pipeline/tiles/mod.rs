@@ -43,8 +43,8 @@ pub(super) struct Tiles {
     batches: Batches,
     scratch: Scratch,
     culls: bool,
-    /// From the first map that was shown.
-    stage: Option<TileStage>,
+    /// A map has been seen, so there may be something to draw or to free.
+    begun: bool,
 }
 
 #[derive(Default)]
@@ -88,20 +88,12 @@ pub(super) fn tiles(
     settings: UniqueView<Settings>,
     mut pipeline: UniqueViewMut<Pipeline>,
 ) {
-    let stage = pipeline.tiles.stage.or_else(|| maps.iter().next().map(|map| map.stage));
-    if let Some(TileStage(run)) = stage {
+    pipeline.tiles.begun |= !maps.is_empty();
+    if crate::linked::TILEMAPS.is_linked() && pipeline.tiles.begun {
         let viewers = Viewers { cameras: &cameras, screen: &screen };
-        (pipeline.tiles.stage, pipeline.tiles.culls) = (stage, settings.culling);
+        pipeline.tiles.culls = settings.culling;
         run(&mut pipeline, &mut maps, &sprites.packs, &assets, viewers);
     }
-}
-
-/// The work of this stage. Each map carries it, so only a game that makes a map links it.
-#[derive(Clone, Copy)]
-pub(crate) struct TileStage(fn(&mut Pipeline, &mut ViewMut<Tilemap>, &Packs, &Assets, Viewers));
-
-impl TileStage {
-    pub const LINKED: Self = Self(run);
 }
 
 fn run(
