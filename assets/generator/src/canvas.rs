@@ -1,6 +1,6 @@
 //! A pixel grid that remembers each pixel's ramp, so outlines can take its hue.
 
-use crate::palette::{LINE, Ramp};
+use crate::palette::{INK, LINE, Ramp, SHADE};
 use image::{Rgba, RgbaImage, imageops};
 
 pub type Point = (i32, i32);
@@ -12,6 +12,22 @@ pub const WAVE: [i32; 8] = [0, 7, 10, 7, 0, -7, -10, -7];
 pub fn wave(step: i32, tenths: i32) -> i32 {
     let hundredths = WAVE[step.rem_euclid(8) as usize] * tenths;
     (hundredths + 50 * hundredths.signum()) / 100
+}
+
+/// A number below `limit` that looks random, and is always the same for a place and a salt.
+pub fn speckle((x, y): Point, salt: i32, limit: i32) -> i32 {
+    let mix = |hash: u32, part: i32| {
+        let hash = (hash ^ part as u32).wrapping_mul(0x9e37_79b1);
+        hash ^ hash >> 15
+    };
+    ([x, y, salt, 0].into_iter().fold(1, mix) % limit as u32) as i32
+}
+
+/// The pixels of an ellipse about (0, 0), each with its squared reach: 0 in the middle, and 100 at the rim.
+pub fn ellipse((rx, ry): Point) -> impl Iterator<Item = (Point, i32)> {
+    let part = |d: i32, radius: i32| 400 * d * d / (2 * radius + 1).pow(2);
+    let pixels = (-ry..=ry).flat_map(move |y| (-rx..=rx).map(move |x| (x, y)));
+    pixels.map(move |(x, y)| ((x, y), part(x, rx) + part(y, ry))).filter(|&(_, reach)| reach < 96)
 }
 
 pub struct Canvas {
@@ -67,6 +83,14 @@ impl Canvas {
     /// Draws a part with a dark, opaque outline.
     pub fn solid(&mut self, draw: impl FnOnce(&mut Self)) {
         self.outlined(LINE, 255, draw);
+    }
+
+    /// A shadow on the ground, which fades towards its rim.
+    pub fn shadow(&mut self, middle: Point, radii: Point) {
+        for ((x, y), reach) in ellipse(radii) {
+            let alpha = [80, 80, 60, 32][reach as usize / 25];
+            self.put((middle.0 + x, middle.1 + y), INK, SHADE, alpha);
+        }
     }
 
     pub fn image(&self) -> RgbaImage {

@@ -1,21 +1,32 @@
-//! Draws the PNGs in `assets/`. Rewrite them with `cargo run -p bowsprite-art`.
+//! Draws the art in `assets/`. Rewrite it with `cargo run -p bowsprite-art`.
 
+mod animals;
 mod canvas;
 mod fish;
+mod huts;
 mod jellies;
 mod palette;
+mod plants;
+mod props;
 mod ship;
 mod species;
+mod terrain;
 
 use image::{ImageResult, RgbaImage};
 use std::path::{Path, PathBuf};
 
-fn images() -> [(PathBuf, RgbaImage); 3] {
-    let assets = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+fn asset(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(name)
+}
+
+fn images() -> [(PathBuf, RgbaImage); 6] {
     [
-        (assets.join("fish.png"), fish::sheet()),
-        (assets.join("jellies.png"), jellies::sheet()),
-        (assets.join("ship.png"), ship::draw()),
+        (asset("animals.png"), animals::sheet()),
+        (asset("fish.png"), fish::sheet()),
+        (asset("jellies.png"), jellies::sheet()),
+        (asset("props.png"), props::sheet().image),
+        (asset("ship.png"), ship::draw()),
+        (asset("terrain.png"), terrain::sheet()),
     ]
 }
 
@@ -24,14 +35,16 @@ fn main() -> ImageResult<()> {
         image.save(&path)?;
         println!("wrote {}", path.display());
     }
-    Ok(())
+    Ok(std::fs::write(asset("props.json"), props::sheet().json)?)
 }
 
 #[test]
-fn committed_pngs_match_the_drawings() {
+fn committed_files_match_the_drawings() {
+    let hint = "run `cargo run -p bowsprite-art`";
     for (path, drawn) in images() {
         let stored = image::open(&path).unwrap().into_rgba8();
-        let hint = "run `cargo run -p bowsprite-art`";
         assert!(stored == drawn, "{} is stale: {hint}", path.display());
     }
+    let stored = std::fs::read_to_string(asset("props.json")).unwrap();
+    assert!(stored.lines().eq(props::sheet().json.lines()), "props.json is stale: {hint}");
 }
