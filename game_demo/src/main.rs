@@ -2,19 +2,16 @@
 
 mod options;
 mod report;
-mod swarm;
-mod view;
 
 use std::process::ExitCode;
 
 use bowsprite::host;
 use bowsprite::prelude::*;
+use bowsprite_demo::{swarm, world};
 use clap::Parser;
 
 use crate::options::{Backend, Options, Scene};
 
-/// The most sprites that the flags and keys give. They take about 2 GB.
-const MAX_SPRITES: u32 = 16_384_000;
 const FIXED_STEP: f64 = 1.0 / 60.0;
 /// For a run offscreen that names no number.
 const DEFAULT_FRAMES: u64 = 60;
@@ -57,6 +54,7 @@ fn build(options: &Options) -> Result<Engine, Error> {
     engine.on_update(quit_on_escape)?;
     match options.scene {
         Scene::Swarm => swarm::build(&mut engine, options.sprites, seed)?,
+        Scene::World => world::build(&mut engine, options.sprites, seed)?,
     }
     Ok(engine)
 }
@@ -82,7 +80,7 @@ fn run_in_window(options: Options) -> Result<(), Error> {
     let mut window = Window::new("Bowsprite");
     match options.frames {
         Some(_) => window = window.fixed_step(FIXED_STEP),
-        None => host::note(swarm::CONTROLS),
+        None => host::note(options.scene.controls()),
     }
     let window = window.after_frame(move |engine, mut shown| {
         if Some(engine.unique::<Time>().frame) == options.frames {

@@ -41,18 +41,32 @@ fn assert_alike(a: &Image, b: &Image) {
     );
 }
 
-#[test]
-fn the_swarm_is_three_draws_and_repeats() {
+/// Draws a scene twice, checks that the pictures are the same, and gives its statistics.
+fn repeatable(scene: &str) -> Value {
     let folder = tempfile::tempdir().unwrap();
     let run = |name: &str| {
         let flags =
-            format!("--scene swarm --backend software --frames 9 --stats --screenshot {name}");
+            format!("--scene {scene} --backend software --frames 9 --stats --screenshot {name}");
         (stats(demo(folder.path(), &flags).output().unwrap()), picture(folder.path(), name))
     };
     let ((stats, first), (_, second)) = (run("a.png"), run("b.png"));
+    differences(&first, &second, 0.0, "the demo twice").unwrap();
+    stats
+}
+
+#[test]
+fn the_swarm_is_three_draws_and_repeats() {
+    let stats = repeatable("swarm");
     assert_eq!((&stats["sprites"], &stats["draws"]), (&2000.into(), &3.into()));
     assert!(stats["visible"].as_u64() > Some(500) && stats["uploaded_bytes"].as_u64() > Some(0));
-    differences(&first, &second, 0.0, "the demo twice").unwrap();
+}
+
+#[test]
+fn the_world_draws_only_what_is_near_the_view_and_repeats() {
+    let stats = repeatable("world --sprites 40000");
+    assert_eq!(stats["sprites"], 41_000);
+    assert!((1000..12_000).contains(&stats["visible"].as_u64().unwrap()), "{stats}");
+    assert!(stats["draws"].as_u64() < Some(20), "{stats}");
 }
 
 #[cfg(target_os = "linux")]

@@ -7,11 +7,14 @@ use std::f32::consts::TAU;
 use bowsprite::prelude::*;
 use fastrand::Rng;
 
+use crate::view::{self, Steering};
+
 pub const CONTROLS: &str = "\
-Keys: + doubles the sprites and - halves them. Arrows, WASD or a drag pan.
-      Q and E, the wheel or a pinch zoom. Escape quits.";
+Swarm: + doubles the sprites and - halves them. Arrows, WASD or a drag pan.
+       Q and E, the wheel or a pinch zoom. Escape quits.";
 
 const DEFAULT_SPRITES: u32 = 2000;
+const WIDEST_VIEW: f32 = 128_000.0;
 const SEA: Layer = Layer::new(-1);
 const ANIMALS: Layer = Layer::grouped(0);
 /// Half the size of the sea that holds the default number.
@@ -35,7 +38,8 @@ pub fn build(engine: &mut Engine, sprites: Option<u32>, seed: u64) -> Result<(),
     let jellies = species(engine, include_bytes!("../../../assets/jellies.png"), 4, 6.0)?;
     let wanted = sprites.unwrap_or(DEFAULT_SPRITES);
     engine.world.add_unique(Swarm { rng: Rng::with_seed(seed), wanted, fish, jellies });
-    engine.on_update(crate::view::pan_and_zoom)?;
+    engine.world.add_unique(Steering::up_to(WIDEST_VIEW));
+    engine.on_update(view::pan_and_zoom)?;
     engine.on_update(choose_number)?;
     engine.on_update(stock)?;
     engine.on_update(swim)?;

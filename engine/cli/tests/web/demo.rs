@@ -20,6 +20,17 @@ fn desktop_demo() -> Command {
     Command::new(demo.expect("the demo builds")["executable"].as_str().unwrap())
 }
 
+fn assert_as_on_the_desktop(site: &Site, browser: &Browser, flags: &str) {
+    let file = site.folder.with_extension("png");
+    let flags = flags.split(' ').chain(["--backend", "software", "--screenshot"]);
+    assert!(desktop_demo().args(flags).arg(&file).status().unwrap().success());
+    // The nearest filter may pick the other texel where a sample lies on an edge.
+    let apart = distances(&Image::load(file).unwrap(), &browser.screenshot());
+    let differing = apart.iter().filter(|&&distance| distance > 5).count();
+    println!("{differing} of {} pixels differ by over 5", apart.len());
+    assert!(differing * 100 < apart.len(), "{differing} pixels differ");
+}
+
 #[test]
 fn the_demo_is_small_and_draws_what_the_desktop_does() {
     let Some(site) = Site::build(&mut tool(repository()), "demo") else { return };
@@ -33,20 +44,25 @@ fn the_demo_is_small_and_draws_what_the_desktop_does() {
     browser.open(&format!("{}?scene=swarm&frames=5&stats&v=1732", site.url), "ended");
     let stats: Value = serde_json::from_str(&browser.hear("uploaded_bytes")).unwrap();
     assert_eq!((&stats["sprites"], &stats["draws"]), (&2000.into(), &3.into()));
+    assert_as_on_the_desktop(&site, &browser, "--scene swarm --frames 5");
 
-    let file = site.folder.with_extension("png");
-    let flags = "--scene swarm --frames 5 --backend software --screenshot".split(' ');
-    assert!(desktop_demo().args(flags).arg(&file).status().unwrap().success());
-    // The nearest filter may pick the other texel where a sample lies on an edge.
-    let apart = distances(&Image::load(file).unwrap(), &browser.screenshot());
-    let differing = apart.iter().filter(|&&distance| distance > 5).count();
-    println!("{differing} of {} pixels differ by over 5", apart.len());
-    assert!(differing * 100 < apart.len(), "{differing} pixels differ");
+    browser.open(&format!("{}?scene=world&sprites=20000&frames=5", site.url), "ended");
+    browser.hear("20000 folded");
+    assert_as_on_the_desktop(&site, &browser, "--scene world --sprites 20000 --frames 5");
 
     browser.resize(UVec2::new(400, 300), 1.0);
     browser.open(&format!("{}?scene=swarm&sprites=10", site.url), "running");
     browser.press("Equal");
     browser.hear("20 sprites");
+
+    // With no props to hit, a tap plants one.
+    browser.open(&format!("{}?scene=world&sprites=0&stats", site.url), "running");
+    browser.touch("touchStart", &[[200, 150]]);
+    browser.touch("touchEnd", &[]);
+    browser.press("Escape");
+    let stats: Value = serde_json::from_str(&browser.hear("uploaded_bytes")).unwrap();
+    assert_eq!(stats["sprites"], 1001);
+
     browser.open(&format!("{}?scene=moon", site.url), "failed");
     browser.assert_failed("invalid value 'moon'");
     browser.assert_quiet();

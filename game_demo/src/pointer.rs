@@ -1,0 +1,39 @@
+//! The mouse and a single finger, as one thing.
+
+use bowsprite::prelude::*;
+
+pub struct Pointer {
+    /// In points from the top left of the screen.
+    pub position: Vec2,
+    /// How far it moved in this step.
+    pub delta: Vec2,
+    /// It went down in this step. A quick click is both pressed and released.
+    pub pressed: bool,
+    pub held: bool,
+    pub released: bool,
+}
+
+impl Pointer {
+    /// There is none during a pinch, or on a touch screen that is not touched.
+    pub fn read(input: &Input) -> Option<Self> {
+        match input.touches() {
+            // A mouse that has never been seen is at (0, 0).
+            [] if input.mouse() == Vec2::ZERO => None,
+            [] => Some(Self {
+                position: input.mouse(),
+                delta: input.mouse_delta(),
+                pressed: input.button_pressed(MouseButton::Left),
+                held: input.button_held(MouseButton::Left),
+                released: input.button_released(MouseButton::Left),
+            }),
+            [finger] => Some(Self {
+                position: finger.position,
+                delta: finger.delta,
+                pressed: finger.started,
+                held: !finger.ended,
+                released: finger.ended,
+            }),
+            _ => None,
+        }
+    }
+}
