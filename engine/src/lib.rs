@@ -19,6 +19,7 @@ mod pipeline;
 mod platform;
 mod scene;
 mod system;
+mod tilemap;
 
 pub use asset::{
     Assets, Atlas, AtlasId, AtlasPage, Blend, Borders, Clip, ClipId, Download, Filter, FrameId,
@@ -41,6 +42,10 @@ pub use scene::{
     Sprites, SpritesMut,
 };
 pub use system::System;
+pub use tilemap::{
+    MapGroup, MapLayer, MapObject, ObjectShape, Properties, Property, Stagger, Tile, TileArt,
+    TileGrid, TileKind, Tilemap,
+};
 pub use {glam, shipyard};
 
 /// What most games use, with the common parts of glam and shipyard.
@@ -58,11 +63,12 @@ pub mod prelude {
         Assets, Atlas, AtlasId, Blend, Camera, Cameras, Canvas, Clip, ClipEventKind, ClipEvents,
         ClipId, Color, Commands, Engine, Error, Filter, FrameId, Grid, Image, Input, Join, Key,
         Layer, LayerMask, MouseButton, Offscreen, Rect, Screen, Shape, Spatial, Sprite, Sprites,
-        SpritesMut, Stats, Time, Window,
+        SpritesMut, Stats, Tile, TileGrid, Tilemap, Time, Window,
     };
 }
 
 /// Runs the examples of the manual.
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/tilemaps.md")]
 #[doc = include_str!("../../docs/worlds.md")]
 struct Manual;

@@ -9,6 +9,7 @@ mod canvas;
 mod cull;
 mod entries;
 mod fold;
+mod pass;
 mod prepare;
 mod radix;
 mod runs;
@@ -19,6 +20,7 @@ mod spatial;
 pub mod stages;
 mod summary;
 mod sync;
+mod tiles;
 mod transform;
 mod viewers;
 
@@ -33,6 +35,7 @@ pub use fold::FoldReport;
 pub use settings::{DrawPath, Settings};
 pub use spatial::{Found, LayerIndex, Spatial};
 pub(crate) use sync::FrameSources;
+pub(crate) use tiles::TileStage;
 
 use crate::asset::Ticks;
 use crate::error::Error;
@@ -49,6 +52,7 @@ pub(crate) fn workload() -> ScheduledWorkload {
         .with_system(spatial::index)
         .with_system(transform::transform)
         .with_system(sort::sort)
+        .with_system(tiles::tiles)
         .with_system(sync::sync);
     stages.build().expect("the stages have no cycle").0
 }
@@ -69,6 +73,7 @@ pub(crate) struct Pipeline {
     packs: Vec<PackState>,
     /// In the order of the canvas's layers.
     canvas: Vec<canvas::CanvasState>,
+    tiles: tiles::Tiles,
     revision: u64,
     /// Something that was worked out from the assets may be wrong.
     revised: bool,
@@ -108,6 +113,8 @@ struct PackState {
     span: radix::Span,
     layout: Layout,
     records: Vec<u32>,
+    /// The tiles of maps among the records, besides the span's sprites.
+    tiles: usize,
     quads: Vec<Quad>,
     /// What the quads are measured from.
     origin: Vec2,
@@ -125,8 +132,12 @@ impl Pipeline {
 }
 
 impl PackState {
+    fn record_count(&self) -> usize {
+        self.span.count + self.tiles
+    }
+
     fn record_bytes(&self) -> &[u8] {
-        &bytemuck::cast_slice(&self.records)[..self.span.count * self.layout.stride()]
+        &bytemuck::cast_slice(&self.records)[..self.record_count() * self.layout.stride()]
     }
 }
 

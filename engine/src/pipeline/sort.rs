@@ -22,7 +22,7 @@ pub(super) fn sort(sprites: Sprites, mut pipeline: UniqueViewMut<Pipeline>) {
 }
 
 fn write_records(pack: &Pack, state: &mut PackState, scratch: &mut Vec<u32>) {
-    state.layout = Layout::holding(state.total.attributes);
+    (state.layout, state.tiles) = (Layout::holding(state.total.attributes), 0);
     if let Some(fold) = state.fold.as_mut().filter(|_| crate::linked::FOLDING.is_linked()) {
         return fold.window.merge(pack, state.layout, &mut state.records);
     }

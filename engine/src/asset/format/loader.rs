@@ -3,15 +3,18 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use crate::asset::Image;
+use glam::UVec2;
+
 use crate::asset::decode::{Budget, decode};
 use crate::asset::files::Files;
 use crate::asset::names::{IMAGE_EXTENSIONS, strip_extension};
+use crate::asset::{Atlas, Image};
 use crate::error::{Error, error};
+use crate::math::Color;
 
-pub(in crate::asset) struct Loader<'a> {
+pub(crate) struct Loader<'a> {
     pub files: &'a dyn Files,
-    pub budget: Budget,
+    pub(in crate::asset) budget: Budget,
     paths: Vec<PathBuf>,
 }
 
@@ -46,6 +49,29 @@ impl<'a> Loader<'a> {
     pub fn image(&mut self, path: &Path) -> Result<Image, Error> {
         let bytes = self.bytes(path)?;
         decode(&bytes, &mut self.budget).map_err(|error| error.within(path.display()))
+    }
+
+    /// The image that a map or a tileset names, or the first frame of an Aseprite file.
+    pub fn named_image(&mut self, file: &Path, name: &str) -> Result<Image, Error> {
+        if is_aseprite(name) {
+            let path = beside(file, name);
+            let bytes = self.bytes(&path)?;
+            let frame = super::read_aseprite(self, &path, &bytes).and_then(|all| first_frame(&all));
+            return frame.map_err(|error| error.within(path.display()));
+        }
+        self.page(file, Some(name), Paging::Several)
+    }
+
+    /// Like [`Self::named_image`]. An atlas made of a plain image is reloaded when that is saved.
+    pub fn watched_image(&mut self, file: &Path, name: &str) -> Result<Image, Error> {
+        let mut image = self.named_image(file, name)?;
+        image.origin = self.files.stamps().pop().filter(|_| !is_aseprite(name)).map(Box::new);
+        Ok(image)
+    }
+
+    /// Counts pixels that are about to be copied.
+    pub fn spend(&mut self, pixels: u64) -> Result<(), Error> {
+        self.budget.spend(pixels)
     }
 
     /// The image that `sheet` names, or else the one that it must mean.
@@ -96,7 +122,22 @@ impl<'a> Loader<'a> {
     }
 }
 
+fn is_aseprite(name: &str) -> bool {
+    strip_extension(name, &["ase", "aseprite"]).is_some()
+}
+
+/// With the border that was trimmed. The packer turns nothing.
+fn first_frame(atlas: &Atlas) -> Result<Image, Error> {
+    let region = atlas.regions.first().ok_or_else(|| error!(Decode, "it has no frame"))?;
+    let ((offset, size), page) = (region.untrimmed(), &atlas.pages[region.page].image);
+    Image::from_fn(size.x, size.y, |x, y| {
+        let at = UVec2::new(x, y).wrapping_sub(offset.as_uvec2());
+        let stored = at.cmplt(region.area.size()).all().then(|| at + region.area.origin());
+        stored.and_then(|at| page.get(at.x, at.y)).unwrap_or(Color::CLEAR)
+    })
+}
+
 /// The path that a sheet means by `name`, which may have been written on Windows.
-pub(super) fn beside(sheet: &Path, name: &str) -> PathBuf {
+pub(crate) fn beside(sheet: &Path, name: &str) -> PathBuf {
     sheet.parent().unwrap_or(Path::new("")).join(name.replace('\\', "/"))
 }
