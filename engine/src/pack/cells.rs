@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 
-/// Columns in a pack, with the two that it keeps for itself.
-pub(super) const FIELDS: usize = 16;
+/// Room for the columns of a pack. Those from 26 on are its own, or the bits of other dirt.
+pub(super) const FIELDS: usize = 32;
 
 /// Names a column, and the type of its cells: 4, 8 or 16 bytes of plain data.
 pub(crate) struct Field<T> {
@@ -23,7 +23,7 @@ impl<T: Pod> Field<T> {
     }
 
     pub const fn new(index: u8) -> Self {
-        assert!((index as usize) < FIELDS - 2);
+        assert!(index < 26);
         Self::at(index)
     }
 

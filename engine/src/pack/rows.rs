@@ -13,9 +13,9 @@ use crate::parallel;
 pub(crate) const CHUNK: usize = 1024;
 
 /// The index of each row's entity.
-pub(super) const ENTITY: Field<u32> = Field::at(14);
+pub(super) const ENTITY: Field<u32> = Field::at(26);
 /// Counts up with each new row, and goes with the row to any other pack.
-pub(super) const SERIAL: Field<u64> = Field::at(15);
+pub(super) const SERIAL: Field<u64> = Field::at(27);
 
 pub struct Pack {
     pub(super) tag: Tag,
