@@ -9,14 +9,15 @@ use shipyard::{AllStoragesViewMut, EntityId, Unique, UniqueView, UniqueViewMut, 
 use crate::asset::{Assets, Atlas, AtlasId, Clip, ClipId, FrameId, Ticks};
 use crate::error::Error;
 use crate::frame::{Frame, Sources, Stats};
-use crate::input::{Input, Screen, Time};
+use crate::input::{Input, Screen, Stopwatch, Time};
+use crate::linked::{FAMILIES, FIXED_STEP, STATES};
 use crate::pack::{CHUNK, Dirt};
 use crate::parallel;
 use crate::pipeline::{self, FoldReport, FrameSources, Pipeline, Settings, Spatial};
 use crate::scene::{
-    self, Cameras, Canvas, ClipEvents, CommandQueue, Commands, Sprites, SpritesMut,
+    self, Cameras, Canvas, ClipEvents, CommandQueue, Commands, Orphans, Sprites, SpritesMut,
 };
-use crate::system::{self, Schedule, System};
+use crate::schedule::{self, Fixed, Machine, Schedule, System};
 use crate::tilemap::Tilemap;
 
 /// A game: a shipyard world and the systems that run on it. It needs no window.
@@ -27,10 +28,33 @@ use crate::tilemap::Tilemap;
 pub struct Engine {
     /// The game's entities, components and uniques, and the engine's.
     pub world: World,
-    update: Schedule,
+    start: Schedule,
+    pub(crate) machines: Vec<Machine>,
+    pub(crate) fixed: Fixed,
+    pub(crate) update: Schedule,
     stages: ScheduledWorkload,
+    chores: Chores,
+}
+
+/// What is done after a game's systems.
+#[derive(Default)]
+struct Chores {
     /// Empty, and swapped with the world's while its requests are carried out.
     commands: CommandQueue,
+    orphans: Orphans,
+}
+
+impl Chores {
+    fn settle(&mut self, world: &World) -> Result<(), Error> {
+        let mut storages = world.borrow::<AllStoragesViewMut>()?;
+        std::mem::swap(&mut self.commands, &mut *storages.borrow::<Commands>()?);
+        self.commands.apply(&mut storages);
+        std::mem::swap(&mut self.commands, &mut *storages.borrow::<Commands>()?);
+        if FAMILIES.is_linked() {
+            self.orphans.despawn(&mut storages);
+        }
+        Ok(())
+    }
 }
 
 impl Default for Engine {
@@ -56,8 +80,36 @@ impl Engine {
         world.add_unique(Stats::default());
         world.add_unique(Time::default());
         world.add_unique(Pipeline::default());
-        let (update, commands) = Default::default();
-        Self { world, update, stages: pipeline::workload(), commands }
+        let (start, machines, fixed, update, chores) = Default::default();
+        Self { world, start, machines, fixed, update, stages: pipeline::workload(), chores }
+    }
+
+    /// Adds a system that runs once, at the start of the next step. Its commands are carried out
+    /// before the next system runs.
+    ///
+    /// # Errors
+    /// If shipyard cannot schedule it.
+    pub fn on_start<Views, Output>(
+        &mut self,
+        system: impl System<Views, Output>,
+    ) -> Result<(), Error> {
+        self.start.push(system.into_workload(), None, &self.world)
+    }
+
+    /// Adds a system that runs once for each [fixed step](Time::fixed_step) of game time, after
+    /// those added before it. A frame runs none, one or several, before its update systems.
+    ///
+    /// Sprites that these systems move or turn are drawn on their way, up to one fixed step late,
+    /// unless they [teleport](crate::SpriteMut::teleport). Draw on the canvas and move cameras in
+    /// update systems.
+    ///
+    /// # Errors
+    /// If shipyard cannot schedule it.
+    pub fn on_fixed<Views, Output>(
+        &mut self,
+        system: impl System<Views, Output>,
+    ) -> Result<(), Error> {
+        self.fixed.push(system.into_workload(), None, &self.world)
     }
 
     /// Adds a system that runs in every step, after those added before it.
@@ -76,7 +128,7 @@ impl Engine {
     /// # Errors
     /// If shipyard cannot schedule it.
     pub fn add_workload(&mut self, workload: Workload) -> Result<(), Error> {
-        self.update.push(workload, &self.world)
+        self.update.push(workload, None, &self.world)
     }
 
     /// One of the world's uniques, to read or change.
@@ -188,52 +240,79 @@ impl Engine {
         ids
     }
 
-    /// Runs the game's systems, their commands, and then the engine's stages, which leave a frame
-    /// for a backend to draw. A time that is negative or not finite counts as 0.
+    /// Makes one frame: runs the start-up systems, the fixed steps that are due, the update systems
+    /// and any switch of state, and then the engine's stages, which leave a frame for a backend to
+    /// draw. A time that is negative or not finite counts as 0.
     ///
     /// # Errors
     /// The first failure: of a system, which stops the later ones for this step; or of a sprite or
     /// shape with a stale handle, which is not drawn. The frame is complete all the same, and the
     /// game can go on.
     pub fn step(&mut self, seconds: f64) -> Result<(), Error> {
-        let ticks = Ticks::from_seconds(if seconds.is_finite() { seconds } else { 0.0 });
-        self.world.run(|mut pipeline: UniqueViewMut<Pipeline>, mut time: UniqueViewMut<Time>| {
-            pipeline.watch.lap();
-            pipeline.clock.0 += ticks.0;
-            let (delta, elapsed) = (ticks.seconds() as f32, pipeline.clock.seconds());
-            *time = Time { delta, elapsed, frame: time.frame + 1 };
-        });
+        let mut watch = Stopwatch::default();
+        let passed = self.advance_clock(seconds);
         self.unique::<Assets>().reload_changed();
         self.unique::<Canvas>().begin_step();
-        let played = self.update.run(&self.world);
+        let played = self.play(passed);
         self.unique::<Input>().end_step();
         self.unique::<ClipEvents>().0.clear();
         self.world.run(|mut pipeline: UniqueViewMut<Pipeline>| {
-            pipeline.stats.stages.game = pipeline.watch.lap();
+            pipeline.watch.lap();
+            pipeline.stats.stages.game = watch.lap();
         });
 
-        self.apply_commands()?;
-        let built = self.build_frame();
+        self.chores.settle(&self.world)?;
+        let switched = self.switch_states();
+        let built = self.run_stages();
         self.unique::<Canvas>().end_step();
         *self.unique::<Stats>() = self.unique::<Pipeline>().stats;
-        played.and(built)
+        played.and(switched).and(built)
     }
 
-    fn apply_commands(&mut self) -> Result<(), Error> {
-        let mut storages = self.world.borrow::<AllStoragesViewMut>()?;
-        std::mem::swap(&mut self.commands, &mut *storages.borrow::<Commands>()?);
-        self.commands.apply(&mut storages);
-        std::mem::swap(&mut self.commands, &mut *storages.borrow::<Commands>()?);
-        Ok(())
+    /// Returns the game time that passes.
+    fn advance_clock(&mut self, seconds: f64) -> Ticks {
+        let (mut pipeline, mut time) = (self.unique::<Pipeline>(), self.unique::<Time>());
+        let ticks = |of: f64| Ticks::from_seconds(if of.is_finite() { of } else { 0.0 });
+        let scale = if time.paused { 0.0 } else { f64::from(time.scale.max(0.0)) };
+        let passed = ticks(seconds * scale);
+        pipeline.clock.0 += passed.0;
+        (time.delta, time.elapsed) = (passed.seconds() as f32, pipeline.clock.seconds());
+        (time.real_delta, time.frame) = (ticks(seconds).seconds() as f32, time.frame + 1);
+        passed
     }
 
-    /// Runs the stages. Outside a step no time passes, and the frame catches up with any edits.
+    fn play(&mut self, passed: Ticks) -> Result<(), Error> {
+        while let Some(started) = self.start.run_first(&self.world) {
+            started.and(self.chores.settle(&self.world))?;
+        }
+        self.switch_states()?;
+        if FIXED_STEP.is_linked() {
+            let Self { world, machines, fixed, chores, .. } = self;
+            fixed.run(world, passed, machines, || chores.settle(world))?;
+        }
+        self.update.run(&self.world)
+    }
+
+    fn switch_states(&mut self) -> Result<(), Error> {
+        let Self { world, machines, chores, .. } = self;
+        let mut machines = machines.iter_mut().filter(|_| STATES.is_linked());
+        machines.try_for_each(|machine| machine.switch(world, || chores.settle(world)))
+    }
+
+    /// Has the frame catch up with any edits, outside a step. No time passes.
     pub(crate) fn build_frame(&mut self) -> Result<(), Error> {
+        if FAMILIES.is_linked() {
+            self.chores.orphans.despawn(&mut *self.world.borrow::<AllStoragesViewMut>()?);
+        }
+        self.run_stages()
+    }
+
+    fn run_stages(&mut self) -> Result<(), Error> {
         let (world, stages) = (&self.world, &self.stages);
         let busy_rows = world.run(|sprites: Sprites| {
             sprites.packs.all().iter().map(|pack| pack.dirty_chunks().len() * CHUNK).sum()
         });
-        parallel::enter(busy_rows, || stages.run_with_world(world)).map_err(system::failure)?;
+        parallel::enter(busy_rows, || stages.run_with_world(world)).map_err(schedule::failure)?;
         self.unique::<Pipeline>().error.take().map_or(Ok(()), Err)
     }
 

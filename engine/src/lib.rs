@@ -18,7 +18,7 @@ mod parallel;
 mod pipeline;
 mod platform;
 mod scene;
-mod system;
+mod schedule;
 mod tilemap;
 
 pub use asset::{
@@ -41,7 +41,8 @@ pub use scene::{
     Commands, Instances, Layer, LayerMask, Pen, Shape, Sprite, SpriteMut, SpriteRef, SpriteStorage,
     Sprites, SpritesMut,
 };
-pub use system::System;
+pub use scene::{Follow, Parent};
+pub use schedule::{During, State, System};
 pub use tilemap::{
     MapGroup, MapLayer, MapObject, ObjectShape, Properties, Property, Stagger, Tile, TileArt,
     TileGrid, TileKind, Tilemap,
@@ -65,6 +66,7 @@ pub mod prelude {
         Layer, LayerMask, MouseButton, Offscreen, Rect, Screen, Shape, Spatial, Sprite, Sprites,
         SpritesMut, Stats, Tile, TileGrid, Tilemap, Time, Window,
     };
+    pub use crate::{Follow, Parent, State};
 }
 
 /// Runs the examples of the manual.

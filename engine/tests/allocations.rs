@@ -96,8 +96,9 @@ fn allocations(sprites: usize, path: DrawPath) -> u64 {
     let mut spawner = Spawner { rng: fastrand::Rng::with_seed(1), clips };
     engine.spawn_all((0..sprites).map(|_| spawner.next()));
     let panel = Sprite::new(FrameId::WHITE).nine_slice(Vec2::splat(9.0)).layer(Layer::new(3));
-    engine.world.add_entity((panel, Drift));
-    engine.on_update(drift).unwrap();
+    let panel = engine.world.add_entity((panel, Drift));
+    engine.world.add_entity((spawner.next().0, Parent::new(panel)));
+    engine.on_fixed(drift).unwrap();
     engine.world.add_entity(map(spawner.clips[0]).unwrap());
     engine.on_update(wander).unwrap();
     engine.world.add_unique(spawner);

@@ -72,7 +72,8 @@ pub enum InputEvent {
 
 /// The state of the keyboard, mouse and touch screen. A unique in the world.
 ///
-/// A press or a release is seen by exactly one step, even if both fell between two steps.
+/// A press or a release is seen by exactly one update and by exactly one
+/// [fixed step](crate::Engine::on_fixed), even if both fell between two of them.
 #[derive(Clone, Debug, Default, Unique)]
 pub struct Input {
     keys: Switches,
@@ -81,6 +82,8 @@ pub struct Input {
     mouse_delta: Vec2,
     wheel: Vec2,
     touches: Vec<Touch>,
+    /// Those that the fixed steps have not been given yet.
+    log: Vec<InputEvent>,
 }
 
 /// A bit for each key or button.
@@ -161,6 +164,9 @@ impl Input {
 
     /// Records an event for the next step. A window calls this, and so can a test.
     pub fn apply(&mut self, event: InputEvent) {
+        if crate::linked::FIXED_STEP.is_linked() {
+            self.log.push(event);
+        }
         match event {
             InputEvent::KeyDown(key) => self.keys.press(1 << key as u32),
             InputEvent::KeyUp(key) => self.keys.release(1 << key as u32),
@@ -191,6 +197,12 @@ impl Input {
             }
             None => {}
         }
+    }
+
+    /// Gives the new events to the input that the fixed steps see.
+    pub(crate) fn pass_on(&mut self, fixed: &mut Self) {
+        self.log.drain(..).for_each(|event| fixed.apply(event));
+        fixed.log.clear();
     }
 
     /// Forgets what only one step may see.

@@ -11,7 +11,7 @@ use bytemuck::Pod;
 use shipyard::EntityId;
 
 use super::packs::Slot;
-use super::{Dirt, Field, Pack, Packs};
+use super::{Dirt, Field, Pack, PackId, Packs};
 
 /// One property of every sprite, to read. Joins like a shipyard view, and yields `&T`.
 #[derive(Clone, Copy)]
@@ -23,7 +23,7 @@ pub struct Column<'a, T> {
 impl<'a, T: Pod> Column<'a, T> {
     /// The value of one entity, if it has a sprite.
     pub fn get(self, entity: EntityId) -> Option<&'a T> {
-        let (pack, row) = self.packs.locate(entity)?;
+        let (pack, row) = self.packs.find(entity)?;
         Some(&pack.column(self.field)[row])
     }
 
@@ -52,7 +52,7 @@ impl<'a, T: Pod> ColumnMut<'a, T> {
 
     /// The value of one entity, if it has a sprite.
     pub fn get_mut(&mut self, entity: EntityId) -> Option<&mut T> {
-        let (pack, row) = self.column.packs.locate(entity)?;
+        let (pack, row) = self.column.packs.find(entity)?;
         // SAFETY: the row is in the pack, and `self` stays borrowed.
         unsafe { cells_mut(pack, self.column.field, row..row + 1) }.first_mut()
     }
@@ -132,8 +132,13 @@ impl RowMut<'_> {
 
 impl Packs {
     #[inline]
-    fn locate(&self, entity: EntityId) -> Option<(&Pack, usize)> {
-        Slot::find(&self.slots, entity).map(|slot| (self.get(slot.pack), slot.row as usize))
+    pub(crate) fn locate(&self, entity: EntityId) -> Option<(PackId, usize)> {
+        Slot::find(&self.slots, entity).map(|slot| (slot.pack, slot.row as usize))
+    }
+
+    #[inline]
+    fn find(&self, entity: EntityId) -> Option<(&Pack, usize)> {
+        self.locate(entity).map(|(pack, row)| (self.get(pack), row))
     }
 
     pub(crate) fn column<T>(&self, field: Field<T>) -> Column<'_, T> {
@@ -146,7 +151,7 @@ impl Packs {
 
     #[inline]
     pub(crate) fn row(&self, entity: EntityId) -> Option<Row<'_>> {
-        self.locate(entity).map(|(pack, row)| Row { pack, row })
+        self.find(entity).map(|(pack, row)| Row { pack, row })
     }
 
     #[inline]

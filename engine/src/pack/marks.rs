@@ -115,6 +115,10 @@ impl Marks {
         Dirt(self.chunks[chunk].load(Relaxed) & !WATCHED)
     }
 
+    pub fn is_watched(&self, chunk: usize) -> bool {
+        self.chunks[chunk].load(Relaxed) & WATCHED != 0
+    }
+
     pub fn all(&self) -> Dirt {
         Dirt(self.all.load(Relaxed))
     }

@@ -122,10 +122,10 @@ impl Packs {
     }
 
     /// Those whose tags lie in a range.
-    pub(crate) fn with_tags(&self, tags: Range<Tag>) -> impl Iterator<Item = &Pack> {
+    pub(crate) fn with_tags(&self, tags: Range<Tag>) -> impl Iterator<Item = (PackId, &Pack)> {
         let [start, end] =
             [tags.start, tags.end].map(|tag| self.by_tag.partition_point(|own| own.0 < tag));
-        self.by_tag[start..end].iter().map(|&(_, id)| self.get(id))
+        self.by_tag[start..end].iter().map(|&(_, id)| (id, self.get(id)))
     }
 
     /// The pack and row of the entity with this index, if there is one.

@@ -131,7 +131,7 @@ impl Pack {
     /// Brings [`Self::uses`] up to date, and returns [`Self::dirt`].
     pub(crate) fn note_use(&mut self) -> Dirt {
         let dirt = self.dirt();
-        self.used |= dirt.0;
+        self.used |= dirt.0 & (Dirt::ROWS.0 - 1);
         dirt
     }
 
@@ -144,6 +144,30 @@ impl Pack {
     pub(crate) fn set<T: Pod>(&mut self, field: Field<T>, row: usize, value: T) {
         self.columns[field.index()].as_mut_slice()[..self.len][row] = value;
         self.marks.mark(Dirt::of(field), row..row + 1);
+    }
+
+    /// Writes a cell and marks nothing, for a value that stands in for the length of a frame.
+    #[inline]
+    pub(crate) fn put<T: Pod>(&mut self, field: Field<T>, row: usize, value: T) {
+        if self.uses(field) || bytemuck::bytes_of(&value) != bytemuck::bytes_of(&T::zeroed()) {
+            self.claim(field);
+            self.columns[field.index()].as_mut_slice()[..self.len][row] = value;
+        }
+    }
+
+    /// Says that a column is written without marks.
+    pub(crate) fn claim<T>(&mut self, field: Field<T>) {
+        self.used |= Dirt::of(field).0;
+    }
+
+    /// The rows lie in one chunk.
+    pub(crate) fn mark(&self, dirt: Dirt, rows: Range<usize>) {
+        self.marks.mark(dirt, rows);
+    }
+
+    /// Exchanges two columns that are in use, and marks nothing.
+    pub(crate) fn swap<T>(&mut self, a: Field<T>, b: Field<T>) {
+        self.columns.swap(a.index(), b.index());
     }
 
     /// Writes the cells of the rows that were just pushed, unless they are zeros in a column of
@@ -349,5 +373,14 @@ impl<'a, A, B, C> ChunksMut<'a, A, B, C> {
 
     pub fn mark(&mut self, chunk: usize, dirt: Dirt) {
         self.marks.mark_chunk(dirt, self.first + chunk);
+    }
+
+    pub fn is_watched(&self, chunk: usize) -> bool {
+        self.marks.is_watched(self.first + chunk)
+    }
+
+    pub fn mark_row(&self, row: usize, dirt: Dirt) {
+        let row = self.first * CHUNK + row;
+        self.marks.mark(dirt, row..row + 1);
     }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
+use super::pose::Kin;
 use super::radix::{CULLED, float_key};
 use super::shapes::{Figure, Shaped};
 use crate::asset::{Assets, Look, Placement};
@@ -31,6 +32,7 @@ pub(super) struct Culler<'a> {
     pub pack: &'a Pack,
     pub assets: &'a Assets,
     pub order: Order,
+    pub kin: &'a Kin,
     pub views: &'a [Rect],
 }
 
@@ -38,6 +40,7 @@ impl Culler<'_> {
     /// No row reaches further than `radius` from its position.
     #[inline(always)]
     pub fn write_keys(&self, rows: Range<usize>, radius: f32, keys: &mut [u32]) {
+        let (first, members) = (rows.start, self.kin.among(rows.clone()));
         match self.order {
             Order::Spawn | Order::Grouped => self.keep_seen(rows, radius, keys, |_, _| 0),
             Order::Depth => self.keep_seen(rows, radius, keys, |_, depth| float_key(*depth)),
@@ -45,6 +48,10 @@ impl Culler<'_> {
                 self.keep_seen(rows, radius, keys, |y, _| y_key(y))
             }
             Order::Y => self.keep_seen(rows, radius, keys, deep_y_key),
+        }
+        for member in members {
+            let key = &mut keys[member.row as usize - first];
+            *key = if *key == CULLED { CULLED } else { self.key(member.anchor as usize) };
         }
     }
 
@@ -82,7 +89,7 @@ impl Culler<'_> {
         }
     }
 
-    /// The key of one row, seen or not.
+    /// The key of one row by itself, seen or not.
     #[inline]
     pub fn key(&self, row: usize) -> u32 {
         let depth = if self.pack.uses(DEPTH) { self.pack.column(DEPTH)[row] } else { 0.0 };

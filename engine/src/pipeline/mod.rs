@@ -10,6 +10,7 @@ mod cull;
 mod entries;
 mod fold;
 mod pass;
+mod pose;
 mod prepare;
 mod radix;
 mod runs;
@@ -50,10 +51,21 @@ pub(crate) fn workload() -> ScheduledWorkload {
         .with_system(prepare::prepare)
         .with_system(anim::anim)
         .with_system(spatial::index)
+        .with_system(pose::pose)
         .with_system(transform::transform)
         .with_system(sort::sort)
         .with_system(tiles::tiles)
-        .with_system(sync::sync);
+        .with_system(sync::sync)
+        .with_system(pose::rest);
+    stages.build().expect("the stages have no cycle").0
+}
+
+/// Brings the spatial index up to date between two fixed steps, and leaves the dirt for the frame.
+pub(crate) fn reindexing() -> ScheduledWorkload {
+    let stages = Workload::new("bowsprite")
+        .with_system(prepare::prepare)
+        .with_system(spatial::index)
+        .with_system(pose::put_back);
     stages.build().expect("the stages have no cycle").0
 }
 
@@ -66,6 +78,7 @@ pub(crate) struct Pipeline {
     pub lacks_instancing: bool,
     pub frame: Frame,
     pub stats: Stats,
+    pub poses: pose::Poses,
     pub watch: Stopwatch,
     /// The first failure of the step.
     pub error: Option<Error>,

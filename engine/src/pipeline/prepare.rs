@@ -1,6 +1,6 @@
 //! Brings the packs into order after the game's edits, and checks their handles.
 
-use shipyard::{UniqueView, UniqueViewMut};
+use shipyard::{UniqueView, UniqueViewMut, View};
 
 use super::summary::Summary;
 use super::{ChunkState, DrawPath, PackState, Pipeline, Settings};
@@ -10,22 +10,28 @@ use crate::error::{Error, error};
 use crate::pack::{CHUNK, Dirt, Move, Pack, PackId};
 use crate::parallel::{self, CHUNKS_IN_PIECE, PIECE};
 use crate::scene::fields::*;
-use crate::scene::{Alarm, Layer, Order, PackTag, SpriteStorage, SpritesMut};
+use crate::scene::{Alarm, Layer, Order, PackTag, Parent, SpriteStorage, SpritesMut};
 
 pub(super) fn prepare(
     mut sprites: SpritesMut,
     assets: UniqueView<Assets>,
     settings: UniqueView<Settings>,
+    parents: View<Parent>,
     mut pipeline: UniqueViewMut<Pipeline>,
 ) {
     let (sprites, pipeline) = (&mut *sprites, &mut *pipeline);
     let path = if pipeline.lacks_instancing { DrawPath::Vertices } else { settings.path };
-    pipeline.path_changed = std::mem::replace(&mut pipeline.path, path) != path;
+    pipeline.path_changed |= std::mem::replace(&mut pipeline.path, path) != path;
     let revision = assets.revision();
-    pipeline.revised = std::mem::replace(&mut pipeline.revision, revision) != revision;
+    pipeline.revised |= std::mem::replace(&mut pipeline.revision, revision) != revision;
 
     retag(sprites, &mut pipeline.moves);
     sprites.packs.tidy();
+    if crate::linked::FAMILIES.is_linked()
+        && let Err(error) = pipeline.poses.place_children(&mut sprites.packs, &parents)
+    {
+        sprites.error.get_or_insert(error);
+    }
     pipeline.packs.resize_with(sprites.packs.all().len(), PackState::default);
     for ((_, pack), state) in sprites.packs.iter_mut().zip(&mut pipeline.packs) {
         let dirt = pack.note_use();
@@ -50,7 +56,7 @@ pub(super) fn prepare(
             summarise(pack, state, &assets, false);
         }
     }
-    pipeline.error = sprites.error.take();
+    pipeline.error = pipeline.error.take().or(sprites.error.take());
     pipeline.stats.stages.prepare = pipeline.watch.lap();
 }
 

@@ -65,7 +65,7 @@ pub(super) trait Keyed: Copy + Send + Sync {
 
 pub(super) struct Input<'a> {
     pub keys: &'a [u32],
-    /// The rows to take, in ascending ranges of about equal length.
+    /// The rows to take, in the order that breaks ties, and in ranges of about equal length.
     pub rows: &'a [Range<usize>],
     /// Of the keys of those rows.
     pub span: Span,

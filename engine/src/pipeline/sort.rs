@@ -3,6 +3,7 @@
 use bytemuck::Pod;
 use shipyard::UniqueViewMut;
 
+use super::pose::Kin;
 use super::radix::{self, Input, Keyed};
 use super::shapes::positions_or_rows;
 use super::{PackState, Pipeline, Plan, retained};
@@ -12,19 +13,19 @@ use crate::scene::Sprites;
 use crate::scene::fields::*;
 
 pub(super) fn sort(sprites: Sprites, mut pipeline: UniqueViewMut<Pipeline>) {
-    let Pipeline { packs, scratch, .. } = &mut *pipeline;
-    for (pack, state) in sprites.packs.all().iter().zip(packs) {
+    let Pipeline { packs, scratch, poses, .. } = &mut *pipeline;
+    for (index, (pack, state)) in sprites.packs.all().iter().zip(packs).enumerate() {
         if state.plan == Plan::Records && state.outdated {
-            write_records(pack, state, scratch);
+            write_records(pack, poses.kin(index), state, scratch);
         }
     }
     pipeline.stats.stages.sort = pipeline.watch.lap();
 }
 
-fn write_records(pack: &Pack, state: &mut PackState, scratch: &mut Vec<u32>) {
+fn write_records(pack: &Pack, kin: &Kin, state: &mut PackState, scratch: &mut Vec<u32>) {
     (state.layout, state.tiles) = (Layout::holding(state.total.attributes), 0);
     if let Some(fold) = state.fold.as_mut().filter(|_| crate::linked::FOLDING.is_linked()) {
-        return fold.window.merge(pack, state.layout, &mut state.records);
+        return fold.window.merge(pack, kin, state.layout, &mut state.records);
     }
     let (mut memory, looks) = (std::mem::take(&mut state.positions_or_rows), pack.column(LOOK));
     let positions = match state.total.is_shaped() {

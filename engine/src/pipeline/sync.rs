@@ -261,7 +261,16 @@ impl Sources for FrameSources<'_> {
                 let state = &self.pipeline.packs[index as usize];
                 match part {
                     Part::Column(attribute) => {
-                        column(&self.packs.all()[index as usize], attribute).0
+                        let pack = &self.packs.all()[index as usize];
+                        match (attribute, self.pipeline.poses.stand_ins(index as usize)) {
+                            (Attribute::Position, [true, _]) => {
+                                bytemuck::cast_slice(pack.column(SHOWN_POSITION))
+                            }
+                            (Attribute::Rotation, [_, true]) => {
+                                bytemuck::cast_slice(pack.column(SHOWN_ROTATION))
+                            }
+                            _ => column(pack, attribute).0,
+                        }
                     }
                     Part::Records => state.record_bytes(),
                     Part::Quads if state.total.is_shaped() => {

@@ -32,7 +32,8 @@ pub(super) fn transform(
     settings: UniqueView<Settings>,
     mut pipeline: UniqueViewMut<Pipeline>,
 ) {
-    let Pipeline { packs, views, path, path_changed, revised, cells, entries, .. } = &mut *pipeline;
+    let Pipeline { packs, views, path, path_changed, revised, cells, entries, poses, .. } =
+        &mut *pipeline;
     cells.forget_edits();
     for (id, state) in sprites.packs.ids().zip(packs) {
         let pack = sprites.packs.get(id);
@@ -58,7 +59,8 @@ pub(super) fn transform(
         let covered = state.plan == Plan::Records
             && views.iter().all(|view| state.culled_to.iter().any(|area| area.holds(*view)));
         let rests = !changed && state.plan != Plan::Nothing;
-        let culler = Culler { pack, assets: &assets, order: layer.order, views };
+        let kin = poses.kin(id.index());
+        let culler = Culler { pack, assets: &assets, order: layer.order, kin, views };
         if settings.folding && Fold::pays(&state.total, state.fold.is_some()) {
             let anew = state.fold.is_none() || *revised;
             let fold = state.fold.get_or_insert_default();
@@ -82,6 +84,7 @@ pub(super) fn transform(
             Plan::Nothing
         } else if sorted
             || state.total.is_shaped()
+            || !kin.is_empty()
             || *path == DrawPath::Vertices
             || rests && covered
         {
@@ -97,7 +100,7 @@ pub(super) fn transform(
             if rests {
                 widen(views, pack.len());
             }
-            cull(state, &Culler { pack, assets: &assets, order: layer.order, views });
+            cull(state, &Culler { pack, assets: &assets, order: layer.order, kin, views });
         }
         if was_folded {
             (0..state.chunks.len()).for_each(|chunk| sprites.packs.get_mut(id).watch(chunk, false));
@@ -178,10 +181,15 @@ fn cull(state: &mut PackState, culler: &Culler) {
         }
     });
     state.span = state.chunks.iter().fold(Span::default(), |all, chunk| all.union(chunk.span));
-    let seen = (0..state.chunks.len()).filter(|&chunk| state.chunks[chunk].span.count > 0);
     state.seen.clear();
     state.seen.reserve(state.chunks.capacity());
-    state.seen.extend(seen.map(|chunk| pack.rows_of(chunk)));
+    let chunks = (0..state.chunks.len()).map(|chunk| pack.rows_of(chunk));
+    let is_seen = |row: usize| state.chunks[row / CHUNK].span.count > 0;
+    if culler.kin.is_empty() {
+        state.seen.extend(chunks.filter(|rows| is_seen(rows.start)));
+    } else {
+        culler.kin.arrange(chunks, is_seen, &mut state.seen);
+    }
     state.culled_to.clear();
     let complete = state.span.count == state.total.shown;
     state.culled_to.extend_from_slice(if complete { &[Rect::EVERYTHING] } else { views });

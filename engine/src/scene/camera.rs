@@ -3,7 +3,8 @@
 use glam::{Mat2, Vec2};
 use shipyard::Unique;
 
-use super::LayerMask;
+use super::rig::Shake;
+use super::{Follow, Layer, LayerMask};
 use crate::error::{Error, error};
 use crate::input::Screen;
 use crate::math::{PixelRect, Rect};
@@ -22,13 +23,19 @@ pub struct Camera {
     pub viewport: Rect,
     /// The layers that it shows.
     pub layers: LayerMask,
+    /// Moves it with a sprite, after the game's systems.
+    pub follow: Option<Follow>,
+    /// The part of the world that its view stays in. A larger view is centred on it.
+    pub bounds: Option<Rect>,
+    pub(super) shake: Shake,
 }
 
 impl Default for Camera {
     /// All the layers on the whole screen, with (0, 0) at the centre.
     fn default() -> Self {
         let (viewport, layers) = (Rect::new(0.0, 0.0, 1.0, 1.0), LayerMask::default());
-        Self { position: Vec2::ZERO, zoom: 1.0, rotation: 0.0, viewport, layers }
+        let (position, follow, bounds, shake) = Default::default();
+        Self { position, zoom: 1.0, rotation: 0.0, viewport, layers, follow, bounds, shake }
     }
 }
 
@@ -151,6 +158,15 @@ impl Cameras {
     /// All of them, in painting order.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Camera> {
         std::iter::once(&self.main).chain(self.others.iter().map(|(_, camera)| camera))
+    }
+
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Camera> {
+        std::iter::once(&mut self.main).chain(self.others.iter_mut().map(|(_, camera)| camera))
+    }
+
+    /// Whether the sprites of a layer are drawn on whole units.
+    pub(crate) fn snaps(&self, _layer: Layer) -> bool {
+        false
     }
 
     fn find(&self, id: CameraId) -> Result<usize, Error> {

@@ -25,9 +25,19 @@ pub const ALARM: Field<Alarm> = Field::new(10);
 pub const NEXT_LAYER: Field<u32> = Field::new(11);
 /// Counts only where the look says so.
 pub const SHAPE: Field<ShapeBits> = Field::new(12);
+/// Stand-ins for the position and the rotation as they are drawn, and what the latest fixed step
+/// added to each. See `pipeline/pose/motion.rs`.
+pub const SHOWN_POSITION: Field<Vec2> = Field::new(16);
+pub const SHOWN_ROTATION: Field<f32> = Field::new(17);
+pub const TRAVEL: Field<Vec2> = Field::new(18);
+pub const SPIN: Field<f32> = Field::new(19);
 
 pub const SCHEMA: &[(usize, usize)] = &[
     POSITION.shape(),
+    SHOWN_POSITION.shape(),
+    SHOWN_ROTATION.shape(),
+    TRAVEL.shape(),
+    SPIN.shape(),
     LOOK.shape(),
     ATLAS.shape(),
     SCALE.shape(),

@@ -225,6 +225,17 @@ impl SpriteMut<'_> {
         self.row.set(POSITION, position);
     }
 
+    /// Moves the pivot to a place at once: the sprite is not drawn on its way there, or to the
+    /// rotation that it has now, between [fixed steps](crate::Engine::on_fixed).
+    #[inline]
+    pub fn teleport(&mut self, position: Vec2) {
+        self.set_position(position);
+        self.row.set(SHOWN_POSITION, position);
+        self.row.set(SHOWN_ROTATION, self.rotation());
+        self.row.set(TRAVEL, Vec2::ZERO);
+        self.row.set(SPIN, 0.0);
+    }
+
     /// Moves it by an offset.
     #[inline]
     pub fn translate(&mut self, offset: Vec2) {
@@ -365,7 +376,6 @@ impl SpriteMut<'_> {
     }
 
     pub(super) fn replace(&mut self, sprite: &Sprite) {
-        self.row.set(POSITION, sprite.position);
         self.row.set(LOOK, sprite.look);
         self.row.set(ATLAS, sprite.atlas.into());
         self.row.set(SCALE, sprite.scale);
@@ -378,6 +388,7 @@ impl SpriteMut<'_> {
         self.row.set(CURSOR, sprite.cursor.rebased(Sprite::CLOCK, self.clock));
         self.row.set(ALARM, Alarm::for_new(sprite.cursor));
         self.set_layer(sprite.layer);
+        self.teleport(sprite.position);
     }
 
     #[inline]

@@ -23,6 +23,8 @@ pub struct SpriteStorage {
     pub(crate) clock: Ticks,
     /// The first failure since the last step, for that step to report.
     pub(crate) error: Option<Error>,
+    /// The game has fixed steps, between which sprites are interpolated.
+    pub(crate) is_smooth: bool,
     /// Empty between batches of spawns, which use its memory.
     pub(super) arrivals: Vec<(EntityId, Sprite)>,
 }
@@ -68,7 +70,8 @@ macro_rules! columns {
 
 impl SpriteStorage {
     pub(crate) fn new() -> Self {
-        Self { packs: Packs::new(SCHEMA), clock: Ticks(0.0), error: None, arrivals: Vec::new() }
+        let (packs, clock) = (Packs::new(SCHEMA), Ticks(0.0));
+        Self { packs, clock, error: None, is_smooth: false, arrivals: Vec::new() }
     }
 
     columns! {
@@ -188,6 +191,12 @@ impl SpriteStorage {
         let pack = pushed.ok_or_else(|| full(first.layer, run.len()))?;
         let new = run.iter().map(|(_, sprite)| sprite);
         pack.init(POSITION, new.clone().map(|sprite| sprite.position));
+        if self.is_smooth && crate::linked::FIXED_STEP.is_linked() {
+            pack.init(SHOWN_POSITION, new.clone().map(|sprite| sprite.position));
+            pack.init(SHOWN_ROTATION, new.clone().map(|sprite| sprite.rotation));
+            pack.init(TRAVEL, new.clone().map(|_| Vec2::ZERO));
+            pack.init(SPIN, new.clone().map(|_| 0.0));
+        }
         pack.init(LOOK, new.clone().map(|sprite| sprite.look));
         pack.init(ATLAS, new.clone().map(|sprite| sprite.atlas.into()));
         pack.init(SCALE, new.clone().map(|sprite| sprite.scale));

@@ -7,18 +7,21 @@ mod canvas;
 #[cfg(feature = "all-formats")]
 mod corpus;
 mod costs;
+mod families;
 mod faults;
 mod folding;
 mod laws;
 mod map_costs;
 mod maps;
 mod packs;
+mod poses;
 mod random;
 mod rig;
 mod shapes;
 mod spatial;
 mod stages;
 mod systems;
+mod time;
 
 // The table of the corpus is shared with the library's own tests, and names these from the root.
 #[cfg(feature = "all-formats")]

@@ -44,6 +44,7 @@ pub(super) struct Fold {
 enum Unfit {
     Hidden,
     Animated,
+    Related,
     NotFinite,
 }
 
@@ -55,6 +56,9 @@ fn examine(culler: &Culler, row: usize) -> Result<Rect, Unfit> {
     }
     if pack.uses(CURSOR) && pack.column(CURSOR)[row].clip().is_some() {
         return Err(Unfit::Animated);
+    }
+    if !culler.kin.among(row..row + 1).is_empty() {
+        return Err(Unfit::Related);
     }
     let bounds = culler.bounds(row, look);
     let finite = bounds.size().is_finite() && pack.column(POSITION)[row].is_finite();

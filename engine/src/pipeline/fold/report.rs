@@ -32,6 +32,8 @@ pub struct FoldReport {
     pub hidden: usize,
     /// Left alone because they have a clip.
     pub animated: usize,
+    /// Left alone because they have a parent or children.
+    pub related: usize,
     /// Left alone because one of their numbers is not finite.
     pub not_finite: usize,
     /// Left alone because most of their layer is not static, which makes one pass over it faster.
@@ -44,13 +46,14 @@ impl Pipeline {
     /// The packs are as the stages left them.
     pub fn fold_report(&self, packs: &Packs, assets: &Assets, folding: bool) -> FoldReport {
         let (mut report, mut chunks) = (FoldReport::default(), BTreeSet::new());
-        for (pack, state) in packs.all().iter().zip(&self.packs) {
+        for (index, (pack, state)) in packs.all().iter().zip(&self.packs).enumerate() {
             let order = PackTag(pack.tag()).layer().order;
-            let culler = Culler { pack, assets, order, views: &[] };
+            let culler = Culler { pack, assets, order, kin: self.poses.kin(index), views: &[] };
             for row in (0..pack.len()).filter(|&row| pack.column(LOOK)[row].has(Look::STATIC)) {
                 *match examine(&culler, row) {
                     Err(Unfit::Hidden) => &mut report.hidden,
                     Err(Unfit::Animated) => &mut report.animated,
+                    Err(Unfit::Related) => &mut report.related,
                     Err(Unfit::NotFinite) => &mut report.not_finite,
                     Ok(_) if !folding => &mut report.switched_off,
                     Ok(_) if state.fold.is_none() => &mut report.outnumbered,
@@ -81,6 +84,7 @@ impl std::fmt::Display for FoldReport {
         let left = [
             (self.hidden, "hidden or empty"),
             (self.animated, "animated"),
+            (self.related, "with a parent or children"),
             (self.not_finite, "not finite"),
             (self.outnumbered, "outnumbered in their layer"),
             (self.switched_off, "with folding off"),

@@ -9,6 +9,7 @@ use crate::math::Rect;
 use crate::pack::{CHUNK, Pack, PackId, Packs, bits_of, rows_in};
 use crate::pipeline::cull::Culler;
 use crate::pipeline::entries::{Entry, SortScratch};
+use crate::pipeline::pose::Kin;
 use crate::pipeline::radix::CULLED;
 use crate::pipeline::transform::{SMALL, within_range};
 use crate::pipeline::{ChunkState, retained};
@@ -43,7 +44,7 @@ impl Window {
     }
 
     /// Writes the records of all its sprites, in painting order.
-    pub fn merge(&mut self, pack: &Pack, layout: Layout, merged: &mut Vec<u32>) {
+    pub fn merge(&mut self, pack: &Pack, kin: &Kin, layout: Layout, merged: &mut Vec<u32>) {
         let words = layout.stride() / 4;
         let records = retained(&mut self.records, self.folded.len() * words);
         if self.layout.replace(layout) != Some(layout) {
@@ -55,7 +56,8 @@ impl Window {
         let mut merged = retained(merged, (self.folded.len() + self.loose.len()) * words);
         let mut done = 0;
         for &entry in &self.loose {
-            let before = self.folded[done..].iter().take_while(|own| **own < entry).count();
+            let place = Entry { index: kin.place(entry.index)[0], ..entry };
+            let before = self.folded[done..].iter().take_while(|own| **own < place).count();
             let (run, own);
             (run, merged) = merged.split_at_mut(before * words);
             (own, merged) = merged.split_at_mut(words);
@@ -193,6 +195,9 @@ impl Fold {
                     rows_in(word, bits).map(|row| Entry { key: keys[row % 64], index: row as u32 });
                 loose.extend(entries.filter(|entry| entry.key != CULLED));
             }
+        }
+        if !culler.kin.is_empty() {
+            loose.sort_unstable_by_key(|entry| culler.kin.place(entry.index));
         }
         scratch.sort(loose);
     }

@@ -155,7 +155,7 @@ fn collect(
             position,
             bounds,
             entity: packs.entity(entities[row]),
-            key: culler.key(row),
+            key: culler.key(culler.kin.place(row as u32)[0] as usize),
             row: row as u32,
         }
     }));

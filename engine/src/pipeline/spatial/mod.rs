@@ -13,12 +13,14 @@ use self::grid::Item;
 use self::index::Index;
 use super::Pipeline;
 use super::cull::Culler;
+use super::pose::Member;
 use crate::asset::Assets;
 use crate::error::{Error, error};
 use crate::linked::SPATIAL;
-use crate::scene::{Layer, PackTag, SpriteStorage, Sprites};
+use crate::scene::{Layer, PackTag, Sprite, SpriteStorage, Sprites};
 
-/// Finds sprites by place, as they were when the last frame was made. A unique in the world.
+/// Finds sprites by place, as they were when the last frame was made, or in a fixed system as they
+/// were when its step began. A unique in the world.
 ///
 /// It knows only the layers that it has been told to [track](Spatial::track), and the others cost
 /// nothing. Queries take `&self`, so a [parallel join](crate::Join) can make them.
@@ -79,6 +81,10 @@ impl Spatial {
         self.layers.iter().rev().find_map(|layer| layer.pick(place, alpha, sprites, assets))
     }
 
+    pub(crate) fn is_tracking(&self) -> bool {
+        !self.layers.is_empty()
+    }
+
     fn find(&self, layer: Layer) -> Result<usize, usize> {
         self.layers.binary_search_by_key(&layer, |index| index.layer)
     }
@@ -95,6 +101,21 @@ struct PackIndex {
     tag: PackTag,
     registered: u64,
     index: Index,
+    /// The parents and children by their rows, with their sprites as the world has them.
+    kin: Vec<(Member, Sprite)>,
+}
+
+impl PackIndex {
+    fn relative(&self, item: &Item) -> Option<&(Member, Sprite)> {
+        let found = self.kin.binary_search_by_key(&item.row, |(member, _)| member.row);
+        found.ok().map(|at| &self.kin[at])
+    }
+
+    /// Ascends in painting order.
+    fn order(&self, item: &Item) -> [u32; 3] {
+        let relative = self.relative(item);
+        relative.map_or([item.key, item.row, 0], |(own, _)| [item.key, own.anchor, own.rank])
+    }
 }
 
 pub(super) fn index(
@@ -108,14 +129,25 @@ pub(super) fn index(
     }
     let Spatial { layers, scratch } = &mut *spatial;
     for LayerIndex { layer, packs } in layers.iter_mut() {
-        for pack in sprites.packs.with_tags(PackTag::all_of(*layer)) {
+        for (id, pack) in sprites.packs.with_tags(PackTag::all_of(*layer)) {
             let tag = PackTag(pack.tag());
             let known = packs.iter().position(|own| own.tag == tag);
             if known.is_none() {
-                packs.push(PackIndex { tag, registered: 0, index: Index::default() });
+                packs.push(PackIndex {
+                    tag,
+                    registered: 0,
+                    index: Index::default(),
+                    kin: Vec::new(),
+                });
             }
             let at = known.unwrap_or(packs.len() - 1);
-            let culler = Culler { pack, assets: &assets, order: layer.order, views: &[] };
+            let kin = pipeline.poses.kin(id.index());
+            let culler = Culler { pack, assets: &assets, order: layer.order, kin, views: &[] };
+            packs[at].kin.clear();
+            packs[at].kin.extend(kin.among(0..pack.len()).iter().filter_map(|&member| {
+                let entity = sprites.packs.entity(pack.entities()[member.row as usize]);
+                Some((member, sprites.get(entity).ok()?.to_sprite()))
+            }));
             packs[at].registered = assets.order_of_slot(tag.atlas_slot());
             packs[at].index.update(
                 &sprites.packs,

@@ -14,19 +14,15 @@ use crate::scene::{Layer, SpriteStorage};
 pub struct Found {
     /// Whose sprite.
     pub entity: EntityId,
-    /// Where its pivot was.
+    /// Where its pivot was in the world.
     pub position: Vec2,
-    /// The pack, the key and the row.
-    order: [u32; 3],
+    /// The pack and the place in it, while a list is sorted.
+    order: (u32, [u32; 3]),
 }
 
 impl Found {
-    fn new(pack: usize, item: &Item) -> Self {
-        Self {
-            entity: item.entity,
-            position: item.position,
-            order: [pack as u32, item.key, item.row],
-        }
+    fn new(item: &Item) -> Self {
+        Self { entity: item.entity, position: item.position, order: Default::default() }
     }
 }
 
@@ -55,20 +51,22 @@ impl LayerIndex {
 
     fn list(&self, area: Rect, found: &mut Vec<Found>, keeps: impl Fn(Rect) -> bool) {
         found.clear();
-        for (pack, own) in self.packs.iter().enumerate() {
+        for (pack, own) in (0..).zip(&self.packs) {
             own.index.search(area, |item| {
-                found.extend(keeps(item.bounds).then(|| Found::new(pack, item)))
+                let placed = || Found { order: (pack, own.order(item)), ..Found::new(item) };
+                found.extend(keeps(item.bounds).then(placed));
             });
         }
         found.sort_unstable_by_key(|found| found.order);
+        found.iter_mut().for_each(|found| found.order = Default::default());
     }
 
     /// Up to `N` sprites whose positions are within `radius` of a place, nearest first. A sprite
     /// that asks from its own position is among them. It allocates nothing.
     pub fn nearest<const N: usize>(&self, place: Vec2, radius: f32) -> impl Iterator<Item = Found> {
-        let mut best = [(f32::INFINITY, None::<(usize, &Item)>); N];
+        let mut best = [(f32::INFINITY, None::<&Item>); N];
         let asked = N > 0 && radius >= 0.0 && place.is_finite();
-        for (pack, own) in self.packs.iter().enumerate().filter(|_| asked) {
+        for own in self.packs.iter().filter(|_| asked) {
             for (grid, settled) in own.index.grids() {
                 let limit = best[N - 1].0.min(radius * radius);
                 let counts = |i: usize| !settled || own.index.stands(&grid.items[i]);
@@ -77,11 +75,11 @@ impl LayerIndex {
                         best.iter().position(|(own, found)| *own > distance || found.is_none());
                     let Some(at) = at else { break };
                     best.copy_within(at..N - 1, at + 1);
-                    best[at] = (distance, Some((pack, &grid.items[i])));
+                    best[at] = (distance, Some(&grid.items[i]));
                 }
             }
         }
-        best.into_iter().map_while(|(_, found)| found.map(|(pack, item)| Found::new(pack, item)))
+        best.into_iter().map_while(|(_, found)| found.map(Found::new))
     }
 
     /// [`Spatial::pick`](super::Spatial::pick), in this layer alone.
@@ -97,9 +95,10 @@ impl LayerIndex {
             own.index.search(Rect { min: place, max: place }, |item| {
                 let is_hit = || {
                     let sprite = sprites.get(item.entity).ok()?.to_sprite();
+                    let sprite = own.relative(item).map_or(sprite, |(_, placed)| *placed);
                     hit::alpha_at(&sprite, assets, place).filter(|own| *own >= alpha)
                 };
-                let above = top.is_none_or(|top| (item.key, item.row) > (top.key, top.row));
+                let above = top.is_none_or(|top| own.order(item) > own.order(&top));
                 if above && sprites.contains(item.entity) && is_hit().is_some() {
                     top = Some(*item);
                 }

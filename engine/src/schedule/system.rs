@@ -33,22 +33,35 @@ where
     }
 }
 
+pub(super) type Condition = Box<dyn Fn(&World) -> bool + Send + Sync>;
+
 /// Workloads that run in order. Each system is one, since two closures of one type in a workload
 /// would both run the first one's captures.
 #[derive(Default)]
-pub(crate) struct Schedule(Vec<ScheduledWorkload>);
+pub(crate) struct Schedule(Vec<(ScheduledWorkload, Option<Condition>)>);
 
 impl Schedule {
-    pub fn push(&mut self, workload: Workload, world: &World) -> Result<(), Error> {
+    pub fn push(
+        &mut self,
+        workload: Workload,
+        condition: Option<Condition>,
+        world: &World,
+    ) -> Result<(), Error> {
         let (workload, _) = workload.build().map_err(|error| error!(System, "{error}"))?;
         workload.apply_tracking(world)?;
-        self.0.push(workload);
+        self.0.push((workload, condition));
         Ok(())
     }
 
     /// Stops at the first that fails.
     pub fn run(&self, world: &World) -> Result<(), Error> {
-        self.0.iter().try_for_each(|workload| workload.run_with_world(world)).map_err(failure)
+        let mut due = self.0.iter().filter(|(_, when)| when.as_ref().is_none_or(|it| it(world)));
+        due.try_for_each(|(workload, _)| workload.run_with_world(world)).map_err(failure)
+    }
+
+    /// Runs the first and forgets it. `None` if there is none.
+    pub fn run_first(&mut self, world: &World) -> Option<Result<(), Error>> {
+        (!self.0.is_empty()).then(|| self.0.remove(0).0.run_with_world(world).map_err(failure))
     }
 }
 
