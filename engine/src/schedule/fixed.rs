@@ -55,7 +55,10 @@ impl Fixed {
         if self.reindex.is_none() {
             return Ok(());
         }
-        self.events.0.extend(world.borrow::<UniqueView<ClipEvents>>()?.iter());
+        world.run(|events: UniqueView<ClipEvents>| {
+            self.events.0.reserve(events.0.capacity().saturating_sub(self.events.0.len()));
+            self.events.0.extend(events.iter());
+        });
         let step = Ticks::from_seconds(frame.fixed_step);
         if step.0 == 0.0 || !frame.fixed_step.is_finite() {
             let step = frame.fixed_step;
