@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use shipyard::scheduler::ScheduledWorkload;
 use shipyard::sparse_set::TupleAddComponent;
 use shipyard::{AllStoragesViewMut, EntityId, Unique, UniqueView, UniqueViewMut, Workload, World};
 
@@ -13,7 +12,7 @@ use crate::input::{Input, Screen, Stopwatch, Time};
 use crate::linked::{FAMILIES, FIXED_STEP, STATES};
 use crate::pack::{CHUNK, Dirt};
 use crate::parallel;
-use crate::pipeline::{self, FoldReport, FrameSources, Pipeline, Settings, Spatial};
+use crate::pipeline::{FoldReport, FrameSources, Pipeline, Settings, Spatial, Stages};
 use crate::scene::{
     self, Cameras, Canvas, ClipEvents, CommandQueue, Commands, Orphans, Sprites, SpritesMut,
 };
@@ -32,7 +31,7 @@ pub struct Engine {
     pub(crate) machines: Vec<Machine>,
     pub(crate) fixed: Fixed,
     pub(crate) update: Schedule,
-    stages: ScheduledWorkload,
+    stages: Stages,
     chores: Chores,
 }
 
@@ -80,8 +79,8 @@ impl Engine {
         world.add_unique(Stats::default());
         world.add_unique(Time::default());
         world.add_unique(Pipeline::default());
-        let (start, machines, fixed, update, chores) = Default::default();
-        Self { world, start, machines, fixed, update, stages: pipeline::workload(), chores }
+        let (start, machines, fixed, update, stages, chores) = Default::default();
+        Self { world, start, machines, fixed, update, stages, chores }
     }
 
     /// Adds a system that runs once, at the start of the next step. Its commands are carried out
@@ -308,7 +307,7 @@ impl Engine {
     }
 
     fn run_stages(&mut self) -> Result<(), Error> {
-        let (world, stages) = (&self.world, &self.stages);
+        let (world, stages) = (&self.world, self.stages.workload());
         let busy_rows = world.run(|sprites: Sprites| {
             sprites.packs.all().iter().map(|pack| pack.dirty_chunks().len() * CHUNK).sum()
         });

@@ -11,6 +11,7 @@ pub(crate) static FAMILIES: Feature = Feature::new();
 /// With the snapping of sprites for a pixel camera, which shares its code.
 pub(crate) static FIXED_STEP: Feature = Feature::new();
 pub(crate) static FOLDING: Feature = Feature::new();
+pub(crate) static MIPMAPS: Feature = Feature::new();
 pub(crate) static SHAPES: Feature = Feature::new();
 pub(crate) static SPATIAL: Feature = Feature::new();
 pub(crate) static STATES: Feature = Feature::new();

@@ -61,6 +61,7 @@ impl Assets {
 
     /// Sets the filter of the atlases added from now on that name none. It starts as linear.
     pub fn set_default_filter(&mut self, filter: Filter) {
+        filter.link();
         self.default_filter = filter;
     }
 

@@ -51,6 +51,16 @@ pub enum Filter {
     Mipmapped,
 }
 
+impl Filter {
+    /// Call it wherever a filter, or a sheet's room for mipmaps, comes in from a game or a file.
+    #[inline(always)]
+    pub(super) fn link(self) {
+        if self == Self::Mipmapped {
+            crate::linked::MIPMAPS.link();
+        }
+    }
+}
+
 impl Atlas {
     /// The most frames in one atlas.
     pub const MAX_FRAMES: usize = 1 << 20;
@@ -119,6 +129,7 @@ impl Atlas {
 
     /// Overrides the sheet's filter and [the default one](crate::Assets::set_default_filter).
     pub fn filter(mut self, filter: Filter) -> Self {
+        filter.link();
         self.filter = Some(filter);
         self.after(Step::Filter(filter))
     }

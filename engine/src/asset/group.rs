@@ -13,6 +13,7 @@ use super::{
     Timeline,
 };
 use crate::error::Error;
+use crate::linked::MIPMAPS;
 
 /// A registered atlas. A name keeps its table index, or its timeline, through every reload.
 #[derive(Default)]
@@ -125,7 +126,8 @@ impl Assets {
             (None, Filter::Linear) if atlas.mip_levels > 0 => Filter::Mipmapped,
             (own, default) => own.unwrap_or(default),
         };
-        let levels = if filter == Filter::Mipmapped { atlas.align_for_mips()? } else { 0 };
+        let has_mips = MIPMAPS.is_linked() && filter == Filter::Mipmapped;
+        let levels = if has_mips { atlas.align_for_mips()? } else { 0 };
         let cuts = atlas.slices.iter().filter_map(|slice| slice.cut(&atlas.regions, levels));
         let (cutouts, cutout_levels): (Vec<_>, Vec<_>) = cuts.unzip();
         let count_new = |names: &Names, regions: &[Region]| {

@@ -42,22 +42,38 @@ use crate::asset::Ticks;
 use crate::error::Error;
 use crate::frame::{Attributes, Frame, Layout, Quad, Stats};
 use crate::input::Stopwatch;
+use crate::linked::{SPATIAL, TILEMAPS};
 use crate::math::Rect;
 use crate::pack::PackId;
 use crate::scene::{Alarm, ClipEvent};
 
-pub(crate) fn workload() -> ScheduledWorkload {
-    let stages = Workload::new("bowsprite")
-        .with_system(prepare::prepare)
-        .with_system(anim::anim)
-        .with_system(spatial::index)
-        .with_system(pose::pose)
-        .with_system(transform::transform)
-        .with_system(sort::sort)
-        .with_system(tiles::tiles)
-        .with_system(sync::sync)
-        .with_system(pose::rest);
-    stages.build().expect("the stages have no cycle").0
+/// The engine's workload. It leaves out the stages that are not [linked](crate::linked), and is
+/// built again when one comes into use.
+#[derive(Default)]
+pub(crate) struct Stages(Option<([bool; 2], ScheduledWorkload)>);
+
+impl Stages {
+    pub fn workload(&mut self) -> &ScheduledWorkload {
+        let linked = [SPATIAL.is_linked(), TILEMAPS.is_linked()];
+        self.0.take_if(|(built_for, _)| *built_for != linked);
+        &self.0.get_or_insert_with(|| (linked, Self::build())).1
+    }
+
+    #[cold]
+    fn build() -> ScheduledWorkload {
+        let mut stages = Workload::new("bowsprite");
+        stages = stages.with_system(prepare::prepare).with_system(anim::anim);
+        if SPATIAL.is_linked() {
+            stages = stages.with_system(spatial::index);
+        }
+        stages = stages.with_system(pose::pose);
+        stages = stages.with_system(transform::transform).with_system(sort::sort);
+        if TILEMAPS.is_linked() {
+            stages = stages.with_system(tiles::tiles);
+        }
+        stages = stages.with_system(sync::sync).with_system(pose::rest);
+        stages.build().expect("the stages have no cycle").0
+    }
 }
 
 /// Brings the spatial index up to date between two fixed steps, and leaves the dirt for the frame.

@@ -90,6 +90,7 @@ pub(super) fn read(loader: &mut Loader, path: &Path, text: &str) -> Result<Atlas
     }
     let Document { width, height, mip_levels, pages, entries, clips, .. } = json::parse(text)?;
     let mut sheet = Sheet::new(Atlas::empty());
+    crate::asset::Filter::Mipmapped.link();
     sheet.atlas.mip_levels = mip_levels.unwrap_or_default().0;
     Packer::check_mip_levels(sheet.atlas.mip_levels)?;
 

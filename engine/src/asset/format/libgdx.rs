@@ -44,6 +44,7 @@ pub(super) fn read(loader: &mut Loader, path: &Path, text: &str) -> Result<Atlas
     let pages = parse(text)?;
     let (mut sheet, paging) = (Sheet::new(Atlas::empty()), Paging::of(pages.len()));
     sheet.atlas.filter = pages.first().and_then(|page| page.filter);
+    Filter::Mipmapped.link();
     for page in pages {
         let image = loader.page(path, Some(page.image), paging).map_err(at_line(page.line))?;
         warn_of_size(path, page.size, &image);

@@ -144,6 +144,7 @@ impl Packer {
             piece.paint(&mut pages[page], layout.pages[page].x, cell, padding);
             areas[i] = PixelRect::new(x + padding, y + padding, piece.size.x, piece.size.y);
         }
+        super::Filter::Mipmapped.link();
         let mut atlas = Atlas { mip_levels: self.mip_levels, recipe: None, ..Atlas::empty() };
         for (pixels, size) in pages.into_iter().zip(&layout.pages) {
             let image = Image::from_pixels(size.x, size.y, pixels)?;

@@ -9,8 +9,9 @@ use glam::{IVec2, Vec2};
 use shipyard::EntityId;
 
 use crate::math::Rect;
+use crate::parallel;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Item {
     pub position: Vec2,
     pub bounds: Rect,
@@ -21,6 +22,9 @@ pub(super) struct Item {
 }
 
 impl Item {
+    /// What making or moving one costs, in rows of a light pass.
+    pub const WEIGHT: usize = 4;
+
     /// How far its bounds reach from its position, along an axis.
     pub fn reach(&self) -> f32 {
         (self.bounds.max - self.position).max(self.position - self.bounds.min).max_element()
@@ -31,7 +35,7 @@ impl Item {
 pub(super) struct Grid {
     /// Cell by cell. The positions are apart too, so that a search for neighbours reads less.
     pub items: Vec<Item>,
-    positions: Vec<Vec2>,
+    pub positions: Vec<Vec2>,
     /// Where each cell's items start, and then the end.
     starts: Vec<u32>,
     /// Powers of two.
@@ -42,46 +46,60 @@ pub(super) struct Grid {
     pub reach: f32,
 }
 
+/// Scratch for [`Grid::build`].
+#[derive(Default)]
+pub(super) struct Sorting {
+    cells: Vec<u32>,
+    order: Vec<u32>,
+}
+
 /// The items in a cell where the crowd is of average density.
 const ITEMS_IN_CELL: f32 = 3.0;
 
 impl Grid {
-    /// The positions are finite.
-    pub fn build(&mut self, items: impl Iterator<Item = Item> + Clone) {
-        self.positions.clear();
-        self.reach = 0.0;
-        for item in items.clone() {
-            self.positions.push(item.position);
-            self.reach = self.reach.max(item.reach());
+    /// Takes the `members` of `items`, whose positions are finite.
+    pub fn build(&mut self, items: &[Item], members: &[u32], sorting: &mut Sorting) {
+        self.items.resize(members.len(), Item::default());
+        self.positions.resize(members.len(), Vec2::ZERO);
+        if members.is_empty() {
+            return;
         }
-        self.items.clear();
-        let Some(first) = items.clone().next() else { return };
-        self.choose_cells();
+        self.choose_cells(items, members);
+        let Sorting { cells, order } = sorting;
+        cells.clear();
+        let cell_of = |&i: &u32| self.index(self.cell(items[i as usize].position)) as u32;
+        cells.extend(members.iter().map(cell_of));
 
-        let mut starts = std::mem::take(&mut self.starts);
+        let starts = &mut self.starts;
         starts.clear();
         starts.resize(self.size.element_product() as usize + 2, 0);
-        self.positions
-            .iter()
-            .for_each(|&position| starts[self.index(self.cell(position)) + 2] += 1);
+        cells.iter().for_each(|&cell| starts[cell as usize + 2] += 1);
         (1..starts.len()).for_each(|i| starts[i] += starts[i - 1]);
-        self.items.resize(self.positions.len(), first);
-        for item in items {
-            let next = &mut starts[self.index(self.cell(item.position)) + 1];
-            (self.items[*next as usize], self.positions[*next as usize]) = (item, item.position);
+        order.resize(order.len().max(members.len()), 0);
+        for (&cell, &member) in cells.iter().zip(members) {
+            let next = &mut starts[cell as usize + 1];
+            order[*next as usize] = member;
             *next += 1;
         }
-        self.starts = starts;
+
+        const PIECE: usize = 2048;
+        let pieces = self.items.chunks_mut(PIECE).zip(self.positions.chunks_mut(PIECE));
+        let pieces = pieces.zip(order.chunks(PIECE));
+        parallel::for_each(members.len() * Item::WEIGHT, pieces, |((own, positions), order)| {
+            for ((item, position), &i) in own.iter_mut().zip(positions).zip(order) {
+                (*item, *position) = (items[i as usize], items[i as usize].position);
+            }
+        });
     }
 
     /// Judges the crowd's extent by the quartiles of a sample, which no outlier moves.
-    fn choose_cells(&mut self) {
+    fn choose_cells(&mut self, items: &[Item], members: &[u32]) {
         const SAMPLES: usize = 64;
-        let count = self.positions.len();
+        let count = members.len();
         let extent = [0, 1].map(|axis| {
             let mut sample: [f32; SAMPLES] = std::array::from_fn(|i| {
                 let gap = count.div_ceil(SAMPLES);
-                self.positions[(i * gap + i * 40_503 % gap) % count][axis]
+                items[members[(i * gap + i * 40_503 % gap) % count] as usize].position[axis]
             });
             sample.sort_unstable_by(f32::total_cmp);
             2.0 * (f64::from(sample[SAMPLES * 3 / 4]) - f64::from(sample[SAMPLES / 4]))
@@ -114,45 +132,44 @@ impl Grid {
         (first, last.saturating_sub(first).saturating_add(IVec2::ONE).clamp(IVec2::ZERO, self.size))
     }
 
-    /// The nearest items that count, and the squares of their distances, which are at most `limit`.
-    /// `N` is not 0.
+    /// Sorts into `best` the items that count and are nearer than its last, up to a squared distance
+    /// of `limit`. They are numbered from `first`.
     #[inline]
     pub fn nearest<const N: usize>(
         &self,
-        place: Vec2,
-        limit: f32,
+        (place, limit): (Vec2, f32),
+        (best, first): (&mut Nearest<N>, u32),
         counts: impl Fn(usize) -> bool,
-    ) -> impl Iterator<Item = (f32, usize)> {
-        // A distance's bits above an index order as the distance does.
-        let distance_of = |entry: u64| f32::from_bits((entry >> 32) as u32);
+    ) {
+        let limit = limit.min(best.furthest());
         let (mut reach, furthest) = (self.side * (N as f32).sqrt() * 0.45, limit.sqrt() * 1.0001);
         let rounding = place.abs() * 4.0 * f32::EPSILON;
         loop {
             let area = Rect { min: place, max: place }.expanded(rounding + reach.min(furthest));
-            let mut best = [u64::MAX; N];
+            let is_last = reach >= furthest || self.cells(area).1 == self.size;
+            let within = if is_last { limit } else { limit.min(reach * reach) };
+            // A branch on the distance would often be guessed wrong, so each item is written to a
+            // list, which grows only for those that are near.
+            let (mut found, mut near, mut count) = (*best, [0; 32], 0);
             self.search(area, |run| {
                 for (i, position) in run.clone().zip(&self.positions[run]) {
-                    // Nothing is nearer, so a crowd at one point is soon done with.
-                    if best[N - 1] >> 32 == 0 {
-                        return;
+                    if count == near.len() {
+                        // Nothing is nearer, so a crowd at one point is soon done with.
+                        if found.furthest() == 0.0 {
+                            return;
+                        }
+                        near.iter().for_each(|&entry| found.insert(entry));
+                        count = 0;
                     }
-                    let entry =
-                        u64::from(position.distance_squared(place).to_bits()) << 32 | i as u64;
-                    // Sorted in with no branch, since a branch here is guessed wrong half the time.
-                    let mut entry = if counts(i) { entry } else { u64::MAX };
-                    for own in &mut best {
-                        (*own, entry) = (entry.min(*own), entry.max(*own));
-                    }
+                    let distance = position.distance_squared(place);
+                    near[count % near.len()] = Nearest::<N>::entry(distance, first + i as u32);
+                    count += usize::from((distance <= within) & counts(i));
                 }
             });
+            near[..count].iter().for_each(|&entry| found.insert(entry));
             // It widens until nothing outside the area could be among the best.
-            if distance_of(best[N - 1]) <= reach * reach
-                || reach >= furthest
-                || self.cells(area).1 == self.size
-            {
-                let found =
-                    best.into_iter().map(move |entry| (distance_of(entry), entry as u32 as usize));
-                return found.take_while(move |(distance, _)| *distance <= limit);
+            if is_last || found.furthest() <= within {
+                return *best = found;
             }
             reach *= 2.0;
         }
@@ -172,5 +189,36 @@ impl Grid {
                 visit(row[0] as usize..row[counts.x as usize - unwrapped] as usize);
             }
         }
+    }
+}
+
+/// The `N` nearest items so far, in order. A distance's bits above a number order as the distance does.
+#[derive(Clone, Copy)]
+pub(super) struct Nearest<const N: usize>([u64; N]);
+
+impl<const N: usize> Nearest<N> {
+    pub const NONE: Self = Self([u64::MAX; N]);
+
+    #[inline]
+    fn entry(distance: f32, number: u32) -> u64 {
+        u64::from(distance.to_bits()) << 32 | u64::from(number)
+    }
+
+    #[inline]
+    fn insert(&mut self, mut entry: u64) {
+        for own in &mut self.0 {
+            (*own, entry) = (entry.min(*own), entry.max(*own));
+        }
+    }
+
+    /// The square of the last one's distance, which is NaN until there are `N`.
+    #[inline]
+    fn furthest(&self) -> f32 {
+        self.0.last().map_or(0.0, |entry| f32::from_bits((entry >> 32) as u32))
+    }
+
+    #[inline]
+    pub fn numbers(self) -> impl Iterator<Item = usize> {
+        self.0.into_iter().take_while(|&entry| entry != u64::MAX).map(|entry| entry as u32 as usize)
     }
 }

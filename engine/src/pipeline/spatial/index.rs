@@ -6,14 +6,17 @@
 
 use glam::Vec2;
 
-use super::grid::{Grid, Item};
+use super::grid::{Grid, Item, Sorting};
 use crate::math::Rect;
 use crate::pack::{CHUNK, Dirt, Packs, bits_of, rows_in};
+use crate::parallel;
 use crate::pipeline::cull::Culler;
 use crate::scene::fields::*;
 
 /// A search must look as far around as the largest sprite reaches, so the large ones are apart.
 const SIZES: usize = 3;
+const RESTLESS: usize = 0;
+const SETTLED: usize = 1;
 
 /// What a sprite's place, bounds and order depend on.
 const PLACED: Dirt = Dirt::of(POSITION)
@@ -27,8 +30,7 @@ const PLACED: Dirt = Dirt::of(POSITION)
 
 #[derive(Default)]
 pub(super) struct Index {
-    settled: [Grid; SIZES],
-    restless: [Grid; SIZES],
+    grids: [[Grid; SIZES]; 2],
     /// A bit for each row.
     is_restless: Vec<u64>,
     /// The words of it that are not zero, in no order.
@@ -55,8 +57,7 @@ fn changed(culler: &Culler, word: usize) -> u64 {
 }
 
 impl Index {
-    /// `items` is scratch.
-    pub fn update(&mut self, packs: &Packs, culler: &Culler, anew: bool, items: &mut Vec<Item>) {
+    pub fn update(&mut self, packs: &Packs, culler: &Culler, anew: bool, scratch: &mut Scratch) {
         let pack = culler.pack;
         if !anew && !pack.dirt().touches(PLACED) {
             return;
@@ -70,26 +71,17 @@ impl Index {
             self.restless_words.iter().map(|&word| self.is_restless[word].count_ones()).sum();
         self.waste += restless as usize - changed_count;
 
-        let live = |word: usize, bits: u64| rows_in(word, bits & bits_of(&(0..pack.len()), word));
         if anew || 2 * self.waste > pack.len() {
             self.restless_words.drain(..).for_each(|word| self.is_restless[word] = 0);
             self.disturb(dirty, culler);
             self.waste = 0;
-            collect(
-                packs,
-                culler,
-                (0..words).flat_map(|word| live(word, !self.is_restless[word])),
-                items,
-            );
-            build(&mut self.settled, items);
+            let rows = (0..words).map(|word| (word, !self.is_restless[word]));
+            scratch.collect(packs, culler, rows);
+            scratch.build(&mut self.grids[SETTLED]);
         }
-        collect(
-            packs,
-            culler,
-            self.restless_words.iter().flat_map(|&word| live(word, self.is_restless[word])),
-            items,
-        );
-        build(&mut self.restless, items);
+        let rows = self.restless_words.iter().map(|&word| (word, self.is_restless[word]));
+        scratch.collect(packs, culler, rows);
+        scratch.build(&mut self.grids[RESTLESS]);
     }
 
     /// Makes the rows that changed restless, and counts them.
@@ -110,10 +102,10 @@ impl Index {
     /// Each grid that has items, and whether they may be out of date.
     #[inline]
     pub fn grids(&self) -> impl Iterator<Item = (&Grid, bool)> {
-        let restless = self.restless.iter().map(|grid| (grid, false));
-        restless
-            .chain(self.settled.iter().map(|grid| (grid, true)))
-            .filter(|(grid, _)| !grid.items.is_empty())
+        let grids = self.grids.as_flattened().iter().enumerate();
+        grids
+            .filter(|(_, grid)| !grid.items.is_empty())
+            .map(|(i, grid)| (grid, i / SIZES == SETTLED))
     }
 
     /// Whether a settled item still stands for its row.
@@ -135,42 +127,72 @@ impl Index {
     }
 }
 
-fn collect(
-    packs: &Packs,
-    culler: &Culler,
-    rows: impl Iterator<Item = usize>,
-    items: &mut Vec<Item>,
-) {
-    let pack = culler.pack;
-    let (positions, looks, entities) = (pack.column(POSITION), pack.column(LOOK), pack.entities());
-    items.clear();
-    items.extend(rows.filter(|&row| !pack.is_dead(row) && positions[row].is_finite()).map(|row| {
-        let (position, look) = (positions[row], looks[row]);
-        let bounds = look
-            .is_drawn()
-            .then(|| culler.bounds(row, look))
-            .filter(|bounds| bounds.size().is_finite());
-        let bounds = bounds.unwrap_or(Rect { min: position, max: position });
-        Item {
-            position,
-            bounds,
-            entity: packs.entity(entities[row]),
-            key: culler.key(culler.kin.place(row as u32)[0] as usize),
-            row: row as u32,
-        }
-    }));
+#[derive(Default)]
+pub(super) struct Scratch {
+    rows: Vec<u32>,
+    /// One for each of the rows, and then any left from before.
+    items: Vec<Item>,
+    /// The items of each size.
+    members: [Vec<u32>; SIZES],
+    sorting: Sorting,
 }
 
-fn build(grids: &mut [Grid; SIZES], items: &[Item]) {
-    let mut sample: [f32; 15] =
-        std::array::from_fn(|i| items.get(items.len() / 15 * i).map_or(0.0, Item::reach));
-    let usual = sample.select_nth_unstable_by(7, f32::total_cmp).1.max(8.0);
-    let size = |item: &Item| {
-        usize::from(item.reach() > 4.0 * usual) + usize::from(item.reach() > 64.0 * usual)
-    };
-    let largest = items.iter().map(size).max().unwrap_or(0);
-    for (own, grid) in grids.iter_mut().enumerate() {
-        let items = if own <= largest { items } else { &[] };
-        grid.build(items.iter().copied().filter(|item| largest == 0 || size(item) == own));
+impl Scratch {
+    /// Makes the items of some rows, which come as the bits of numbered words.
+    fn collect(
+        &mut self,
+        packs: &Packs,
+        culler: &Culler,
+        words: impl Iterator<Item = (usize, u64)>,
+    ) {
+        let (pack, positions) = (culler.pack, culler.pack.column(POSITION));
+        self.rows.clear();
+        for (word, bits) in words {
+            let rows = rows_in(word, bits & bits_of(&(0..pack.len()), word));
+            let placed = rows.filter(|&row| !pack.is_dead(row) && positions[row].is_finite());
+            self.rows.extend(placed.map(|row| row as u32));
+        }
+        self.items.resize(self.items.len().max(self.rows.len()), Item::default());
+        let items = &mut self.items[..self.rows.len()];
+        let pieces = items.chunks_mut(2 * CHUNK).zip(self.rows.chunks(2 * CHUNK));
+        parallel::for_each(self.rows.len() * Item::WEIGHT, pieces, |(items, rows)| {
+            items.iter_mut().zip(rows).for_each(|(item, &row)| *item = item_of(packs, culler, row));
+        });
+    }
+
+    fn build(&mut self, grids: &mut [Grid; SIZES]) {
+        let items = &self.items[..self.rows.len()];
+        let mut sample: [f32; 15] =
+            std::array::from_fn(|i| items.get(items.len() / 15 * i).map_or(0.0, Item::reach));
+        let usual = sample.select_nth_unstable_by(7, f32::total_cmp).1.max(8.0);
+        self.members.iter_mut().for_each(Vec::clear);
+        let mut reaches = [0.0; SIZES];
+        for (i, reach) in items.iter().map(Item::reach).enumerate() {
+            let size = usize::from(reach > 4.0 * usual) + usize::from(reach > 64.0 * usual);
+            self.members[size].push(i as u32);
+            if reach > reaches[size] {
+                reaches[size] = reach;
+            }
+        }
+        for ((grid, members), reach) in grids.iter_mut().zip(&self.members).zip(reaches) {
+            grid.build(items, members, &mut self.sorting);
+            grid.reach = reach;
+        }
+    }
+}
+
+#[inline]
+fn item_of(packs: &Packs, culler: &Culler, row: u32) -> Item {
+    let (pack, at) = (culler.pack, row as usize);
+    let (position, look) = (pack.column(POSITION)[at], pack.column(LOOK)[at]);
+    let bounds = look.is_drawn().then(|| culler.bounds(at, look));
+    let bounds = bounds.filter(|bounds| bounds.size().is_finite());
+    let bounds = bounds.unwrap_or(Rect { min: position, max: position });
+    Item {
+        position,
+        bounds,
+        entity: packs.entity(pack.entities()[at]),
+        key: culler.key(culler.kin.place(row)[0] as usize),
+        row,
     }
 }

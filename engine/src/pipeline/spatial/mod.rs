@@ -10,7 +10,7 @@ use shipyard::{EntityId, Unique, UniqueView, UniqueViewMut};
 pub use query::{Found, LayerIndex};
 
 use self::grid::Item;
-use self::index::Index;
+use self::index::{Index, Scratch};
 use super::Pipeline;
 use super::cull::Culler;
 use super::pose::Member;
@@ -41,7 +41,7 @@ use crate::scene::{Layer, PackTag, Sprite, SpriteStorage, Sprites};
 pub struct Spatial {
     /// In painting order.
     layers: Vec<LayerIndex>,
-    scratch: Vec<Item>,
+    scratch: Scratch,
 }
 
 impl Spatial {

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use shipyard::EntityId;
 
-use super::grid::Item;
+use super::grid::{Item, Nearest};
 use super::{PackIndex, hit};
 use crate::asset::Assets;
 use crate::math::Rect;
@@ -64,22 +64,36 @@ impl LayerIndex {
     /// Up to `N` sprites whose positions are within `radius` of a place, nearest first. A sprite
     /// that asks from its own position is among them. It allocates nothing.
     pub fn nearest<const N: usize>(&self, place: Vec2, radius: f32) -> impl Iterator<Item = Found> {
-        let mut best = [(f32::INFINITY, None::<&Item>); N];
+        // The items of all the grids are numbered in one series.
+        let (mut best, mut first) = (Nearest::<N>::NONE, 0);
         let asked = N > 0 && radius >= 0.0 && place.is_finite();
         for own in self.packs.iter().filter(|_| asked) {
             for (grid, settled) in own.index.grids() {
-                let limit = best[N - 1].0.min(radius * radius);
-                let counts = |i: usize| !settled || own.index.stands(&grid.items[i]);
-                for (distance, i) in grid.nearest::<N>(place, limit, counts) {
-                    let at =
-                        best.iter().position(|(own, found)| *own > distance || found.is_none());
-                    let Some(at) = at else { break };
-                    best.copy_within(at..N - 1, at + 1);
-                    best[at] = (distance, Some(&grid.items[i]));
+                let (circle, list) = ((place, radius * radius), (&mut best, first));
+                match settled {
+                    true => grid.nearest(circle, list, |i| own.index.stands(&grid.items[i])),
+                    false => grid.nearest(circle, list, |_| true),
                 }
+                first += grid.items.len() as u32;
             }
         }
-        best.into_iter().map_while(|(_, found)| found.map(Found::new))
+        best.numbers().filter_map(|number| self.numbered(number))
+    }
+
+    #[inline]
+    fn numbered(&self, mut number: usize) -> Option<Found> {
+        for own in &self.packs {
+            for (grid, _) in own.index.grids() {
+                // A game that wants only the position then never reads the item.
+                if let Some((item, &position)) =
+                    grid.items.get(number).zip(grid.positions.get(number))
+                {
+                    return Some(Found { position, ..Found::new(item) });
+                }
+                number -= grid.items.len();
+            }
+        }
+        None
     }
 
     /// [`Spatial::pick`](super::Spatial::pick), in this layer alone.

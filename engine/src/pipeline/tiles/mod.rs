@@ -89,7 +89,7 @@ pub(super) fn tiles(
     mut pipeline: UniqueViewMut<Pipeline>,
 ) {
     pipeline.tiles.begun |= !maps.is_empty();
-    if crate::linked::TILEMAPS.is_linked() && pipeline.tiles.begun {
+    if pipeline.tiles.begun {
         let viewers = Viewers { cameras: &cameras, screen: &screen };
         pipeline.tiles.culls = settings.culling;
         run(&mut pipeline, &mut maps, &sprites.packs, &assets, viewers);
