@@ -71,6 +71,7 @@ pub mod prelude {
 
 /// Runs the examples of the manual.
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/game-loop.md")]
 #[doc = include_str!("../../docs/tilemaps.md")]
 #[doc = include_str!("../../docs/worlds.md")]
 struct Manual;

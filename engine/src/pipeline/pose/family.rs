@@ -17,11 +17,13 @@ use crate::scene::{Parent, Space, cycle};
 const FLIPS: u32 = Look::FLIP_X | Look::FLIP_Y;
 /// A position that is not a number hides a sprite.
 const NOWHERE: Space = Space { origin: Vec2::NAN, ..Space::WORLD };
-const PLACED: Dirt = Dirt::of(POSITION)
-    .and(Dirt::of(ROTATION))
-    .and(Dirt::of(SCALE))
-    .and(Dirt::of(LOOK))
-    .and(Dirt::of(DEPTH));
+
+/// Marks a row as placed anew. A column of zeros is left alone, or the whole pack would pay for it.
+fn disturb(pack: &Pack, row: usize) {
+    let used = |field| if pack.uses(field) { Dirt::of(field) } else { Dirt::NONE };
+    let always = Dirt::of(POSITION).and(Dirt::of(SCALE)).and(Dirt::of(LOOK));
+    pack.mark(always.and(used(ROTATION)).and(used(DEPTH)), row..row + 1);
+}
 
 #[derive(Default)]
 pub(super) struct Families {
@@ -137,7 +139,7 @@ impl Families {
         }
         // Those that leave are drawn by their own values again.
         for (pack, row) in self.nodes.drain(..).filter_map(|node| packs.locate(node.entity)) {
-            packs.get(pack).mark(PLACED, row..row + 1);
+            disturb(packs.get(pack), row);
         }
         let Self { links: own, nodes, by_parent, by_id, reordered, .. } = self;
         *reordered = true;
@@ -194,7 +196,7 @@ impl Families {
             if node.above != Above::Nothing {
                 placed.write(pack, row);
                 if node.placed.replace(placed) {
-                    pack.mark(PLACED, row..row + 1);
+                    disturb(pack, row);
                 }
             }
         }
@@ -228,7 +230,7 @@ impl Families {
             if node.above != Above::Nothing {
                 shown.write(pack, row);
                 if node.shown.replace(shown) {
-                    pack.mark(PLACED, row..row + 1);
+                    disturb(pack, row);
                 }
                 if shown.rotation != 0.0 {
                     turned(id.index());
@@ -253,7 +255,7 @@ impl Families {
         let mut rank = 0;
         for (index, node) in nodes.iter().enumerate() {
             let Some((pack, row)) = node.at else { continue };
-            packs.get(pack).mark(PLACED, row..row + 1);
+            disturb(packs.get(pack), row);
             if matches!(node.above, Above::Node(parent) if pack_of(&nodes[parent]) == Some(pack)) {
                 continue;
             }
