@@ -19,8 +19,10 @@ mod pipeline;
 mod platform;
 mod scene;
 mod schedule;
+mod text;
 mod tilemap;
 
+pub use asset::FontId;
 pub use asset::{
     Assets, Atlas, AtlasId, AtlasPage, Blend, Borders, Clip, ClipId, Download, Filter, FrameId,
     Grid, Image, Mesh, MeshId, NamedClip, Packer, Region, Slice, SliceKey, Turn, Vertex,
@@ -43,6 +45,7 @@ pub use scene::{
 };
 pub use scene::{Follow, Parent};
 pub use schedule::{During, State, System};
+pub use text::{Align, TextStyle};
 pub use tilemap::{
     MapGroup, MapLayer, MapObject, ObjectShape, Properties, Property, Stagger, Tile, TileArt,
     TileGrid, TileKind, Tilemap,
@@ -60,6 +63,7 @@ pub mod prelude {
         UniqueViewMut, View, ViewMut,
     };
 
+    pub use crate::{Align, FontId, TextStyle};
     pub use crate::{
         Assets, Atlas, AtlasId, Blend, Camera, Cameras, Canvas, Clip, ClipEventKind, ClipEvents,
         ClipId, Color, Commands, Engine, Error, Filter, FrameId, Grid, Image, Input, Join, Key,

@@ -14,6 +14,7 @@ pub(crate) static FOLDING: Feature = Feature::new();
 pub(crate) static SHAPES: Feature = Feature::new();
 pub(crate) static SPATIAL: Feature = Feature::new();
 pub(crate) static STATES: Feature = Feature::new();
+pub(crate) static TEXT: Feature = Feature::new();
 pub(crate) static TILEMAPS: Feature = Feature::new();
 
 pub(crate) struct Feature(AtomicBool);

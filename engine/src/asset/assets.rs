@@ -28,6 +28,7 @@ pub struct Assets {
     pub(super) meshes: Meshes,
     pub(super) shared: SharedPages,
     pub(super) watcher: Watcher,
+    pub(crate) fonts: super::Fonts,
     pub(crate) table: FrameTable,
     pub(crate) pages: Pages,
 }
@@ -49,6 +50,7 @@ impl Default for Assets {
             meshes: Meshes::default(),
             shared: SharedPages::default(),
             watcher: Watcher::default(),
+            fonts: super::Fonts::default(),
             table: FrameTable::new(),
             pages: Pages::default(),
         }

@@ -116,19 +116,24 @@ impl Pages {
 
     /// Pastes `source` at `origin`, first growing the page to `size` if that is not its size.
     pub fn paste(&mut self, id: PageId, size: UVec2, source: &Page, origin: UVec2) {
-        let page = self.slots[id.index()].as_mut().expect("a shared page outlives its images");
-        let grows = page.size != size;
-        if grows {
-            *page = page.enlarged(size);
-        }
-        page.paste(source, origin);
         let area = PixelRect::new(origin.x, origin.y, source.size.x, source.size.y);
+        self.edit(id, size, area).paste(source, origin);
+    }
+
+    /// A page whose `area` is about to change, grown to `size` if that is not its size.
+    pub fn edit(&mut self, id: PageId, size: UVec2, area: PixelRect) -> &mut Page {
+        let grows = self.get(id).is_some_and(|page| page.size != size);
         let change = match self.changes.iter().find(|change| change.page() == id) {
             None if !grows => PageChange::Updated(id, area),
             Some(PageChange::Updated(_, old)) if !grows => PageChange::Updated(id, old.union(area)),
             _ => PageChange::Created(id),
         };
         self.supersede(change);
+        let page = self.slots[id.index()].as_mut().expect("a shared page outlives its images");
+        if grows {
+            *page = page.enlarged(size);
+        }
+        page
     }
 
     fn supersede(&mut self, change: PageChange) {

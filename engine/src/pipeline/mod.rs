@@ -22,6 +22,7 @@ pub mod stages;
 mod stamps;
 mod summary;
 mod sync;
+mod text;
 mod tiles;
 mod transform;
 mod viewers;
@@ -87,6 +88,8 @@ pub(crate) struct Pipeline {
     /// In the order of the canvas's layers.
     canvas: Vec<canvas::CanvasState>,
     tiles: tiles::Tiles,
+    /// Of a hidden type, so that a game with no text links none of its code.
+    typesetter: Option<Box<dyn std::any::Any + Send + Sync>>,
     revision: u64,
     /// Something that was worked out from the assets may be wrong.
     revised: bool,

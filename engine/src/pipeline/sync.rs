@@ -25,6 +25,13 @@ pub(super) fn sync(
     mut pipeline: UniqueViewMut<Pipeline>,
 ) {
     let pipeline = &mut *pipeline;
+    if crate::linked::TEXT.is_linked() {
+        pipeline.set_texts(
+            &mut canvas,
+            &mut assets,
+            Viewers { cameras: &cameras, screen: &screen },
+        );
+    }
     let frame = &mut pipeline.frame;
     frame.begin();
     (frame.size, frame.background) = (screen.pixel_size(), Some(screen.background));

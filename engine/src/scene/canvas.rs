@@ -6,6 +6,7 @@ use std::ops::Range;
 use glam::Vec2;
 use shipyard::Unique;
 
+use super::texts::Texts;
 use super::{Layer, Pen, Sprite};
 use crate::asset::{AtlasId, Look, Vertex};
 use crate::math::{Color, Rect};
@@ -33,6 +34,7 @@ pub(crate) struct CanvasLayer {
     /// Ranges of `instances`, each after the number of items that paint before it.
     pub batches: Vec<(usize, Range<usize>)>,
     pub instances: Vec<Instance>,
+    pub texts: Texts,
     /// Since the pipeline last read it.
     pub changed: bool,
     kept: bool,
@@ -78,6 +80,16 @@ impl CanvasLayer {
         self.corners.clear();
         self.batches.clear();
         self.instances.clear();
+        self.texts.clear();
+    }
+
+    /// Has the instances from `start` on paint over all that came before.
+    pub(super) fn end_batch(&mut self, start: usize) {
+        let (items, end) = (self.items.len(), self.instances.len());
+        match self.batches.last_mut() {
+            Some((after, batch)) if *after == items => batch.end = end,
+            _ => self.batches.push((items, start..end)),
+        }
     }
 }
 

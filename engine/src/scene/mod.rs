@@ -18,6 +18,7 @@ mod shape;
 mod spawn;
 mod sprite;
 mod storage;
+mod texts;
 mod views;
 
 pub use camera::{Camera, CameraId, Cameras};

@@ -1,6 +1,7 @@
 //! The drawing calls of the canvas.
 
 use std::f32::consts::TAU;
+use std::fmt::Display;
 
 use glam::Vec2;
 
@@ -8,6 +9,7 @@ use super::{CanvasLayer, Geometry, Instance, Item, Sprite};
 use crate::asset::{Blend, FrameId, Look, Vertex, triangles};
 use crate::error::{Error, same_length};
 use crate::math::{Color, Rect};
+use crate::text::TextStyle;
 
 /// A game's own slices, to be drawn [as one instanced batch](Pen::instances).
 #[derive(Clone, Copy, Debug)]
@@ -184,6 +186,23 @@ impl<'a> Pen<'a> {
         Ok(())
     }
 
+    /// Anything that can be displayed: a string, a number or `format_args!`, which allocates nothing.
+    ///
+    /// The glyphs of all fonts share one texture. They are rasterised as they are first needed, at
+    /// the size that the cameras show them. A text whose font has been removed, or whose style has
+    /// a negative or non-finite number, is not drawn, and the step reports it.
+    ///
+    /// ```
+    /// # use bowsprite::prelude::*;
+    /// # let (mut canvas, score) = (Canvas::default(), 7);
+    /// let mut pen = canvas.on(Layer::new(9));
+    /// pen.text(format_args!("Score {score}"), vec2(8.0, 8.0), TextStyle::new(16.0));
+    /// ```
+    #[inline]
+    pub fn text(&mut self, text: impl Display, position: Vec2, style: TextStyle) {
+        self.layer.add_text(&text, position, &style, self.look);
+    }
+
     /// Sprites from slices, with no entities: one upload of 32 bytes each, and one instanced draw.
     ///
     /// # Errors
@@ -199,7 +218,7 @@ impl<'a> Pen<'a> {
         for (name, length) in lengths {
             same_length(("positions", positions.len()), (name, length.unwrap_or(positions.len())))?;
         }
-        let CanvasLayer { items, batches, instances, .. } = &mut *self.layer;
+        let instances = &mut self.layer.instances;
         let start = instances.len();
         instances.extend(positions.iter().enumerate().map(|(i, &position)| {
             let frame = frames.map_or(frame, |frames| frames[i]);
@@ -212,10 +231,7 @@ impl<'a> Pen<'a> {
                 tint: tints.map_or(Color::WHITE, |tints| tints[i]),
             }
         }));
-        match batches.last_mut() {
-            Some((after, batch)) if *after == items.len() => batch.end = instances.len(),
-            _ => batches.push((items.len(), start..instances.len())),
-        }
+        self.layer.end_batch(start);
         Ok(())
     }
 

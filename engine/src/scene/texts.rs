@@ -1,0 +1,112 @@
+//! The texts of a layer of the canvas, as they are recorded.
+//!
+//! A call cannot see the fonts or the cameras. So it leaves a blank for each glyph that it may need,
+//! in its place in the painting order, and the pipeline fills the blanks.
+
+use std::fmt::{Display, Write};
+use std::ops::Range;
+
+use glam::Vec2;
+
+use super::{CanvasLayer, Geometry, Instance, Item};
+use crate::asset::{AtlasId, Look};
+use crate::math::{Color, Rect};
+use crate::text::{TextStyle, View};
+
+/// Texts in a row that have this many glyphs are instances, which are a quarter the size of quads
+/// and have no limit to a draw. Fewer are quads, which share a draw with the shapes around them.
+const LONG_RUN: usize = 1024;
+
+#[derive(Default)]
+pub(crate) struct Texts {
+    pub letters: String,
+    pub calls: Vec<TextCall>,
+    /// What the blanks were filled for, and how many calls have theirs filled.
+    pub filled: (View, usize),
+    /// The first of the calls that nothing else has come between.
+    run: usize,
+}
+
+pub(crate) struct TextCall {
+    /// In bytes.
+    pub letters: Range<usize>,
+    pub position: Vec2,
+    pub style: TextStyle,
+    /// Of the layer's instances, or else of its items.
+    pub blanks: Range<usize>,
+    pub instanced: bool,
+}
+
+impl Texts {
+    #[inline]
+    pub fn clear(&mut self) {
+        self.letters.clear();
+        self.calls.clear();
+        self.filled.1 = 0;
+    }
+}
+
+impl CanvasLayer {
+    /// `look` holds the blending.
+    pub(super) fn add_text(&mut self, text: &dyn Display, at: Vec2, style: &TextStyle, look: Look) {
+        crate::linked::TEXT.link();
+        let start = self.texts.letters.len();
+        _ = write!(self.texts.letters, "{text}");
+        let letters = start..self.texts.letters.len();
+        // The first byte of each letter but the spaces and controls of ASCII.
+        let bytes = self.texts.letters.as_bytes()[start..].iter();
+        let count = bytes.filter(|byte| matches!(byte, b'!'..=b'~' | 0xc0..)).count();
+
+        let (run, calls) = (self.open_run(), self.texts.calls.len());
+        let instanced = run.is_some_and(|last| last.instanced);
+        if run.is_none() {
+            self.texts.run = calls;
+        }
+        let blanks = self.add_blanks(look, count * style.passes(), instanced);
+        let end = blanks.end;
+        self.texts.calls.push(TextCall { letters, position: at, style: *style, blanks, instanced });
+        if !instanced && end - self.texts.calls[self.texts.run].blanks.start >= LONG_RUN {
+            self.move_run_to_instances();
+        }
+    }
+
+    /// The last text, unless something else has been drawn since.
+    fn open_run(&self) -> Option<&TextCall> {
+        let batch_is_last = self.batches.last().is_some_and(|last| last.0 == self.items.len());
+        self.texts.calls.last().filter(|last| {
+            let list = if last.instanced { self.instances.len() } else { self.items.len() };
+            last.blanks.end == list && last.instanced == batch_is_last
+        })
+    }
+
+    fn add_blanks(&mut self, look: Look, count: usize, instanced: bool) -> Range<usize> {
+        if instanced {
+            let start = self.instances.len();
+            self.instances.resize(start + count, blank_instance(look));
+            self.end_batch(start);
+            return start..start + count;
+        }
+        let (start, geometry) = (self.items.len(), Geometry::Whole(Rect::default()));
+        let blank = Item { look, atlas: AtlasId::BUILT_IN, tint: Color::CLEAR, geometry };
+        self.items.resize(start + count, blank);
+        start..start + count
+    }
+
+    #[cold]
+    fn move_run_to_instances(&mut self) {
+        let run = self.texts.run;
+        let (from, to) = (self.texts.calls[run].blanks.start, self.instances.len());
+        self.instances.extend(self.items.drain(from..).map(|item| blank_instance(item.look)));
+        for call in &mut self.texts.calls[run..] {
+            call.blanks = call.blanks.start - from + to..call.blanks.end - from + to;
+            call.instanced = true;
+        }
+        self.end_batch(to);
+        self.texts.filled.1 = self.texts.filled.1.min(run);
+    }
+}
+
+fn blank_instance(look: Look) -> Instance {
+    let (position, scale, tint) = (Vec2::ZERO, Vec2::ZERO, Color::CLEAR);
+    Instance { look, atlas: AtlasId::BUILT_IN, position, rotation: 0.0, scale, tint }
+}

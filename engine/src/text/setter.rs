@@ -1,0 +1,168 @@
+//! Turns texts into frames at places, and keeps the atlas within its bounds.
+
+use glam::Vec2;
+
+use super::atlas::{Cut, Entry, GlyphAtlas, Store};
+use super::layout::{self, Caret, Line};
+use super::strike::{Strike, View};
+use super::{TextStyle, font_of};
+use crate::asset::Assets;
+use crate::error::Error;
+use crate::math::Color;
+
+/// A frame to draw.
+#[derive(Clone, Copy)]
+pub(crate) struct Mark {
+    pub frame: u32,
+    /// Of its top left.
+    pub position: Vec2,
+    pub size: Vec2,
+    /// Of a pixel.
+    pub scale: f32,
+    pub tint: Color,
+}
+
+pub(crate) enum Unset {
+    /// The atlas has no room for a glyph: see [`Typesetter::make_room`].
+    Full,
+    Failed(Error),
+}
+
+#[derive(Default)]
+pub(crate) struct Typesetter {
+    atlas: GlyphAtlas,
+    /// See [`Strike::new`]. It is 0 unless one frame's glyphs have been too many for the atlas.
+    thrift: u8,
+    /// The demand of that frame.
+    excess: f32,
+    /// The atlas holds nothing from before this frame.
+    fresh: bool,
+    /// The fonts' count of them, when it last looked.
+    removals: u32,
+    /// The last strike and what it was chosen for, since texts come in runs of one style.
+    last: Option<((TextStyle, View), Strike)>,
+    lines: Vec<Line>,
+    /// Each with the pen's place, in pixels of the strike from the text's position.
+    glyphs: Vec<(Entry, Vec2)>,
+}
+
+impl Typesetter {
+    pub const MAX_SIDE: u32 = super::atlas::MAX_SIDE;
+    pub const MAX_FRAMES: usize = super::atlas::MAX_FRAMES;
+
+    /// Starts a frame. `demand` gives any measure of how much text it has. True if the marks of
+    /// earlier frames are no longer good.
+    pub fn begin(&mut self, assets: &Assets, demand: impl FnOnce() -> f32) -> bool {
+        let removals = assets.fonts.removals;
+        self.fresh = (std::mem::replace(&mut self.removals, removals) != removals)
+            | (self.thrift > 0 && demand() < self.excess * 0.75);
+        if self.fresh {
+            (self.thrift, self.last) = (0, None);
+            self.atlas.clear();
+        }
+        self.fresh
+    }
+
+    /// Empties the atlas, after which all the frame's texts must be set again. If they alone had
+    /// filled it, their glyphs will be smaller. False, and nothing changes, if they cannot be.
+    pub fn make_room(&mut self, demand: f32) -> bool {
+        if std::mem::replace(&mut self.fresh, true) {
+            if self.thrift == Strike::MAX_THRIFT {
+                return false;
+            }
+            (self.thrift, self.excess, self.last) = (self.thrift + 1, demand, None);
+        }
+        self.atlas.clear();
+        true
+    }
+
+    /// Gives `draw` the shadow, the outline and the letters, in that order, or on failure nothing.
+    #[inline]
+    pub fn set(
+        &mut self,
+        (text, position, style): (&str, Vec2, &TextStyle),
+        view: View,
+        assets: &mut Assets,
+        mut draw: impl FnMut(Mark),
+    ) -> Result<(), Unset> {
+        let Some(strike) = self.place(text, style, view, assets)? else { return Ok(()) };
+        let mut pass = |cut: fn(&Entry) -> Cut, position: Vec2, tint: Color| {
+            for (entry, pen) in &self.glyphs {
+                let (Cut { frame, offset, size }, scale) = (cut(entry), strike.texel);
+                let position = position + (pen + offset) * scale;
+                draw(Mark { frame, position, size: size * scale, scale, tint });
+            }
+        };
+        let faded = |color: Color| Color {
+            a: (u16::from(color.a) * u16::from(style.color.a) / 255) as u8,
+            ..color
+        };
+        let ((offset, shadow), outlined) = (style.shadow, strike.outline > 0);
+        if shadow.a > 0 {
+            let cut = if outlined { |e: &Entry| e.outline } else { |e: &Entry| e.fill };
+            pass(cut, position + offset, faded(shadow));
+        }
+        if outlined {
+            pass(|entry| entry.outline, position, faded(style.outline.1));
+        }
+        pass(|entry| entry.fill, position, style.color);
+        Ok(())
+    }
+
+    /// Fills `glyphs`. `None` if the text has no size.
+    fn place(
+        &mut self,
+        text: &str,
+        style: &TextStyle,
+        view: View,
+        assets: &mut Assets,
+    ) -> Result<Option<Strike>, Unset> {
+        style.check().map_err(Unset::Failed)?;
+        let font = font_of(&assets.fonts, style.font).map_err(Unset::Failed)?;
+        if style.size == 0.0 {
+            return Ok(None);
+        }
+        let shape = |of: &TextStyle| (of.font, of.size, of.outline.0, of.has_outline());
+        let strike = match &self.last {
+            Some(((last, seen), strike)) if shape(last) == shape(style) && *seen == view => *strike,
+            _ => {
+                let strike = Strike::new(&font.metrics, style, view, self.thrift);
+                self.last.insert(((*style, view), strike)).1
+            }
+        };
+        self.lines.clear();
+        layout::lines(font, text, style, |line| self.lines.push(line));
+
+        let mut store = Store { pages: &mut assets.pages, table: &mut assets.table };
+        let to_pixels = style.size / font.metrics.em / strike.texel;
+        let (across, down) = style.align.fractions();
+        let height = layout::height(font, style, self.lines.len());
+        let mut baseline = down.map_or(0.0, |down| font.metrics.ascent - down * height);
+        self.glyphs.clear();
+        for line in &self.lines {
+            let (left, y) = (whole(-across * line.width * to_pixels), whole(baseline * to_pixels));
+            let mut caret = Caret::new(font);
+            for (glyph, x) in text[line.range.clone()].chars().filter_map(|c| caret.step(c)) {
+                let (x, quarters) = if strike.fine {
+                    let quarters = whole(x * to_pixels * 4.0);
+                    (quarters >> 2, quarters as u8 & 3)
+                } else {
+                    (whole(x * to_pixels), 0)
+                };
+                let entry = self.atlas.get((font, &strike), (glyph, quarters), &mut store);
+                let pen = Vec2::new(left as f32 + x as f32, y as f32);
+                self.glyphs.push((entry.ok_or(Unset::Full)?, pen));
+            }
+            baseline += font.metrics.line * style.line_spacing;
+        }
+        Ok(Some(strike))
+    }
+}
+
+/// Rounds, with halves going up whatever error they carry. `round` would be a call into libm.
+#[inline(always)]
+fn whole(number: f32) -> i32 {
+    let number = number + 0.502;
+    let cut = number as i32;
+    cut.saturating_sub(i32::from(cut as f32 > number))
+}

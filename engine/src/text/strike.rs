@@ -1,0 +1,86 @@
+//! Chooses the size at which a text's glyphs are rasterised, and how they are then sampled.
+//!
+//! Where it can, a glyph has one pixel for each of the screen's, and the nearest filter. That is
+//! sharp wherever the text and the camera are, so moving either rasterises nothing.
+
+use super::TextStyle;
+use crate::asset::{Metrics, Strokes};
+
+/// The largest em that is rasterised, and the widest outline, in pixels.
+const MAX_EM: f32 = 512.0;
+const MAX_OUTLINE: f32 = 32.0;
+/// Below this em, glyphs are placed to a quarter of a pixel.
+const SMALL_EM: f32 = 32.0;
+/// From this scale on, uneven pixels of a pixel font do not show.
+const LARGE_PIXEL: f32 = 8.0;
+
+/// How the cameras show a layer.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct View {
+    /// The most pixels to a unit.
+    pub density: f32,
+    /// All of them have that density, and none is turned.
+    pub aligned: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Strike {
+    /// Pixels of the glyph to a unit of the font.
+    pub scale: f32,
+    /// Units of the layer to a pixel of the glyph.
+    pub texel: f32,
+    /// In quarters of a pixel.
+    pub outline: u8,
+    pub nearest: bool,
+    /// Glyphs are placed to a quarter of a pixel.
+    pub fine: bool,
+    /// Names all that its glyphs' pixels depend on, and leaves the low 18 bits clear.
+    pub key: u64,
+}
+
+impl Strike {
+    /// The most that [`Strike::new`] can economise.
+    pub const MAX_THRIFT: u8 = 7;
+
+    /// Each step of `thrift` saves room in the atlas, at a cost in sharpness.
+    pub fn new(metrics: &Metrics, style: &TextStyle, view: View, thrift: u8) -> Self {
+        let Metrics { em, strokes, .. } = *metrics;
+        let outline =
+            if style.has_outline() { (style.outline.0 / style.size).min(0.5) } else { 0.0 };
+        let wanted = style.size * view.density;
+        let most = (MAX_EM / (1 << thrift.saturating_sub(1)) as f32).min(MAX_OUTLINE / outline);
+        let is_whole = |number: f32| (number - number.round()).abs() < 0.002;
+        let own_size = em <= most
+            && match strokes {
+                Strokes::Pixels => {
+                    let even = is_whole(wanted / em) && wanted > em / 2.0;
+                    (even || wanted >= LARGE_PIXEL * em) && is_whole(outline * em) || thrift > 0
+                }
+                Strokes::Pictures => wanted > em * 0.998,
+                Strokes::Shapes => false,
+            };
+        let exact = !own_size && thrift == 0 && (1.0..=most).contains(&wanted);
+        let (pixels, nearest) = if own_size {
+            let unscaled = view.aligned && (wanted / em - 1.0).abs() < 0.002;
+            (em, unscaled || strokes == Strokes::Pixels)
+        } else if exact {
+            // 32 sizes to an octave, so that a zoom does not rasterise in every frame.
+            (f32::from_bits((wanted.to_bits() + (1 << 17)) & !0 << 18), view.aligned)
+        } else {
+            let capped = wanted.clamp(1.0, most);
+            (f32::from_bits((capped.to_bits() + (1 << 21)) & !0 << 22), false)
+        };
+        let texel = if exact { view.density.recip() } else { style.size / pixels };
+        let quarters = outline * style.size / texel * 4.0;
+        let outline = match strokes {
+            Strokes::Pixels if outline > 0.0 => (quarters / 4.0).round().max(1.0) * 4.0,
+            _ => quarters.round(),
+        } as u8;
+        let fine = exact && strokes != Strokes::Pixels && pixels < SMALL_EM;
+        // An em is a whole number up to 512, or has a short mantissa, so these bits hold it.
+        let size = u64::from(pixels.to_bits() >> 10);
+        let key = u64::from(style.font.slot) << 22 | size;
+        let key = (key << 9 | u64::from(outline) << 1 | u64::from(nearest)) << 18;
+        Self { scale: pixels / em, texel, outline, nearest, fine, key }
+    }
+}
