@@ -21,6 +21,7 @@ mod shapes;
 mod spatial;
 mod stages;
 mod systems;
+mod text;
 mod time;
 
 // The table of the corpus is shared with the library's own tests, and names these from the root.
