@@ -7,6 +7,7 @@ use shipyard::sparse_set::TupleAddComponent;
 use shipyard::{AllStoragesViewMut, EntityId, Unique, UniqueView, UniqueViewMut, Workload, World};
 
 use crate::asset::{Assets, Atlas, AtlasId, Clip, ClipId, FrameId, Ticks};
+use crate::audio::{Audio, Sound};
 use crate::error::Error;
 use crate::frame::{Frame, Sources, Stats};
 use crate::input::{Input, Screen, Stopwatch, Time};
@@ -22,7 +23,7 @@ use crate::tilemap::Tilemap;
 
 /// A game: a shipyard world and the systems that run on it. It needs no window.
 ///
-/// The world starts with these uniques: [`Assets`], [`Cameras`], [`Canvas`], [`ClipEvents`],
+/// The world starts with these uniques: [`Assets`], [`Audio`], [`Cameras`], [`Canvas`], [`ClipEvents`],
 /// [`CommandQueue`], [`Input`], [`Screen`], [`Settings`], [`Spatial`], [`Stats`] and [`Time`]. The
 /// methods that reach them are shorthands, which panic if the unique has been removed or is borrowed already.
 pub struct Engine {
@@ -69,6 +70,7 @@ impl Engine {
     pub fn new() -> Self {
         let world = World::new();
         world.add_unique(Assets::default());
+        world.add_unique(Audio::default());
         world.add_unique(Cameras::default());
         world.add_unique(Canvas::default());
         world.add_unique(ClipEvents::default());
@@ -187,6 +189,22 @@ impl Engine {
         self.unique::<Assets>().load_image(path)
     }
 
+    /// [`Audio::load`].
+    ///
+    /// # Errors
+    /// As there.
+    pub fn load_sound(&mut self, path: impl AsRef<Path>) -> Result<Sound, Error> {
+        self.unique::<Audio>().load(path)
+    }
+
+    /// [`Audio::add`].
+    ///
+    /// # Errors
+    /// As there.
+    pub fn add_sound(&mut self, bytes: &[u8]) -> Result<Sound, Error> {
+        self.unique::<Audio>().add(bytes)
+    }
+
     /// [`Tilemap::load`]. Give the map to an entity to show it.
     ///
     /// # Errors
@@ -278,6 +296,10 @@ impl Engine {
         pipeline.clock.0 += passed.0;
         (time.delta, time.elapsed) = (passed.seconds() as f32, pipeline.clock.seconds());
         (time.real_delta, time.frame) = (ticks(seconds).seconds() as f32, time.frame + 1);
+        if crate::linked::AUDIO.is_linked() {
+            // Sound keeps real time, whatever the game's clock does.
+            self.unique::<Audio>().advance(ticks(seconds).seconds());
+        }
         passed
     }
 

@@ -2,6 +2,7 @@
 #![deny(missing_docs)]
 
 mod asset;
+mod audio;
 mod backend;
 #[cfg(target_arch = "wasm32")]
 mod browser;
@@ -25,6 +26,7 @@ pub use asset::{
     Assets, Atlas, AtlasId, AtlasPage, Blend, Borders, Clip, ClipId, Download, Filter, FrameId,
     Grid, Image, Mesh, MeshId, NamedClip, Packer, Region, Slice, SliceKey, Turn, Vertex,
 };
+pub use audio::{Audio, Sound, Voice};
 pub use engine::Engine;
 pub use error::{Error, ErrorKind};
 pub use frame::{Breaks, StageTimes, Stats};
@@ -32,6 +34,7 @@ pub use glam::{IVec2, UVec2, Vec2};
 pub use input::{
     Input, InputEvent, Key, MouseButton, Pinch, Screen, Time, Touch, TouchId, TouchPhase,
 };
+pub use input::{Pad, PadAxis, PadButton, PadId};
 pub use math::{Color, PixelRect, Rect};
 pub use pack::{Column, ColumnMut, Join};
 pub use pipeline::{DrawPath, FoldReport, Found, LayerIndex, Settings, Spatial, stages};
@@ -67,6 +70,7 @@ pub mod prelude {
         SpritesMut, Stats, Tile, TileGrid, Tilemap, Time, Window,
     };
     pub use crate::{Follow, Parent, State};
+    pub use crate::{Audio, PadButton, PadId, Sound, Voice};
 }
 
 /// Runs the examples of the manual.

@@ -1,4 +1,4 @@
-// Passes the player's keys, mouse and touches to src/platform/web.rs.
+// Passes the player's keys, mouse and touches to src/platform/web/mod.rs.
 
 // The variants of the engine's `Key`.
 let keyNames = [];

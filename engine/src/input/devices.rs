@@ -3,7 +3,8 @@
 use glam::Vec2;
 use shipyard::Unique;
 
-use super::Key;
+use super::{Key, Pad, PadAxis, PadButton, PadId};
+use crate::linked::{FIXED_STEP, PADS};
 
 /// A button of the mouse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -66,11 +67,21 @@ pub enum InputEvent {
     Wheel(Vec2),
     /// A finger did something here.
     Touch(TouchId, TouchPhase, Vec2),
+    /// A gamepad was plugged in. Any of the next three implies it.
+    PadConnected(PadId),
+    /// A gamepad's button went down.
+    PadDown(PadId, PadButton),
+    /// A gamepad's button came up.
+    PadUp(PadId, PadButton),
+    /// A gamepad's stick or trigger moved here. NaN counts as 0.
+    PadMoved(PadId, PadAxis, f32),
+    /// A gamepad was unplugged, so all that it held is let go.
+    PadDisconnected(PadId),
     /// The window stopped getting input, so all that is held is let go.
     FocusLost,
 }
 
-/// The state of the keyboard, mouse and touch screen. A unique in the world.
+/// The state of the keyboard, mouse, touch screen and gamepads. A unique in the world.
 ///
 /// A press or a release is seen by exactly one update and by exactly one
 /// [fixed step](crate::Engine::on_fixed), even if both fell between two of them.
@@ -84,6 +95,7 @@ pub struct Input {
     touches: Vec<Touch>,
     /// Those that the fixed steps have not been given yet.
     log: Vec<InputEvent>,
+    pub(super) pads: [Pad; Pad::MAX],
 }
 
 /// A bit for each key or button.
@@ -162,9 +174,19 @@ impl Input {
         &self.touches
     }
 
-    /// Records an event for the next step. A window calls this, and so can a test.
+    /// Records an event for the next step. A window does this, and so can a test.
+    #[inline]
     pub fn apply(&mut self, event: InputEvent) {
-        if crate::linked::FIXED_STEP.is_linked() {
+        use InputEvent::{PadConnected, PadDown, PadMoved, PadUp};
+        if matches!(event, PadConnected(_) | PadDown(..) | PadUp(..) | PadMoved(..)) {
+            PADS.link();
+        }
+        self.record(event);
+    }
+
+    /// The same, for the engine's own calls, which must not link the gamepads' code.
+    pub(crate) fn record(&mut self, event: InputEvent) {
+        if FIXED_STEP.is_linked() {
             self.log.push(event);
         }
         match event {
@@ -177,7 +199,13 @@ impl Input {
             }
             InputEvent::Wheel(notches) => self.wheel += notches,
             InputEvent::Touch(id, phase, position) => self.touch(id, phase, position),
+            InputEvent::PadConnected(id) => self.change_pad(id, |pad| pad.is_connected = true),
+            InputEvent::PadDown(id, it) => self.change_pad(id, |pad| pad.set_button(it, true)),
+            InputEvent::PadUp(id, it) => self.change_pad(id, |pad| pad.set_button(it, false)),
+            InputEvent::PadMoved(id, it, to) => self.change_pad(id, |pad| pad.set_axis(it, to)),
+            InputEvent::PadDisconnected(id) => self.change_pad(id, Pad::unplug),
             InputEvent::FocusLost => {
+                self.linked_pads().iter_mut().for_each(Pad::let_go);
                 self.keys.release(u128::MAX);
                 self.buttons.release(u128::MAX);
                 self.touches.iter_mut().for_each(|touch| touch.ended = true);
@@ -201,7 +229,7 @@ impl Input {
 
     /// Gives the new events to the input that the fixed steps see.
     pub(crate) fn pass_on(&mut self, fixed: &mut Self) {
-        self.log.drain(..).for_each(|event| fixed.apply(event));
+        self.log.drain(..).for_each(|event| fixed.record(event));
         fixed.log.clear();
     }
 
@@ -211,6 +239,7 @@ impl Input {
             (switches.pressed, switches.released) = (0, 0);
         }
         (self.mouse_delta, self.wheel) = (Vec2::ZERO, Vec2::ZERO);
+        self.linked_pads().iter_mut().for_each(Pad::end_step);
         self.touches.retain_mut(|touch| {
             (touch.delta, touch.started) = (Vec2::ZERO, false);
             !touch.ended

@@ -3,6 +3,7 @@
 mod clock;
 mod devices;
 mod key;
+mod pad;
 mod pinch;
 mod screen;
 mod time;
@@ -11,6 +12,7 @@ pub(crate) use clock::Stopwatch;
 pub use devices::{Input, InputEvent, MouseButton, Touch, TouchId, TouchPhase};
 pub use key::Key;
 pub(crate) use key::for_each_key;
+pub use pad::{Pad, PadAxis, PadButton, PadId};
 pub use pinch::Pinch;
 pub use screen::Screen;
 pub use time::Time;

@@ -5,6 +5,8 @@ mod desktop;
 #[cfg(target_os = "linux")]
 mod egl;
 mod offscreen;
+#[cfg(any(target_arch = "wasm32", feature = "gamepad", windows, target_os = "macos"))]
+mod pad_feed;
 #[cfg(target_arch = "wasm32")]
 mod web;
 mod window;

@@ -134,7 +134,7 @@ impl Running {
 
     pub fn send(&mut self, event: impl Into<Option<InputEvent>>) {
         if let Some(event) = event.into() {
-            self.engine.unique::<Input>().apply(event);
+            self.engine.unique::<Input>().record(event);
         }
     }
 

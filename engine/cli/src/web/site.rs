@@ -18,7 +18,7 @@ use crate::Outcome;
 /// Lists what the last build wrote, which is all that the next may replace or remove.
 const RECORD: &str = ".bowsprite-site";
 /// The linker keeps this import only in a game that can read a file.
-const FILE_IMPORT: &[u8] = b"bowsprite_file_paths";
+const FILE_IMPORT: &str = "bowsprite_file_paths";
 const ESCAPED_IN_URL: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
@@ -44,9 +44,12 @@ impl Site {
     ) -> Outcome<Self> {
         let (mut site, wasm, glue) =
             (Self::default(), read(&built.wasm)?, built.engine.join("web"));
-        if !wasm.windows(FILE_IMPORT.len()).any(|bytes| bytes == FILE_IMPORT) {
+        let imports = |name: &str| wasm.windows(name.len()).any(|bytes| bytes == name.as_bytes());
+        if !imports(FILE_IMPORT) {
             assets.clear();
         }
+        let is_linked = |name: &str| imports(&format!("bowsprite_{name}_"));
+        let scripts = scripts(&glue, |_| true)? + &scripts(&glue.join("linked"), is_linked)?;
         let wasm = site.list("game.wasm".into(), wasm, false)?;
         let files = assets
             .into_iter()
@@ -57,8 +60,7 @@ impl Site {
             "wasm": wasm,
             "files": files.collect::<Outcome<Vec<_>>>()?,
         });
-        let script =
-            format!("(() => {{\n\"use strict\";\n{}start({manifest});\n}})();\n", scripts(&glue)?);
+        let script = format!("(() => {{\n\"use strict\";\n{scripts}start({manifest});\n}})();\n");
         let loader = read(&built.miniquad.join("js/gl.js"))?;
 
         let page = match &game.settings.page {
@@ -131,12 +133,14 @@ impl Site {
     }
 }
 
-/// All the scripts in a folder, in order of name.
-fn scripts(folder: &Path) -> Outcome<String> {
+/// The scripts in a folder whose stems are wanted, in order of name.
+fn scripts(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Outcome<String> {
     let entries =
         fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let paths: BTreeSet<PathBuf> = entries.map_err(cannot("read", folder))?;
     let paths = paths.iter().filter(|path| path.extension().is_some_and(|end| end == "js"));
+    let paths =
+        paths.filter(|path| path.file_stem().and_then(|it| it.to_str()).is_some_and(&is_wanted));
     paths.map(|path| Ok(read_text(path)? + "\n")).collect()
 }
 

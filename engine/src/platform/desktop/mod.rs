@@ -2,6 +2,10 @@
 #![allow(unsafe_code)]
 
 mod events;
+#[cfg(any(feature = "gamepad", windows, target_os = "macos"))]
+mod pads;
+#[cfg_attr(not(any(feature = "audio", windows, target_os = "macos")), path = "no_speakers.rs")]
+mod speakers;
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -36,7 +40,14 @@ pub(super) fn run(options: Window, engine: Engine) -> Result<(), Error> {
     let start = std::panic::AssertUnwindSafe(|| {
         miniquad::start(conf, move || {
             shared.set(Some(Ok(())));
-            Box::new(Handler { game: Running::new(options, engine), watch: None, outcome: shared })
+            Box::new(Handler {
+                game: Running::new(options, engine),
+                watch: None,
+                outcome: shared,
+                speakers: Default::default(),
+                #[cfg(any(feature = "gamepad", windows, target_os = "macos"))]
+                pads: pads::Pads::new(),
+            })
         });
     });
     // miniquad panics where the display or its libraries are missing.
@@ -55,6 +66,9 @@ struct Handler {
     /// Since the last frame.
     watch: Option<Stopwatch>,
     outcome: Rc<Cell<Option<Result<(), Error>>>>,
+    speakers: speakers::Speakers,
+    #[cfg(any(feature = "gamepad", windows, target_os = "macos"))]
+    pads: pads::Pads,
 }
 
 impl EventHandler for Handler {
@@ -64,6 +78,8 @@ impl EventHandler for Handler {
         if self.game.is_quitting() {
             return window::order_quit();
         }
+        #[cfg(any(feature = "gamepad", windows, target_os = "macos"))]
+        self.pads.poll(|event| self.game.send(event));
         let pixels = Vec2::from(window::screen_size()).as_uvec2();
         let passed = self.watch.get_or_insert_default().lap().as_secs_f64();
         // SAFETY: miniquad has loaded the bindings, and calls us with its context current.
@@ -71,6 +87,7 @@ impl EventHandler for Handler {
             self.outcome.set(Some(Err(error)));
             self.game.engine.unique::<Screen>().quit();
         }
+        self.speakers.update(&mut self.game.engine.unique());
     }
 
     fn key_down_event(&mut self, code: KeyCode, _: KeyMods, _: bool) {
@@ -106,5 +123,12 @@ impl EventHandler for Handler {
     /// miniquad reports a loss of focus this way.
     fn window_minimized_event(&mut self) {
         self.game.send(InputEvent::FocusLost);
+        #[cfg(any(feature = "gamepad", windows, target_os = "macos"))]
+        self.pads.set_focus(false);
+    }
+
+    #[cfg(any(feature = "gamepad", windows, target_os = "macos"))]
+    fn window_restored_event(&mut self) {
+        self.pads.set_focus(true);
     }
 }

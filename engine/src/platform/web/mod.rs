@@ -4,6 +4,9 @@
 //! canvas, a change of pixel ratio and a lost context, and it takes over the page's paste and drop.
 #![allow(unsafe_code)]
 
+mod pads;
+mod speakers;
+
 use std::cell::RefCell;
 
 use glam::{UVec2, Vec2};
@@ -14,6 +17,7 @@ use crate::browser::{self, Channel};
 use crate::engine::Engine;
 use crate::error::{Error, ErrorKind, error};
 use crate::input::{InputEvent, Key, MouseButton, TouchId, TouchPhase, for_each_key};
+use crate::linked;
 
 thread_local! {
     /// `main` has returned by the time that the page asks for a frame.
@@ -58,6 +62,9 @@ extern "C" fn bowsprite_prepare() {
 #[unsafe(no_mangle)]
 extern "C" fn bowsprite_frame(width: u32, height: u32, scale: f32, seconds: f64) -> bool {
     let frame = |game: &mut Running| {
+        if linked::PADS.is_linked() {
+            pads::poll(|event| game.send(event));
+        }
         // SAFETY: the page has one context, and its loader is the bindings.
         match unsafe { game.frame(UVec2::new(width, height), scale, seconds) } {
             // A context that was lost in mid-frame refuses all shaders and sizes.
@@ -66,6 +73,9 @@ extern "C" fn bowsprite_frame(width: u32, height: u32, scale: f32, seconds: f64)
                     && browser::bowsprite_is_context_lost() => {}
             Err(error) => browser::say(Channel::Failure, &error.to_string()),
             Ok(()) => {}
+        }
+        if linked::AUDIO.is_linked() {
+            speakers::update(&mut game.engine.unique());
         }
         !game.is_quitting()
     };
@@ -108,4 +118,7 @@ extern "C" fn bowsprite_touch(id: u32, phase: usize, x: f32, y: f32) {
 #[unsafe(no_mangle)]
 extern "C" fn bowsprite_focus_lost() {
     send(Some(InputEvent::FocusLost));
+    if linked::PADS.is_linked() {
+        pads::let_go();
+    }
 }

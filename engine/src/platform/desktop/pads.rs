@@ -1,0 +1,99 @@
+//! Reads gamepads through gilrs.
+
+use gilrs::ev::filter::{Filter, axis_dpad_to_button};
+use gilrs::{Axis, Button, Gamepad, Gilrs, GilrsBuilder};
+
+use crate::host::warning;
+use crate::input::{InputEvent, Pad, PadButton};
+use crate::platform::pad_feed::{PadFeed, Reading};
+
+pub(super) struct Pads {
+    gilrs: Option<Gilrs>,
+    /// gilrs gives each new model of pad a new id, and may so pass [`Pad::MAX`] with one plugged in.
+    places: [Option<gilrs::GamepadId>; Pad::MAX],
+    feed: PadFeed,
+    has_focus: bool,
+}
+
+impl Pads {
+    pub fn new() -> Self {
+        // Its filters would add a dead zone to ours, and its rumble a thread.
+        let gilrs = GilrsBuilder::new().with_default_filters(false).with_force_feedback(false);
+        let gilrs = gilrs.set_update_state(false).build();
+        let gilrs = gilrs.inspect_err(|cause| warning!("gamepads will not work: {cause}")).ok();
+        Self { gilrs, places: [None; Pad::MAX], feed: PadFeed::new(), has_focus: true }
+    }
+
+    /// gilrs hears a pad whichever window is in front.
+    pub fn set_focus(&mut self, has_focus: bool) {
+        self.has_focus = has_focus;
+        if !has_focus {
+            self.feed.let_go();
+        }
+    }
+
+    /// Looks at the pads after each event, so that a tap between two frames is not lost.
+    pub fn poll(&mut self, mut send: impl FnMut(InputEvent)) {
+        let Some(gilrs) = &mut self.gilrs else { return };
+        loop {
+            let event = gilrs.next_event().filter_ev(&axis_dpad_to_button, gilrs);
+            event.inspect(|event| gilrs.update(event));
+            for (id, _) in gilrs.gamepads() {
+                if !self.places.contains(&Some(id))
+                    && let Some(free) = self.places.iter_mut().find(|place| place.is_none())
+                {
+                    *free = Some(id);
+                }
+            }
+            for (place, id) in self.places.iter_mut().enumerate() {
+                let pad = id.and_then(|id| gilrs.connected_gamepad(id));
+                *id = pad.map(|pad| pad.id());
+                let now =
+                    pad.map(|pad| if self.has_focus { read(pad) } else { Reading::default() });
+                self.feed.update(place, now, &mut send);
+            }
+            if event.is_none() {
+                break;
+            }
+        }
+    }
+}
+
+fn read(pad: Gamepad) -> Reading {
+    let bit = |&button: &PadButton| u32::from(pad.is_pressed(theirs(button))) << button as u32;
+    let pull = |button| pad.button_data(theirs(button)).map_or(0.0, |data| data.value());
+    Reading {
+        buttons: PadButton::ALL.iter().map(bit).sum(),
+        // Its y runs up.
+        axes: [
+            pad.value(Axis::LeftStickX),
+            -pad.value(Axis::LeftStickY),
+            pad.value(Axis::RightStickX),
+            -pad.value(Axis::RightStickY),
+            pull(PadButton::LeftTrigger),
+            pull(PadButton::RightTrigger),
+        ],
+    }
+}
+
+fn theirs(button: PadButton) -> Button {
+    match button {
+        PadButton::South => Button::South,
+        PadButton::East => Button::East,
+        PadButton::West => Button::West,
+        PadButton::North => Button::North,
+        PadButton::LeftBumper => Button::LeftTrigger,
+        PadButton::RightBumper => Button::RightTrigger,
+        PadButton::LeftTrigger => Button::LeftTrigger2,
+        PadButton::RightTrigger => Button::RightTrigger2,
+        PadButton::Select => Button::Select,
+        PadButton::Start => Button::Start,
+        PadButton::LeftStick => Button::LeftThumb,
+        PadButton::RightStick => Button::RightThumb,
+        PadButton::Up => Button::DPadUp,
+        PadButton::Down => Button::DPadDown,
+        PadButton::Left => Button::DPadLeft,
+        PadButton::Right => Button::DPadRight,
+        PadButton::Home => Button::Mode,
+    }
+}
