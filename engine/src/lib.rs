@@ -69,8 +69,8 @@ pub mod prelude {
         Layer, LayerMask, MouseButton, Offscreen, Rect, Screen, Shape, Spatial, Sprite, Sprites,
         SpritesMut, Stats, Tile, TileGrid, Tilemap, Time, Window,
     };
-    pub use crate::{Follow, Parent, State};
     pub use crate::{Audio, PadButton, PadId, Sound, Voice};
+    pub use crate::{Follow, Parent, State};
 }
 
 /// Runs the examples of the manual.

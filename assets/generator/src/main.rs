@@ -9,6 +9,7 @@ mod palette;
 mod plants;
 mod props;
 mod ship;
+mod sound;
 mod species;
 mod terrain;
 
@@ -31,6 +32,7 @@ fn images() -> [(PathBuf, RgbaImage); 6] {
 }
 
 fn main() -> ImageResult<()> {
+    sound::save().map_err(std::io::Error::other)?;
     for (path, image) in images() {
         image.save(&path)?;
         println!("wrote {}", path.display());
