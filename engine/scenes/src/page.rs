@@ -1,5 +1,7 @@
 //! The game that the browser tests open. `?=NAME` draws a scene; with no name, it prints its input.
 
+mod devices;
+
 use std::path::Path;
 
 use bowsprite::host::{self, print};
@@ -13,6 +15,10 @@ fn main() -> Result<(), Error> {
     if let Some(scene) = SCENES.iter().find(|scene| scene.name == name) {
         (scene.build)(&mut engine, Path::new("assets"))?;
         return window.fixed_step(0.0).run(engine);
+    }
+    if name == "devices" {
+        devices::build(&mut engine)?;
+        return window.run(engine);
     }
     if name == "panic" {
         panic!("before the <b>window");

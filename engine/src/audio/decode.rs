@@ -148,32 +148,32 @@ fn vorbis(bytes: &[u8]) -> Result<Samples, Error> {
             .caused_by(cause.into())
     };
     let mut reader = OggStreamReader::new(Cursor::new(bytes)).map_err(broken)?;
-    let layout = |reader: &OggStreamReader<_>| {
-        let header = &reader.ident_hdr;
-        (reader.stream_serial(), usize::from(header.audio_channels), header.audio_sample_rate)
-    };
-    let first @ (_, channels, rate) = layout(&reader);
-    let mut samples = Samples::new(channels, rate)?;
-    let frames = stated_frames(bytes)?;
-    check_count(frames.saturating_mul(channels as u64))?;
-    while let Some(packet) = reader.read_dec_packet_itl().map_err(broken)? {
-        if layout(&reader) != first {
-            return Err(error!(Decode, "the Ogg file is a chain of streams: save it as one"));
-        }
+    let channels = usize::from(reader.ident_hdr.audio_channels);
+    let mut samples = Samples::new(channels, reader.ident_hdr.audio_sample_rate)?;
+    let count = stated_frames(bytes)?.saturating_mul(channels as u64);
+    check_count(count)?;
+    // It stops short of any tag that follows the stream.
+    while samples.data.len() < count as usize
+        && let Some(packet) = reader.read_dec_packet_itl().map_err(broken)?
+    {
         samples.data.extend(packet);
-        check_count(samples.data.len() as u64)?;
     }
     // lewton leaves the padding on a stream of one page, which would be a gap in a loop.
-    samples.data.truncate(frames as usize * channels);
+    samples.data.truncate(count as usize);
     Ok(samples)
 }
 
 /// The position of the page that ends an Ogg stream (RFC 3533, section 6).
 fn stated_frames(bytes: &[u8]) -> Result<u64, Error> {
-    let last = bytes.windows(14).rev().find_map(|head| match *head {
+    let mut ends = bytes.windows(14).filter_map(|head| match *head {
         [b'O', b'g', b'g', b'S', 0, 4..=7, ref position @ ..] => position.try_into().ok(),
         _ => None,
     });
-    last.map(u64::from_le_bytes)
-        .ok_or_else(|| error!(Decode, "the Ogg Vorbis file is cut short: it has no last page"))
+    match (ends.next(), ends.next()) {
+        (Some(position), None) => Ok(u64::from_le_bytes(position)),
+        (Some(_), Some(_)) => {
+            Err(error!(Decode, "the Ogg file has several streams: save it as one"))
+        }
+        (None, _) => Err(error!(Decode, "the Ogg Vorbis file is cut short: it has no last page")),
+    }
 }

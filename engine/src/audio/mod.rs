@@ -9,6 +9,8 @@ pub(crate) mod mixer;
 #[cfg_attr(not(any(target_arch = "wasm32", feature = "audio")), allow(dead_code))]
 mod output;
 mod sound;
+#[cfg(test)]
+mod tests;
 mod voices;
 
 pub(crate) use decode::Samples;

@@ -87,6 +87,8 @@ fn hello_world_draws_and_says_when_it_cannot() {
     // The opcode of `v128.const`, with the zeros that no other instruction would have after it.
     let zero_vector = [[0xfd, 0x0c].as_slice(), &[0; 16]].concat();
     assert!(wasm.windows(18).any(|bytes| bytes == zero_vector), "it has SIMD");
+    let script = std::fs::read_to_string(site.folder.join("bowsprite.js")).unwrap();
+    assert!(!script.contains("AudioContext") && !script.contains("getGamepads"), "it uses neither");
 
     let Some(mut browser) = Browser::start(&[]) else { return };
     browser.open(&site.url, "running");

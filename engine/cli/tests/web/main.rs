@@ -3,6 +3,7 @@
 
 mod browser;
 mod demo;
+mod devices;
 mod outside;
 mod page;
 mod refusals;

@@ -21,12 +21,16 @@ const ONLY_NEEDED_FRAMES: &str = "window.nextFrame = requestAnimationFrame.bind(
         isShown ? requestAnimationFrame(frame) : frame(now);
     })";
 
-fn url(query: &str) -> String {
+pub fn url(query: &str) -> String {
     format!("{}?{query}", SITE.as_ref().expect("a browser was started").url)
 }
 
+pub fn start() -> Option<Browser> {
+    SITE.as_ref().and_then(|_| Browser::start(&[]))
+}
+
 fn open(query: &str) -> Option<Browser> {
-    let mut browser = SITE.as_ref().and_then(|_| Browser::start(&[]))?;
+    let mut browser = start()?;
     browser.open(&url(query), "running");
     Some(browser)
 }

@@ -4,7 +4,7 @@
 mod events;
 #[cfg(any(feature = "gamepad", windows, target_os = "macos"))]
 mod pads;
-#[cfg_attr(not(any(feature = "audio", windows, target_os = "macos")), path = "no_speakers.rs")]
+#[cfg_attr(not(any(feature = "audio", windows, target_os = "macos")), path = "speakers/absent.rs")]
 mod speakers;
 
 use std::cell::Cell;

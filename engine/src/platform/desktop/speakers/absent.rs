@@ -1,4 +1,4 @@
-//! In place of `speakers.rs`, where that needs the `audio` feature and it is off.
+//! In place of `mod.rs`, where that needs the `audio` feature and it is off.
 
 use crate::audio::Audio;
 use crate::host::warning;

@@ -1,5 +1,8 @@
 //! Plays the mixer on the system's default device, through cpal.
 
+#[cfg(all(test, target_os = "linux"))]
+mod tests;
+
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
