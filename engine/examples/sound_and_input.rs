@@ -28,12 +28,11 @@ fn steer(
     time: UniqueView<Time>,
     ship: UniqueView<Ship>,
     mut sprites: SpritesMut,
-) {
+) -> Result<(), Error> {
     let keys = vec2(input.axis(Key::Left, Key::Right), input.axis(Key::Up, Key::Down));
     let way = (keys + input.any_pad().left_stick()).clamp_length_max(1.0);
-    if let Some(mut sprite) = sprites.get_mut(ship.id) {
-        sprite.set_position(sprite.position() + way * 300.0 * time.delta);
-    }
+    sprites.get_mut(ship.id)?.translate(way * 300.0 * time.delta);
+    Ok(())
 }
 
 fn make_noise(input: UniqueView<Input>, ship: UniqueView<Ship>, mut audio: UniqueViewMut<Audio>) {

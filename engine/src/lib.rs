@@ -75,6 +75,7 @@ pub mod prelude {
 
 /// Runs the examples of the manual.
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/sound-and-input.md")]
 #[doc = include_str!("../../docs/tilemaps.md")]
 #[doc = include_str!("../../docs/worlds.md")]
 struct Manual;
