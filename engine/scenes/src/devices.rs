@@ -4,12 +4,13 @@
 use bowsprite::host::print;
 use bowsprite::prelude::*;
 
-#[derive(Unique)]
 struct Devices {
     tone: Voice,
     pads: Vec<u8>,
     sticks: [Vec2; 2],
 }
+
+impl Unique for Devices {}
 
 pub fn build(engine: &mut Engine) -> Result<(), Error> {
     let tone = engine.add_sound(include_bytes!("../../src/audio/tests/tone.ogg"))?;
