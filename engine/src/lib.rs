@@ -2,6 +2,7 @@
 #![deny(missing_docs)]
 
 mod asset;
+mod audio;
 mod backend;
 #[cfg(target_arch = "wasm32")]
 mod browser;
@@ -27,6 +28,7 @@ pub use asset::{
     Assets, Atlas, AtlasId, AtlasPage, Blend, Borders, Clip, ClipId, Download, Filter, FrameId,
     Grid, Image, Mesh, MeshId, NamedClip, Packer, Region, Slice, SliceKey, Turn, Vertex,
 };
+pub use audio::{Audio, Sound, Voice};
 pub use engine::Engine;
 pub use error::{Error, ErrorKind};
 pub use frame::{Breaks, StageTimes, Stats};
@@ -34,6 +36,7 @@ pub use glam::{IVec2, UVec2, Vec2};
 pub use input::{
     Input, InputEvent, Key, MouseButton, Pinch, Screen, Time, Touch, TouchId, TouchPhase,
 };
+pub use input::{Pad, PadAxis, PadButton, PadId};
 pub use math::{Color, PixelRect, Rect};
 pub use pack::{Column, ColumnMut, Join};
 pub use pipeline::{DrawPath, FoldReport, Found, LayerIndex, Settings, Spatial, stages};
@@ -70,11 +73,13 @@ pub mod prelude {
         Layer, LayerMask, MouseButton, Offscreen, Rect, Screen, Shape, Spatial, Sprite, Sprites,
         SpritesMut, Stats, Tile, TileGrid, Tilemap, Time, Window,
     };
+    pub use crate::{Audio, PadButton, PadId, Sound, Voice};
     pub use crate::{Follow, Parent, State};
 }
 
 /// Runs the examples of the manual.
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/sound-and-input.md")]
 #[doc = include_str!("../../docs/tilemaps.md")]
 #[doc = include_str!("../../docs/worlds.md")]
 struct Manual;
