@@ -13,7 +13,8 @@ fn main() -> Result<(), Error> {
     let mut parent = engine.world.add_entity(bone.at(vec2(0.0, 300.0)));
     for i in 0..12 {
         let next = bone.at(vec2(0.0, -46.0)).size(vec2(22.0 - i as f32, 50.0));
-        parent = engine.world.add_entity((next, Joint { phase: i as f32 * 0.5 }, Parent::new(parent)));
+        parent =
+            engine.world.add_entity((next, Joint { phase: i as f32 * 0.5 }, Parent::new(parent)));
     }
     engine.on_update(sway)?;
     Window::new("Parents").run(engine)

@@ -21,11 +21,20 @@ fn main() -> Result<(), Error> {
     engine.unique::<Time>().fixed_step = 0.1;
     engine.add_state(Mode::Menu);
     engine.during(Mode::Menu).on_update(menu)?;
-    engine.during(Mode::Play).on_enter(build)?.on_fixed(race)?.on_update(controls)?.on_exit(clear)?;
+    engine
+        .during(Mode::Play)
+        .on_enter(build)?
+        .on_fixed(race)?
+        .on_update(controls)?
+        .on_exit(clear)?;
     Window::new("States").run(engine)
 }
 
-fn menu(input: UniqueView<Input>, mut canvas: UniqueViewMut<Canvas>, mut mode: UniqueViewMut<State<Mode>>) {
+fn menu(
+    input: UniqueView<Input>,
+    mut canvas: UniqueViewMut<Canvas>,
+    mut mode: UniqueViewMut<State<Mode>>,
+) {
     canvas.on(Layer::new(0)).circle(Vec2::ZERO, 60.0, Color::hex(0x58c470));
     if input.pressed(Key::Enter) {
         mode.set(Mode::Play);
@@ -35,7 +44,8 @@ fn menu(input: UniqueView<Input>, mut canvas: UniqueViewMut<Canvas>, mut mode: U
 fn build(mut all: AllStoragesViewMut) {
     let stage = all.add_entity(Stage);
     for lane in 0..8 {
-        let car = Sprite::solid(Color::hex(0xf0a840), vec2(48.0, 24.0)).at(vec2(0.0, lane as f32 * 60.0 - 210.0));
+        let car = Sprite::solid(Color::hex(0xf0a840), vec2(48.0, 24.0))
+            .at(vec2(0.0, lane as f32 * 60.0 - 210.0));
         all.add_entity((car, Speed(100.0 + 60.0 * lane as f32), Parent::new(stage)));
     }
 }
@@ -51,7 +61,11 @@ fn race(time: UniqueView<Time>, speeds: View<Speed>, mut sprites: SpritesMut) {
     }
 }
 
-fn controls(input: UniqueView<Input>, mut time: UniqueViewMut<Time>, mut mode: UniqueViewMut<State<Mode>>) {
+fn controls(
+    input: UniqueView<Input>,
+    mut time: UniqueViewMut<Time>,
+    mut mode: UniqueViewMut<State<Mode>>,
+) {
     time.paused ^= input.pressed(Key::P);
     time.scale = if input.held(Key::S) { 0.2 } else { 1.0 };
     if input.pressed(Key::Escape) {

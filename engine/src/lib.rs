@@ -2,6 +2,7 @@
 #![deny(missing_docs)]
 
 mod asset;
+mod audio;
 mod backend;
 #[cfg(target_arch = "wasm32")]
 mod browser;
@@ -19,12 +20,15 @@ mod pipeline;
 mod platform;
 mod scene;
 mod schedule;
+mod text;
 mod tilemap;
 
+pub use asset::FontId;
 pub use asset::{
     Assets, Atlas, AtlasId, AtlasPage, Blend, Borders, Clip, ClipId, Download, Filter, FrameId,
     Grid, Image, Mesh, MeshId, NamedClip, Packer, Region, Slice, SliceKey, Turn, Vertex,
 };
+pub use audio::{Audio, Sound, Voice};
 pub use engine::Engine;
 pub use error::{Error, ErrorKind};
 pub use frame::{Breaks, StageTimes, Stats};
@@ -32,6 +36,7 @@ pub use glam::{IVec2, UVec2, Vec2};
 pub use input::{
     Input, InputEvent, Key, MouseButton, Pinch, Screen, Time, Touch, TouchId, TouchPhase,
 };
+pub use input::{Pad, PadAxis, PadButton, PadId};
 pub use math::{Color, PixelRect, Rect};
 pub use pack::{Column, ColumnMut, Join};
 pub use pipeline::{DrawPath, FoldReport, Found, LayerIndex, Settings, Spatial, stages};
@@ -43,6 +48,7 @@ pub use scene::{
 };
 pub use scene::{Follow, Parent};
 pub use schedule::{During, State, System};
+pub use text::{Align, TextStyle};
 pub use tilemap::{
     MapGroup, MapLayer, MapObject, ObjectShape, Properties, Property, Stagger, Tile, TileArt,
     TileGrid, TileKind, Tilemap,
@@ -56,22 +62,25 @@ pub use {glam, shipyard};
 pub mod prelude {
     pub use glam::{IVec2, UVec2, Vec2, vec2};
     pub use shipyard::{
-        Component, EntitiesView, EntitiesViewMut, EntityId, Get, IntoIter, Unique, UniqueView,
-        UniqueViewMut, View, ViewMut,
+        AllStoragesViewMut, Component, EntitiesView, EntitiesViewMut, EntityId, Get, IntoIter,
+        Unique, UniqueView, UniqueViewMut, View, ViewMut,
     };
 
+    pub use crate::{Align, FontId, TextStyle};
     pub use crate::{
         Assets, Atlas, AtlasId, Blend, Camera, Cameras, Canvas, Clip, ClipEventKind, ClipEvents,
         ClipId, Color, Commands, Engine, Error, Filter, FrameId, Grid, Image, Input, Join, Key,
         Layer, LayerMask, MouseButton, Offscreen, Rect, Screen, Shape, Spatial, Sprite, Sprites,
         SpritesMut, Stats, Tile, TileGrid, Tilemap, Time, Window,
     };
+    pub use crate::{Audio, PadButton, PadId, Sound, Voice};
     pub use crate::{Follow, Parent, State};
 }
 
 /// Runs the examples of the manual.
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/game-loop.md")]
+#[doc = include_str!("../../docs/sound-and-input.md")]
 #[doc = include_str!("../../docs/tilemaps.md")]
 #[doc = include_str!("../../docs/worlds.md")]
 struct Manual;

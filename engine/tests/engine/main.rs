@@ -14,13 +14,16 @@ mod laws;
 mod map_costs;
 mod maps;
 mod packs;
+mod pads;
 mod poses;
 mod random;
 mod rig;
 mod shapes;
+mod sound;
 mod spatial;
 mod stages;
 mod systems;
+mod text;
 mod time;
 
 // The table of the corpus is shared with the library's own tests, and names these from the root.
