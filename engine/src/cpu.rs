@@ -23,7 +23,7 @@ pub(crate) fn vectorized<R>(job: impl FnOnce() -> R) -> R {
 /// Rounds down, and clamps to a little inside the range of the type. Unlike a cast, it vectorises.
 #[inline(always)]
 pub(crate) fn floor_to_int(number: f32) -> i32 {
-    const LIMIT: f32 = 2_147_483_000.0;
+    const LIMIT: f32 = 2_140_000_000.0;
     let number = if number > -LIMIT { number } else { -LIMIT };
     let number = if number < LIMIT { number } else { LIMIT };
     // SAFETY: it is in range. NaN failed the first comparison.

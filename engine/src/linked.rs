@@ -7,10 +7,13 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 pub(crate) static CAMERA_RIGS: Feature = Feature::new();
+/// Flashes and materials.
+pub(crate) static COATS: Feature = Feature::new();
 pub(crate) static FAMILIES: Feature = Feature::new();
 /// With the snapping of sprites for a pixel camera, which shares its code.
 pub(crate) static FIXED_STEP: Feature = Feature::new();
 pub(crate) static FOLDING: Feature = Feature::new();
+pub(crate) static PIXEL_CAMERAS: Feature = Feature::new();
 pub(crate) static SHAPES: Feature = Feature::new();
 pub(crate) static SPATIAL: Feature = Feature::new();
 pub(crate) static STATES: Feature = Feature::new();

@@ -1,6 +1,6 @@
 //! Holds a picture against the oracle's, or against another.
 
-use bowsprite::glam::DVec4;
+use bowsprite::glam::{DVec2, DVec4};
 use bowsprite::prelude::*;
 
 /// In 255ths of a premultiplied channel. A GPU filters with 8-bit weights, puts corners on a grid of
@@ -22,6 +22,13 @@ impl Expected {
         Self {
             size,
             pixels: vec![Some(premultiplied(background)); size.element_product() as usize],
+        }
+    }
+
+    pub(crate) fn clear(&mut self, clip: [DVec2; 2], color: Color) {
+        let [first, end] = clip.map(|corner| corner.as_uvec2());
+        for (x, y) in (first.y..end.y).flat_map(|y| (first.x..end.x).map(move |x| (x, y))) {
+            *self.pixel(x, y) = Some(premultiplied(color));
         }
     }
 

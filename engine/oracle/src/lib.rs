@@ -8,11 +8,14 @@ mod allocations;
 mod compare;
 mod paint;
 mod sample;
+mod view;
 
 use std::collections::HashMap;
 
 use bowsprite::prelude::*;
 use bowsprite::{Borders, MeshId, SpriteRef, Vertex, glam::DVec2};
+
+use view::{View, nearest};
 
 pub use allocations::CountingAllocator;
 pub use compare::{Expected, TOLERANCE, differences};
@@ -44,6 +47,7 @@ pub struct Stamp {
     sized: bool,
     pivot: Option<Vec2>,
     tint: Color,
+    flash: f64,
     blend: Blend,
     shape: Shape,
 }
@@ -61,6 +65,7 @@ impl Stamp {
             sized: true,
             pivot,
             tint,
+            flash: 0.0,
             blend,
             shape: Shape::Plain,
         }
@@ -81,6 +86,7 @@ impl Stamp {
             sized: sprite.size().is_some(),
             pivot: sprite.pivot(),
             tint: sprite.tint(),
+            flash: if sprite.flash() > 0.0 { sprite.flash().min(1.0).into() } else { 0.0 },
             blend: sprite.blend(),
             shape: sprite.shape(),
         })
@@ -112,9 +118,14 @@ impl Oracle {
 
     pub fn paint(&self, engine: &Engine) -> Expected {
         let (sprites, screen) = (engine.sprites(), engine.unique::<Screen>());
+        let cameras = engine.unique::<Cameras>();
         let entities = self.spawned.iter().filter_map(|&id| {
             let sprite = sprites.get(id).ok()?;
-            Some((sprite.layer(), self.key(sprite)?, Stamp::of(sprite)?))
+            let (layer, mut stamp) = (sprite.layer(), Stamp::of(sprite)?);
+            if cameras.iter().any(|it| it.resolution().is_some() && it.layers.contains(layer)) {
+                stamp.position = nearest(stamp.position);
+            }
+            Some((layer, self.key(sprite, stamp.position.y as f32)?, stamp))
         });
         let mut stamps: Vec<_> = entities.collect();
         stamps.sort_by(|a, b| a.1.total_cmp(&b.1));
@@ -124,27 +135,33 @@ impl Oracle {
         let white = Image::from_fn(1, 1, |_, _| Color::WHITE).expect("one pixel is an image");
         let white = Art::new(white, Filter::Linear);
         let mut expected = Expected::new(screen.pixel_size(), screen.background);
-        for camera in engine.unique::<Cameras>().iter() {
-            for (_, _, stamp) in stamps.iter().filter(|(layer, ..)| camera.layers.contains(*layer))
-            {
+        for camera in cameras.iter().map(Some).chain([None]) {
+            let view = camera.map_or(View::of_screen(&screen), |it| View::of(it, &screen));
+            if let Some(color) = camera.and_then(|camera| camera.background) {
+                expected.clear(view.clip, color);
+            }
+            let shows =
+                |layer: Layer| camera.map_or(layer.is_on_screen(), |it| it.layers.contains(layer));
+            for (_, _, stamp) in stamps.iter().filter(|(layer, ..)| shows(*layer)) {
                 let art =
                     if stamp.frame == FrameId::WHITE { &white } else { &self.art[&stamp.frame] };
                 let mesh =
                     if let Shape::Mesh(id) = stamp.shape { &self.meshes[&id][..] } else { &[] };
-                paint::paint(&mut expected, &screen, camera, stamp, art, mesh);
+                paint::paint(&mut expected, &view, stamp, art, mesh);
             }
         }
         expected
     }
 
-    fn key(&self, sprite: SpriteRef) -> Option<f64> {
+    fn key(&self, sprite: SpriteRef, y: f32) -> Option<f64> {
         let (layer, number) = (sprite.layer(), sprite.layer().number());
+        let is = |rule: fn(i16) -> Layer| rule(number).on_screen() == layer.on_screen();
         let depth = if sprite.depth().is_nan() { 0.0 } else { sprite.depth() };
-        let key = if layer == Layer::y_sorted(number) {
-            (f64::from(sprite.position().y + depth) * 64.0).floor().clamp(-2.1e9, 2.1e9)
-        } else if layer == Layer::depth_sorted(number) {
+        let key = if is(Layer::y_sorted) {
+            (f64::from(y + depth) * 64.0).floor().clamp(-2.1e9, 2.1e9)
+        } else if is(Layer::depth_sorted) {
             depth.into()
-        } else if layer == Layer::grouped(number) {
+        } else if is(Layer::grouped) {
             let atlas = sprite.frame()?.atlas();
             let group = self.atlases.iter().position(|known| *known == atlas).map_or(0, |i| i + 1);
             let state = [Blend::Multiply, Blend::Screen].iter().position(|b| *b == sprite.blend());

@@ -6,35 +6,20 @@ use bowsprite::prelude::*;
 
 use crate::compare::{Expected, premultiplied};
 use crate::sample::Spot;
+use crate::view::View;
 use crate::{Art, Stamp};
 
 /// A sample this near to an edge, in pixels, may fall on either side of it.
 const DOUBT: f64 = 1.0 / 40.0;
 
 /// `mesh` is empty unless the stamp is of one.
-pub fn paint(
-    expected: &mut Expected,
-    screen: &Screen,
-    camera: &Camera,
-    stamp: &Stamp,
-    art: &Art,
-    mesh: &[[Vertex; 3]],
-) {
-    let pixels = screen.pixel_size().as_dvec2();
-    let [first, end] =
-        [camera.viewport.min, camera.viewport.max].map(|at| (at.as_dvec2() * pixels).round());
-    let zoom = DVec2::splat(f64::from(camera.zoom) * f64::from(screen.scale()));
-    let view = DAffine2::from_scale_angle_translation(
-        zoom,
-        -f64::from(camera.rotation),
-        ((first + end) / 2.0).floor(),
-    );
-    let place = stamp.position - camera.position.as_dvec2();
+pub fn paint(expected: &mut Expected, view: &View, stamp: &Stamp, art: &Art, mesh: &[[Vertex; 3]]) {
+    let (zoom, place) = (DVec2::splat(view.zoom), stamp.position - view.eye);
     let placed = |scale, pivot: DVec2| Brush {
-        to_screen: view
+        to_screen: view.to_screen
             * DAffine2::from_scale_angle_translation(scale, stamp.rotation, place)
             * DAffine2::from_translation(-pivot),
-        clip: [first, end.min(pixels)],
+        clip: view.clip,
         doubt: DOUBT / (scale * zoom).abs(),
         stamp,
         art,
@@ -85,10 +70,7 @@ impl Brush<'_> {
         let [min, max] = around(corners.iter().map(|&corner| to_screen.transform_point2(corner)));
         let (first, end) =
             ((min - 1.0).max(clip[0]).as_uvec2(), (max + 1.0).min(clip[1]).as_uvec2());
-        let mut tint = premultiplied(stamp.tint);
-        if stamp.blend == Blend::Additive {
-            tint.w = 0.0;
-        }
+        let tint = premultiplied(stamp.tint);
         let edges = |at| {
             let hard = |spot: Spot| (art.filter == Filter::Nearest).then(|| spot.texel(art, step));
             spot(at).map(|spot| (spot.piece, hard(spot)))
@@ -100,6 +82,8 @@ impl Brush<'_> {
             if nudges.into_iter().any(|nudge| edges(at + nudge * doubt) != own) {
                 *pixel = None;
             } else if let Some(color) = spot(at).map(|it| it.texel(art, step) * it.color * tint) {
+                let color = color + (DVec4::splat(color.w) - color) * stamp.flash;
+                let color = if stamp.blend == Blend::Additive { color.with_w(0.0) } else { color };
                 let covers = color.w == 1.0 && stamp.blend == Blend::Alpha;
                 *pixel =
                     pixel.map(|under| blend(color, under, stamp.blend)).or(covers.then_some(color));

@@ -19,18 +19,20 @@ pub(crate) enum Attribute {
     Tint,
     Pivot,
     Custom,
+    /// A number in a column. A record has a [`Coat`](super::Coat) in its key.
+    Flash,
 }
 
 impl Attribute {
-    pub const ALL: [Self; 7] = {
+    pub const ALL: [Self; 8] = {
         use Attribute::*;
-        [Position, Look, Scale, Rotation, Tint, Pivot, Custom]
+        [Position, Look, Scale, Rotation, Tint, Pivot, Custom, Flash]
     };
 
     /// In bytes.
     pub const fn width(self) -> usize {
         match self {
-            Self::Look | Self::Rotation | Self::Tint => 4,
+            Self::Look | Self::Rotation | Self::Tint | Self::Flash => 4,
             Self::Position | Self::Scale | Self::Pivot => 8,
             Self::Custom => 16,
         }
@@ -46,6 +48,7 @@ impl Attribute {
             Self::Tint => offset_of!(Plain, tint),
             Self::Pivot => offset_of!(Wide, pivot),
             Self::Custom => offset_of!(Wide, custom),
+            Self::Flash => offset_of!(Slim, key),
         }
     }
 }
@@ -85,7 +88,8 @@ pub(crate) enum Layout {
 
 impl Layout {
     /// The smallest that holds the attributes.
-    pub fn holding(attributes: Attributes) -> Self {
+    pub fn holding(mut attributes: Attributes) -> Self {
+        attributes.set(Attribute::Flash, false);
         let holds = |layout: &Self| layout.attributes().union(attributes) == layout.attributes();
         [Self::Slim, Self::Plain].into_iter().find(holds).unwrap_or(Self::Wide)
     }
@@ -113,7 +117,7 @@ impl Layout {
 pub(crate) struct Slim {
     pub position: Vec2,
     pub look: Look,
-    /// Only the sort reads it.
+    /// For the sort, after which it may be a [`Coat`](super::Coat).
     pub key: u32,
 }
 

@@ -3,6 +3,7 @@
 //! A frame carries what changed since the frame before. A backend that did not execute that one
 //! takes everything again, from the same [`Sources`].
 
+mod coat;
 mod instance;
 mod page_set;
 mod quad;
@@ -13,6 +14,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use glam::{Mat2, UVec2, Vec2};
 
+pub(crate) use coat::Coat;
 pub(crate) use instance::{Attribute, Attributes, Instances, Layout, Plain, Slim, Wide};
 pub(crate) use page_set::PageSet;
 pub(crate) use quad::{Corner, Quad};
@@ -110,6 +112,8 @@ pub(crate) trait Sources {
 #[derive(Clone, Debug)]
 pub(crate) struct Pass {
     pub clip: PixelRect,
+    /// Replaces what is in the clip.
+    pub background: Option<Color>,
     /// The place in the world that is shown at the pixel `center`.
     pub eye: Vec2,
     pub center: Vec2,
@@ -148,9 +152,11 @@ impl TileDraw {
     pub const MAX_CLIPS: usize = 64;
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Material {
     pub blend: BlendState,
+    /// Some sprite may flash, which takes a longer shader.
+    pub flashes: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

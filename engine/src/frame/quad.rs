@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
-use super::Wide;
+use super::{Coat, Wide};
 use crate::asset::{FrameRecord, Look, PageId};
 use crate::math::Color;
 
@@ -17,12 +17,24 @@ pub(crate) struct Corner {
     pub area: [u16; 4],
     pub color: Color,
     pub page: PageId,
-    /// Those of a [`FrameRecord`] up to `NEAREST`, its `LEVELS`, and [`Self::ADDITIVE`].
+    /// Those of a [`FrameRecord`] up to `NEAREST`, [`Self::ADDITIVE`], 4 bits for the last mip
+    /// level, and 6 for the flash.
     pub flags: u16,
 }
 
 impl Corner {
     pub const ADDITIVE: u16 = 1 << 5;
+    const LEVELS_SHIFT: u16 = 6;
+    const FLASH_SHIFT: u16 = 10;
+
+    pub fn levels(self) -> u16 {
+        self.flags >> Self::LEVELS_SHIFT & 15
+    }
+
+    /// From 0 to 1.
+    pub fn flash(self) -> f32 {
+        f32::from(self.flags >> Self::FLASH_SHIFT) / f32::from(Coat::STEPS)
+    }
 }
 
 /// The triangles 0 1 2 and 0 2 3. One of all zeros draws nothing.
@@ -49,8 +61,8 @@ impl Quad {
             return Self::zeroed();
         }
         let ([x, y], [width, height]) = (record.origin, record.stored_size());
-        let flags = record.flags
-            & (FrameRecord::TRIMMED | FrameRecord::NEAREST | FrameRecord::LEVELS)
+        let flags = record.flags & (FrameRecord::TRIMMED | FrameRecord::NEAREST)
+            | (FrameRecord::levels_in(record.flags) as u16) << Corner::LEVELS_SHIFT
             | if look.has(Look::ADDITIVE) { Corner::ADDITIVE } else { 0 };
         let corner = |i: usize| Corner {
             position: positions[i],
@@ -71,5 +83,16 @@ impl Quad {
         let positions = record.corners(placement).map(|corner| place + corner);
         let colors = [instance.plain.tint; 4];
         Self::new(record, placement.look, positions, record.covered().corners(), colors)
+            .flashed(Coat::of(instance.plain.slim))
+    }
+
+    #[inline]
+    pub fn flashed(mut self, coat: Coat) -> Self {
+        if crate::linked::COATS.is_linked() {
+            self.0
+                .iter_mut()
+                .for_each(|corner| corner.flags |= coat.flash() << Corner::FLASH_SHIFT);
+        }
+        self
     }
 }

@@ -14,7 +14,8 @@ use super::{DrawPath, retained};
 use crate::asset::{Assets, FrameRecord, FrameTable, Look};
 use crate::cpu::vectorized;
 use crate::error::{Error, error};
-use crate::frame::{Plain, Quad, Slim, Wide};
+use crate::frame::{Coat, Plain, Quad, Slim, Wide};
+use crate::linked::COATS;
 use crate::math::Rect;
 use crate::parallel::{self, PIECE};
 use crate::scene::{CanvasLayer, Geometry, Instance, Item, Layer};
@@ -32,6 +33,8 @@ pub(super) struct CanvasState {
     pub resident: bool,
     pub origin: Vec2,
     pub runs: Vec<Run>,
+    /// Some sprite flashes.
+    pub flashes: bool,
     /// One for each item. Without instancing, one for each instance follows.
     quads: Vec<Quad>,
     quad_count: usize,
@@ -98,6 +101,7 @@ impl CanvasState {
         }
 
         self.runs.clear();
+        self.flashes = COATS.is_linked() && calls.sprites.iter().any(|sprite| sprite.flash > 0.0);
         self.shaped = calls.shaped;
         if self.shaped {
             self.expansion.begin(origin, viewers.views(self.layer));
@@ -196,6 +200,7 @@ pub(super) fn quad_of(
             let place = sprite.position - origin;
             let positions = record.corners(sprite.placement()).map(|corner| place + corner);
             Quad::new(record, look, positions, record.covered().corners(), [tint; 4])
+                .flashed(Coat::new(sprite.flash))
         }
         Geometry::Corners(index) => {
             let corners = &calls.corners[index as usize];

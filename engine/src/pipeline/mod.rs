@@ -6,6 +6,7 @@
 
 mod anim;
 mod canvas;
+mod coats;
 mod cull;
 mod entries;
 mod fold;
@@ -132,8 +133,10 @@ struct PackState {
     /// What the quads are measured from.
     origin: Vec2,
     runs: Vec<runs::Run>,
-    /// These two are used only while the pack has shapes. The second takes the place of `quads`.
+    /// Used only while the pack has shapes or coats.
     positions_or_rows: Vec<Vec2>,
+    coated: Vec<coats::Coated>,
+    /// Takes the place of `quads` while the pack has shapes.
     expansion: shapes::Expansion,
 }
 

@@ -21,6 +21,7 @@ struct List<'a> {
 impl List<'_> {
     fn add(&mut self, layer: Layer, cause: Break, draw: Draw) {
         let cause = match (self.last_layer.replace(layer), self.draws.last()) {
+            (None, _) if layer.is_on_screen() => Break::Layer,
             (None, _) => Break::Camera,
             (Some(last), _) if last != layer => Break::Layer,
             (_, Some(Draw { tiles: Some(_), .. })) => Break::Chunks,
@@ -37,14 +38,15 @@ impl List<'_> {
         (layer, within): (Layer, Break),
         runs: &[Run],
         instances: Instances,
-        (owner, origin): (Owner, Vec2),
+        (owner, origin, flashes): (Owner, Vec2, bool),
     ) {
         for Run { range, path, pages, blend, cause } in runs.iter().cloned() {
             let shapes = match path {
                 DrawPath::Instanced => Shapes::Instances(instances),
                 DrawPath::Vertices => Shapes::Quads { owner, origin },
             };
-            let draw = Draw { material: Material { blend }, pages, shapes, range, tiles: None };
+            let draw =
+                Draw { material: Material { blend, flashes }, pages, shapes, range, tiles: None };
             self.add(layer, cause.unwrap_or(within), draw);
         }
     }
@@ -89,7 +91,8 @@ impl Pipeline {
                     Plan::Columns => Instances::Columns(owner, state.resident),
                     _ => Instances::Records(owner, state.layout),
                 };
-                list.add_runs((layer, Break::Group), &state.runs, instances, (owner, state.origin));
+                let source = (owner, state.origin, state.total.is_coated());
+                list.add_runs((layer, Break::Group), &state.runs, instances, source);
             }
             if let Some(state) = canvas.next_if(|state| state.layer == layer) {
                 let owner = Owner::Canvas(layer.to_bits());
@@ -98,12 +101,13 @@ impl Pipeline {
                     (layer, Break::Canvas),
                     &state.runs,
                     instances,
-                    (owner, state.origin),
+                    (owner, state.origin, state.flashes),
                 );
             }
         }
         self.frame.passes.push(Pass {
             clip: camera.pixel_rect(screen),
+            background: camera.background,
             eye: self.tiles.eye(camera, screen),
             center: camera.center(screen),
             to_pixels: camera.to_pixels(screen),

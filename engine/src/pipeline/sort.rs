@@ -3,9 +3,9 @@
 use bytemuck::Pod;
 use shipyard::UniqueViewMut;
 
+use super::coats::positions_or_rows;
 use super::pose::Kin;
 use super::radix::{self, Input, Keyed};
-use super::shapes::positions_or_rows;
 use super::{PackState, Pipeline, Plan, retained};
 use crate::frame::{Layout, Plain, Slim, Wide};
 use crate::pack::Pack;
@@ -24,11 +24,12 @@ pub(super) fn sort(sprites: Sprites, mut pipeline: UniqueViewMut<Pipeline>) {
 
 fn write_records(pack: &Pack, kin: &Kin, state: &mut PackState, scratch: &mut Vec<u32>) {
     (state.layout, state.tiles) = (Layout::holding(state.total.attributes), 0);
+    state.coated.clear();
     if let Some(fold) = state.fold.as_mut().filter(|_| crate::linked::FOLDING.is_linked()) {
         return fold.window.merge(pack, kin, state.layout, &mut state.records);
     }
     let (mut memory, looks) = (std::mem::take(&mut state.positions_or_rows), pack.column(LOOK));
-    let positions = match state.total.is_shaped() {
+    let positions = match state.total.is_shaped() || state.total.is_coated() {
         true => positions_or_rows(pack, &state.seen, &mut memory),
         false => pack.column(POSITION),
     };

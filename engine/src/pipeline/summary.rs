@@ -7,6 +7,7 @@ use glam::Vec2;
 use super::shapes::Shaped;
 use crate::asset::{Assets, BlendState, Look, Reach};
 use crate::frame::{Attribute, Attributes, PageSet};
+use crate::linked::COATS;
 use crate::math::Color;
 use crate::pack::{Dirt, Pack};
 use crate::scene::fields::*;
@@ -63,6 +64,7 @@ impl Summary {
         .and(Dirt::of(ROTATION))
         .and(Dirt::of(PIVOT))
         .and(Dirt::of(CUSTOM))
+        .and(Dirt::of(FLASH))
         .and(Dirt::of(SHAPE));
 
     /// Looks again at the columns that `dirt` touches.
@@ -115,9 +117,17 @@ impl Summary {
         if dirt.touches(Dirt::of(CUSTOM)) && pack.uses(CUSTOM) {
             self.attributes.set(Attribute::Custom, differs(&pack.column(CUSTOM)[rows.clone()], 0));
         }
+        if COATS.is_linked() && dirt.touches(Dirt::of(FLASH)) && pack.uses(FLASH) {
+            self.attributes.set(Attribute::Flash, differs(&pack.column(FLASH)[rows.clone()], 0));
+        }
         if dirt.touches(Self::DEPENDS_ON) {
             self.meshes = if self.is_shaped() { mesh_radius(pack, rows, assets) } else { 0.0 };
         }
+    }
+
+    /// Whether any row may flash.
+    pub fn is_coated(&self) -> bool {
+        COATS.is_linked() && self.attributes.has(Attribute::Flash)
     }
 
     /// Whether any shown row is more than a quad.

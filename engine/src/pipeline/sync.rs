@@ -36,7 +36,7 @@ pub(super) fn sync(
     pipeline.sync_canvas(&mut canvas, &assets, viewers);
     pipeline.tiles.list(&mut pipeline.frame);
     pipeline.stats.breaks = Default::default();
-    for camera in cameras.iter().filter(|camera| camera.sees(&screen)) {
+    for camera in cameras.seeing(&screen) {
         pipeline.add_pass(camera, viewers, &sprites.packs, &assets);
     }
     sprites.packs.iter_mut().for_each(|(_, pack)| pack.clean());
@@ -67,6 +67,9 @@ impl Pipeline {
         for (id, pack) in packs.in_tag_order() {
             let (state, owner) = (&mut self.packs[id.index()], Owner::Pack(id.index() as u32));
             let resident = std::mem::take(&mut state.resident);
+            if state.plan == Plan::Records && state.outdated && state.total.is_coated() {
+                state.put_on_coats(pack);
+            }
             match state.plan {
                 Plan::Nothing => continue,
                 Plan::Columns => {
@@ -147,6 +150,7 @@ fn column(pack: &Pack, attribute: Attribute) -> (&[u8], Dirt) {
         Attribute::Tint => of(pack, TINT),
         Attribute::Pivot => of(pack, PIVOT),
         Attribute::Custom => of(pack, CUSTOM),
+        Attribute::Flash => of(pack, FLASH),
     }
 }
 

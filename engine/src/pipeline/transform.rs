@@ -6,6 +6,7 @@ use shipyard::{UniqueView, UniqueViewMut};
 use super::cull::{Culler, bounds_of};
 use super::fold::{Fold, Scene};
 use super::radix::Span;
+use super::viewers::Viewers;
 use super::{DrawPath, PackState, Pipeline, Plan, Settings, retained};
 use crate::asset::Assets;
 use crate::cpu::vectorized;
@@ -42,7 +43,7 @@ pub(super) fn transform(
             let moved = |&chunk: &usize| pack.dirt_of(chunk).touches(Dirt::of(POSITION));
             pack.dirty_chunks().filter(moved).for_each(|chunk| state.chunks[chunk].bounds = None);
         }
-        let showing = cameras.iter().filter(|c| c.layers.contains(layer) && c.sees(&screen));
+        let showing = Viewers { cameras: &cameras, screen: &screen }.of(layer);
         views.clear();
         if state.total.shown > 0 {
             views.extend(showing.map(|camera| view_of(camera, &screen)));

@@ -14,7 +14,7 @@ pub(super) struct Viewers<'a> {
 
 impl<'a> Viewers<'a> {
     pub fn of(self, layer: Layer) -> impl Iterator<Item = &'a Camera> {
-        self.cameras.iter().filter(move |c| c.layers.contains(layer) && c.sees(self.screen))
+        self.cameras.seeing(self.screen).filter(move |camera| camera.layers.contains(layer))
     }
 
     /// Vertices are measured from a place near the camera, so that they keep their precision far

@@ -1,13 +1,14 @@
 //! Views of the world.
 
-use glam::{Mat2, Vec2};
+use glam::{Mat2, UVec2, Vec2};
 use shipyard::Unique;
 
 use super::rig::Shake;
 use super::{Follow, Layer, LayerMask};
 use crate::error::{Error, error};
 use crate::input::Screen;
-use crate::math::{PixelRect, Rect};
+use crate::linked::{FIXED_STEP, PIXEL_CAMERAS};
+use crate::math::{Color, PixelRect, Rect};
 
 /// Shows part of the world in part of the screen. A larger screen shows more, at the same size.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,7 +16,7 @@ use crate::math::{PixelRect, Rect};
 pub struct Camera {
     /// The place in the world at the centre of the viewport.
     pub position: Vec2,
-    /// Points of the screen to a world unit.
+    /// Points of the screen to a world unit, or pixels of its [resolution](Self::set_resolution).
     pub zoom: f32,
     /// Radians clockwise. The world seems to turn the other way.
     pub rotation: f32,
@@ -27,6 +28,9 @@ pub struct Camera {
     pub follow: Option<Follow>,
     /// The part of the world that its view stays in. A larger view is centred on it.
     pub bounds: Option<Rect>,
+    /// Replaces what is under its picture, before it draws.
+    pub background: Option<Color>,
+    resolution: Option<UVec2>,
     pub(super) shake: Shake,
 }
 
@@ -34,24 +38,55 @@ impl Default for Camera {
     /// All the layers on the whole screen, with (0, 0) at the centre.
     fn default() -> Self {
         let (viewport, layers) = (Rect::new(0.0, 0.0, 1.0, 1.0), LayerMask::default());
-        let (position, follow, bounds, shake) = Default::default();
-        Self { position, zoom: 1.0, rotation: 0.0, viewport, layers, follow, bounds, shake }
+        let (position, follow, bounds, background, resolution, shake) = Default::default();
+        Self {
+            position,
+            zoom: 1.0,
+            rotation: 0.0,
+            viewport,
+            layers,
+            follow,
+            bounds,
+            background,
+            resolution,
+            shake,
+        }
     }
 }
 
 impl Camera {
+    /// Makes it a *pixel camera*, or with `None` an ordinary one. It shows this many pixels, each
+    /// as the largest whole number of the screen's that fits, in the middle of its viewport. A
+    /// viewport that is too small shows the middle of the picture, and a side of 0 shows nothing.
+    ///
+    /// It looks from the nearest whole world unit, and the entities on the layers that it shows are
+    /// drawn on whole units too, for every camera. No position changes.
+    pub fn set_resolution(&mut self, resolution: Option<UVec2>) {
+        PIXEL_CAMERAS.link();
+        FIXED_STEP.link();
+        self.resolution = resolution;
+    }
+
+    /// The size of its picture, if it is a [pixel camera](Self::set_resolution).
+    #[inline]
+    pub fn resolution(&self) -> Option<UVec2> {
+        self.resolution.filter(|_| PIXEL_CAMERAS.is_linked())
+    }
+
     /// The place in the world under a point of the screen, such as the mouse.
     pub fn screen_to_world(&self, screen: &Screen, point: Vec2) -> Vec2 {
-        let from_center = (point - self.center(screen) / screen.scale()) / self.zoom;
-        self.position + Vec2::from_angle(self.rotation).rotate(from_center)
+        let from_center = (point - self.center(screen) / screen.scale())
+            * (screen.scale() / self.magnification(screen))
+            / self.zoom;
+        self.eye() + Vec2::from_angle(self.rotation).rotate(from_center)
     }
 
     /// The point of the screen that shows a place in the world.
     pub fn world_to_screen(&self, screen: &Screen, place: Vec2) -> Vec2 {
-        (self.center(screen) + self.to_pixels(screen) * (place - self.position)) / screen.scale()
+        (self.center(screen) + self.to_pixels(screen) * (place - self.eye())) / screen.scale()
     }
 
-    /// The viewport in points: where the mouse is over this camera.
+    /// The viewport in points, less any letterbox: where the mouse is over this camera.
     pub fn screen_rect(&self, screen: &Screen) -> Rect {
         let Rect { min, max } = self.unclipped(screen);
         Rect { min: min / screen.scale(), max: max / screen.scale() }
@@ -62,10 +97,43 @@ impl Camera {
         Rect::around(self.screen_rect(screen).corners().map(|at| self.screen_to_world(screen, at)))
     }
 
+    /// Where it looks from.
+    pub(crate) fn eye(&self) -> Vec2 {
+        if self.resolution().is_some() { (self.position + 0.5).floor() } else { self.position }
+    }
+
     /// The viewport in whole pixels. It may reach past the screen.
-    fn unclipped(&self, screen: &Screen) -> Rect {
+    fn room(&self, screen: &Screen) -> Rect {
         let size = screen.pixel_size().as_vec2();
         Rect { min: (self.viewport.min * size).round(), max: (self.viewport.max * size).round() }
+    }
+
+    /// Pixels to a world unit at a zoom of 1.
+    fn magnification(&self, screen: &Screen) -> f32 {
+        let Some(resolution) = self.resolution() else { return screen.scale() };
+        (self.room(screen).size() / resolution.max(UVec2::ONE).as_vec2())
+            .min_element()
+            .floor()
+            .max(1.0)
+    }
+
+    /// The whole picture of a pixel camera, in pixels. It may reach past the viewport.
+    fn letterbox(&self, screen: &Screen) -> Option<Rect> {
+        let size = self.resolution()?.as_vec2() * self.magnification(screen);
+        let min = (self.room(screen).center() - size / 2.0).floor();
+        Some(Rect { min, max: min + size })
+    }
+
+    /// Its picture in whole pixels. It may reach past the screen.
+    fn unclipped(&self, screen: &Screen) -> Rect {
+        let room = self.room(screen);
+        let Some(Rect { min, max }) = self.letterbox(screen) else { return room };
+        Rect { min: min.max(room.min), max: max.min(room.max) }
+    }
+
+    /// The size of its picture, in world units at a zoom of 1.
+    pub(crate) fn extent(&self, screen: &Screen) -> Vec2 {
+        self.unclipped(screen).size() / self.magnification(screen)
     }
 
     pub(crate) fn pixel_rect(&self, screen: &Screen) -> PixelRect {
@@ -77,12 +145,16 @@ impl Camera {
 
     /// The pixel corner at the middle of the viewport. Never half a pixel, which would blur.
     pub(crate) fn center(&self, screen: &Screen) -> Vec2 {
-        self.unclipped(screen).center().floor()
+        let Some(picture) = self.letterbox(screen) else {
+            return self.room(screen).center().floor();
+        };
+        let step = self.magnification(screen);
+        picture.min + (picture.size() / step / 2.0).floor() * step
     }
 
     /// From world units to pixels.
     pub(crate) fn to_pixels(&self, screen: &Screen) -> Mat2 {
-        Mat2::from_scale_angle(Vec2::splat(self.zoom * screen.scale()), -self.rotation)
+        Mat2::from_scale_angle(Vec2::splat(self.zoom * self.magnification(screen)), -self.rotation)
     }
 
     /// Whether it can show anything.
@@ -114,16 +186,25 @@ pub struct CameraId(u64);
 
 /// The cameras. A unique in the world. The main one paints first, then the others in the order that
 /// they were added.
-#[derive(Clone, Debug, Default, Unique)]
+#[derive(Clone, Debug, Unique)]
 pub struct Cameras {
     /// The camera that every game has.
     pub main: Camera,
     others: Vec<(CameraId, Camera)>,
     added: u64,
+    /// Shows the layers that are on the screen.
+    overlay: Camera,
+}
+
+impl Default for Cameras {
+    fn default() -> Self {
+        let overlay = Camera { layers: LayerMask::SCREEN, ..Camera::default() };
+        Self { main: Camera::default(), others: Vec::new(), added: 0, overlay }
+    }
 }
 
 impl Cameras {
-    /// Adds a camera, for a second player, a map or a fixed overlay.
+    /// Adds a camera, for a second player or a map.
     pub fn add(&mut self, camera: Camera) -> CameraId {
         self.added += 1;
         self.others.push((CameraId(self.added), camera));
@@ -165,8 +246,22 @@ impl Cameras {
     }
 
     /// Whether the sprites of a layer are drawn on whole units.
-    pub(crate) fn snaps(&self, _layer: Layer) -> bool {
-        false
+    pub(crate) fn snaps(&self, layer: Layer) -> bool {
+        self.iter().any(|camera| camera.resolution().is_some() && camera.layers.contains(layer))
+    }
+
+    /// Puts the overlay's (0, 0) at the top left of the screen.
+    pub(crate) fn fit_overlay(&mut self, screen: &Screen) {
+        self.overlay.position = self.overlay.center(screen) / screen.scale();
+    }
+
+    /// Those that can show anything, and last the overlay.
+    pub(crate) fn seeing<'a>(&'a self, screen: &'a Screen) -> impl Iterator<Item = &'a Camera> {
+        let all = (0..self.others.len() + 2).map(|place: usize| match place.checked_sub(1) {
+            None => &self.main,
+            Some(other) => self.others.get(other).map_or(&self.overlay, |(_, camera)| camera),
+        });
+        all.filter(|camera| camera.sees(screen))
     }
 
     fn find(&self, id: CameraId) -> Result<usize, Error> {

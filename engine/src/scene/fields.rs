@@ -25,6 +25,7 @@ pub const ALARM: Field<Alarm> = Field::new(10);
 pub const NEXT_LAYER: Field<u32> = Field::new(11);
 /// Counts only where the look says so.
 pub const SHAPE: Field<ShapeBits> = Field::new(12);
+pub const FLASH: Field<f32> = Field::new(13);
 /// Stand-ins for the position and the rotation as they are drawn, and what the latest fixed step
 /// added to each. See `pipeline/pose/motion.rs`.
 pub const SHOWN_POSITION: Field<Vec2> = Field::new(16);
@@ -50,4 +51,5 @@ pub const SCHEMA: &[(usize, usize)] = &[
     ALARM.shape(),
     NEXT_LAYER.shape(),
     SHAPE.shape(),
+    FLASH.shape(),
 ];

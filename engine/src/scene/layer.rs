@@ -18,6 +18,7 @@ use crate::pack::Tag;
 /// order of the constructors below. The default is `Layer::new(0)`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Layer {
+    on_screen: bool,
     number: i16,
     pub(crate) order: Order,
 }
@@ -34,26 +35,39 @@ pub(crate) enum Order {
 impl Layer {
     /// Later sprites are on top, whatever their textures. Needs no sort.
     pub const fn new(number: i16) -> Self {
-        Self { number, order: Order::Spawn }
+        Self { on_screen: false, number, order: Order::Spawn }
     }
 
     /// Sprites lower on the screen are on top, across all textures. The key is the y of the pivot
     /// plus the sprite's [depth](crate::Sprite::depth), rounded down to 1/64 of a world unit and
     /// clamped to 33 million units either way.
     pub const fn y_sorted(number: i16) -> Self {
-        Self { number, order: Order::Y }
+        Self { on_screen: false, number, order: Order::Y }
     }
 
     /// Sprites of greater [depth](crate::Sprite::depth) are on top. The key is exact.
     pub const fn depth_sorted(number: i16) -> Self {
-        Self { number, order: Order::Depth }
+        Self { on_screen: false, number, order: Order::Depth }
     }
 
     /// Sprites of atlases that were registered later are on top, and colour-only quads are at the
     /// bottom. Each atlas is one draw and needs no sort. Its sprites that multiply, and then those
     /// that screen, follow in draws of their own.
     pub const fn grouped(number: i16) -> Self {
-        Self { number, order: Order::Grouped }
+        Self { on_screen: false, number, order: Order::Grouped }
+    }
+
+    /// The same rule and number in screen space, for a HUD. Its sprites and canvas are in points
+    /// from the screen's top left, whatever the cameras do. Such layers are drawn once, over all
+    /// that the cameras show, and at the screen's full resolution.
+    #[must_use]
+    pub const fn on_screen(self) -> Self {
+        Self { on_screen: true, ..self }
+    }
+
+    /// Whether it is [in screen space](Self::on_screen).
+    pub const fn is_on_screen(self) -> bool {
+        self.on_screen
     }
 
     /// The number that it was made with.
@@ -64,13 +78,15 @@ impl Layer {
     /// Ordered as layers are, and never 0.
     #[inline]
     pub(crate) fn to_bits(self) -> u32 {
-        1 << 18 | u32::from(self.number as u16 ^ 0x8000) << 2 | self.order as u32
+        let number = u32::from(self.number as u16 ^ 0x8000);
+        1 << 19 | u32::from(self.on_screen) << 18 | number << 2 | self.order as u32
     }
 
     #[inline]
     pub(crate) fn from_bits(bits: u32) -> Option<Self> {
         let order = [Order::Spawn, Order::Y, Order::Depth, Order::Grouped][bits as usize & 3];
-        (bits != 0).then_some(Self { number: ((bits >> 2) as u16 ^ 0x8000) as i16, order })
+        let (on_screen, number) = (bits & 1 << 18 != 0, ((bits >> 2) as u16 ^ 0x8000) as i16);
+        (bits != 0).then_some(Self { on_screen, number, order })
     }
 }
 
@@ -107,14 +123,19 @@ impl PackTag {
     }
 }
 
-/// The layers that a camera shows. The default is all of them.
+/// The layers that a camera shows. The default is all of them, but never one that is
+/// [on the screen](Layer::on_screen).
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct LayerMask {
     listed: Vec<Layer>,
     shows_listed: bool,
+    on_screen: bool,
 }
 
 impl LayerMask {
+    pub(super) const SCREEN: Self =
+        Self { listed: Vec::new(), shows_listed: false, on_screen: true };
+
     /// These layers and no others.
     pub fn only(layers: impl IntoIterator<Item = Layer>) -> Self {
         Self { shows_listed: true, ..Self::except(layers) }
@@ -124,11 +145,12 @@ impl LayerMask {
     pub fn except(layers: impl IntoIterator<Item = Layer>) -> Self {
         let mut listed: Vec<_> = layers.into_iter().collect();
         listed.sort_unstable();
-        Self { listed, shows_listed: false }
+        Self { listed, shows_listed: false, on_screen: false }
     }
 
     /// Whether the layer is shown.
     pub fn contains(&self, layer: Layer) -> bool {
-        self.listed.binary_search(&layer).is_ok() == self.shows_listed
+        layer.on_screen == self.on_screen
+            && self.listed.binary_search(&layer).is_ok() == self.shows_listed
     }
 }

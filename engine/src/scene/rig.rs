@@ -80,8 +80,8 @@ impl Camera {
     pub(crate) fn keep_in_bounds(&mut self, screen: &Screen) {
         let Some(bounds) = self.bounds else { return };
         let view = self.world_rect(screen);
-        let low = bounds.min + (self.position - view.min);
-        let high = bounds.max - (view.max - self.position);
+        let low = bounds.min + (self.eye() - view.min);
+        let high = bounds.max - (view.max - self.eye());
         let inside = self.position.max(low).min(high);
         let position = Vec2::select(low.cmpgt(high), low.midpoint(high), inside);
         // Rounding must not move a camera that rests at the edge.

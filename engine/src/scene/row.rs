@@ -89,6 +89,12 @@ macro_rules! getters {
                 self.row().get(TINT)
             }
 
+            /// How far it is [turned towards white](Sprite::flash).
+            #[inline]
+            pub fn flash(&self) -> f32 {
+                self.row().get(FLASH)
+            }
+
             /// Whether it is set to be drawn, in view or not.
             #[inline]
             pub fn is_visible(&self) -> bool {
@@ -179,6 +185,7 @@ macro_rules! getters {
                     atlas: row.get(ATLAS).id(),
                     scale: row.get(SCALE),
                     tint: row.get(TINT),
+                    flash: row.get(FLASH),
                     rotation: row.get(ROTATION),
                     pivot: row.get(PIVOT),
                     custom: row.get(CUSTOM),
@@ -287,6 +294,13 @@ impl SpriteMut<'_> {
         self.row.set(TINT, tint);
     }
 
+    /// Sets the [flash](Sprite::flash), from 0 to 1.
+    #[inline]
+    pub fn set_flash(&mut self, amount: f32) {
+        crate::linked::COATS.link();
+        self.row.set(FLASH, amount);
+    }
+
     /// Shows or hides it.
     #[inline]
     pub fn set_visible(&mut self, visible: bool) {
@@ -380,6 +394,7 @@ impl SpriteMut<'_> {
         self.row.set(ATLAS, sprite.atlas.into());
         self.row.set(SCALE, sprite.scale);
         self.row.set(TINT, sprite.tint);
+        self.row.set(FLASH, sprite.flash);
         self.row.set(ROTATION, sprite.rotation);
         self.row.set(PIVOT, sprite.pivot);
         self.row.set(CUSTOM, sprite.custom);

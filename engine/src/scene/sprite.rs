@@ -24,6 +24,7 @@ pub struct Sprite {
     pub(crate) atlas: AtlasId,
     pub(crate) scale: Vec2,
     pub(crate) tint: Color,
+    pub(crate) flash: f32,
     pub(crate) rotation: f32,
     pub(crate) pivot: Vec2,
     pub(crate) custom: [f32; 4],
@@ -46,6 +47,7 @@ impl Sprite {
             atlas: frame.atlas,
             scale: Vec2::ONE,
             tint: Color::WHITE,
+            flash: 0.0,
             rotation: 0.0,
             pivot: Vec2::ZERO,
             custom: [0.0; 4],
@@ -121,6 +123,14 @@ impl Sprite {
     #[inline]
     pub fn tint(self, tint: Color) -> Self {
         Self { tint, ..self }
+    }
+
+    /// Turns the tinted picture towards white, from 0 for not at all to 1, and keeps its opacity.
+    /// It is drawn in 63 steps, breaks no batch and widens no instance. NaN counts as 0.
+    #[inline]
+    pub fn flash(self, amount: f32) -> Self {
+        crate::linked::COATS.link();
+        Self { flash: amount, ..self }
     }
 
     /// A sprite that is not visible keeps its place in the order, and its clip goes on.

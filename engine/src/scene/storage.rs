@@ -40,6 +40,8 @@ pub struct Columns<'a> {
     pub scales: ColumnMut<'a, Vec2>,
     /// The tints.
     pub tints: ColumnMut<'a, Color>,
+    /// The [flashes](Sprite::flash), from 0 to 1.
+    pub flashes: ColumnMut<'a, f32>,
     /// The depths.
     pub depths: ColumnMut<'a, f32>,
     /// The game's own four numbers.
@@ -47,9 +49,10 @@ pub struct Columns<'a> {
 }
 
 macro_rules! columns {
-    ($($read:ident, $write:ident: $field:ident as $cell:ty;)*) => {
+    ($($read:ident, $write:ident: $field:ident as $cell:ty $(, needs $feature:ident)?;)*) => {
         /// All the columns, to write several in one join.
         pub fn split(&mut self) -> Columns<'_> {
+            $($(crate::linked::$feature.link();)?)*
             let mut columns = self.packs.split();
             Columns { $($read: columns.take($field)),* }
         }
@@ -62,6 +65,7 @@ macro_rules! columns {
 
             #[doc = concat!("The column of [`Columns::", stringify!($read), "`], to write.")]
             pub fn $write(&mut self) -> ColumnMut<'_, $cell> {
+                $(crate::linked::$feature.link();)?
                 self.packs.split().take($field)
             }
         )*
@@ -79,6 +83,7 @@ impl SpriteStorage {
         rotations, rotations_mut: ROTATION as f32;
         scales, scales_mut: SCALE as Vec2;
         tints, tints_mut: TINT as Color;
+        flashes, flashes_mut: FLASH as f32, needs COATS;
         depths, depths_mut: DEPTH as f32;
         customs, customs_mut: CUSTOM as [f32; 4];
     }
@@ -201,6 +206,9 @@ impl SpriteStorage {
         pack.init(ATLAS, new.clone().map(|sprite| sprite.atlas.into()));
         pack.init(SCALE, new.clone().map(|sprite| sprite.scale));
         pack.init(TINT, new.clone().map(|sprite| sprite.tint));
+        if crate::linked::COATS.is_linked() {
+            pack.init(FLASH, new.clone().map(|sprite| sprite.flash));
+        }
         pack.init(ROTATION, new.clone().map(|sprite| sprite.rotation));
         pack.init(PIVOT, new.clone().map(|sprite| sprite.pivot));
         pack.init(CUSTOM, new.clone().map(|sprite| sprite.custom));

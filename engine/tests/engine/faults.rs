@@ -150,7 +150,7 @@ fn storage_order_never_shows() {
 #[test]
 fn every_change_shows_after_a_rest() {
     type Change = fn(&mut SpriteMut, &[FrameId], ClipId);
-    let changes: [(&str, Change); 14] = [
+    let changes: [(&str, Change); 15] = [
         ("position", |s, _, _| s.translate(vec2(3.0, 0.0))),
         ("rotation", |s, _, _| s.set_rotation(0.7)),
         ("scale", |s, _, _| s.set_scale(vec2(2.0, 3.0))),
@@ -159,6 +159,7 @@ fn every_change_shows_after_a_rest() {
         ("flip x", |s, _, _| s.set_flip_x(true)),
         ("flip y", |s, _, _| s.set_flip_y(true)),
         ("tint", |s, _, _| s.set_tint(Color::hex(0x80ff80))),
+        ("flash", |s, _, _| s.set_flash(0.4)),
         ("frame", |s, frames, _| s.set_frame(frames[1])),
         ("clip", |s, _, clip| s.play(clip)),
         ("blend", |s, _, _| s.set_blend(Blend::Multiply)),

@@ -3,12 +3,14 @@
 mod anim;
 mod art;
 mod bad_input;
+mod cameras;
 mod canvas;
 #[cfg(feature = "all-formats")]
 mod corpus;
 mod costs;
 mod families;
 mod faults;
+mod flashes;
 mod folding;
 mod laws;
 mod map_costs;

@@ -84,7 +84,7 @@ impl Dice {
     pub fn change(&mut self, rig: &mut Rig, id: EntityId) {
         let mut sprites = rig.engine.sprites();
         let Ok(mut sprite) = sprites.get_mut(id) else { return };
-        match self.rng.u32(..15) {
+        match self.rng.u32(..16) {
             0 => sprite.set_position(self.place()),
             1 => sprite.set_rotation(self.number(-20.0, 20.0)),
             2 => sprite.set_scale(self.scale()),
@@ -99,6 +99,7 @@ impl Dice {
             11 => sprite.set_custom([self.rng.f32(); 4]),
             12 => sprite.set_blend(self.pick(&BLENDS)),
             13 => sprite.set_frame(self.frames[self.rng.usize(..self.frames.len())]),
+            14 => sprite.set_flash(self.number(-0.3, 1.3)),
             _ => sprite.play(self.clips[self.rng.usize(..self.clips.len())]),
         }
     }

@@ -6,13 +6,14 @@ use glam::{Vec2, Vec3};
 use miniquad::gl::*;
 
 use super::memory::{Buffer, Driver, Texture};
-use super::program::{Dialect, Program, TABLE_UNIT, Variant};
+use super::program::{Dialect, Program, Variant};
 use crate::asset::{BlendState, Filter};
 use crate::backend::mirror::Mirror;
 use crate::error::Error;
 use crate::frame::{
     Attribute, BufferId, Corner, Draw, Frame, Instances, PageSet, Part, Pass, Quad, Shapes,
 };
+use crate::linked::COATS;
 use crate::math::Color;
 
 pub(super) struct Drawer {
@@ -53,37 +54,31 @@ impl Drawer {
     }
 
     /// Returns the number of draws.
-    pub fn draw(&mut self, frame: &Frame, mirror: &Mirror<Driver>) -> Result<usize, Error> {
-        if let Some(Some(table)) = mirror.table() {
-            bind(TABLE_UNIT, table);
-        }
+    pub fn draw(
+        &mut self,
+        frame: &Frame,
+        pass: &Pass,
+        mirror: &Mirror<Driver>,
+    ) -> Result<usize, Error> {
         let mut calls = 0;
-        for pass in &frame.passes {
-            let (clip, below) = (pass.clip, frame.size.y - pass.clip.y - pass.clip.height);
-            // SAFETY: see the parent module.
-            unsafe {
-                glEnable(GL_SCISSOR_TEST);
-                glScissor(clip.x as _, below as _, clip.width as _, clip.height as _);
-            }
-            for draw in &frame.draws[pass.draws.clone()] {
-                let program = self.prepare(frame, pass, draw, mirror)?;
-                let (first, count) = (draw.range.start as usize, draw.range.len() as GLsizei);
-                match draw.shapes {
-                    Shapes::Instances(instances) => {
-                        self.point_at_instances(program, instances, first, mirror);
-                        // SAFETY: see the parent module. The buffers hold the range.
-                        unsafe { glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count) }
-                    }
-                    Shapes::Quads { owner, .. } => {
-                        let buffer = mirror.buffer(BufferId { owner, part: Part::Quads });
-                        self.point_at_quads(program, buffer, first);
-                        let start = std::ptr::null();
-                        // SAFETY: as above, and a draw has no more quads than there are indices for.
-                        unsafe { glDrawElements(GL_TRIANGLES, 6 * count, GL_UNSIGNED_SHORT, start) }
-                    }
+        for draw in &frame.draws[pass.draws.clone()] {
+            let program = self.prepare(frame, pass, draw, mirror)?;
+            let (first, count) = (draw.range.start as usize, draw.range.len() as GLsizei);
+            match draw.shapes {
+                Shapes::Instances(instances) => {
+                    self.point_at_instances(program, instances, first, mirror);
+                    // SAFETY: see the parent module. The buffers hold the range.
+                    unsafe { glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count) }
                 }
-                calls += 1;
+                Shapes::Quads { owner, .. } => {
+                    let buffer = mirror.buffer(BufferId { owner, part: Part::Quads });
+                    self.point_at_quads(program, buffer, first);
+                    let start = std::ptr::null();
+                    // SAFETY: as above, and a draw has no more quads than there are indices for.
+                    unsafe { glDrawElements(GL_TRIANGLES, 6 * count, GL_UNSIGNED_SHORT, start) }
+                }
             }
+            calls += 1;
         }
         Ok(calls)
     }
@@ -107,6 +102,7 @@ impl Drawer {
             trimmed: false,
             mips: false,
             tiles: draw.tiles.is_some(),
+            flashes: draw.material.flashes && COATS.is_linked(),
         };
         let mut slots = [Vec3::NEG_ONE; PageSet::MAX];
         for (unit, slot) in slots.iter_mut().enumerate().take(variant.slots) {
@@ -161,13 +157,14 @@ impl Drawer {
         first: usize,
         mirror: &Mirror<Driver>,
     ) {
-        let attributes = instances.attributes();
+        let mut attributes = instances.attributes();
         // SAFETY: see the parent module.
         unsafe { glUniform1i(self.programs[program].attributes, attributes.0.into()) };
+        attributes.set(Attribute::Flash, self.programs[program].variant.flashes);
         point(0, &self.strip, Format::Floats(2), size_of::<Vec2>(), 0);
         for attribute in attributes.iter() {
             let format = match attribute {
-                Attribute::Look => Format::Word,
+                Attribute::Look | Attribute::Flash => Format::Word,
                 Attribute::Tint => Format::Color,
                 _ => Format::Floats(attribute.width() as GLint / 4),
             };
@@ -256,7 +253,7 @@ fn point(location: GLuint, buffer: &Buffer, format: Format, stride: usize, offse
     }
 }
 
-fn bind(unit: usize, texture: &Texture) {
+pub(super) fn bind(unit: usize, texture: &Texture) {
     // SAFETY: see the parent module.
     unsafe {
         glActiveTexture(GL_TEXTURE0 + unit as GLenum);

@@ -69,20 +69,27 @@ impl Backend for Gl {
         if frame.size.min_element() == 0 {
             return Ok(counts);
         }
-        let mut background = frame.background.unwrap_or(Color::CLEAR).premultiplied().to_unit();
-        if self.target.is_window() {
-            // A page or a compositor would show through.
-            background.w = 1.0;
-        }
         self.target.bind(frame.size, self.mirror.memory.longest_side)?;
         // SAFETY: see the module.
         unsafe {
             glViewport(0, 0, frame.size.x as _, frame.size.y as _);
             glDisable(GL_SCISSOR_TEST);
-            glClearColor(background.x, background.y, background.z, background.w);
-            glClear(GL_COLOR_BUFFER_BIT);
         }
-        counts.draws = self.drawer.draw(frame, &self.mirror)?;
+        let is_window = self.target.is_window();
+        clear(frame.background.unwrap_or(Color::CLEAR), is_window);
+        if let Some(Some(table)) = self.mirror.table() {
+            draw::bind(program::TABLE_UNIT, table);
+        }
+        for pass in &frame.passes {
+            let (clip, below) = (pass.clip, frame.size.y - pass.clip.y - pass.clip.height);
+            // SAFETY: see the module.
+            unsafe {
+                glEnable(GL_SCISSOR_TEST);
+                glScissor(clip.x as _, below as _, clip.width as _, clip.height as _);
+            }
+            pass.background.into_iter().for_each(|color| clear(color, is_window));
+            counts.draws += self.drawer.draw(frame, pass, &self.mirror)?;
+        }
         if !self.target.is_window() {
             // SAFETY: see the module. A window does this by swapping its buffers.
             unsafe { glFlush() };
@@ -104,6 +111,17 @@ impl Backend for Gl {
             unsafe { glReadPixels(0, 0, width as _, height as _, GL_RGBA, GL_UNSIGNED_BYTE, to) };
         }
         picture(self.size, pixels.rchunks(width.max(1) as usize).flatten().copied())
+    }
+}
+
+fn clear(color: Color, is_window: bool) {
+    let color = color.premultiplied().to_unit();
+    // A page or a compositor would show through a window.
+    let alpha = if is_window { 1.0 } else { color.w };
+    // SAFETY: see the module.
+    unsafe {
+        glClearColor(color.x, color.y, color.z, alpha);
+        glClear(GL_COLOR_BUFFER_BIT);
     }
 }
 

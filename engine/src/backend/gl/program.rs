@@ -62,7 +62,7 @@ impl Dialect {
     }
 }
 
-/// A draw pays for no texture, fading or mipmap that it does not use.
+/// A draw pays for no texture, fading, mipmap or flash that it does not use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Variant {
     pub instanced: bool,
@@ -71,6 +71,7 @@ pub(super) struct Variant {
     pub trimmed: bool,
     pub mips: bool,
     pub tiles: bool,
+    pub flashes: bool,
 }
 
 pub(super) struct Program {
@@ -104,6 +105,9 @@ impl Program {
         }
         if variant.mips {
             defines += "#define MIPS\n";
+        }
+        if variant.flashes {
+            defines += "#define FLASH\n";
         }
         if variant.tiles {
             defines += &format!("#define TILES {}\n", TileDraw::MAX_CLIPS);

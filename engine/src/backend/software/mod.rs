@@ -10,7 +10,9 @@ use super::mirror::{Memory, Mirror};
 use super::{Backend, Counts, check_size, picture};
 use crate::asset::{FrameRecord, FrameTable, Image, Look, Page, Patch};
 use crate::error::Error;
-use crate::frame::{BufferId, Draw, Frame, Part, Pass, Quad, Shapes, Sources, Wide};
+use crate::frame::{
+    Attribute, BufferId, Coat, Draw, Frame, Part, Pass, Quad, Shapes, Sources, Wide,
+};
 use crate::math::{Color, PixelRect};
 
 pub(crate) struct Software {
@@ -79,11 +81,17 @@ impl Software {
                 }
                 Shapes::Instances(instances) => {
                     let mut instance = Wide::DEFAULT;
-                    for attribute in instances.attributes().iter() {
+                    let mut attributes = instances.attributes();
+                    attributes.set(Attribute::Flash, draw.material.flashes);
+                    for attribute in attributes.iter() {
                         let (binding, width) = (instances.binding(attribute), attribute.width());
                         let start = binding.offset + index * binding.stride;
                         bytemuck::bytes_of_mut(&mut instance)[attribute.offset()..][..width]
                             .copy_from_slice(&self.mirror.buffer(binding.buffer)[start..][..width]);
+                    }
+                    if instances.attributes().has(Attribute::Flash) {
+                        let key = &mut instance.plain.slim.key;
+                        *key = Coat::new(f32::from_bits(*key)).to_key();
                     }
                     let look = &mut instance.plain.slim.look;
                     if let Some(tiles) =
@@ -130,6 +138,9 @@ impl Backend for Software {
         self.surface.pixels.clear();
         self.surface.pixels.resize(frame.size.element_product() as usize, background);
         for pass in &frame.passes {
+            if let Some(color) = pass.background {
+                self.surface.clear(pass.clip, color.premultiplied());
+            }
             for draw in &frame.draws[pass.draws.clone()] {
                 self.draw(frame, pass, draw);
                 counts.draws += 1;

@@ -5,7 +5,7 @@ use glam::{DMat2, DVec2, UVec2, Vec2, Vec4};
 
 use crate::asset::{BlendState, FrameRecord, Patch};
 use crate::frame::{Corner, Pass, Quad};
-use crate::math::Color;
+use crate::math::{Color, PixelRect};
 
 pub(super) struct Surface {
     pub size: UVec2,
@@ -14,6 +14,12 @@ pub(super) struct Surface {
 }
 
 impl Surface {
+    pub fn clear(&mut self, area: PixelRect, color: Color) {
+        for y in area.y..area.y + area.height {
+            self.pixels[(y * self.size.x + area.x) as usize..][..area.width as usize].fill(color);
+        }
+    }
+
     pub fn fill(
         &mut self,
         quad: &Quad,
@@ -30,12 +36,12 @@ impl Surface {
         });
         let colors = quad.0.map(|corner| {
             let color = corner.color.to_unit();
-            let covers = if corner.flags & Corner::ADDITIVE == 0 { color.w } else { 0.0 };
-            (color.truncate() * color.w).extend(covers)
+            (color.truncate() * color.w).extend(color.w)
         });
+        let (flash, covers) = (quad.0[0].flash(), quad.0[0].flags & Corner::ADDITIVE == 0);
         for triangle in [[0, 1, 2], [0, 2, 3]] {
             let locals = triangle.map(|i| quad.0[i].local.as_dvec2());
-            let last = FrameRecord::levels_in(quad.0[0].flags) as f32;
+            let last = f32::from(quad.0[0].levels());
             let level = mip_level(triangle.map(|i| places[i]), locals).min(last);
             cover(triangle.map(|i| places[i]), pass, |pixel, weights| {
                 let (mut local, mut color) = (DVec2::ZERO, Vec4::ZERO);
@@ -52,8 +58,11 @@ impl Surface {
                         at(level).lerp(at(level.ceil()), level.fract())
                     }
                 });
+                let color = texel * color;
+                let color = color + (Vec4::splat(color.w) - color) * flash;
+                let color = if covers { color } else { color.with_w(0.0) };
                 let under = &mut self.pixels[(pixel.y * self.size.x + pixel.x) as usize];
-                *under = Color::from_unit(combine(texel * color, under.to_unit(), blend));
+                *under = Color::from_unit(combine(color, under.to_unit(), blend));
             });
         }
     }

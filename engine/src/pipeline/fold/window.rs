@@ -7,6 +7,7 @@ use crate::cpu::prefetch;
 use crate::frame::{Layout, Plain, Slim, Wide};
 use crate::math::Rect;
 use crate::pack::{CHUNK, Pack, PackId, Packs, bits_of, rows_in};
+use crate::pipeline::coats::position_or_row;
 use crate::pipeline::cull::Culler;
 use crate::pipeline::entries::{Entry, SortScratch};
 use crate::pipeline::pose::Kin;
@@ -81,10 +82,7 @@ fn fetch(pack: &Pack, entry: &Entry) {
 #[inline]
 fn write(pack: &Pack, Entry { key, index }: Entry, layout: Layout, to: &mut [u32]) {
     let (row, look) = (index as usize, pack.column(LOOK)[index as usize]);
-    // As in any pack, the record of a shaped sprite leads back to its row.
-    let position =
-        if look.is_shaped() { bytemuck::cast([index, 0]) } else { pack.column(POSITION)[row] };
-    let slim = Slim { position, look, key };
+    let slim = Slim { position: position_or_row(pack, row), look, key };
     let plain = || Plain {
         slim,
         scale: pack.column(SCALE)[row],

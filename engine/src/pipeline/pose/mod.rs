@@ -123,7 +123,9 @@ pub(super) fn pose(
             camera.position += camera.tremor();
             camera.keep_in_bounds(&screen);
         }
+        camera.position = camera.eye();
     }
+    cameras.fit_overlay(&screen);
 }
 
 /// Ends a frame.

@@ -3,9 +3,10 @@
 use glam::{DAffine2, DVec2, UVec2, Vec2};
 
 use crate::asset::{Assets, AtlasId, Borders, FrameId, FrameRecord, Look, Mesh, Placement};
-use crate::frame::Quad;
+use crate::frame::{Coat, Quad};
 use crate::math::{Color, Rect};
 use crate::pack::Pack;
+use crate::pipeline::coats::coat_of;
 use crate::scene::fields::*;
 use crate::scene::{Shape, Sprite};
 
@@ -17,6 +18,7 @@ pub(in crate::pipeline) struct Shaped {
     pub atlas: AtlasId,
     pub tint: Color,
     pub shape: Shape,
+    pub coat: Coat,
 }
 
 impl Shaped {
@@ -29,13 +31,21 @@ impl Shaped {
             atlas: pack.column(ATLAS)[row].id(),
             tint: pack.column(TINT)[row],
             shape: Shape::decode(look, pack.column(SHAPE)[row]),
+            coat: coat_of(pack, row),
         }
     }
 
     pub fn of_sprite(sprite: &Sprite) -> Self {
         let Sprite { position, atlas, tint, look, shape, .. } = *sprite;
         let shape = Shape::decode(look, shape);
-        Self { position, placement: sprite.placement(), atlas, tint, shape }
+        Self {
+            position,
+            placement: sprite.placement(),
+            atlas,
+            tint,
+            shape,
+            coat: Coat::new(sprite.flash),
+        }
     }
 
     /// No part of it is further than this from its position, however it is turned.
@@ -111,8 +121,8 @@ impl<'a> Figure<'a> {
         // Exact at both ends, so that neighbours meet.
         let along = [seen.min, seen.max].map(|at| ((at - from.min) / from.size()).as_dvec2());
         let positions = self.corners(along.map(|along| to[0] * (1.0 - along) + to[1] * along));
-        let Shaped { placement, tint, .. } = self.sprite;
-        Some(Quad::new(record, placement.look, positions, seen.corners(), [tint; 4]))
+        let Shaped { placement, tint, coat, .. } = self.sprite;
+        Some(Quad::new(record, placement.look, positions, seen.corners(), [tint; 4]).flashed(coat))
     }
 
     /// Each of the nine samples only its own pixels, so a stretched middle takes no colour from
@@ -141,7 +151,7 @@ impl<'a> Figure<'a> {
             let positions = corners.map(|corner| self.place(corner.position.as_dvec2()));
             let points = corners.map(|corner| corner.uv * self.record.full_size());
             let colors = corners.map(|corner| corner.color.times(tint));
-            Quad::new(self.record, look, positions, points, colors)
+            Quad::new(self.record, look, positions, points, colors).flashed(self.sprite.coat)
         })
     }
 }

@@ -10,4 +10,3 @@ mod tiles;
 
 pub(super) use expansion::Expansion;
 pub(super) use figure::{Figure, Shaped};
-pub(super) use records::positions_or_rows;

@@ -1,34 +1,13 @@
-//! Takes the shapes of a pack through the sort, and out of its records again.
-
-use std::ops::Range;
-
-use glam::Vec2;
+//! Takes the shapes of a pack out of its sorted records, which hold the numbers of their rows.
 
 use super::Shaped;
 use crate::asset::{Assets, Look};
 use crate::frame::{Attribute, Break, Quad, Wide};
 use crate::pack::Pack;
-use crate::pipeline::{DrawPath, PackState, retained, runs};
-use crate::scene::fields::*;
+use crate::pipeline::{DrawPath, PackState, runs};
 
 /// Fewer plain sprites than this beside a shape become quads too, which saves two draws.
 const SHORT: usize = 1024;
-
-/// The positions of the rows in `seen`, except that a shaped row has its own number there. Its
-/// record then leads back to its columns, and no record is wider for it.
-pub(in crate::pipeline) fn positions_or_rows<'a>(
-    pack: &Pack,
-    seen: &[Range<usize>],
-    memory: &'a mut Vec<Vec2>,
-) -> &'a [Vec2] {
-    let (positions, looks) = (pack.column(POSITION), pack.column(LOOK));
-    let copies = retained(memory, pack.capacity());
-    for row in seen.iter().cloned().flatten() {
-        let number = bytemuck::cast([row as u32, 0]);
-        copies[row] = if looks[row].has(Look::SHAPED) { number } else { positions[row] };
-    }
-    copies
-}
 
 impl PackState {
     /// Fills the expansion, which has been begun, and cuts the runs.

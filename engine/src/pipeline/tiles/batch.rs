@@ -82,7 +82,7 @@ impl Batch {
         during: Option<(u32, u32)>,
         has_room: impl FnOnce(&[u32]) -> bool,
     ) -> &mut Segment {
-        let material = Material { blend: look.blend().state() };
+        let material = Material { blend: look.blend().state(), ..Material::default() };
         let longest = if self.layout.is_some() { u32::MAX } else { Quad::MAX };
         let last = self.segments.last().filter(|last| {
             (last.material, last.during) == (material, during)

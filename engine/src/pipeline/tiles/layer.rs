@@ -109,8 +109,7 @@ impl Style {
 
 /// No part of a camera's view is further from its position.
 pub(super) fn half_view(camera: &Camera, screen: &Screen) -> DVec2 {
-    let half =
-        (camera.screen_rect(screen).size().as_dvec2() / 2.0 + 2.0) / f64::from(camera.zoom.abs());
+    let half = (camera.extent(screen).as_dvec2() / 2.0 + 2.0) / f64::from(camera.zoom.abs());
     let turn = DVec2::from_angle(camera.rotation.into()).abs();
     DVec2::new(half.dot(turn), half.x * turn.y + half.y * turn.x)
 }

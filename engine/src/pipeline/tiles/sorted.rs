@@ -141,6 +141,7 @@ impl PackState {
         if !had_tiles && tiles.len() == 0 {
             return;
         }
+        self.take_off_coats();
         let layout = Layout::holding(self.layout.attributes().union(attributes));
         let (old, new, added) = (self.layout.stride() / 4, layout.stride() / 4, tiles.len());
         let mut room = retained(words, (sprites + added) * new);

@@ -8,6 +8,7 @@ layout(location = 4) in float a_rotation;
 layout(location = 5) in vec4 a_tint;
 layout(location = 6) in vec2 a_pivot;
 layout(location = 7) in vec4 a_custom;
+layout(location = 8) in uint a_flash;
 
 // A bit for each Attribute that the draw has.
 uniform int u_attributes;
@@ -88,7 +89,15 @@ void main() {
         local = vec2(local.y, size.x - local.x);
     }
 
-    uint corner_flags = (flags & (31u | LEVELS)) | ((a_look & ADDITIVE) != 0u ? 32u : 0u);
+    uint corner_flags = (flags & 31u) | ((a_look & ADDITIVE) != 0u ? 32u : 0u) | (flags & LEVELS) >> 2;
+#ifdef FLASH
+    if ((u_attributes & 128) == 0) {
+        // A key, which may be a Coat.
+        corner_flags |= a_flash >= 0xffc00000u && a_flash != ~0u ? (a_flash & 63u) << 10 : 0u;
+    } else if (a_flash <= 0x7f800000u) {
+        corner_flags |= uint(min(uintBitsToFloat(a_flash), 1.0) * 63.0 + 0.5) << 10;
+    }
+#endif
     place((a_position + u_camera.xy) + corner, local, vec4(halves(sizes.x), stored), tint,
         float(rest.w & 0xffffu), float(corner_flags));
 

@@ -26,6 +26,10 @@ FLAT OUT vec4 v_trimmed;
 // The last level that the frame may sample.
 FLAT OUT float v_levels;
 #endif
+#ifdef FLASH
+// The white that is added to an opaque pixel.
+OUT float v_flash;
+#endif
 
 // `flags` are those of a Corner.
 void place(vec2 position, vec2 local, vec4 area, vec4 color, float page, float flags) {
@@ -52,12 +56,17 @@ void place(vec2 position, vec2 local, vec4 area, vec4 color, float page, float f
     vec2 nearest_additive = mod(floor(flags / vec2(16.0, 32.0)), 2.0);
     v_local = local;
     v_color = vec4(color.rgb, 1.0 - nearest_additive.y) * color.a;
+#ifdef FLASH
+    float flash = floor(flags / 1024.0) / 63.0;
+    v_color.rgb *= 1.0 - flash;
+    v_flash = flash * color.a;
+#endif
     v_page = vec4(area.xy * texel, texel);
     v_frame = vec4(area.zw, slot, nearest_additive.x);
 #ifdef TRIMMED
     v_trimmed = mod(floor(flags / vec4(1.0, 2.0, 4.0, 8.0)), 2.0);
 #endif
 #ifdef MIPS
-    v_levels = floor(flags / 256.0);
+    v_levels = mod(floor(flags / 64.0), 16.0);
 #endif
 }

@@ -12,6 +12,9 @@ FLAT IN vec4 v_trimmed;
 #ifdef MIPS
 FLAT IN float v_levels;
 #endif
+#ifdef FLASH
+IN float v_flash;
+#endif
 
 // An array of samplers takes only constant indices.
 #define TAKE(i) SAMPLE(u_textures[i], uv, level)
@@ -36,6 +39,9 @@ vec4 shade(vec2 at, float level, float block, vec2 blocks) {
     vec2 uv = v_page.xy + max(min(at, blocks - 0.5 * block), 0.5 * block) * v_page.zw;
     vec4 texel = take(v_frame.z, uv, level);
     vec4 color = v_frame.z < -0.5 ? v_color : texel * v_color;
+#ifdef FLASH
+    color.rgb += v_frame.z < -0.5 ? v_flash : texel.a * v_flash;
+#endif
 #ifdef TRIMMED
     vec4 fade = max(clamp(vec4(at, v_frame.xy - at) / block + 0.5, 0.0, 1.0), 1.0 - v_trimmed);
     color *= fade.x * fade.y * fade.z * fade.w;

@@ -1,0 +1,40 @@
+//! A sprite's flash and material, in the few bits that a record has to spare.
+
+use super::Slim;
+use crate::linked::COATS;
+
+/// The flash in the low 6 bits, and the material's slot above them. A plain sprite's is 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Coat(u32);
+
+impl Coat {
+    /// Every path rounds a flash to so many steps, which is what a vertex has room for.
+    pub const STEPS: u16 = 63;
+    /// The top bits of a record's key that is a coat. No sort makes such a key.
+    const TAG: u32 = 0xffc0_0000;
+
+    /// NaN counts as 0.
+    #[inline]
+    pub fn new(flash: f32) -> Self {
+        Self((flash.clamp(0.0, 1.0) * f32::from(Self::STEPS) + 0.5) as u32)
+    }
+
+    /// In [steps](Self::STEPS).
+    #[inline]
+    pub fn flash(self) -> u16 {
+        self.0 as u16 & Self::STEPS
+    }
+
+    /// What a record holds in place of its key, once it is sorted.
+    #[inline]
+    pub fn to_key(self) -> u32 {
+        Self::TAG | self.0
+    }
+
+    #[inline]
+    pub fn of(Slim { key, .. }: Slim) -> Self {
+        // A key of all ones marks a tile.
+        let is_coat = COATS.is_linked() && (Self::TAG..u32::MAX).contains(&key);
+        Self(if is_coat { key - Self::TAG } else { 0 })
+    }
+}
