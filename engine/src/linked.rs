@@ -19,6 +19,7 @@ pub(crate) static PIXEL_CAMERAS: Feature = Feature::new();
 pub(crate) static SHAPES: Feature = Feature::new();
 pub(crate) static SPATIAL: Feature = Feature::new();
 pub(crate) static STATES: Feature = Feature::new();
+pub(crate) static TEXT: Feature = Feature::new();
 pub(crate) static TILEMAPS: Feature = Feature::new();
 
 pub(crate) struct Feature(AtomicBool);
