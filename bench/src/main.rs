@@ -4,9 +4,11 @@ mod check;
 mod compare;
 mod guard;
 mod lab;
+mod memory;
 mod parts;
 mod report;
 mod run;
+mod stress;
 mod table;
 mod targets;
 
@@ -49,6 +51,8 @@ enum Command {
     Targets(targets::Args),
     /// Checks counts and wide ratios that hold on any machine, for CI
     Guard(guard::Args),
+    /// Runs the engine at its limits, under a cap on memory and time
+    Stress(stress::Args),
     /// Writes the figures and plots of docs/performance.md and the README
     Report(report::Args),
 }
@@ -74,6 +78,7 @@ fn execute(Cli { command, json }: Cli) -> Result<()> {
         Command::Compare(args) => print(&compare::run(args)?, json),
         Command::Targets(args) => judge(targets::run(args)?),
         Command::Guard(args) => judge(guard::run(args)?),
+        Command::Stress(args) => stress::run(&args)?.map_or(Ok(()), |found| print(&found, json)),
         Command::Report(args) => {
             report::run(args)?.iter().try_for_each(|path| print(&path.display().to_string(), json))
         }

@@ -12,7 +12,7 @@ use bench::timing::{median, quantile};
 use bowsprite::{Offscreen, Stats};
 use serde::{Deserialize, Serialize};
 
-use crate::{ALLOCATOR, check};
+use crate::{ALLOCATOR, check, memory};
 
 /// What `--sprites` may be.
 pub const SPRITES: RangeInclusive<i64> = 1..=1 << 26;
@@ -91,7 +91,7 @@ pub fn measure(args: &Args) -> Result<Measured> {
         progress.show(frame);
     }
     let all_allocations = (ALLOCATOR.count() - before) as f64 / frames as f64;
-    let peak_rss_bytes = peak_rss_bytes();
+    let peak_rss_bytes = memory::of(std::process::id(), memory::Figure::Peak);
 
     // From inside the pool rayon allocates nothing, so what is left is ours.
     let counted = frames.min(20);
@@ -149,12 +149,6 @@ fn copy_ms() -> f64 {
         black_box(&mut to).copy_from_slice(black_box(&from));
         start.elapsed().as_secs_f64() * 1e3
     }))
-}
-
-fn peak_rss_bytes() -> Option<u64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
-    Some(line.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
 }
 
 /// Says how far a long run has come, now and then. It allocates nothing.

@@ -8,6 +8,7 @@ mod canvas;
 #[cfg(feature = "all-formats")]
 mod corpus;
 mod costs;
+mod extremes;
 mod families;
 mod faults;
 mod flashes;
