@@ -27,6 +27,8 @@ struct Channel {
     /// In frames of the recording.
     position: f64,
     gain: f32,
+    /// Until it has been, it can stop with no fade.
+    is_heard: bool,
 }
 
 impl Default for Mixer {
@@ -57,6 +59,7 @@ impl Mixer {
 impl Channel {
     /// Returns whether there is more.
     fn add_to(&mut self, frames: &mut [Vec2], rate: u32, master: f32) -> bool {
+        self.is_heard = true;
         let Samples { data, channels, .. } = &*self.samples;
         let at =
             |i: usize| Vec2::new(data[i * channels].into(), data[(i + 1) * channels - 1].into());
@@ -89,7 +92,8 @@ impl Output for Mixer {
     fn start(&mut self, channel: usize, sound: Sound, samples: &Arc<Samples>) {
         self.stop(channel);
         let (samples, gain) = (Arc::clone(samples), sound.volume * self.master);
-        self.playing[channel] = Some(Channel { samples, sound, position: 0.0, gain });
+        self.playing[channel] =
+            Some(Channel { samples, sound, position: 0.0, gain, is_heard: false });
     }
 
     fn adjust(&mut self, channel: usize, sound: Sound) {
@@ -99,7 +103,7 @@ impl Output for Mixer {
     }
 
     fn stop(&mut self, channel: usize) {
-        if let Some(begun) = self.playing[channel].take().filter(|it| it.position > 0.0) {
+        if let Some(begun) = self.playing[channel].take().filter(|it| it.is_heard) {
             self.fading[channel] = Some(begun);
         }
     }
