@@ -3,12 +3,14 @@
 mod anim;
 mod art;
 mod bad_input;
+mod cameras;
 mod canvas;
 #[cfg(feature = "all-formats")]
 mod corpus;
 mod costs;
 mod families;
 mod faults;
+mod flashes;
 mod folding;
 mod laws;
 mod map_costs;
@@ -23,6 +25,7 @@ mod sound;
 mod spatial;
 mod stages;
 mod systems;
+mod text;
 mod time;
 
 // The table of the corpus is shared with the library's own tests, and names these from the root.
