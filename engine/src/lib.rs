@@ -81,6 +81,7 @@ pub mod prelude {
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/game-loop.md")]
 #[doc = include_str!("../../docs/sound-and-input.md")]
+#[doc = include_str!("../../docs/testing.md")]
 #[doc = include_str!("../../docs/tilemaps.md")]
 #[doc = include_str!("../../docs/worlds.md")]
 struct Manual;

@@ -28,6 +28,7 @@ mod stages;
 mod systems;
 mod text;
 mod time;
+mod tutorial;
 
 // The table of the corpus is shared with the library's own tests, and names these from the root.
 #[cfg(feature = "all-formats")]
