@@ -85,6 +85,12 @@ impl Canvas {
         self.outlined(LINE, 255, draw);
     }
 
+    /// Changes the ramp of what has been drawn.
+    pub fn recolor(&mut self, from: Ramp, to: Ramp) {
+        let drawn = self.pixels.iter_mut().flatten();
+        drawn.filter(|(ramp, ..)| *ramp == from).for_each(|(ramp, ..)| *ramp = to);
+    }
+
     /// A shadow on the ground, which fades towards its rim.
     pub fn shadow(&mut self, middle: Point, radii: Point) {
         for ((x, y), reach) in ellipse(radii) {

@@ -3,6 +3,7 @@
 mod animals;
 mod canvas;
 mod fish;
+mod game;
 mod huts;
 mod jellies;
 mod palette;
@@ -19,32 +20,50 @@ fn asset(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(name)
 }
 
-fn images() -> [(PathBuf, RgbaImage); 6] {
-    [
-        (asset("animals.png"), animals::sheet()),
-        (asset("fish.png"), fish::sheet()),
-        (asset("jellies.png"), jellies::sheet()),
-        (asset("props.png"), props::sheet().image),
-        (asset("ship.png"), ship::draw()),
-        (asset("terrain.png"), terrain::sheet()),
-    ]
+/// Each file has its path in `assets/`.
+#[derive(Default)]
+struct Files {
+    images: Vec<(String, RgbaImage)>,
+    texts: Vec<(String, String)>,
+}
+
+fn files() -> Files {
+    let (mut files, props) = (game::files(), props::sheet());
+    let images = [
+        ("animals.png", animals::sheet()),
+        ("fish.png", fish::sheet()),
+        ("jellies.png", jellies::sheet()),
+        ("props.png", props.image),
+        ("ship.png", ship::draw()),
+        ("terrain.png", terrain::sheet()),
+    ];
+    files.images.extend(images.map(|(name, image)| (name.into(), image)));
+    files.texts.push(("props.json".into(), props.json));
+    files
 }
 
 fn main() -> ImageResult<()> {
-    for (path, image) in images() {
-        image.save(&path)?;
-        println!("wrote {}", path.display());
+    let Files { images, texts } = files();
+    for (name, image) in images {
+        image.save(asset(&name))?;
+        println!("wrote {name}");
     }
-    Ok(std::fs::write(asset("props.json"), props::sheet().json)?)
+    for (name, text) in texts {
+        std::fs::write(asset(&name), text)?;
+        println!("wrote {name}");
+    }
+    Ok(())
 }
 
 #[test]
 fn committed_files_match_the_drawings() {
-    let hint = "run `cargo run -p bowsprite-art`";
-    for (path, drawn) in images() {
-        let stored = image::open(&path).unwrap().into_rgba8();
-        assert!(stored == drawn, "{} is stale: {hint}", path.display());
+    let (Files { images, texts }, hint) = (files(), "run `cargo run -p bowsprite-art`");
+    for (name, drawn) in images {
+        let stored = image::open(asset(&name)).unwrap().into_rgba8();
+        assert!(stored == drawn, "{name} is stale: {hint}");
     }
-    let stored = std::fs::read_to_string(asset("props.json")).unwrap();
-    assert!(stored.lines().eq(props::sheet().json.lines()), "props.json is stale: {hint}");
+    for (name, text) in texts {
+        let stored = std::fs::read_to_string(asset(&name)).unwrap();
+        assert!(stored.lines().eq(text.lines()), "{name} is stale: {hint}");
+    }
 }
