@@ -1,9 +1,31 @@
 //! The demo's scenes. Each has a `build` that fills an engine, and runs wherever an engine does.
 
+pub mod game;
 mod pointer;
 pub mod swarm;
 mod view;
+pub mod visit;
 pub mod world;
 
 /// The most sprites that the flags and keys give. They take 2 GB or more.
 pub const MAX_SPRITES: u32 = 16_384_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Scene {
+    /// Moonwake: hold out until dawn against a horde that grows past 50,000
+    Game,
+    /// Fish and jellyfish from two sheets, over a sea drawn on the canvas
+    Swarm,
+    /// A generated landscape with a million props, to pan, zoom and edit
+    World,
+}
+
+impl Scene {
+    pub fn controls(self) -> &'static str {
+        match self {
+            Self::Game => game::CONTROLS,
+            Self::Swarm => swarm::CONTROLS,
+            Self::World => world::CONTROLS,
+        }
+    }
+}

@@ -7,10 +7,11 @@ use std::process::ExitCode;
 
 use bowsprite::host;
 use bowsprite::prelude::*;
-use bowsprite_demo::{swarm, world};
+use bowsprite_demo::visit::{self, Visit};
+use bowsprite_demo::{Scene, game, swarm, world};
 use clap::Parser;
 
-use crate::options::{Backend, Options, Scene};
+use crate::options::{Backend, Options};
 
 const FIXED_STEP: f64 = 1.0 / 60.0;
 /// For a run offscreen that names no number.
@@ -48,15 +49,40 @@ fn run(mut options: Options) -> Result<(), Error> {
 }
 
 fn build(options: &Options) -> Result<Engine, Error> {
+    let mut engine = build_scene(options.scene, options.sprites, options)?;
+    if options.scene != Scene::Game {
+        engine.on_update(quit_on_escape)?;
+    }
+    Ok(engine)
+}
+
+fn build_scene(scene: Scene, sprites: Option<u32>, options: &Options) -> Result<Engine, Error> {
     let clock = || std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), host::clock());
     let seed = if options.frames.is_some() { 1 } else { clock() };
     let mut engine = Engine::new();
-    engine.on_update(quit_on_escape)?;
-    match options.scene {
-        Scene::Swarm => swarm::build(&mut engine, options.sprites, seed)?,
-        Scene::World => world::build(&mut engine, options.sprites, seed)?,
+    match scene {
+        Scene::Game => {
+            let setup = game::Setup { seed, horde: sprites, autoplay: options.autoplay };
+            game::build(&mut engine, setup)?;
+        }
+        Scene::Swarm => swarm::build(&mut engine, sprites, seed)?,
+        Scene::World => world::build(&mut engine, sprites, seed)?,
     }
     Ok(engine)
+}
+
+/// Replaces the engine if its scene asks for another.
+fn go_visiting(engine: &mut Engine, options: &Options) -> Result<(), Error> {
+    let wanted = engine.world.borrow::<UniqueView<Visit>>().ok().and_then(|visit| visit.0);
+    let Some(scene) = wanted else { return Ok(()) };
+    let volume = engine.unique::<Audio>().master_volume();
+    *engine = build_scene(scene, None, options)?;
+    engine.unique::<Audio>().set_master_volume(volume);
+    if scene != Scene::Game {
+        visit::add_way_back(engine)?;
+    }
+    host::note(scene.controls());
+    Ok(())
 }
 
 fn quit_on_escape(input: UniqueView<Input>, mut screen: UniqueViewMut<Screen>) {
@@ -87,7 +113,7 @@ fn run_in_window(options: Options) -> Result<(), Error> {
             engine.unique::<Screen>().quit();
         }
         if !engine.unique::<Screen>().is_quitting() {
-            return Ok(());
+            return go_visiting(engine, &options);
         }
         let renderer = shown.renderer().to_owned();
         report::last_frame(&options, engine.stats(), &renderer, || shown.screenshot())

@@ -2,19 +2,22 @@
 
 use std::path::PathBuf;
 
-use bowsprite_demo::{MAX_SPRITES, swarm, world};
+use bowsprite_demo::{MAX_SPRITES, Scene, game, swarm, world};
 use clap::{Parser, ValueEnum};
 
 /// Scenes that show Bowsprite.
 #[derive(Debug, Parser)]
-#[command(version, after_help = [swarm::CONTROLS, world::CONTROLS].join("\n"))]
+#[command(version, after_help = [game::CONTROLS, swarm::CONTROLS, world::CONTROLS].join("\n"))]
 pub struct Options {
     /// What to show
-    #[arg(long, value_enum, default_value_t = Scene::Swarm)]
+    #[arg(long, value_enum, default_value_t = Scene::Game)]
     pub scene: Scene,
-    /// How many sprites to start with [default: 2000 in the swarm, and 1000000 props in the world]
+    /// How many enemies, fish or props to start with [default: 70, 2000 or 1000000]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_SPRITES)))]
     pub sprites: Option<u32>,
+    /// Let the game play itself
+    #[arg(long)]
+    pub autoplay: bool,
     /// Stop after this many frames, with a fixed step and seed
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     pub frames: Option<u64>,
@@ -27,23 +30,6 @@ pub struct Options {
     /// Print the last frame's statistics as one line of JSON
     #[arg(long)]
     pub stats: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Scene {
-    /// Fish and jellyfish from two sheets, over a sea drawn on the canvas
-    Swarm,
-    /// A generated landscape with a million props, to pan, zoom and edit
-    World,
-}
-
-impl Scene {
-    pub fn controls(self) -> &'static str {
-        match self {
-            Self::Swarm => swarm::CONTROLS,
-            Self::World => world::CONTROLS,
-        }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]

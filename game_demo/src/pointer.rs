@@ -2,6 +2,7 @@
 
 use bowsprite::prelude::*;
 
+#[derive(Clone, Copy)]
 pub struct Pointer {
     /// In points from the top left of the screen.
     pub position: Vec2,

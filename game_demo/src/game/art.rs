@@ -1,0 +1,144 @@
+//! Loads the sheets, and looks each name up once.
+
+use bowsprite::prelude::*;
+
+use super::embed;
+use super::horde::SPECIES;
+use super::upgrades::Upgrade;
+
+pub const GOLD: Color = Color::hex(0xffc844);
+pub const MOONLIGHT: Color = Color::hex(0xb8d0f8);
+pub const BLOOD: Color = Color::hex(0xf04438);
+pub const INK: Color = Color::hex(0x080a1a);
+
+#[derive(Unique)]
+pub struct Art {
+    pub hero: HeroArt,
+    /// For each of [`SPECIES`].
+    pub walks: Vec<ClipId>,
+    pub effects: EffectArt,
+    pub ui: UiArt,
+    /// A soft white disc, for light.
+    pub glow: FrameId,
+}
+
+pub struct HeroArt {
+    pub stand: ClipId,
+    pub run: ClipId,
+    pub hang: ClipId,
+    pub billow: ClipId,
+    pub head: ClipId,
+    pub bow: ClipId,
+}
+
+pub struct EffectArt {
+    pub arrow: FrameId,
+    pub star: FrameId,
+    pub spark: FrameId,
+    pub ring: FrameId,
+    pub heart: FrameId,
+    pub magnet: FrameId,
+    pub gem: ClipId,
+    pub wisp: ClipId,
+    pub puff: ClipId,
+    pub blast: ClipId,
+}
+
+pub struct UiArt {
+    pub logo: FrameId,
+    pub panel: FrameId,
+    pub chosen: FrameId,
+    pub trough: FrameId,
+    pub fill: FrameId,
+    pub heart: FrameId,
+    pub skull: FrameId,
+    pub pause: FrameId,
+    pub stick: FrameId,
+    pub knob: FrameId,
+    pub vignette: FrameId,
+    /// For each of [`Upgrade::ALL`].
+    pub icons: Vec<FrameId>,
+}
+
+impl Art {
+    pub fn load(assets: &mut Assets) -> Result<Self, Error> {
+        let sheets = [
+            assets.add_sheet(&[embed!("vermin.json"), embed!("vermin.png")])?,
+            assets.add_sheet(&[embed!("undead.json"), embed!("undead.png")])?,
+            assets.add_sheet(&[embed!("fiends.json"), embed!("fiends.png")])?,
+        ];
+        let walks =
+            SPECIES.iter().map(|it| assets.add_clip(Clip::numbered(sheets[it.sheet], it.name, 7.0)));
+        Ok(Self {
+            walks: walks.collect::<Result<_, _>>()?,
+            hero: HeroArt::load(assets)?,
+            effects: EffectArt::load(assets)?,
+            ui: UiArt::load(assets)?,
+            glow: gradient(assets, embed!("glow.png"))?,
+        })
+    }
+
+    /// Adds its colour to what is under it. It shares a draw with ordinary sprites.
+    pub fn light(&self, color: Color, width: f32) -> Sprite {
+        Sprite::new(self.glow).size(vec2(width, 0.8 * width)).tint(color).blend(Blend::Add)
+    }
+}
+
+impl HeroArt {
+    fn load(assets: &mut Assets) -> Result<Self, Error> {
+        let sheet = assets.add_sheet(&[embed!("hero.json"), embed!("hero.png")])?;
+        Ok(Self {
+            stand: assets.add_clip(Clip::numbered(sheet, "stand", 1.0))?,
+            run: assets.add_clip(Clip::numbered(sheet, "run", 14.0))?,
+            hang: assets.add_clip(Clip::numbered(sheet, "hang", 2.0))?,
+            billow: assets.add_clip(Clip::numbered(sheet, "billow", 12.0))?,
+            head: assets.add_clip(Clip::numbered(sheet, "head", 4.0))?,
+            bow: assets.add_clip(Clip::numbered(sheet, "bow", 16.0).once())?,
+        })
+    }
+}
+
+impl EffectArt {
+    fn load(assets: &mut Assets) -> Result<Self, Error> {
+        let sheet = assets.add_sheet(&[embed!("effects.json"), embed!("effects.png")])?;
+        Ok(Self {
+            arrow: assets.frame(sheet, "arrow")?,
+            star: assets.frame(sheet, "star")?,
+            spark: assets.frame(sheet, "spark")?,
+            ring: assets.frame(sheet, "ring")?,
+            heart: assets.frame(sheet, "heart")?,
+            magnet: assets.frame(sheet, "magnet")?,
+            gem: assets.add_clip(Clip::numbered(sheet, "gem", 8.0))?,
+            wisp: assets.add_clip(Clip::numbered(sheet, "wisp", 12.0))?,
+            puff: assets.add_clip(Clip::numbered(sheet, "puff", 16.0).once())?,
+            blast: assets.add_clip(Clip::numbered(sheet, "blast", 18.0).once())?,
+        })
+    }
+}
+
+impl UiArt {
+    fn load(assets: &mut Assets) -> Result<Self, Error> {
+        let sheet = assets.add_sheet(&[embed!("interface.json"), embed!("interface.png")])?;
+        let icons = Upgrade::ALL.iter().map(|it| assets.frame(sheet, &it.name().to_lowercase()));
+        Ok(Self {
+            icons: icons.collect::<Result<_, _>>()?,
+            logo: assets.frame(sheet, "logo")?,
+            panel: assets.frame(sheet, "panel")?,
+            chosen: assets.frame(sheet, "chosen")?,
+            trough: assets.frame(sheet, "trough")?,
+            fill: assets.frame(sheet, "fill")?,
+            heart: assets.frame(sheet, "heart")?,
+            skull: assets.frame(sheet, "skull")?,
+            pause: assets.frame(sheet, "pause")?,
+            stick: assets.frame(sheet, "stick")?,
+            knob: assets.frame(sheet, "knob")?,
+            vignette: gradient(assets, embed!("vignette.png"))?,
+        })
+    }
+}
+
+/// Unlike the pixel art, it is stretched smoothly.
+fn gradient(assets: &mut Assets, file: (&str, &[u8])) -> Result<FrameId, Error> {
+    let atlas = assets.add(Atlas::decode(&[file])?.filter(Filter::Linear))?;
+    assets.frame_at(atlas, 0)
+}

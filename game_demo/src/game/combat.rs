@@ -1,0 +1,147 @@
+//! Blows, given and taken.
+
+use bowsprite::Found;
+use bowsprite::prelude::*;
+
+use super::art::{Art, BLOOD, GOLD};
+use super::dice::Dice;
+use super::effects::{self, Number};
+use super::hero::Hero;
+use super::horde::Enemy;
+use super::night::Night;
+use super::sounds::{Sounds, play_sparingly};
+use super::{ACTORS, loot};
+
+/// More numbers at once would hide the fight.
+const MAX_NUMBERS: usize = 40;
+
+/// Hurts the enemies that its circle touches.
+#[derive(Clone, Copy, Component)]
+pub struct Hazard {
+    damage: f32,
+    pub radius: f32,
+    /// The speed at which it throws them back.
+    knockback: f32,
+    hits_left: u32,
+}
+
+impl Hazard {
+    pub fn new(damage: f32, radius: f32) -> Self {
+        Self { damage, radius, knockback: 60.0, hits_left: u32::MAX }
+    }
+
+    pub fn knockback(self, knockback: f32) -> Self {
+        Self { knockback, ..self }
+    }
+
+    /// It is spent after this many.
+    pub fn hits(self, count: u8) -> Self {
+        Self { hits_left: count.into(), ..self }
+    }
+}
+
+/// Lists that are used again in each step, so that a fight allocates nothing.
+#[derive(Default, Unique)]
+pub struct Battle {
+    touched: Vec<Found>,
+    blows: Vec<Blow>,
+}
+
+struct Blow {
+    victim: Found,
+    damage: f32,
+    is_critical: bool,
+}
+
+#[expect(clippy::too_many_arguments)]
+pub fn strike(
+    hero: UniqueView<Hero>,
+    spatial: UniqueView<Spatial>,
+    sprites: Sprites,
+    mut hazards: ViewMut<Hazard>,
+    mut enemies: ViewMut<Enemy>,
+    mut battle: UniqueViewMut<Battle>,
+    mut dice: UniqueViewMut<Dice>,
+    mut commands: Commands,
+) -> Result<(), Error> {
+    let (actors, Battle { touched, blows }) = (spatial.on(ACTORS)?, &mut *battle);
+    blows.clear();
+    for (id, (hazard, &place)) in (&mut hazards, sprites.positions()).iter().with_id() {
+        actors.in_radius(place, hazard.radius, touched);
+        for &victim in touched.iter() {
+            let Ok(mut enemy) = (&mut enemies).get(victim.entity) else { continue };
+            if !enemy.can_be_hit() {
+                continue;
+            }
+            let is_critical = dice.chance(0.1);
+            let damage = hazard.damage * dice.between(0.9, 1.1) * if is_critical { 2.0 } else { 1.0 };
+            let away = (victim.position - hero.position).normalize_or_zero();
+            enemy.hit(damage, away * hazard.knockback);
+            blows.push(Blow { victim, damage, is_critical });
+            hazard.hits_left -= 1;
+            if hazard.hits_left == 0 {
+                commands.despawn(id);
+                break;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Shows each blow of this step, and takes away the enemies that it killed.
+#[expect(clippy::too_many_arguments)]
+pub fn bury(
+    time: UniqueView<Time>,
+    art: UniqueView<Art>,
+    sounds: UniqueView<Sounds>,
+    battle: UniqueView<Battle>,
+    enemies: View<Enemy>,
+    numbers: View<Number>,
+    mut night: UniqueViewMut<Night>,
+    mut dice: UniqueViewMut<Dice>,
+    mut audio: UniqueViewMut<Audio>,
+    mut commands: Commands,
+) {
+    let mut numbers_left = MAX_NUMBERS.saturating_sub(numbers.len()).min(2);
+    for &Blow { victim, damage, is_critical } in &battle.blows {
+        let (enemy, chest) = (&enemies[victim.entity], victim.position - vec2(0.0, 6.0));
+        if numbers_left > 0 && (is_critical || battle.blows.len() < 8) {
+            let color = if is_critical { GOLD } else { Color::WHITE };
+            commands.spawn(effects::number(damage, chest, color));
+            numbers_left -= 1;
+        }
+        commands.spawn(effects::spark(&art, &mut dice, chest, enemy.species().color));
+        if enemy.health > 0.0 {
+            play_sparingly(&mut audio, sounds.hit, &time);
+            continue;
+        }
+        night.kills += 1;
+        commands.despawn(victim.entity);
+        commands.spawn(effects::remains(&art, victim.position, enemy));
+        loot::drop(&art, &night, &mut dice, enemy, victim.position, &mut commands);
+        play_sparingly(&mut audio, sounds.kill, &time);
+    }
+}
+
+#[expect(clippy::too_many_arguments)]
+pub fn bite(
+    spatial: UniqueView<Spatial>,
+    sounds: UniqueView<Sounds>,
+    enemies: View<Enemy>,
+    mut hero: UniqueViewMut<Hero>,
+    mut audio: UniqueViewMut<Audio>,
+    mut cameras: UniqueViewMut<Cameras>,
+    mut commands: Commands,
+) -> Result<(), Error> {
+    let near = spatial.on(ACTORS)?.nearest::<10>(hero.position, 11.0);
+    let biters = near.filter_map(|it| enemies.get(it.entity).ok()).filter(|it| it.can_be_hit());
+    let damage: f32 = biters.map(|it| it.species().bite).take(2).sum();
+    if damage > 0.0 && hero.safe_for <= 0.0 {
+        hero.health -= damage;
+        hero.safe_for = 0.6;
+        audio.play(sounds.hurt);
+        cameras.main.shake(3.0, 0.25);
+        commands.spawn(effects::number(damage, hero.chest(), BLOOD));
+    }
+    Ok(())
+}

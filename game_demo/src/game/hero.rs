@@ -1,0 +1,177 @@
+//! The archer: a family of sprites that sorts as one, and the numbers behind it.
+
+use bowsprite::prelude::*;
+
+use super::art::{Art, MOONLIGHT};
+use super::combat::Hazard;
+use super::controls::Intent;
+use super::dice::Dice;
+use super::effects::Lifetime;
+use super::moor::Moor;
+use super::night::Night;
+use super::upgrades::Upgrade;
+use super::{ACTORS, AIR, FLOOR};
+
+/// In seconds.
+const DASH_TIME: f32 = 0.2;
+pub const DASH_REST: f32 = 3.0;
+/// In world units a second.
+const DASH_SPEED: f32 = 380.0;
+
+#[derive(Clone, Debug, Default, Unique)]
+pub struct Hero {
+    pub position: Vec2,
+    /// The way that it last walked, and that the bow last shot.
+    pub facing: Vec2,
+    pub aim: Vec2,
+    pub health: f32,
+    /// The seconds for which nothing can bite it.
+    pub safe_for: f32,
+    /// The seconds until it can dash again.
+    pub dash_in: f32,
+    /// How many upgrades it has taken, and the gems towards the next.
+    pub level: u32,
+    pub gems: u32,
+    ranks: [u8; Upgrade::ALL.len()],
+}
+
+impl Hero {
+    pub fn is_alive(&self) -> bool {
+        self.health > 0.0
+    }
+
+    pub fn max_health(&self) -> f32 {
+        100.0 + 25.0 * self.power(Upgrade::Vigour)
+    }
+
+    pub fn heal(&mut self, amount: f32) {
+        self.health = (self.health + amount).min(self.max_health());
+    }
+
+    pub fn chest(&self) -> Vec2 {
+        self.position - vec2(0.0, 7.0)
+    }
+
+    /// What a weapon of this strength does in its hands.
+    pub fn damage(&self, strength: f32) -> f32 {
+        strength * (1.0 + 0.3 * self.power(Upgrade::Whetstone))
+    }
+
+    pub fn gems_for_level(&self) -> u32 {
+        4 + 2 * self.level + self.level.pow(3) / 110
+    }
+
+    pub fn rank(&self, upgrade: Upgrade) -> u8 {
+        self.ranks[upgrade as usize]
+    }
+
+    /// The rank, for use in formulas.
+    pub fn power(&self, upgrade: Upgrade) -> f32 {
+        self.rank(upgrade).into()
+    }
+
+    pub fn take(&mut self, upgrade: Upgrade) {
+        self.gems = self.gems.saturating_sub(self.gems_for_level());
+        self.level += 1;
+        self.ranks[upgrade as usize] = (self.rank(upgrade) + 1).min(Upgrade::MAX_RANK);
+        self.heal(if upgrade == Upgrade::Vigour { 60.0 } else { 5.0 });
+    }
+
+    fn is_dashing(&self) -> bool {
+        self.dash_in > DASH_REST - DASH_TIME
+    }
+}
+
+/// The hero's sprites. The legs are the parent of the rest.
+#[derive(Unique)]
+pub struct Body {
+    pub legs: EntityId,
+    cloak: EntityId,
+    head: EntityId,
+    pub bow: EntityId,
+}
+
+impl Body {
+    pub fn spawn(engine: &mut Engine, art: &Art) -> Self {
+        let legs = engine.world.add_entity(Sprite::animated(art.hero.stand).layer(ACTORS));
+        let mut attach = |part: Sprite| engine.world.add_entity((part, Parent::new(legs)));
+        let part = |clip, height: f32| Sprite::animated(clip).at(vec2(0.0, -height)).layer(ACTORS);
+        attach(art.light(Color::rgba(255, 170, 90, 120), 210.0).layer(FLOOR));
+        Self {
+            legs,
+            cloak: attach(part(art.hero.hang, 4.0)),
+            head: attach(part(art.hero.head, 9.0)),
+            bow: attach(part(art.hero.bow, 7.0)),
+        }
+    }
+}
+
+pub fn revive(
+    moor: UniqueView<Moor>,
+    night: UniqueView<Night>,
+    body: UniqueView<Body>,
+    mut hero: UniqueViewMut<Hero>,
+    mut dice: UniqueViewMut<Dice>,
+    mut sprites: SpritesMut,
+) -> Result<(), Error> {
+    *hero = Hero { position: moor.start, facing: Vec2::X, aim: Vec2::X, ..Hero::default() };
+    // A night that starts late starts with the upgrades of its hour.
+    for _ in 0..(night.progress() * 40.0) as u32 {
+        let offer = Upgrade::offer(&hero, &mut dice);
+        hero.take(Upgrade::advised(&offer, &hero));
+    }
+    hero.health = hero.max_health();
+    let mut legs = sprites.get_mut(body.legs)?;
+    legs.teleport(hero.position);
+    legs.set_visible(true);
+    Ok(())
+}
+
+pub fn walk(
+    time: UniqueView<Time>,
+    intent: UniqueView<Intent>,
+    moor: UniqueView<Moor>,
+    art: UniqueView<Art>,
+    mut hero: UniqueViewMut<Hero>,
+    mut commands: Commands,
+) {
+    hero.safe_for -= time.delta;
+    hero.dash_in -= time.delta;
+    hero.facing = intent.walk.normalize_or(hero.facing);
+    if intent.dash && hero.dash_in <= 0.0 {
+        hero.dash_in = DASH_REST;
+        hero.safe_for = hero.safe_for.max(2.0 * DASH_TIME);
+    }
+    let mut velocity = intent.walk * (68.0 + 8.0 * hero.power(Upgrade::Boots));
+    if hero.is_dashing() {
+        velocity = hero.facing * DASH_SPEED;
+        let wake = Sprite::animated(art.effects.puff).at(hero.position).tint(MOONLIGHT);
+        let hazard = Hazard::new(hero.damage(14.0), 12.0).knockback(160.0);
+        commands.spawn((wake.layer(AIR), hazard, Lifetime::new(0.3)));
+    }
+    hero.position = moor.make_way(hero.position + velocity * time.delta);
+}
+
+/// Makes the sprites show what the numbers say.
+pub fn animate(
+    art: UniqueView<Art>,
+    hero: UniqueView<Hero>,
+    body: UniqueView<Body>,
+    mut sprites: SpritesMut,
+) -> Result<(), Error> {
+    let mut legs = sprites.get_mut(body.legs)?;
+    let is_moving = legs.position() != hero.position;
+    legs.set_position(hero.position);
+    legs.play(if is_moving { art.hero.run } else { art.hero.stand });
+    if hero.facing.x != 0.0 {
+        legs.set_flip_x(hero.facing.x < 0.0);
+    }
+    // The bow is mirrored with the legs, so its aim is mirrored back.
+    let aim = if legs.flip_x() { hero.aim * vec2(-1.0, 1.0) } else { hero.aim };
+    sprites.get_mut(body.bow)?.set_rotation(aim.to_angle());
+    sprites.get_mut(body.cloak)?.play(if is_moving { art.hero.billow } else { art.hero.hang });
+    for part in [body.legs, body.cloak, body.head] {
+        sprites.get_mut(part)?.set_flash(Color::WHITE.with_alpha(hero.safe_for * 2.0));
+    }
+    Ok(())
+}

@@ -1,0 +1,106 @@
+//! What is drawn over the game. It is laid out in *units*: pixels of the art, each a whole number
+//! of the screen's, with at least 200 across and 260 down.
+
+pub mod hud;
+pub mod menu;
+pub mod pages;
+
+use std::fmt::Display;
+
+use bowsprite::Pen;
+use bowsprite::prelude::*;
+
+use super::HUD;
+use super::art::{INK, UiArt};
+
+pub const TEXT: TextStyle = TextStyle::new(8.0);
+pub const HEADING: TextStyle = TextStyle::new(16.0).align(Align::Center);
+
+#[derive(Clone, Copy)]
+pub struct Layout {
+    /// Points to a unit.
+    pub unit: f32,
+    /// Of the screen.
+    pub size: Vec2,
+}
+
+impl Layout {
+    pub fn of(screen: &Screen) -> Self {
+        let fit = (screen.pixel_size() / UVec2::new(200, 260)).min_element();
+        let unit = fit.max(1) as f32 / screen.scale();
+        Self { unit, size: (screen.size() / unit).floor() }
+    }
+
+    pub fn middle(self) -> Vec2 {
+        (self.size / 2.0).floor()
+    }
+
+    pub fn pause_button(self) -> Rect {
+        Rect::new(self.size.x - 28.0, 10.0, 24.0, 24.0)
+    }
+}
+
+/// A pen that takes units.
+pub struct Ui<'a> {
+    pen: Pen<'a>,
+    pub art: &'a UiArt,
+    pub layout: Layout,
+}
+
+impl<'a> Ui<'a> {
+    pub fn new(canvas: &'a mut Canvas, art: &'a UiArt, screen: &Screen) -> Self {
+        Self { pen: canvas.on(HUD), art, layout: Layout::of(screen) }
+    }
+
+    pub fn text(&mut self, text: impl Display, at: Vec2, style: TextStyle) {
+        let unit = self.layout.unit;
+        let style = style.size(style.get_size() * unit).outline(unit, INK);
+        self.pen.text(text, at * unit, style);
+    }
+
+    pub fn icon(&mut self, frame: FrameId, at: Vec2, scale: f32) {
+        let unit = self.layout.unit;
+        self.pen.sprite(Sprite::new(frame).at(at * unit).scale(Vec2::splat(scale * unit)));
+    }
+
+    pub fn panel(&mut self, frame: FrameId, area: Rect, tint: Color) {
+        let unit = self.layout.unit;
+        let sprite = Sprite::new(frame).at(area.center() * unit).size(area.size() * unit);
+        self.pen.sprite(sprite.tint(tint).shape(Shape::NineSlice { scale: unit }));
+    }
+
+    /// `share` is from 0 to 1.
+    pub fn bar(&mut self, area: Rect, share: f32, color: Color) {
+        self.panel(self.art.trough, area, Color::WHITE);
+        let mut inside = area.expanded(Vec2::splat(-1.0));
+        inside.max.x = inside.min.x + (inside.size().x * share.clamp(0.0, 1.0)).ceil();
+        self.panel(self.art.fill, inside, color);
+    }
+
+    /// Over the whole screen.
+    pub fn veil(&mut self, color: Color) {
+        self.pen.rect(self.screen(), color);
+    }
+
+    pub fn vignette(&mut self) {
+        self.pen.image(self.art.vignette, self.screen(), Color::WHITE);
+    }
+
+    fn screen(&self) -> Rect {
+        Rect { min: Vec2::ZERO, max: (self.layout.size + 1.0) * self.layout.unit }
+    }
+}
+
+/// Seconds as `4:05`.
+pub fn clock(seconds: f32) -> impl Display {
+    let seconds = seconds as u32;
+    std::fmt::from_fn(move |f| write!(f, "{}:{:02}", seconds / 60, seconds % 60))
+}
+
+/// A count as `51,200`.
+pub fn count(number: usize) -> impl Display {
+    std::fmt::from_fn(move |f| match number {
+        ..1000 => write!(f, "{number}"),
+        _ => write!(f, "{},{:03}", count(number / 1000), number % 1000),
+    })
+}
