@@ -10,6 +10,7 @@ mod palette;
 mod plants;
 mod props;
 mod ship;
+mod sound;
 mod species;
 mod terrain;
 
@@ -43,6 +44,7 @@ fn files() -> Files {
 }
 
 fn main() -> ImageResult<()> {
+    sound::save().map_err(std::io::Error::other)?;
     let Files { images, texts } = files();
     for (name, image) in images {
         image.save(asset(&name))?;

@@ -2,7 +2,7 @@
 
 use bowsprite::prelude::*;
 
-use super::{HEADING, TEXT, Ui, clock, count};
+use super::{Ui, clock, count};
 use crate::game::Phase;
 use crate::game::art::{Art, BLOOD, GOLD, MOONLIGHT};
 use crate::game::controls::{Intent, STICK_REACH};
@@ -49,22 +49,22 @@ fn draw_hero(ui: &mut Ui, hero: &Hero) {
     ui.icon(ui.art.heart, vec2(14.0, 20.0), 1.0);
     ui.bar(Rect::new(21.0, 15.0, 54.0, 8.0), hero.health / hero.max_health(), BLOOD);
     ui.bar(Rect::new(21.0, 23.0, 54.0, 4.0), 1.0 - hero.dash_in / DASH_REST, MOONLIGHT);
-    ui.text(format_args!("Level {}", hero.level + 1), vec2(10.0, 30.0), TEXT.color(GOLD));
+    ui.text(format_args!("Level {}", hero.level + 1), vec2(10.0, 30.0), Align::TopLeft, GOLD);
 }
 
 fn draw_night(ui: &mut Ui, night: &Night, horde: usize) {
     let (size, button) = (ui.layout.size, ui.layout.pause_button());
     let middle = ui.layout.middle().x.max(112.0);
     ui.panel(ui.art.panel, Rect::new(middle - 30.0, 10.0, 60.0, 24.0), Color::WHITE);
-    ui.text(clock((DAWN - night.seconds).ceil()), vec2(middle, 23.0), HEADING);
+    ui.heading(clock((DAWN - night.seconds).ceil()), vec2(middle, 23.0), Color::WHITE);
     ui.panel(ui.art.panel, button, Color::WHITE);
     ui.icon(ui.art.pause, button.center(), 1.0);
 
-    let (corner, right) = (size - vec2(92.0, 36.0), TEXT.align(Align::Right));
+    let corner = size - vec2(92.0, 36.0);
     ui.panel(ui.art.panel, Rect { min: corner, max: size - 4.0 }, Color::WHITE);
     for (y, name, number) in [(11.0, "Horde", horde), (22.0, "Slain", night.kills as usize)] {
-        ui.text(name, corner + vec2(6.0, y), TEXT.align(Align::Left).color(MOONLIGHT));
-        ui.text(count(number), corner + vec2(82.0, y), right);
+        ui.text(name, corner + vec2(6.0, y), Align::Left, MOONLIGHT);
+        ui.text(count(number), corner + vec2(82.0, y), Align::Right, Color::WHITE);
     }
 }
 
@@ -76,6 +76,6 @@ fn draw_upgrades(ui: &mut Ui, hero: &Hero) {
         let middle = vec2(16.0 + 25.0 * column, ui.layout.size.y - 16.0 - 25.0 * row);
         ui.panel(ui.art.panel, Rect::centered(middle, Vec2::splat(24.0)), Color::WHITE);
         ui.icon(ui.art.icons[upgrade as usize], middle, 1.0);
-        ui.text(hero.rank(upgrade), middle + 7.0, TEXT.align(Align::Center));
+        ui.text(hero.rank(upgrade), middle + 7.0, Align::Center, Color::WHITE);
     }
 }

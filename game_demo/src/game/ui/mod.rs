@@ -13,9 +13,6 @@ use bowsprite::prelude::*;
 use super::HUD;
 use super::art::{INK, UiArt};
 
-pub const TEXT: TextStyle = TextStyle::new(8.0);
-pub const HEADING: TextStyle = TextStyle::new(16.0).align(Align::Center);
-
 #[derive(Clone, Copy)]
 pub struct Layout {
     /// Points to a unit.
@@ -52,10 +49,13 @@ impl<'a> Ui<'a> {
         Self { pen: canvas.on(HUD), art, layout: Layout::of(screen) }
     }
 
-    pub fn text(&mut self, text: impl Display, at: Vec2, style: TextStyle) {
-        let unit = self.layout.unit;
-        let style = style.size(style.get_size() * unit).outline(unit, INK);
-        self.pen.text(text, at * unit, style);
+    pub fn text(&mut self, text: impl Display, at: Vec2, align: Align, color: Color) {
+        self.pen.text(text, at * self.layout.unit, self.style(8.0).align(align).color(color));
+    }
+
+    pub fn heading(&mut self, text: impl Display, at: Vec2, color: Color) {
+        let style = self.style(16.0).align(Align::Center).color(color);
+        self.pen.text(text, at * self.layout.unit, style);
     }
 
     pub fn icon(&mut self, frame: FrameId, at: Vec2, scale: f32) {
@@ -84,6 +84,10 @@ impl<'a> Ui<'a> {
 
     pub fn vignette(&mut self) {
         self.pen.image(self.art.vignette, self.screen(), Color::WHITE);
+    }
+
+    fn style(&self, size: f32) -> TextStyle {
+        TextStyle::new(size * self.layout.unit).outline(self.layout.unit, INK)
     }
 
     fn screen(&self) -> Rect {

@@ -3,15 +3,13 @@
 use bowsprite::prelude::*;
 
 use super::menu::{Action, Menu};
-use super::{HEADING, TEXT, Ui, clock, count};
+use super::{Ui, clock, count};
 use crate::Scene;
 use crate::game::Phase;
 use crate::game::art::{Art, BLOOD, GOLD, INK, MOONLIGHT};
 use crate::game::hero::Hero;
 use crate::game::night::Night;
 use crate::game::upgrades::Upgrade;
-
-const LINE: TextStyle = TEXT.align(Align::Center);
 
 #[expect(clippy::too_many_arguments)]
 pub fn draw(
@@ -51,14 +49,14 @@ pub fn draw(
                 continue;
             }
         };
-        ui.text(label, area.center(), LINE.color(if is_chosen { GOLD } else { MOONLIGHT }));
+        ui.text(label, area.center(), Align::Center, if is_chosen { GOLD } else { MOONLIGHT });
     }
 }
 
 /// `height` is measured from the middle of the screen.
 fn draw_heading(ui: &mut Ui, heading: &str, height: f32, color: Color) {
     ui.veil(INK.with_alpha(0.55));
-    ui.text(heading, ui.layout.middle() + vec2(0.0, height), HEADING.color(color));
+    ui.heading(heading, ui.layout.middle() + vec2(0.0, height), color);
 }
 
 fn draw_title(ui: &mut Ui) {
@@ -66,9 +64,9 @@ fn draw_title(ui: &mut Ui) {
     let scale = if size.x >= 360.0 && size.y >= 300.0 { 2.0 } else { 1.0 };
     ui.veil(INK.with_alpha(0.3));
     ui.icon(ui.art.logo, middle - vec2(0.0, 55.0 + 22.0 * scale), scale);
-    ui.text("Hold out until dawn", middle - vec2(0.0, 44.0), LINE);
+    ui.text("Hold out until dawn", middle - vec2(0.0, 44.0), Align::Center, Color::WHITE);
     let keys = "Arrows, a stick or a drag walk\nSpace, A or a second finger dashes";
-    ui.text(keys, vec2(middle.x, size.y - 3.0), TEXT.align(Align::Bottom).color(MOONLIGHT));
+    ui.text(keys, vec2(middle.x, size.y - 3.0), Align::Bottom, MOONLIGHT);
 }
 
 fn draw_result(ui: &mut Ui, hero: &Hero, night: &Night) {
@@ -76,14 +74,14 @@ fn draw_result(ui: &mut Ui, hero: &Hero, night: &Night) {
     draw_heading(ui, heading, -60.0, color);
     let (middle, kills) = (ui.layout.middle(), count(night.kills as usize));
     let lasted = format_args!("You lasted {}, to level {}", clock(night.seconds), hero.level + 1);
-    ui.text(lasted, middle - vec2(0.0, 38.0), LINE);
-    ui.text(format_args!("and slew {kills}"), middle - vec2(0.0, 26.0), LINE);
+    ui.text(lasted, middle - vec2(0.0, 38.0), Align::Center, Color::WHITE);
+    ui.text(format_args!("and slew {kills}"), middle - vec2(0.0, 26.0), Align::Center, Color::WHITE);
 }
 
 fn draw_card(ui: &mut Ui, area: Rect, upgrade: Upgrade, rank: u8) {
     ui.icon(ui.art.icons[upgrade as usize], area.min + 22.0, 2.0);
-    ui.text(upgrade.name(), area.min + vec2(44.0, 10.0), TEXT.color(GOLD));
-    ui.text(upgrade.description(), area.min + vec2(44.0, 24.0), TEXT.color(MOONLIGHT));
+    ui.text(upgrade.name(), area.min + vec2(44.0, 10.0), Align::TopLeft, GOLD);
+    ui.text(upgrade.description(), area.min + vec2(44.0, 24.0), Align::TopLeft, MOONLIGHT);
     for pip in 0..Upgrade::MAX_RANK {
         let place = Rect::new(area.max.x - 50.0 + 7.0 * f32::from(pip), area.min.y + 11.0, 6.0, 6.0);
         ui.bar(place, f32::from(pip <= rank), if pip == rank { Color::WHITE } else { GOLD });
