@@ -171,7 +171,7 @@ pub fn animate(
     sprites.get_mut(body.bow)?.set_rotation(aim.to_angle());
     sprites.get_mut(body.cloak)?.play(if is_moving { art.hero.billow } else { art.hero.hang });
     for part in [body.legs, body.cloak, body.head] {
-        sprites.get_mut(part)?.set_flash(Color::WHITE.with_alpha(hero.safe_for * 2.0));
+        sprites.get_mut(part)?.set_flash(2.0 * hero.safe_for);
     }
     Ok(())
 }

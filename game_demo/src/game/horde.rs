@@ -140,7 +140,7 @@ pub fn march(
         let period = if position.distance_squared(goal) < 250.0 * 250.0 { 4 } else { 12 };
         if enemy.stunned_for > 0.0 {
             enemy.stunned_for -= delta;
-            sprite.set_flash(Color::WHITE.with_alpha(1.5 * enemy.stunned_for / STUN));
+            sprite.set_flash(1.5 * enemy.stunned_for / STUN);
         } else if (tick + id.index()).is_multiple_of(period) {
             let wanted = find_way(actors, position, goal) * enemy.species().speed;
             enemy.velocity = enemy.velocity.lerp(wanted, 0.6);
