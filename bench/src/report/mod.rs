@@ -107,6 +107,7 @@ fn scenes(lab: &mut Lab) -> Result<Table> {
     let mut rows = Vec::new();
     for &scene in Scene::value_variants() {
         let sprites = match scene {
+            Scene::Game => 50_000,
             Scene::Flock => 100_000,
             Scene::World => 4_000_000,
             _ => 1_000_000,

@@ -1,6 +1,7 @@
 //! The scenes, written as a game would write them: with the public API and its own components.
 
 pub mod art;
+mod game;
 
 use bowsprite::prelude::*;
 use clap::ValueEnum;
@@ -31,6 +32,8 @@ pub enum Scene {
     World,
     /// The swarm, with each sprite asking for its 4 nearest neighbours in every frame
     Flock,
+    /// The demo's game playing itself, with this many enemies
+    Game,
 }
 
 impl Scene {
@@ -40,7 +43,7 @@ impl Scene {
 
     /// The frames that it takes to reach a steady state.
     pub fn warm_up(self) -> usize {
-        if self == Self::Churn { 200 } else { 10 }
+        if matches!(self, Self::Churn | Self::Game) { 200 } else { 10 }
     }
 
     fn sheets(self) -> usize {
@@ -48,6 +51,7 @@ impl Scene {
             Self::Swarm | Self::Still | Self::Flock => 1,
             Self::Horde | Self::Churn | Self::World => 4,
             Self::Canvas => 8,
+            Self::Game => 0,
         }
     }
 }
@@ -114,6 +118,9 @@ pub struct Setup {
 }
 
 pub fn build(Setup { scene, sprites, pan, numbered }: Setup) -> Result<Engine, Error> {
+    if scene == Scene::Game {
+        return game::build(sprites);
+    }
     let mut engine = Engine::new();
     let sheets = art::add_sheets(&engine, scene.sheets())?;
     let clips = sheets.iter().map(|frames| engine.add_clip(Clip::new(frames.clone(), CLIP_FPS)));
@@ -147,7 +154,7 @@ pub fn build(Setup { scene, sprites, pan, numbered }: Setup) -> Result<Engine, E
             engine.unique::<Spatial>().track(Layer::default());
             engine.on_update(shy_away).and(engine.on_update(bounce))?;
         }
-        Scene::Still => {}
+        Scene::Still | Scene::Game => {}
     }
     if pan {
         engine.on_update(wander)?;

@@ -20,6 +20,8 @@ pub const TARGETS: &[Target] = &[
     require(Lead(job(Swarm, 200 * K).on(Pixi)), 3.0).aim(8.0),
     require(Lead(job(Swarm, 100 * K).on(Macroquad).finished()), 1.0).within_noise(),
     require(Lead(job(Horde, 100 * K).on(Macroquad).finished()), 1.0).within_noise(),
+    require(Cost(job(Game, 50 * K), job(Horde, 50 * K).on(Macroquad)), 1.5).aim(1.0),
+    require(Draws(job(Game, 50 * K)), 12.0),
     require(Cost(job(Churn, 200 * K), job(Horde, 200 * K)), 2.0).aim(1.3),
     require(Cost(job(Churn, M), job(Horde, M)), 3.0).aim(1.5),
     require(Peak(job(Churn, 200 * K)), 3.0),

@@ -91,6 +91,9 @@ impl fmt::Display for Measure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Lead(job) => write!(f, "{job}: lead over {}", job.program.name()),
+            Cost(a, b) if b.program.peer().is_some() => {
+                write!(f, "{a}: cost against {b} on {}", b.program.name())
+            }
             Cost(a, b) if a.program != b.program => write!(f, "{a}: debug against release"),
             Cost(a, b) | Share(a, b) => write!(f, "{a}: cost against {b}"),
             Copies(job) => write!(f, "{job}: cost against copying 24 MB"),

@@ -15,6 +15,11 @@ pub(crate) trait Output {
     fn adjust(&mut self, channel: usize, sound: Sound);
     fn stop(&mut self, channel: usize);
 
+    fn forget(&mut self) {
+        (0..Audio::MAX_VOICES).for_each(|channel| self.stop(channel));
+        self.mirror(&[]);
+    }
+
     /// Until it is, loops wait and other sounds are lost, so that they do not pile up.
     fn is_awake(&mut self) -> bool {
         true
@@ -24,6 +29,12 @@ pub(crate) trait Output {
 impl Audio {
     pub(crate) fn has_news(&self) -> bool {
         self.has_news
+    }
+
+    /// A window's engine may be replaced, and the sounds of the one before must then end. True
+    /// only the first time, when an output that is in use is to [forget](Output::forget) them.
+    pub(crate) fn takes_over(&mut self) -> bool {
+        std::mem::take(&mut self.is_new)
     }
 
     /// Whether a voice has ever started.

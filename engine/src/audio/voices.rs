@@ -28,6 +28,8 @@ pub struct Audio {
     pub(super) master: f32,
     /// The output has yet to be told of something.
     pub(super) has_news: bool,
+    /// No output has met it yet.
+    pub(super) is_new: bool,
     /// Counts the starts and ends of voices.
     stamp: u64,
     /// A bit for each [`Mistake`] that has been reported.
@@ -66,7 +68,7 @@ enum Mistake {
 impl Default for Audio {
     fn default() -> Self {
         let (sounds, slots) = (Vec::new(), Vec::new());
-        Self { sounds, slots, master: 1.0, has_news: false, stamp: 0, warned: 0 }
+        Self { sounds, slots, master: 1.0, has_news: false, is_new: true, stamp: 0, warned: 0 }
     }
 }
 

@@ -36,6 +36,9 @@ thread_local! {
 }
 
 pub(super) fn update(audio: &mut Audio) {
+    if audio.takes_over() {
+        PAGE.with_borrow_mut(Page::forget);
+    }
     if audio.has_news() {
         PAGE.with_borrow_mut(|page| audio.report(page));
     }

@@ -10,8 +10,8 @@ use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{Device, ErrorKind, FromSample, SampleFormat, SizedSample, Stream, StreamConfig};
 use glam::Vec2;
 
-use crate::audio::Audio;
 use crate::audio::mixer::Mixer;
+use crate::audio::{Audio, Output};
 use crate::host::warning;
 
 /// The frames that are mixed at a time, and so the longest that the game waits for the mixer.
@@ -40,6 +40,9 @@ impl Shared {
 
 impl Speakers {
     pub fn update(&mut self, audio: &mut Audio) {
+        if audio.takes_over() {
+            self.shared.mixer().forget();
+        }
         if self.shared.is_lost.swap(false, Relaxed) {
             self.stream = None;
         } else if !audio.has_news() {

@@ -48,6 +48,25 @@ fn a_loop_reaches_the_device() {
 }
 
 #[test]
+fn a_new_engine_ends_the_music_of_the_one_before() {
+    // With no stream, only the test mixes.
+    let mut speakers = Speakers::default();
+    let mut is_heard = |audio: &mut Audio| {
+        speakers.stream = Some(Err(cpal::ErrorKind::DeviceNotAvailable.into()));
+        speakers.has_warned = true;
+        speakers.update(audio);
+        let mut frames = [glam::Vec2::ZERO; 4800];
+        speakers.shared.mixer().mix(&mut frames, 48_000);
+        frames[2400..].iter().any(|frame| frame.length() > 0.01)
+    };
+    let mut audio = Audio::default();
+    let tone = audio.add(include_bytes!("../../../audio/tests/tone.ogg")).unwrap();
+    audio.play(tone.looping());
+    assert!(is_heard(&mut audio) && is_heard(&mut audio));
+    assert!(!is_heard(&mut Audio::default()));
+}
+
+#[test]
 fn with_no_device_there_is_one_warning() {
     let (player, _file) = player("");
     let output = player.wait_with_output().unwrap();

@@ -1,0 +1,234 @@
+//! The game, stepped with no display and played through its input.
+
+use bowsprite::prelude::*;
+use bowsprite::{InputEvent, PadAxis, TouchId, TouchPhase};
+use bowsprite_demo::Scene;
+use bowsprite_demo::game::{self, Enemy, Hero, Night, Phase, Setup};
+use bowsprite_demo::visit::Visit;
+
+const FRAME: f64 = 1.0 / 60.0;
+/// On a screen of 1280x720: the first and second buttons of a menu, the middle card, and pause.
+const BUTTONS: [Vec2; 2] = [vec2(640.0, 420.0), vec2(640.0, 470.0)];
+const CARD: Vec2 = vec2(640.0, 374.0);
+const PAUSE: Vec2 = vec2(1248.0, 44.0);
+
+struct Game(Engine);
+
+#[derive(Clone, Copy, Debug)]
+enum Device {
+    Keyboard,
+    Gamepad,
+    Touch,
+}
+
+impl Game {
+    fn new(setup: Setup) -> Self {
+        let mut engine = Engine::new();
+        game::build(&mut engine, setup).unwrap();
+        engine.step(0.0).unwrap();
+        Self(engine)
+    }
+
+    fn autoplaying(seed: u64, horde: Option<u32>) -> Self {
+        Self::new(Setup { seed, horde, autoplay: true })
+    }
+
+    fn wait(&mut self, seconds: f64) {
+        (0..(seconds / FRAME).round() as u32).for_each(|_| self.send(&[]));
+    }
+
+    fn send(&mut self, events: &[InputEvent]) {
+        events.iter().for_each(|&event| self.0.unique::<Input>().apply(event));
+        self.0.step(FRAME).unwrap();
+    }
+
+    fn key(&mut self, key: Key) {
+        self.send(&[InputEvent::KeyDown(key), InputEvent::KeyUp(key)]);
+    }
+
+    /// Does one thing, in the way of a device.
+    fn press(&mut self, device: Device, key: Key, button: PadButton, point: Vec2) {
+        let (pad, finger) = (PadId(0), |phase| InputEvent::Touch(TouchId(2), phase, point));
+        match device {
+            Device::Keyboard => self.key(key),
+            Device::Gamepad => {
+                self.send(&[InputEvent::PadDown(pad, button), InputEvent::PadUp(pad, button)]);
+            }
+            Device::Touch => self.send(&[finger(TouchPhase::Started), finger(TouchPhase::Ended)]),
+        }
+        self.send(&[]);
+    }
+
+    fn phase(&self) -> Phase {
+        self.0.unique::<State<Phase>>().get()
+    }
+
+    fn hero(&self) -> Hero {
+        self.0.unique::<Hero>().clone()
+    }
+
+    fn night(&self) -> Night {
+        self.0.unique::<Night>().clone()
+    }
+
+    fn enemies(&self) -> Vec<Vec2> {
+        let places = |enemies: View<Enemy>, sprites: Sprites| {
+            (&enemies, sprites.positions()).iter().map(|(_, place)| *place).collect()
+        };
+        self.0.world.run(places)
+    }
+}
+
+#[test]
+fn each_device_starts_walks_dashes_pauses_chooses_and_restarts() {
+    for device in [Device::Keyboard, Device::Gamepad, Device::Touch] {
+        let mut game = Game::new(Setup::default());
+        let confirm = |game: &mut Game, at| game.press(device, Key::Enter, PadButton::South, at);
+        assert_eq!(game.phase(), Phase::Title);
+        confirm(&mut game, BUTTONS[0]);
+        assert_eq!((game.phase(), game.enemies().len()), (Phase::Playing, 70), "{device:?}");
+
+        let (start, finger) = (game.hero().position, |at, x| InputEvent::Touch(TouchId(1), at, vec2(x, 500.0)));
+        let [lean, push] = match device {
+            Device::Keyboard => [InputEvent::KeyDown(Key::D); 2],
+            Device::Gamepad => [InputEvent::PadMoved(PadId(0), PadAxis::LeftX, 1.0); 2],
+            Device::Touch => [finger(TouchPhase::Started, 200.0), finger(TouchPhase::Moved, 300.0)],
+        };
+        game.send(&[lean]);
+        game.send(&[push]);
+        game.wait(0.5);
+        let walked = game.hero().position - start;
+        assert!((33.0..38.0).contains(&walked.x) && walked.y == 0.0, "{device:?}: {walked}");
+        game.press(device, Key::Space, PadButton::South, vec2(900.0, 500.0));
+        game.wait(0.2);
+        assert!(game.hero().position.x > start.x + 100.0, "{device:?} dashes");
+        game.send(&[InputEvent::FocusLost]);
+
+        game.press(device, Key::Escape, PadButton::Start, PAUSE);
+        let before = (game.night().seconds, game.enemies());
+        game.wait(0.5);
+        assert!(game.phase() == Phase::Paused && before == (game.night().seconds, game.enemies()));
+        confirm(&mut game, BUTTONS[0]);
+        assert_eq!(game.phase(), Phase::Playing, "{device:?}");
+
+        game.0.unique::<Hero>().gems = 4;
+        game.send(&[]);
+        confirm(&mut game, CARD);
+        assert_eq!(game.phase(), Phase::Choosing, "a press meant for the fight chooses nothing");
+        game.wait(0.5);
+        confirm(&mut game, CARD);
+        assert_eq!((game.phase(), game.hero().level), (Phase::Playing, 1), "{device:?}");
+
+        game.0.unique::<Hero>().health = 0.0;
+        game.wait(1.2);
+        assert_eq!(game.phase(), Phase::Over);
+        confirm(&mut game, BUTTONS[0]);
+        let hero = game.hero();
+        assert_eq!((game.phase(), hero.level, hero.health), (Phase::Playing, 0, 100.0));
+        assert!(hero.position == start && game.night().seconds < 0.1, "{device:?}");
+    }
+}
+
+#[test]
+fn the_title_leads_to_the_other_scenes_and_turns_the_sound_off() {
+    let mut game = Game::new(Setup::default());
+    assert_eq!(game.0.unique::<Audio>().playing().count(), 1, "the music");
+    game.press(Device::Touch, Key::Enter, PadButton::South, BUTTONS[1]);
+    assert_eq!(game.0.unique::<Visit>().0, Some(Scene::Swarm));
+    // A stick that stays down moves one item.
+    game.send(&[InputEvent::PadMoved(PadId(0), PadAxis::LeftY, 1.0)]);
+    game.wait(0.2);
+    game.key(Key::Enter);
+    assert_eq!(game.0.unique::<Visit>().0, Some(Scene::World));
+    game.key(Key::Down);
+    game.key(Key::Enter);
+    assert_eq!(game.0.unique::<Audio>().master_volume(), 0.0);
+}
+
+#[test]
+fn a_hero_who_stands_still_falls_and_one_who_lasts_sees_the_dawn() {
+    let mut game = Game::new(Setup { horde: Some(600), ..Setup::default() });
+    while game.phase() != Phase::Over {
+        game.key(Key::Enter);
+        assert!(game.night().seconds < 200.0);
+    }
+    assert!(!game.hero().is_alive() && game.night().kills > 0);
+
+    let mut game = Game::new(Setup { horde: Some(0), ..Setup::default() });
+    game.0.unique::<Night>().seconds = 299.99;
+    game.wait(0.1);
+    assert!(game.phase() == Phase::Over && game.hero().is_alive());
+    assert!(game.enemies().len() > 60_000, "the horde has grown");
+}
+
+#[test]
+fn a_night_is_the_same_at_any_frame_rate_and_on_any_screen() {
+    let outcome = |seed, rate: u32, width| {
+        let mut game = Game::autoplaying(seed, Some(1500));
+        game.0.unique::<Screen>().resize(width, 720);
+        // Menus take real time, so the night's own clock says when to stop.
+        game.0
+            .on_fixed(|night: UniqueView<Night>, mut phase: UniqueViewMut<State<Phase>>| {
+                if night.kills >= 400 {
+                    phase.set(Phase::Paused);
+                }
+            })
+            .unwrap();
+        while game.phase() != Phase::Paused {
+            game.0.step(1.0 / f64::from(rate)).unwrap();
+        }
+        (format!("{:?} {:?}", game.night(), game.hero()), game.enemies())
+    };
+    let first = outcome(1, 60, 1280);
+    for other in [outcome(1, 25, 1280), outcome(1, 144, 500)] {
+        assert_eq!(first.0, other.0);
+        assert!(first.1 == other.1);
+    }
+    assert_ne!(first.0, outcome(2, 60, 1280).0);
+}
+
+#[test]
+fn fifty_thousand_enemies_take_twelve_draws_at_most_and_keep_apart() {
+    let mut game = Game::autoplaying(1, Some(50_000));
+    for _ in 0..180 {
+        game.send(&[]);
+        assert!(game.0.stats().draws <= 12, "{:?}", game.0.stats());
+    }
+    let (stats, mut places) = (game.0.stats(), game.enemies());
+    assert!(places.len() > 49_500 && stats.visible > 8000 && game.night().kills > 100, "{stats:?}");
+    // Scattered at random, two in five would share a square of 7 units.
+    let square = |place: &Vec2| (*place / 7.0).floor().as_ivec2().to_array();
+    places.sort_by_key(square);
+    let sharing = places.chunk_by(|a, b| square(a) == square(b)).filter(|it| it.len() > 1);
+    let sharing: usize = sharing.map(<[_]>::len).sum();
+    assert!(sharing < places.len() / 10, "{sharing}");
+}
+
+#[test]
+fn twenty_minutes_of_play_leave_memory_and_the_gpu_flat() {
+    // Ten nights of two minutes, in long steps. They are small enough to stay on this thread.
+    let (mut game, step) = (Game::autoplaying(1, None), 1.0 / 20.0);
+    game.0.unique::<Time>().fixed_step = step;
+    game.0.unique::<Screen>().resize(320, 180);
+    let (mut target, mut heap) = (Offscreen::software(), 0);
+    let nights = [(); 10].map(|()| {
+        let counted = allocation_counter::measure(|| {
+            while game.night().seconds < 120.0 {
+                game.0.unique::<Hero>().heal(100.0);
+                game.0.step(step).unwrap();
+            }
+            assert!(game.night().kills > 500 && game.hero().level > 5);
+            target.step(&mut game.0, step).unwrap();
+            game.0.unique::<State<Phase>>().set(Phase::Dusk);
+            target.step(&mut game.0, 0.0).unwrap();
+        });
+        heap += counted.bytes_current;
+        let (stats, atlases) = (game.0.stats(), game.0.unique::<Assets>().atlas_count());
+        (heap as usize, stats.gpu_bytes, (stats.sprites, atlases))
+    });
+    println!("{nights:#?}");
+    let (third, last) = (nights[2], nights[9]);
+    assert!(last.0 <= third.0 + third.0 / 20, "bytes of memory: {nights:?}");
+    assert!(last.1 <= third.1 + third.1 / 20, "bytes on the GPU: {nights:?}");
+    assert!(nights.iter().all(|night| night.2 == last.2), "sprites and atlases: {nights:?}");
+}

@@ -1,0 +1,5 @@
+//! The demo: its scenes with no display, and its program as a user runs it.
+
+mod game;
+mod program;
+mod world;
