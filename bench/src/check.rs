@@ -1,9 +1,10 @@
 //! Holds a small copy of a scene against the oracle, so that a fast wrong frame cannot win.
 
 use anyhow::{Result, anyhow};
-use bench::scenes::{self, Birth, Cast, STEP, Setup, art};
+use bench::scenes::{self, Birth, Cast, STEP, Scene, Setup, art};
+use bowsprite::Settings;
 use bowsprite::prelude::*;
-use bowsprite_oracle::{Art, Oracle, Stamp};
+use bowsprite_oracle::{Art, Oracle, Stamp, differences};
 
 const SPRITES: usize = 6000;
 
@@ -11,6 +12,12 @@ pub fn against_oracle(setup: Setup, target: &mut Offscreen) -> Result<()> {
     let mut engine = scenes::build(Setup { sprites: SPRITES, numbered: true, ..setup })?;
     (0..30).try_for_each(|_| engine.step(STEP))?;
     let picture = target.screenshot(&mut engine)?;
+    if setup.scene == Scene::Game {
+        // The oracle has neither its art nor its text, so it is held to a picture with no short cuts.
+        engine.unique::<Settings>().culling = false;
+        let whole = target.screenshot(&mut engine)?;
+        return differences(&whole, &picture, 0.0, "game").map_err(|report| anyhow!(report));
+    }
 
     let mut oracle = Oracle::default();
     let (cast, births) =
