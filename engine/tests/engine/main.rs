@@ -25,6 +25,7 @@ mod sound;
 mod spatial;
 mod stages;
 mod systems;
+mod text;
 mod time;
 
 // The table of the corpus is shared with the library's own tests, and names these from the root.
