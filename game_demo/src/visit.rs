@@ -25,7 +25,8 @@ fn offer_way_back(
     let mut pen = canvas.on(Layer::new(100).on_screen());
     pen.rect(BUTTON, Color::BLACK.with_alpha(0.6));
     pen.text("Menu", BUTTON.center(), TextStyle::new(16.0).align(Align::Center));
-    let is_tapped = Pointer::read(&input).is_some_and(|it| it.pressed && BUTTON.contains(it.position));
+    let is_tapped =
+        Pointer::read(&input).is_some_and(|it| it.pressed && BUTTON.contains(it.position));
     if is_tapped || input.pressed(Key::Escape) || input.any_pad().pressed(PadButton::Start) {
         visit.0 = Some(Scene::Game);
     }

@@ -66,8 +66,9 @@ impl Art {
             assets.add_sheet(&[embed!("undead.json"), embed!("undead.png")])?,
             assets.add_sheet(&[embed!("fiends.json"), embed!("fiends.png")])?,
         ];
-        let walks =
-            SPECIES.iter().map(|it| assets.add_clip(Clip::numbered(sheets[it.sheet], it.name, 7.0)));
+        let walks = SPECIES
+            .iter()
+            .map(|it| assets.add_clip(Clip::numbered(sheets[it.sheet], it.name, 7.0)));
         Ok(Self {
             walks: walks.collect::<Result<_, _>>()?,
             hero: HeroArt::load(assets)?,
@@ -79,7 +80,7 @@ impl Art {
 
     /// Adds its colour to what is under it. It shares a draw with ordinary sprites.
     pub fn light(&self, color: Color, width: f32) -> Sprite {
-        Sprite::new(self.glow).size(vec2(width, 0.8 * width)).tint(color).blend(Blend::Add)
+        Sprite::new(self.glow).size(vec2(width, 0.8 * width)).tint(color).blend(Blend::Additive)
     }
 }
 

@@ -32,7 +32,8 @@ pub fn steer(
         let near = actors.nearest::<10>(place, 45.0).filter(|it| enemies.contains(it.entity));
         near.map(|it| 400.0 / (it.position.distance_squared(place) + 40.0)).sum()
     };
-    let lure = |&place: &Vec2| (place - hero.position) / (place.distance_squared(hero.position) + 400.0);
+    let lure =
+        |&place: &Vec2| (place - hero.position) / (place.distance_squared(hero.position) + 400.0);
     let greed: Vec2 = (&loot, sprites.positions()).iter().map(|(_, place)| lure(place)).sum();
     let home = (moor.start - hero.position) / 900.0;
     let pull = greed.normalize_or_zero() + home + 0.5 * intent.walk;

@@ -74,7 +74,8 @@ pub fn strike(
                 continue;
             }
             let is_critical = dice.chance(0.1);
-            let damage = hazard.damage * dice.between(0.9, 1.1) * if is_critical { 2.0 } else { 1.0 };
+            let damage =
+                hazard.damage * dice.between(0.9, 1.1) * if is_critical { 2.0 } else { 1.0 };
             let away = (victim.position - hero.position).normalize_or_zero();
             enemy.hit(damage, away * hazard.knockback);
             blows.push(Blow { victim, damage, is_critical });

@@ -65,7 +65,9 @@ pub struct MenuWish {
 impl MenuWish {
     pub fn read(input: &Input) -> Self {
         let (pad, pointer) = (input.any_pad(), Pointer::read(input));
-        let any = |keys: [Key; 2], button| keys.iter().any(|&it| input.pressed(it)) || pad.pressed(button);
+        let any = |keys: [Key; 2], button| {
+            keys.iter().any(|&it| input.pressed(it)) || pad.pressed(button)
+        };
         let up = any([Key::Up, Key::W], PadButton::Up);
         let down = any([Key::Down, Key::S], PadButton::Down);
         Self {

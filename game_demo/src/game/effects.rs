@@ -49,7 +49,8 @@ pub struct Spread(pub f32);
 pub struct Number(u32);
 
 pub fn spark(art: &Art, dice: &mut Dice, at: Vec2, color: Color) -> (Sprite, Velocity, Lifetime) {
-    let sprite = Sprite::new(art.effects.spark).at(at).tint(color).blend(Blend::Add).layer(AIR);
+    let sprite =
+        Sprite::new(art.effects.spark).at(at).tint(color).blend(Blend::Additive).layer(AIR);
     let velocity = dice.direction() * dice.between(30.0, 130.0);
     (sprite, Velocity(velocity), Lifetime::new(dice.between(0.2, 0.45)).fading())
 }

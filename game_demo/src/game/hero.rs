@@ -117,8 +117,8 @@ pub fn revive(
     *hero = Hero { position: moor.start, facing: Vec2::X, aim: Vec2::X, ..Hero::default() };
     // A night that starts late starts with the upgrades of its hour.
     for _ in 0..(night.progress() * 40.0) as u32 {
-        let offer = Upgrade::offer(&hero, &mut dice);
-        hero.take(Upgrade::advised(&offer, &hero));
+        let upgrade = Upgrade::advised(&Upgrade::offer(&hero, &mut dice), &hero);
+        hero.take(upgrade);
     }
     hero.health = hero.max_health();
     let mut legs = sprites.get_mut(body.legs)?;

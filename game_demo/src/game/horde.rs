@@ -77,7 +77,13 @@ fn crowd_radius(count: usize, clearing: f32) -> f32 {
 }
 
 /// An enemy at a distance from the hero. The species lie in spiral arms, which turn as time passes.
-fn recruit(art: &Art, night: &Night, dice: &mut Dice, hero: Vec2, distance: f32) -> (Sprite, Enemy) {
+fn recruit(
+    art: &Art,
+    night: &Night,
+    dice: &mut Dice,
+    hero: Vec2,
+    distance: f32,
+) -> (Sprite, Enemy) {
     let (turn, progress) = (dice.fraction(), night.progress());
     let awake = SPECIES[..OGRE].iter().filter(|it| it.from <= progress).count();
     let arm = turn * 10.0 + distance / 170.0 + night.seconds / 12.0 + dice.between(0.0, 0.35);

@@ -41,7 +41,11 @@ pub fn drop(
             Kind::Heart => Sprite::new(art.effects.heart),
             Kind::Magnet => Sprite::new(art.effects.magnet),
         };
-        commands.spawn((sprite.at(at).layer(FLOOR), Loot { kind, speed: 0.0 }, Lifetime::new(25.0)));
+        commands.spawn((
+            sprite.at(at).layer(FLOOR),
+            Loot { kind, speed: 0.0 },
+            Lifetime::new(25.0),
+        ));
     };
     // Kills come hundreds of times faster by dawn, so fewer of them pay.
     let gem_chance = 0.9 / (1.0 + 14.0 * night.progress() * night.progress());
@@ -67,7 +71,9 @@ pub fn collect(
         let distance = sprite.position().distance(hero.position);
         if item.speed > 0.0 || distance < reach {
             item.speed += 600.0 * time.delta;
-            sprite.set_position(sprite.position().move_towards(hero.position, item.speed * time.delta));
+            sprite.set_position(
+                sprite.position().move_towards(hero.position, item.speed * time.delta),
+            );
         }
         if distance < 8.0 {
             match item.kind {

@@ -79,7 +79,9 @@ pub fn wisps(
         commands.spawn((flame, hazard, Wisp));
     }
     let (turned, radius) = ((time.elapsed * 0.5).fract() as f32, 34.0 + 1.5 * f32::from(count));
-    for (i, (_, own, position)) in (&wisps, &mut hazards, sprites.positions_mut()).iter().enumerate() {
+    for (i, (_, own, position)) in
+        (&wisps, &mut hazards, sprites.positions_mut()).iter().enumerate()
+    {
         *position = hero.chest() + heading(turned + i as f32 / f32::from(count)) * radius;
         *own = hazard;
     }

@@ -88,7 +88,8 @@ fn each_device_starts_walks_dashes_pauses_chooses_and_restarts() {
         confirm(&mut game, BUTTONS[0]);
         assert_eq!((game.phase(), game.enemies().len()), (Phase::Playing, 70), "{device:?}");
 
-        let (start, finger) = (game.hero().position, |at, x| InputEvent::Touch(TouchId(1), at, vec2(x, 500.0)));
+        let (start, finger) =
+            (game.hero().position, |at, x| InputEvent::Touch(TouchId(1), at, vec2(x, 500.0)));
         let [lean, push] = match device {
             Device::Keyboard => [InputEvent::KeyDown(Key::D); 2],
             Device::Gamepad => [InputEvent::PadMoved(PadId(0), PadAxis::LeftX, 1.0); 2],

@@ -11,7 +11,8 @@ impl Canvas {
     pub fn stamp(&mut self, (left, top): Point, ramps: &[Ramp], picture: &str) {
         for (y, row) in (top..).zip(picture.split_whitespace()) {
             for (x, letter) in (left..).zip(row.chars()).filter(|&(_, letter)| letter != '.') {
-                let own = || LETTERS.iter().zip(ramps).find_map(|(l, &r)| Some((r, l.find(letter)?)));
+                let own =
+                    || LETTERS.iter().zip(ramps).find_map(|(l, &r)| Some((r, l.find(letter)?)));
                 let (ramp, tone) = match letter {
                     '#' => (INK, LINE),
                     '*' => (WHITE, LIGHT),

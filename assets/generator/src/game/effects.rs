@@ -56,7 +56,8 @@ pub fn wisp(canvas: &mut Canvas, (x, y): (i32, i32), step: i32) {
 fn gem(canvas: &mut Canvas, step: i32) {
     canvas.shadow((4, 9), (3, 1));
     canvas.figure((2, 1), &[GOLD], "..4.. .443. 44332 43322 .332. ..2..");
-    if let Some(glint) = ["..*", "... .**", "... ... ..**", "... ... ... ...**"].get(step as usize) {
+    if let Some(glint) = ["..*", "... .**", "... ... ..**", "... ... ... ...**"].get(step as usize)
+    {
         canvas.stamp((2, 1), &[], glint);
     }
 }

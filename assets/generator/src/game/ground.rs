@@ -42,7 +42,8 @@ impl Tile {
         let [right, down] = [x, y].map(|along| along.clamp(0, SIDE));
         let (left, up) = (SIDE - right, SIDE - down);
         let shares = self.corners.iter().zip([left * up, right * up, left * down, right * down]);
-        shares.filter(|(it, _)| counts(**it)).map(|(_, share)| share).sum::<i32>() * 100 / SIDE.pow(2)
+        shares.filter(|(it, _)| counts(**it)).map(|(_, share)| share).sum::<i32>() * 100
+            / SIDE.pow(2)
     }
 
     fn terrain(&self, at: Point) -> Terrain {
@@ -87,14 +88,17 @@ impl Tile {
         if terrain != self.terrain((x + 5, y + 4)) {
             return;
         }
-        let grass = ["4.4 2.2", "..4.. 4.4.4 2.2.2", ".4 42", "2.2 .2.", "4...4 .4.4. .222.", "22..2"];
+        let grass =
+            ["4.4 2.2", "..4.. 4.4.4 2.2.2", ".4 42", "2.2 .2.", "4...4 .4.4. .222.", "22..2"];
         let (ramps, picture) = match (terrain, pick(2, 60) as usize) {
             (Turf, 0) => ([TURF, MOON], ".b. bcb .b. .2."),
             (Turf, 1) => ([TURF, WILLOW], "d...d 4.d.2 2.4.. ..2.."),
             (Heath, 0 | 1) => ([HEATH, PLUM], ".c... cb.c. b..bc 2..2."),
             (Turf, n @ ..36) => ([TURF; 2], grass[n % 6]),
             (Heath, n @ ..42) => ([HEATH; 2], grass[n % 6]),
-            (Track, n @ ..24) => ([TRACK; 2], [".44. 4432 .11.", "222.. ..222", "4 2", "44 22"][n % 4]),
+            (Track, n @ ..24) => {
+                ([TRACK; 2], [".44. 4432 .11.", "222.. ..222", "4 2", "44 22"][n % 4])
+            }
             _ => return,
         };
         canvas.stamp((x, y), &ramps, picture);

@@ -95,8 +95,10 @@ fn panel(canvas: &mut Canvas, edge: Ramp, inside: usize) {
         #33......33#
         .#33333333#.
         ..########..";
-    (4..100).map(|i| (1 + i % 10, 1 + i / 10)).filter(|at| (2..10).contains(&at.1)).for_each(|at| {
-        canvas.put(at, PANEL, inside, 240);
-    });
+    (4..100).map(|i| (1 + i % 10, 1 + i / 10)).filter(|at| (2..10).contains(&at.1)).for_each(
+        |at| {
+            canvas.put(at, PANEL, inside, 240);
+        },
+    );
     canvas.stamp((0, 0), &[edge], frame);
 }

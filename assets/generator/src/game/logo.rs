@@ -51,9 +51,17 @@ pub fn draw(canvas: &mut Canvas) {
         crescent(canvas, (29, 11));
         // An arrow underlines it.
         canvas.line((22, 42), (162, 42), GOLD, BASE);
-        canvas.stamp((14, 39), &[CLOAK], "4444.... .44444.. ..333333 ........ ..333333 .22222.. 2222....");
+        canvas.stamp(
+            (14, 39),
+            &[CLOAK],
+            "4444.... .44444.. ..333333 ........ ..333333 .22222.. 2222....",
+        );
         canvas.line((16, 42), (22, 42), GOLD, SHADE);
-        canvas.stamp((161, 39), &[GOLD], "44....... .4444.... ..44444.. 33444444* ..33333.. .2222.... 22.......");
+        canvas.stamp(
+            (161, 39),
+            &[GOLD],
+            "44....... .4444.... ..44444.. 33444444* ..33333.. .2222.... 22.......",
+        );
     });
 }
 
@@ -91,5 +99,9 @@ fn crescent(canvas: &mut Canvas, (left, top): Point) {
         };
         canvas.dot((left + x, top + y), GOLD, tone);
     }
-    canvas.stamp((left + 13, top + 6), &[GOLD], "...3... ...4... ..4*4.. 34***43 ..4*4.. ...4... ...3...");
+    canvas.stamp(
+        (left + 13, top + 6),
+        &[GOLD],
+        "...3... ...4... ..4*4.. 34***43 ..4*4.. ...4... ...3...",
+    );
 }

@@ -58,7 +58,8 @@ fn wild_prop(square: Point) -> Option<(&'static str, Point)> {
     let pick = |salt, limit| speckle(square, salt, limit);
     let (x, y) = (square.0 * 32 + pick(6, 16) + 8, square.1 * 32 + pick(7, 16) + 8);
     let among = |names: &[&'static str]| names[pick(8, names.len() as i32) as usize];
-    let is_open = |((cx, cy), _): &(Point, i32)| (x - cx * SIDE).pow(2) + (y - cy * SIDE).pow(2) < 25_000;
+    let is_open =
+        |((cx, cy), _): &(Point, i32)| (x - cx * SIDE).pow(2) + (y - cy * SIDE).pow(2) < 25_000;
     let edge = x.min(y).min(TILES * SIDE - x.max(y));
     let name = match (terrain(((x + SIDE / 2) / SIDE, (y + SIDE / 2) / SIDE)), pick(9, 100)) {
         _ if RUINS.iter().any(is_open) => return None,
@@ -114,7 +115,8 @@ pub fn draw() -> (String, RgbaImage) {
     let cells: Vec<_> = (0..TILES * TILES).map(|i| tile((i % TILES, i / TILES))).collect();
     let tiles = Vec::from_iter(BTreeSet::from_iter(cells.iter().copied()));
     let gid = |cell| (tiles.binary_search(cell).expect("it is among them") + 1).to_string();
-    let rows = cells.chunks(TILES as usize).map(|row| Vec::from_iter(row.iter().map(gid)).join(","));
+    let rows =
+        cells.chunks(TILES as usize).map(|row| Vec::from_iter(row.iter().map(gid)).join(","));
     let (csv, image) = (Vec::from_iter(rows).join(",\n"), ground::tileset(&tiles));
 
     let (width, height) = image.dimensions();
@@ -122,7 +124,8 @@ pub fn draw() -> (String, RgbaImage) {
     let ([standing, obstacles, lights], start_id) = objects(count + 1);
     let (props_width, props_height) = scenery::tileset().dimensions();
     let (columns, props_columns, props_count) = (ground::COLUMNS, scenery::COLUMNS, PROPS.len());
-    let (first_gid, next_id, start, below_foot) = (count + 1, start_id + 1, MIDDLE * SIDE, CELL - FOOT.1);
+    let (first_gid, next_id, start, below_foot) =
+        (count + 1, start_id + 1, MIDDLE * SIDE, CELL - FOOT.1);
     let tmx = format!(
         r##"<?xml version="1.0" encoding="UTF-8"?>
 <map version="1.10" orientation="orthogonal" renderorder="right-down" width="{TILES}" height="{TILES}" tilewidth="{SIDE}" tileheight="{SIDE}" infinite="0" backgroundcolor="#101f2e" nextlayerid="6" nextobjectid="{next_id}">

@@ -98,7 +98,9 @@ fn pillar(canvas: &mut Canvas, height: i32) {
     let slab = "44444444444443 43333333333322 33333333333222";
     canvas.shadow(at(4, 0), (11, 3));
     canvas.solid(|canvas| {
-        for (x, tone) in (-5..).zip([LIGHT, LIGHT, BASE, LIGHT, BASE, BASE, SHADE, BASE, SHADE, SHADE]) {
+        for (x, tone) in
+            (-5..).zip([LIGHT, LIGHT, BASE, LIGHT, BASE, BASE, SHADE, BASE, SHADE, SHADE])
+        {
             let top = -height + if height < 30 { (x + 5) / 2 + speckle((x, 0), 0, 2) } else { 0 };
             for y in top..-2 {
                 let ivy = speckle((x >> 1, y >> 1), height, 24) < y + 16 - x;
@@ -151,5 +153,9 @@ fn menhir(canvas: &mut Canvas) {
             }
         }
     });
-    canvas.stamp(at(-3, -22), &[CYAN], ".344. 34... 4.... 4.... 34... .344. ..... ..4.. .343. ..4.. ..3.. ..2..");
+    canvas.stamp(
+        at(-3, -22),
+        &[CYAN],
+        ".344. 34... 4.... 4.... 34... .344. ..... ..4.. .343. ..4.. ..3.. ..2..",
+    );
 }

@@ -3,13 +3,13 @@
 use bowsprite::prelude::*;
 
 use super::Layout;
+use crate::Scene;
 use crate::game::Phase;
 use crate::game::controls::MenuWish;
 use crate::game::dice::Dice;
 use crate::game::hero::Hero;
 use crate::game::sounds::Sounds;
 use crate::game::upgrades::Upgrade;
-use crate::Scene;
 use crate::visit::Visit;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -54,14 +54,16 @@ impl Menu {
     /// Where an item is, in units.
     pub fn area(&self, index: usize, layout: Layout) -> Rect {
         let is_card = self.items[index].upgrade().is_some();
-        let (size, top) = if is_card { (vec2(196.0, 44.0), -40.0) } else { (vec2(120.0, 22.0), 30.0) };
+        let (size, top) =
+            if is_card { (vec2(196.0, 44.0), -40.0) } else { (vec2(120.0, 22.0), 30.0) };
         Rect::centered(layout.middle() + vec2(0.0, top + index as f32 * (size.y + 3.0)), size)
     }
 }
 
 pub fn open_title(mut menu: UniqueViewMut<Menu>) {
     let visits = [Scene::Swarm, Scene::World].map(Action::Visit);
-    *menu = Menu::new([Action::Start, visits[0], visits[1], Action::ToggleSound], Some(Action::Quit));
+    *menu =
+        Menu::new([Action::Start, visits[0], visits[1], Action::ToggleSound], Some(Action::Quit));
 }
 
 pub fn open_pause(mut menu: UniqueViewMut<Menu>) {

@@ -70,12 +70,18 @@ fn draw_title(ui: &mut Ui) {
 }
 
 fn draw_result(ui: &mut Ui, hero: &Hero, night: &Night) {
-    let (heading, color) = if hero.is_alive() { ("Dawn breaks", GOLD) } else { ("You fell", BLOOD) };
+    let (heading, color) =
+        if hero.is_alive() { ("Dawn breaks", GOLD) } else { ("You fell", BLOOD) };
     draw_heading(ui, heading, -60.0, color);
     let (middle, kills) = (ui.layout.middle(), count(night.kills as usize));
     let lasted = format_args!("You lasted {}, to level {}", clock(night.seconds), hero.level + 1);
     ui.text(lasted, middle - vec2(0.0, 38.0), Align::Center, Color::WHITE);
-    ui.text(format_args!("and slew {kills}"), middle - vec2(0.0, 26.0), Align::Center, Color::WHITE);
+    ui.text(
+        format_args!("and slew {kills}"),
+        middle - vec2(0.0, 26.0),
+        Align::Center,
+        Color::WHITE,
+    );
 }
 
 fn draw_card(ui: &mut Ui, area: Rect, upgrade: Upgrade, rank: u8) {
@@ -83,7 +89,8 @@ fn draw_card(ui: &mut Ui, area: Rect, upgrade: Upgrade, rank: u8) {
     ui.text(upgrade.name(), area.min + vec2(44.0, 10.0), Align::TopLeft, GOLD);
     ui.text(upgrade.description(), area.min + vec2(44.0, 24.0), Align::TopLeft, MOONLIGHT);
     for pip in 0..Upgrade::MAX_RANK {
-        let place = Rect::new(area.max.x - 50.0 + 7.0 * f32::from(pip), area.min.y + 11.0, 6.0, 6.0);
+        let place =
+            Rect::new(area.max.x - 50.0 + 7.0 * f32::from(pip), area.min.y + 11.0, 6.0, 6.0);
         ui.bar(place, f32::from(pip <= rank), if pip == rank { Color::WHITE } else { GOLD });
     }
 }
