@@ -58,7 +58,7 @@ impl Hero {
     }
 
     pub fn gems_for_level(&self) -> u32 {
-        4 + 2 * self.level + self.level.pow(3) / 110
+        8 + 6 * self.level + self.level * self.level / 10
     }
 
     pub fn rank(&self, upgrade: Upgrade) -> u8 {
@@ -116,7 +116,7 @@ pub fn revive(
 ) -> Result<(), Error> {
     *hero = Hero { position: moor.start, facing: Vec2::X, aim: Vec2::X, ..Hero::default() };
     // A night that starts late starts with the upgrades of its hour.
-    for _ in 0..(night.progress() * 40.0) as u32 {
+    for _ in 0..(night.progress() * 30.0) as u32 {
         let upgrade = Upgrade::advised(&Upgrade::offer(&hero, &mut dice), &hero);
         hero.take(upgrade);
     }

@@ -92,7 +92,7 @@ fn recruit(
 
     let offset = heading(turn) * distance;
     let sprite = Sprite::animated(art.walks[species]).clip_time(dice.fraction().into());
-    let health = SPECIES[species].health * (1.0 + 2.5 * progress * progress);
+    let health = SPECIES[species].health * (1.0 + 3.0 * progress * progress);
     (
         sprite.at(hero + offset).flip_x(offset.x > 0.0).layer(ACTORS),
         Enemy { velocity: Vec2::ZERO, health, stunned_for: 0.0, species: species as u8 },

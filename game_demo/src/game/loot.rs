@@ -48,7 +48,7 @@ pub fn drop(
         ));
     };
     // Kills come hundreds of times faster by dawn, so fewer of them pay.
-    let gem_chance = 0.9 / (1.0 + 14.0 * night.progress() * night.progress());
+    let gem_chance = 0.7 / (1.0 + 30.0 * night.progress() * night.progress());
     if enemy.is_ogre() {
         (0..8).for_each(|_| leave(Kind::Gem, at + dice.direction() * dice.between(8.0, 24.0)));
         leave(if dice.chance(0.7) { Kind::Heart } else { Kind::Magnet }, at);

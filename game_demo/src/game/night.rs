@@ -35,14 +35,14 @@ impl Night {
         self.first_horde.max(horde_at(self.progress())) as usize
     }
 
-    /// The last second at which the horde is no larger than this.
+    /// The last second at which the horde is no larger than this, with at least a minute left.
     fn with_horde(count: u32) -> Self {
-        let seconds = (0..=250u8).map(f32::from).rfind(|&at| horde_at(at / DAWN) <= count);
+        let seconds = (0..=240u8).map(f32::from).rfind(|&at| horde_at(at / DAWN) <= count);
         Self { seconds: seconds.unwrap_or(0.0), kills: 0, first_horde: count }
     }
 }
 
-/// 300 after one minute, 8,000 after three, and past 50,000 in the last half minute.
+/// 370 after one minute, 10,000 after three, and past 50,000 in the last half minute.
 fn horde_at(progress: f32) -> u32 {
     let squared = progress * progress;
     (70.0 + 900.0 * progress + 76_000.0 * squared * squared) as u32

@@ -52,10 +52,10 @@ pub fn bow(
     hero.aim = (target.position - hero.position).normalize_or(hero.aim);
 
     let volley = hero.rank(Upgrade::Volley) as i8;
-    let hazard = Hazard::new(hero.damage(10.0), 1.0).hits(2 + hero.rank(Upgrade::Whetstone));
+    let hazard = Hazard::new(hero.damage(10.0), 2.0).hits(2 + hero.rank(Upgrade::Whetstone));
     for place in -volley..=volley {
         let way = hero.aim.rotate(heading(0.03 * f32::from(place)));
-        let arrow = Sprite::new(art.effects.arrow).at(hero.chest() + 14.0 * way).layer(AIR);
+        let arrow = Sprite::new(art.effects.arrow).at(hero.chest() + 20.0 * way).layer(AIR);
         let flight = (Velocity(280.0 * way), Lifetime::new(0.7));
         commands.spawn((arrow.rotation(way.to_angle()), hazard, flight));
     }
