@@ -62,8 +62,8 @@ pub use {glam, shipyard};
 pub mod prelude {
     pub use glam::{IVec2, UVec2, Vec2, vec2};
     pub use shipyard::{
-        Component, EntitiesView, EntitiesViewMut, EntityId, Get, IntoIter, Unique, UniqueView,
-        UniqueViewMut, View, ViewMut,
+        AllStoragesViewMut, Component, EntitiesView, EntitiesViewMut, EntityId, Get, IntoIter,
+        Unique, UniqueView, UniqueViewMut, View, ViewMut,
     };
 
     pub use crate::{Align, FontId, TextStyle};
@@ -79,6 +79,7 @@ pub mod prelude {
 
 /// Runs the examples of the manual.
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/game-loop.md")]
 #[doc = include_str!("../../docs/sound-and-input.md")]
 #[doc = include_str!("../../docs/tilemaps.md")]
 #[doc = include_str!("../../docs/worlds.md")]
