@@ -40,6 +40,7 @@ pub struct EffectArt {
     pub magnet: FrameId,
     pub gem: ClipId,
     pub wisp: ClipId,
+    pub hex: ClipId,
     pub puff: ClipId,
     pub blast: ClipId,
 }
@@ -110,6 +111,7 @@ impl EffectArt {
             magnet: assets.frame(sheet, "magnet")?,
             gem: assets.add_clip(Clip::numbered(sheet, "gem", 8.0))?,
             wisp: assets.add_clip(Clip::numbered(sheet, "wisp", 12.0))?,
+            hex: assets.add_clip(Clip::numbered(sheet, "hex", 12.0))?,
             puff: assets.add_clip(Clip::numbered(sheet, "puff", 16.0).once())?,
             blast: assets.add_clip(Clip::numbered(sheet, "blast", 18.0).once())?,
         })

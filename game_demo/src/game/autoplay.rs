@@ -4,33 +4,46 @@ use bowsprite::prelude::*;
 
 use super::controls::Intent;
 use super::dice::heading;
+use super::effects::Velocity;
 use super::hero::Hero;
+use super::hexes::Hex;
 use super::horde::Enemy;
 use super::loot::Loot;
 use super::moor::Moor;
 use super::ui::menu::{Action, Menu};
 use super::upgrades::Upgrade;
-use super::{ACTORS, Phase};
+use super::{ACTORS, Phase, every};
 
-const WAYS: u8 = 16;
+const WAYS: u8 = 8;
+/// The seconds between its decisions: about a person's reaction time.
+const REACTION: f32 = 0.25;
 /// How far ahead it looks, in world units.
-const STRIDE: f32 = 22.0;
+const STRIDE: f32 = 26.0;
 
 /// Tries a stride in each direction, and takes the one that ends far from enemies and near loot.
 #[expect(clippy::too_many_arguments)]
 pub fn steer(
+    time: UniqueView<Time>,
     hero: UniqueView<Hero>,
     moor: UniqueView<Moor>,
     spatial: UniqueView<Spatial>,
     enemies: View<Enemy>,
     loot: View<Loot>,
+    hexes: View<Hex>,
+    velocities: View<Velocity>,
     sprites: Sprites,
     mut intent: UniqueViewMut<Intent>,
 ) -> Result<(), Error> {
+    if !every(REACTION, &time) {
+        return Ok(());
+    }
     let actors = spatial.on(ACTORS)?;
     let danger = |place: Vec2| -> f32 {
         let near = actors.nearest::<10>(place, 45.0).filter(|it| enemies.contains(it.entity));
-        near.map(|it| 400.0 / (it.position.distance_squared(place) + 40.0)).sum()
+        let flying = (&hexes, &velocities, sprites.positions()).iter();
+        let landing = flying.map(|(_, velocity, at)| at + velocity.0 * 0.4 + vec2(0.0, 7.0));
+        let threats = near.map(|it| it.position).chain(landing);
+        threats.map(|at| 400.0 / (at.distance_squared(place) + 40.0)).sum()
     };
     let lure =
         |&place: &Vec2| (place - hero.position) / (place.distance_squared(hero.position) + 400.0);
@@ -40,8 +53,7 @@ pub fn steer(
 
     let ways = (0..WAYS).map(|i| heading(f32::from(i) / f32::from(WAYS)));
     let scored = ways.map(|way| (way, way.dot(pull) - danger(hero.position + way * STRIDE)));
-    let best = scored.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(Vec2::ZERO, |(way, _)| way);
-    intent.walk = intent.walk.lerp(best, 0.25).normalize_or(best);
+    intent.walk = scored.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(Vec2::ZERO, |(way, _)| way);
     intent.dash = danger(hero.position) > 7.0;
     Ok(())
 }

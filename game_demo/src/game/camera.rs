@@ -22,8 +22,8 @@ pub fn zoom(
     // In world units, as the side of a square with the view's area.
     let view = match night.horde() {
         _ if phase.get() == Phase::Title => 480.0,
-        ..500 => 340.0,
-        500..20_000 => 480.0,
+        ..300 => 340.0,
+        300..30_000 => 480.0,
         _ => 760.0,
     };
     let pixels = screen.pixel_size().as_vec2().element_product().sqrt();

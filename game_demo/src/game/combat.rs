@@ -7,6 +7,7 @@ use super::art::{Art, BLOOD, GOLD};
 use super::dice::Dice;
 use super::effects::{self, Number};
 use super::hero::Hero;
+use super::hexes::{self, Hex};
 use super::horde::Enemy;
 use super::night::Night;
 use super::sounds::{Sounds, play_sparingly};
@@ -27,7 +28,7 @@ pub struct Hazard {
 
 impl Hazard {
     pub fn new(damage: f32, radius: f32) -> Self {
-        Self { damage, radius, knockback: 60.0, hits_left: u32::MAX }
+        Self { damage, radius, knockback: 20.0, hits_left: u32::MAX }
     }
 
     pub fn knockback(self, knockback: f32) -> Self {
@@ -124,20 +125,32 @@ pub fn bury(
     }
 }
 
+/// Hurts the hero with the enemies and the hexes that have reached it.
 #[expect(clippy::too_many_arguments)]
-pub fn bite(
+pub fn suffer(
     spatial: UniqueView<Spatial>,
     sounds: UniqueView<Sounds>,
     enemies: View<Enemy>,
+    hexes: View<Hex>,
+    sprites: Sprites,
     mut hero: UniqueViewMut<Hero>,
     mut audio: UniqueViewMut<Audio>,
     mut cameras: UniqueViewMut<Cameras>,
     mut commands: Commands,
 ) -> Result<(), Error> {
-    let near = spatial.on(ACTORS)?.nearest::<10>(hero.position, 11.0);
-    let biters = near.filter_map(|it| enemies.get(it.entity).ok()).filter(|it| it.can_be_hit());
-    let damage: f32 = biters.map(|it| it.species().bite).take(2).sum();
-    if damage > 0.0 && hero.safe_for <= 0.0 {
+    if hero.safe_for > 0.0 {
+        return Ok(());
+    }
+    let near = spatial.on(ACTORS)?.nearest::<10>(hero.position, 13.0);
+    let biters = near.filter_map(|it| enemies.get(it.entity).ok()).filter(|it| !it.is_reeling());
+    let mut damage: f32 = biters.map(|it| it.species().bite).take(2).sum();
+    for (id, (_, place)) in (&hexes, sprites.positions()).iter().with_id() {
+        if place.distance(hero.chest()) < hexes::RADIUS {
+            damage += hexes::DAMAGE;
+            commands.despawn(id);
+        }
+    }
+    if damage > 0.0 {
         hero.health -= damage;
         hero.safe_for = 0.6;
         audio.play(sounds.hurt);

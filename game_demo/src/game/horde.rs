@@ -40,7 +40,7 @@ pub const SPECIES: [Species; 6] = [
     Species { name: "skeleton", sheet: 1, from: 0.15, health: 15.0,  speed: 30.0, bite: 10.0, color: Color::hex(0xf2eee2) },
     Species { name: "ghost",    sheet: 1, from: 0.3,  health: 18.0,  speed: 34.0, bite: 12.0, color: Color::hex(0x68b8e4) },
     Species { name: "imp",      sheet: 2, from: 0.45, health: 22.0,  speed: 38.0, bite: 14.0, color: Color::hex(0xf8849a) },
-    Species { name: "ogre",     sheet: 2, from: 0.2,  health: 300.0, speed: 26.0, bite: 25.0, color: Color::hex(0x9c74a4) },
+    Species { name: "ogre",     sheet: 2, from: 0.2,  health: 200.0, speed: 34.0, bite: 25.0, color: Color::hex(0x9c74a4) },
 ];
 
 #[derive(Component)]
@@ -64,10 +64,17 @@ impl Enemy {
         self.stunned_for <= 0.0
     }
 
+    /// It neither steers nor bites. Nothing stops an ogre.
+    pub fn is_reeling(&self) -> bool {
+        self.stunned_for > 0.0 && !self.is_ogre()
+    }
+
     pub fn hit(&mut self, damage: f32, knockback: Vec2) {
         self.health -= damage;
         self.stunned_for = STUN;
-        self.velocity = if self.is_ogre() { Vec2::ZERO } else { knockback };
+        if !self.is_ogre() {
+            self.velocity = knockback;
+        }
     }
 }
 
@@ -87,12 +94,12 @@ fn recruit(
     let (turn, progress) = (dice.fraction(), night.progress());
     let awake = SPECIES[..OGRE].iter().filter(|it| it.from <= progress).count();
     let arm = turn * 10.0 + distance / 170.0 + night.seconds / 12.0 + dice.between(0.0, 0.35);
-    let is_ogre = SPECIES[OGRE].from <= progress && dice.chance(1.0 / 450.0);
+    let is_ogre = SPECIES[OGRE].from <= progress && dice.chance(1.0 / 350.0);
     let species = if is_ogre { OGRE } else { arm as usize % awake };
 
     let offset = heading(turn) * distance;
     let sprite = Sprite::animated(art.walks[species]).clip_time(dice.fraction().into());
-    let health = SPECIES[species].health * (1.0 + 3.0 * progress * progress);
+    let health = SPECIES[species].health * (1.0 + progress + 3.5 * progress * progress);
     (
         sprite.at(hero + offset).flip_x(offset.x > 0.0).layer(ACTORS),
         Enemy { velocity: Vec2::ZERO, health, stunned_for: 0.0, species: species as u8 },
@@ -135,20 +142,23 @@ pub fn grow(
 /// turns at it, and those far from the hero take fewer.
 pub fn march(
     time: UniqueView<Time>,
+    night: UniqueView<Night>,
     hero: UniqueView<Hero>,
     spatial: UniqueView<Spatial>,
     mut enemies: ViewMut<Enemy>,
     mut sprites: SpritesMut,
 ) -> Result<(), Error> {
+    let haste = 1.0 + 0.4 * night.progress();
     let (actors, goal, Time { delta, tick, .. }) = (spatial.on(ACTORS)?, hero.position, *time);
     (&mut enemies, &mut sprites).par_for_each_with_id(|id, (enemy, mut sprite)| {
         let position = sprite.position();
         let period = if position.distance_squared(goal) < 250.0 * 250.0 { 4 } else { 12 };
         if enemy.stunned_for > 0.0 {
             enemy.stunned_for -= delta;
-            sprite.set_flash(1.5 * enemy.stunned_for / STUN);
-        } else if (tick + id.index()).is_multiple_of(period) {
-            let wanted = find_way(actors, position, goal) * enemy.species().speed;
+            sprite.set_flash(enemy.stunned_for / STUN);
+        }
+        if !enemy.is_reeling() && (tick + id.index()).is_multiple_of(period) {
+            let wanted = find_way(actors, position, goal) * enemy.species().speed * haste;
             enemy.velocity = enemy.velocity.lerp(wanted, 0.6);
             sprite.set_flip_x(goal.x < position.x);
         }

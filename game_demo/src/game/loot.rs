@@ -51,9 +51,9 @@ pub fn drop(
     let gem_chance = 0.7 / (1.0 + 30.0 * night.progress() * night.progress());
     if enemy.is_ogre() {
         (0..8).for_each(|_| leave(Kind::Gem, at + dice.direction() * dice.between(8.0, 24.0)));
-        leave(if dice.chance(0.7) { Kind::Heart } else { Kind::Magnet }, at);
+        leave(if dice.chance(0.6) { Kind::Heart } else { Kind::Magnet }, at);
     } else if dice.chance(gem_chance) {
-        leave(if dice.chance(0.008) { Kind::Heart } else { Kind::Gem }, at);
+        leave(if dice.chance(0.004) { Kind::Heart } else { Kind::Gem }, at);
     }
 }
 

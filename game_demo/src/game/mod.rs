@@ -11,6 +11,7 @@ mod controls;
 mod dice;
 mod effects;
 mod hero;
+mod hexes;
 mod horde;
 mod loot;
 mod moor;
@@ -98,6 +99,7 @@ pub fn build(engine: &mut Engine, setup: Setup) -> Result<(), Error> {
         .on_fixed(hero::walk)?
         .on_fixed(horde::grow)?
         .on_fixed(horde::march)?
+        .on_fixed(hexes::cast)?
         .on_fixed(weapons::bow)?
         .on_fixed(weapons::wisps)?
         .on_fixed(weapons::starfall)?
@@ -105,7 +107,7 @@ pub fn build(engine: &mut Engine, setup: Setup) -> Result<(), Error> {
         .on_fixed(weapons::land)?
         .on_fixed(combat::strike)?
         .on_fixed(combat::bury)?
-        .on_fixed(combat::bite)?
+        .on_fixed(combat::suffer)?
         .on_fixed(loot::collect)?
         .on_fixed(hero::animate)?
         .on_fixed(night::pass)?;
@@ -147,6 +149,11 @@ fn add_uniques(engine: &mut Engine, setup: Setup) -> Result<(), Error> {
     world.add_unique(ui::menu::Menu::default());
     world.add_unique(crate::visit::Visit::default());
     Ok(())
+}
+
+/// True in one fixed step of each period.
+fn every(seconds: f32, time: &Time) -> bool {
+    time.elapsed % f64::from(seconds) < f64::from(time.delta)
 }
 
 /// The name and the bytes of a file in `assets/game`. Embedded, the game runs from any folder.

@@ -42,10 +42,10 @@ impl Night {
     }
 }
 
-/// 370 after one minute, 10,000 after three, and past 50,000 in the last half minute.
+/// 550 after one minute, 10,000 after three, and past 50,000 in the last half minute.
 fn horde_at(progress: f32) -> u32 {
     let squared = progress * progress;
-    (70.0 + 900.0 * progress + 76_000.0 * squared * squared) as u32
+    (70.0 + 1800.0 * progress + 76_000.0 * squared * squared) as u32
 }
 
 /// Takes away what the last night left.

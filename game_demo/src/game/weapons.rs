@@ -10,7 +10,7 @@ use super::hero::{Body, Hero};
 use super::horde::Enemy;
 use super::sounds::{Sounds, play_sparingly};
 use super::upgrades::Upgrade;
-use super::{ACTORS, AIR};
+use super::{ACTORS, AIR, every};
 
 /// In world units.
 const BOW_RANGE: f32 = 170.0;
@@ -23,11 +23,6 @@ pub struct Wisp;
 /// Bursts at the end of its fall.
 #[derive(Component)]
 pub struct Star;
-
-/// True in one fixed step of each period.
-fn every(seconds: f32, time: &Time) -> bool {
-    time.elapsed % f64::from(seconds) < f64::from(time.delta)
-}
 
 /// Looses a fan of arrows at the nearest enemy.
 #[expect(clippy::too_many_arguments)]
@@ -99,7 +94,7 @@ pub fn starfall(
     mut commands: Commands,
 ) -> Result<(), Error> {
     let power = hero.power(Upgrade::Starfall);
-    if power > 0.0 && every(2.4 / (power * power + 1.0).min(4.0 * power), &time) {
+    if power > 0.0 && every(1.8 / power, &time) {
         let place = hero.position + dice.direction() * dice.between(50.0, 150.0 + 15.0 * power);
         let mut near = spatial.on(ACTORS)?.nearest::<6>(place, 80.0);
         let target = near.find(|it| enemies.contains(it.entity)).map_or(place, |it| it.position);
@@ -125,8 +120,10 @@ pub fn land(
     for (_, lifetime, &place) in (&stars, &lifetimes, sprites.positions()).iter() {
         if lifetime.ends_within(time.delta) {
             let fire = Sprite::animated(art.effects.blast).at(place).layer(AIR);
-            let hazard = Hazard::new(hero.damage(20.0), BLAST_RADIUS - 8.0).knockback(120.0);
-            commands.spawn((fire, hazard, Lifetime::new(0.38)));
+            let hazard = Hazard::new(hero.damage(26.0), BLAST_RADIUS - 8.0).knockback(120.0);
+            commands.spawn((fire, Lifetime::new(0.38)));
+            // It is gone before those that it hits recover, so it hits them once.
+            commands.spawn((Sprite::empty().at(place).layer(AIR), hazard, Lifetime::new(0.1)));
             commands.spawn(effects::flare(&art, place, Color::hex(0xff8a2b), 5.0 * BLAST_RADIUS));
             play_sparingly(&mut audio, sounds.blast.volume(0.6), &time);
         }
@@ -143,9 +140,9 @@ pub fn moonburst(
     mut commands: Commands,
 ) {
     let power = hero.power(Upgrade::Moonburst);
-    if power > 0.0 && every(4.4 - 0.4 * power, &time) {
+    if power > 0.0 && every(5.0 - 0.4 * power, &time) {
         let ring = Sprite::new(art.effects.ring).at(hero.chest()).size(Vec2::ZERO).layer(AIR);
-        let hazard = Hazard::new(hero.damage(6.0 + 1.5 * power), 0.0).knockback(170.0);
+        let hazard = Hazard::new(hero.damage(3.0 + power), 0.0).knockback(110.0);
         let reach = Spread(60.0 + 16.0 * power);
         commands.spawn((ring, hazard, reach, Lifetime::new(0.45).fading()));
         audio.play(sounds.blast.pitch(0.6));

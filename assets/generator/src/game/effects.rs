@@ -21,6 +21,7 @@ pub fn sheet() -> Sheet {
         canvas.outlined(SHADE, 70, |canvas| canvas.stamp((11, 1), &[GOLD], arrow));
     });
     sheet.clip(("wisp", 4), (16, 20), (8, 13), |canvas, step| wisp(canvas, (3, 3), step));
+    sheet.clip(("hex", 4), (22, 22), (11, 11), hex);
     sheet.frame("star", (13, 52), (6, 45), |canvas| {
         for (y, x) in (0..44).flat_map(|y| (-y / 12..=y / 12).map(move |x| (y, x))) {
             canvas.put((6 + x, y), GOLD, LIGHT - (x.abs() as usize).min(2), 5 * y as u8 + 10);
@@ -51,6 +52,22 @@ pub fn wisp(canvas: &mut Canvas, (x, y): (i32, i32), step: i32) {
         canvas.stamp((x, y), &[GREEN], tips[step as usize]);
         canvas.stamp((x, y + 4), &[GREEN], flame);
     });
+}
+
+/// A white core in a pink halo that throbs.
+fn hex(canvas: &mut Canvas, step: i32) {
+    let swell = [0, 6, 12, 6][step as usize];
+    for (at, distance) in around(11) {
+        match distance - swell {
+            ..22 => canvas.dot(at, WHITE, LIGHT),
+            22..34 => canvas.dot(at, PINK, LIGHT),
+            34..50 => canvas.dot(at, PINK, BASE),
+            50..60 => canvas.dot(at, PINK, LINE),
+            60..78 => canvas.put(at, PINK, BASE, 110),
+            78..96 => canvas.put(at, PINK, BASE, 45),
+            _ => {}
+        }
+    }
 }
 
 fn gem(canvas: &mut Canvas, step: i32) {

@@ -9,7 +9,7 @@ use crate::canvas::Canvas;
 use crate::palette::*;
 
 /// Each is centred in a frame of 16 pixels.
-const ICONS: [(&str, &[Ramp], &str); 10] = [
+const ICONS: [(&str, &[Ramp], &str); 9] = [
     (
         "volley",
         &[GOLD, CLOAK],
@@ -43,7 +43,6 @@ const ICONS: [(&str, &[Ramp], &str); 10] = [
     ("starfall", &[GOLD], STAR),
     ("lodestone", &[BLUE, MOON], MAGNET),
     ("heart", &[RED], HEART),
-    ("skull", &[BONE], ".44444. 4444443 4##4##3 4##3##3 .33#33. .3.3.3."),
     ("pause", &[MOON], "44..44 44..44 43..43 33..33 33..33 32..32 22..22"),
 ];
 

@@ -22,5 +22,5 @@ pub fn glow() -> RgbaImage {
 
 /// The dark at the edges of the screen.
 pub fn vignette() -> RgbaImage {
-    gradient([6, 6, 26], |reach| (reach - 45).max(0) * (reach + 60) / 85)
+    gradient([6, 6, 26], |reach| (reach - 55).max(0) * (reach + 60) / 95)
 }

@@ -1,0 +1,45 @@
+//! What the horde throws. No weapon stops a hex, so the hero has to keep moving.
+
+use bowsprite::prelude::*;
+
+use super::art::Art;
+use super::dice::Dice;
+use super::effects::{Lifetime, Velocity};
+use super::hero::Hero;
+use super::horde::Enemy;
+use super::night::Night;
+use super::{ACTORS, AIR};
+
+/// In world units a second.
+const SPEED: f32 = 72.0;
+pub const DAMAGE: f32 = 12.0;
+pub const RADIUS: f32 = 8.0;
+
+#[derive(Component)]
+pub struct Hex;
+
+/// None in the first minute, and then more and more.
+#[expect(clippy::too_many_arguments)]
+pub fn cast(
+    time: UniqueView<Time>,
+    art: UniqueView<Art>,
+    night: UniqueView<Night>,
+    hero: UniqueView<Hero>,
+    spatial: UniqueView<Spatial>,
+    enemies: View<Enemy>,
+    mut dice: UniqueViewMut<Dice>,
+    mut commands: Commands,
+) -> Result<(), Error> {
+    let in_a_second = 5.0 * (night.progress() - 0.2);
+    if !dice.chance(in_a_second * time.delta) {
+        return Ok(());
+    }
+    let mut near = spatial.on(ACTORS)?.nearest::<4>(hero.position + 150.0 * dice.direction(), 50.0);
+    if let Some(caster) = near.find(|it| enemies.contains(it.entity)) {
+        let target = hero.chest() + dice.direction() * dice.between(0.0, 30.0);
+        let velocity = Velocity((target - caster.position).normalize_or_zero() * SPEED);
+        let orb = Sprite::animated(art.effects.hex).at(caster.position).layer(AIR);
+        commands.spawn((orb, Hex, velocity, Lifetime::new(3.5)));
+    }
+    Ok(())
+}
