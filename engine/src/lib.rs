@@ -28,6 +28,7 @@ pub use asset::{
     Assets, Atlas, AtlasId, AtlasPage, Blend, Borders, Clip, ClipId, Download, Filter, FrameId,
     Grid, Image, Mesh, MeshId, NamedClip, Packer, Region, Slice, SliceKey, Turn, Vertex,
 };
+pub use asset::{Material, MaterialId, Target, Uniform};
 pub use audio::{Audio, Sound, Voice};
 pub use engine::Engine;
 pub use error::{Error, ErrorKind};
@@ -75,11 +76,13 @@ pub mod prelude {
     };
     pub use crate::{Audio, PadButton, PadId, Sound, Voice};
     pub use crate::{Follow, Parent, State};
+    pub use crate::{Material, MaterialId, Target};
 }
 
 /// Runs the examples of the manual.
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/sound-and-input.md")]
+#[doc = include_str!("../../docs/rendering.md")]
 #[doc = include_str!("../../docs/tilemaps.md")]
 #[doc = include_str!("../../docs/worlds.md")]
 struct Manual;

@@ -14,12 +14,14 @@ pub(crate) static FAMILIES: Feature = Feature::new();
 /// With the snapping of sprites for a pixel camera, which shares its code.
 pub(crate) static FIXED_STEP: Feature = Feature::new();
 pub(crate) static FOLDING: Feature = Feature::new();
+pub(crate) static MATERIALS: Feature = Feature::new();
 pub(crate) static PADS: Feature = Feature::new();
 pub(crate) static PIXEL_CAMERAS: Feature = Feature::new();
 pub(crate) static SHAPES: Feature = Feature::new();
 pub(crate) static SPATIAL: Feature = Feature::new();
 pub(crate) static STATES: Feature = Feature::new();
 pub(crate) static TEXT: Feature = Feature::new();
+pub(crate) static TARGETS: Feature = Feature::new();
 pub(crate) static TILEMAPS: Feature = Feature::new();
 
 pub(crate) struct Feature(AtomicBool);

@@ -135,7 +135,9 @@ impl Oracle {
         let white = Image::from_fn(1, 1, |_, _| Color::WHITE).expect("one pixel is an image");
         let white = Art::new(white, Filter::Linear);
         let mut expected = Expected::new(screen.pixel_size(), screen.background);
-        for camera in cameras.iter().map(Some).chain([None]) {
+        for camera in
+            cameras.iter().filter(|camera| camera.target.is_none()).map(Some).chain([None])
+        {
             let view = camera.map_or(View::of_screen(&screen), |it| View::of(it, &screen));
             if let Some(color) = camera.and_then(|camera| camera.background) {
                 expected.clear(view.clip, color);

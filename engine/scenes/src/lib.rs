@@ -33,6 +33,7 @@ pub const SCENES: &[Scene] = &[
     Scene { name: "features", build: features, check: Check::Within(8) },
     Scene { name: "shapes", build: shapes, check: Check::Within(8) },
     Scene { name: "map", build: map, check: Check::Within(8) },
+    Scene { name: "targets", build: targets, check: Check::Within(8) },
     Scene { name: "quads-in-columns", build: quads_in_columns, check: Check::Once },
     Scene { name: "quads-in-records", build: quads_in_records, check: Check::Once },
     Scene { name: "quads-in-vertices", build: quads_in_vertices, check: Check::Once },
@@ -91,6 +92,46 @@ fn map(engine: &mut Engine, assets: &Path) -> Result<(), Error> {
     let ship = engine.load_image(assets.join("ship.png"))?;
     engine.world.add_entity(Sprite::new(ship).layer(Layer::y_sorted(1)));
     Ok(())
+}
+
+/// Folded sprites and text, filmed by a pixel camera into a target. That is shown plain and through
+/// a material, beside a flash, under a full-screen pass and a HUD.
+fn targets(engine: &mut Engine, assets: &Path) -> Result<(), Error> {
+    const FILMED: Layer = Layer::y_sorted(1);
+    let ship = Sprite::new(engine.load_image(assets.join("ship.png"))?);
+    let mut assets = engine.unique::<Assets>();
+    let target = assets.add_target(UVec2::new(240, 200), Filter::Linear)?;
+    let shift = "vec4 material(vec4 color) {
+        return mix(picture(UV + CUSTOM.xy), glow, UV.y * FRAME.z) * color.a;
+    }";
+    let shift = assets.add_material(Material::new(shift).uniform("glow", Color::RED))?;
+    let shade = "vec4 material(vec4 color) { return vec4(color.rgb * (1.0 - UV.y * dark), 1.0); }";
+    let shade = assets.add_material(Material::new(shade).uniform("dark", 0.5))?;
+    drop(assets);
+
+    let folded = |x| ship.at(vec2(x, 0.0)).scale(Vec2::splat(0.5)).layer(FILMED).mark_static();
+    engine.spawn_all([-30.2, 0.0, 30.4].map(folded));
+    let monitor = Sprite::new(target.frame());
+    let shifted = monitor.material(shift).custom([0.1, 0.0, 0.0, 0.0]);
+    engine.spawn_all([
+        monitor.at(vec2(-128.0, -110.0)),
+        shifted.at(vec2(128.0, -110.0)),
+        ship.at(vec2(-128.0, 128.0)).flash(0.6),
+    ]);
+
+    let mut camera = Camera::default();
+    (camera.layers, camera.target) = (LayerMask::only([FILMED]), Some(target));
+    camera.background = Some(Color::hex(0x204060));
+    camera.set_resolution(Some(UVec2::new(110, 90)));
+    let mut cameras = engine.unique::<Cameras>();
+    cameras.add(camera);
+    (cameras.main.layers, cameras.main.effects) = (LayerMask::except([FILMED]), vec![shade]);
+    drop(cameras);
+    engine.on_update(move |mut canvas: UniqueViewMut<Canvas>| {
+        canvas.on(FILMED).text("Filmed", vec2(-50.0, -40.0), TextStyle::new(8.0));
+        canvas.on(Layer::new(0)).sprite(shifted.at(vec2(128.0, 128.0)));
+        canvas.on(Layer::new(0).on_screen()).text("HUD", vec2(8.0, 8.0), TextStyle::new(16.0));
+    })
 }
 
 /// One more than 16 bits can count.

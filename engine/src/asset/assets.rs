@@ -5,6 +5,7 @@ use shipyard::Unique;
 
 use super::clip::Frames;
 use super::group::Group;
+use super::material::Materials;
 use super::mesh::Meshes;
 use super::pages::Pages;
 use super::reload::Watcher;
@@ -25,6 +26,7 @@ pub struct Assets {
     pub(super) revision: u64,
     default_filter: Filter,
     pub(super) timelines: Timelines,
+    pub(super) materials: Materials,
     pub(super) meshes: Meshes,
     pub(super) shared: SharedPages,
     pub(super) watcher: Watcher,
@@ -47,6 +49,7 @@ impl Default for Assets {
             revision: 0,
             default_filter: Filter::default(),
             timelines: Timelines::default(),
+            materials: Materials::default(),
             meshes: Meshes::default(),
             shared: SharedPages::default(),
             watcher: Watcher::default(),

@@ -78,7 +78,7 @@ pub(crate) enum PageChange {
 }
 
 impl PageChange {
-    fn page(self) -> PageId {
+    pub fn page(self) -> PageId {
         let (Self::Created(id) | Self::Updated(id, _) | Self::Removed(id)) = self;
         id
     }

@@ -57,6 +57,10 @@ impl<M: Memory> Mirror<M> {
         self.textures.get(page.index())?.as_ref().map(|(texture, _)| texture)
     }
 
+    pub fn texture_mut(&mut self, page: PageId) -> Option<&mut M::Texture> {
+        self.textures.get_mut(page.index())?.as_mut().map(|(texture, _)| texture)
+    }
+
     pub fn table(&self) -> Option<&M::Table> {
         self.table.as_ref().map(|(table, _)| table)
     }

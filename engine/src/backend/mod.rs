@@ -7,7 +7,7 @@ mod gl;
 mod mirror;
 mod software;
 
-pub(crate) use gl::{Gl, Target};
+pub(crate) use gl::{Gl, Output};
 pub(crate) use software::Software;
 
 use crate::asset::Image;

@@ -1,7 +1,7 @@
 //! A sprite's flash and material, in the few bits that a record has to spare.
 
 use super::Slim;
-use crate::linked::COATS;
+use crate::linked::{COATS, MATERIALS};
 
 /// The flash in the low 6 bits, and the material's slot above them. A plain sprite's is 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,8 +15,15 @@ impl Coat {
 
     /// NaN counts as 0.
     #[inline]
-    pub fn new(flash: f32) -> Self {
-        Self((flash.clamp(0.0, 1.0) * f32::from(Self::STEPS) + 0.5) as u32)
+    pub fn new(flash: f32, material: u16) -> Self {
+        let flash = (flash.clamp(0.0, 1.0) * f32::from(Self::STEPS) + 0.5) as u32;
+        Self(u32::from(material) << 6 | flash)
+    }
+
+    /// The slot, or 0.
+    #[inline]
+    pub fn material(self) -> u16 {
+        if MATERIALS.is_linked() { (self.0 >> 6) as u16 } else { 0 }
     }
 
     /// In [steps](Self::STEPS).

@@ -17,11 +17,11 @@ use glam::{Mat2, UVec2, Vec2};
 pub(crate) use coat::Coat;
 pub(crate) use instance::{Attribute, Attributes, Instances, Layout, Plain, Slim, Wide};
 pub(crate) use page_set::PageSet;
-pub(crate) use quad::{Corner, Quad};
+pub(crate) use quad::{Corner, Extra, Quad};
 pub(crate) use stats::Break;
 pub use stats::{Breaks, StageTimes, Stats};
 
-use crate::asset::{Assets, BlendState, PageChange};
+use crate::asset::{Assets, BlendState, PageChange, PageId};
 use crate::math::{Color, PixelRect};
 
 #[derive(Default)]
@@ -40,6 +40,8 @@ pub(crate) struct Frame {
     pub buffer_changes: Vec<Range<usize>>,
     pub passes: Vec<Pass>,
     pub draws: Vec<Draw>,
+    /// The slots of the materials of full-screen passes.
+    pub effects: Vec<u16>,
     /// The frames that the clips of tiles show now.
     pub tile_frames: Vec<u32>,
 }
@@ -58,6 +60,7 @@ impl Frame {
         self.buffer_changes.clear();
         self.passes.clear();
         self.draws.clear();
+        self.effects.clear();
         self.tile_frames.clear();
     }
 
@@ -94,6 +97,8 @@ pub(crate) enum Part {
     Column(Attribute),
     Records,
     Quads,
+    /// Beside the quads, up to the last that has a material.
+    Extras,
 }
 
 pub(crate) struct Buffer {
@@ -109,8 +114,11 @@ pub(crate) trait Sources {
 }
 
 /// What one camera shows.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Pass {
+    /// The page that it draws into in place of the screen, and the size of either.
+    pub target: Option<PageId>,
+    pub size: UVec2,
     pub clip: PixelRect,
     /// Replaces what is in the clip.
     pub background: Option<Color>,
@@ -120,6 +128,8 @@ pub(crate) struct Pass {
     pub to_pixels: Mat2,
     /// Into [`Frame::draws`].
     pub draws: Range<usize>,
+    /// Into [`Frame::effects`].
+    pub effects: Range<usize>,
 }
 
 impl Pass {
@@ -130,7 +140,7 @@ impl Pass {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Draw {
-    pub material: Material,
+    pub shading: Shading,
     pub pages: PageSet,
     pub shapes: Shapes,
     /// Of instances or quads.
@@ -153,10 +163,12 @@ impl TileDraw {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Material {
+pub(crate) struct Shading {
     pub blend: BlendState,
     /// Some sprite may flash, which takes a longer shader.
     pub flashes: bool,
+    /// The slot, or 0.
+    pub material: u16,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -30,6 +30,15 @@ impl PageSet {
         true
     }
 
+    pub fn without(self, is_left_out: impl Fn(PageId) -> bool) -> Self {
+        let mut rest = Self::EMPTY;
+        self.as_slice()
+            .iter()
+            .filter(|&&page| !is_left_out(page))
+            .for_each(|&page| _ = rest.insert(page));
+        rest
+    }
+
     /// `None` if they are too many.
     pub fn with(mut self, pages: &[PageId]) -> Option<Self> {
         pages.iter().all(|&page| self.insert(page)).then_some(self)

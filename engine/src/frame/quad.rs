@@ -37,6 +37,16 @@ impl Corner {
     }
 }
 
+/// What a material needs of a corner, besides.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Extra {
+    pub look: Look,
+    /// The slot, or 0. No shader reads it.
+    pub material: u32,
+    pub custom: [f32; 4],
+}
+
 /// The triangles 0 1 2 and 0 2 3. One of all zeros draws nothing.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]

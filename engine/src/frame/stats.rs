@@ -50,6 +50,8 @@ pub struct Breaks {
     pub shapes: usize,
     /// Another chunk of a tilemap, or from a tilemap to the sprites over it.
     pub chunks: usize,
+    /// Another [material](crate::Material), or a full-screen pass.
+    pub material: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,6 +65,7 @@ pub(crate) enum Break {
     Indices,
     Shapes,
     Chunks,
+    Material,
 }
 
 impl Breaks {
@@ -77,15 +80,21 @@ impl Breaks {
             Break::Indices => &mut self.indices,
             Break::Shapes => &mut self.shapes,
             Break::Chunks => &mut self.chunks,
+            Break::Material => &mut self.material,
         } += 1;
     }
 
     /// Each count with the name of its field.
     pub fn iter(&self) -> impl Iterator<Item = (&'static str, usize)> + use<> {
-        let Self { camera, layer, group, canvas, pages, blend, indices, shapes, chunks } = *self;
-        let names =
-            ["camera", "layer", "group", "canvas", "pages", "blend", "indices", "shapes", "chunks"];
-        names.into_iter().zip([camera, layer, group, canvas, pages, blend, indices, shapes, chunks])
+        let Self { camera, layer, group, canvas, pages, blend, indices, shapes, chunks, material } =
+            *self;
+        let names = [
+            "camera", "layer", "group", "canvas", "pages", "blend", "indices", "shapes", "chunks",
+            "material",
+        ];
+        names
+            .into_iter()
+            .zip([camera, layer, group, canvas, pages, blend, indices, shapes, chunks, material])
     }
 }
 

@@ -6,16 +6,17 @@ use std::sync::{Mutex, PoisonError};
 use bytemuck::Zeroable;
 use glam::Vec2;
 
+use super::coats::coat_of_sprite;
 use super::runs::{self, Run};
 use super::shapes::{Expansion, Shaped};
 use super::stamps::{Tally, write_quads};
 use super::viewers::Viewers;
 use super::{DrawPath, retained};
-use crate::asset::{Assets, FrameRecord, FrameTable, Look};
+use crate::asset::{Assets, FrameRecord, FrameTable, Look, MaterialId};
 use crate::cpu::vectorized;
 use crate::error::{Error, error};
-use crate::frame::{Coat, Plain, Quad, Slim, Wide};
-use crate::linked::COATS;
+use crate::frame::{Extra, Plain, Quad, Slim, Wide};
+use crate::linked::{COATS, MATERIALS};
 use crate::math::Rect;
 use crate::parallel::{self, PIECE};
 use crate::scene::{CanvasLayer, Geometry, Instance, Item, Layer};
@@ -39,7 +40,7 @@ pub(super) struct CanvasState {
     quads: Vec<Quad>,
     quad_count: usize,
     pub records: Vec<Plain>,
-    /// The layer has shaped sprites, so the expansion takes the place of the quads.
+    /// The layer has shapes or materials, so the expansion takes the place of the quads.
     shaped: bool,
     expansion: Expansion,
 }
@@ -51,6 +52,10 @@ impl CanvasState {
 
     pub fn quads(&self) -> &[Quad] {
         if self.shaped { &self.expansion.quads } else { &self.quads[..self.quad_count] }
+    }
+
+    pub fn extras(&self) -> &[[Extra; 4]] {
+        if self.shaped && MATERIALS.is_linked() { &self.expansion.extras } else { &[] }
     }
 
     /// Whether the quads hold all that the cameras show.
@@ -102,7 +107,13 @@ impl CanvasState {
 
         self.runs.clear();
         self.flashes = COATS.is_linked() && calls.sprites.iter().any(|sprite| sprite.flash > 0.0);
-        self.shaped = calls.shaped;
+        let mut materials = calls
+            .sprites
+            .iter()
+            .filter(|_| MATERIALS.is_linked())
+            .filter_map(|sprite| MaterialId::from_bits(sprite.material));
+        self.shaped = calls.shaped || materials.clone().next().is_some();
+        let materials = materials.try_for_each(|id| assets.check_material(id));
         if self.shaped {
             self.expansion.begin(origin, viewers.views(self.layer));
             self.expand(calls, assets, path);
@@ -116,7 +127,7 @@ impl CanvasState {
         } else {
             self.cut(calls, table, path);
         }
-        let (layer, shapes) = (self.layer, self.expansion.finish());
+        let (layer, shapes) = (self.layer, self.expansion.finish().and(materials));
         if expanded > 0 {
             self.records.clear();
         }
@@ -146,8 +157,20 @@ impl CanvasState {
         for (items, batch) in stretches(calls) {
             for (item, &quad) in calls.items[items.clone()].iter().zip(&self.quads[items]) {
                 match (item.geometry, assets.group(item.atlas)) {
-                    (Geometry::Sprite(index), Some(_)) if item.look.is_shaped() => {
-                        expansion.add(Shaped::of_sprite(&calls.sprites[index as usize]), assets);
+                    (Geometry::Sprite(index), Some(_)) => {
+                        let sprite = &calls.sprites[index as usize];
+                        match MaterialId::from_bits(sprite.material) {
+                            Some(id) if !assets.has_material(id) => {}
+                            _ if item.look.is_shaped() => {
+                                expansion.add(Shaped::of_sprite(sprite), assets)
+                            }
+                            _ => expansion.push(
+                                quad,
+                                item.look,
+                                coat_of_sprite(sprite),
+                                sprite.custom,
+                            ),
+                        }
                     }
                     _ => expansion.extend(item.look, [quad]),
                 }
@@ -200,7 +223,7 @@ pub(super) fn quad_of(
             let place = sprite.position - origin;
             let positions = record.corners(sprite.placement()).map(|corner| place + corner);
             Quad::new(record, look, positions, record.covered().corners(), [tint; 4])
-                .flashed(Coat::new(sprite.flash))
+                .flashed(coat_of_sprite(sprite))
         }
         Geometry::Corners(index) => {
             let corners = &calls.corners[index as usize];

@@ -23,6 +23,7 @@ pub mod stages;
 mod stamps;
 mod summary;
 mod sync;
+mod targets;
 mod text;
 mod tiles;
 mod transform;
@@ -40,7 +41,7 @@ pub use settings::{DrawPath, Settings};
 pub use spatial::{Found, LayerIndex, Spatial};
 pub(crate) use sync::FrameSources;
 
-use crate::asset::Ticks;
+use crate::asset::{PageId, Ticks};
 use crate::error::Error;
 use crate::frame::{Attributes, Frame, Layout, Quad, Stats};
 use crate::input::Stopwatch;
@@ -91,6 +92,8 @@ pub(crate) struct Pipeline {
     tiles: tiles::Tiles,
     /// Of a hidden type, so that a game with no text links none of its code.
     typesetter: Option<Box<dyn std::any::Any + Send + Sync>>,
+    /// The targets that the last frame drew into.
+    painted: Vec<PageId>,
     revision: u64,
     /// Something that was worked out from the assets may be wrong.
     revised: bool,
@@ -139,7 +142,7 @@ struct PackState {
     /// Used only while the pack has shapes or coats.
     positions_or_rows: Vec<Vec2>,
     coated: Vec<coats::Coated>,
-    /// Takes the place of `quads` while the pack has shapes.
+    /// Takes the place of `quads` while the pack [expands](Self::expands).
     expansion: shapes::Expansion,
 }
 
@@ -151,6 +154,11 @@ impl Pipeline {
 }
 
 impl PackState {
+    /// Whether its quads are those of the expansion.
+    fn expands(&self, path: DrawPath) -> bool {
+        self.total.is_shaped() || self.total.has_materials() && path == DrawPath::Vertices
+    }
+
     fn record_count(&self) -> usize {
         self.span.count + self.tiles
     }

@@ -6,8 +6,8 @@ use super::runs::Run;
 use super::viewers::Viewers;
 use super::{DrawPath, Pipeline, Plan};
 use crate::asset::Assets;
-use crate::frame::{Break, Breaks, Draw, Instances, Layout, Material, Owner, Pass, Shapes};
-use crate::linked::TILEMAPS;
+use crate::frame::{Break, Breaks, Draw, Instances, Layout, Owner, Pass, Shading, Shapes};
+use crate::linked::{MATERIALS, TARGETS, TILEMAPS};
 use crate::pack::Packs;
 use crate::scene::{Camera, Layer, PackTag};
 
@@ -40,13 +40,18 @@ impl List<'_> {
         instances: Instances,
         (owner, origin, flashes): (Owner, Vec2, bool),
     ) {
-        for Run { range, path, pages, blend, cause } in runs.iter().cloned() {
+        for Run { range, path, pages, blend, material, cause } in runs.iter().cloned() {
             let shapes = match path {
                 DrawPath::Instanced => Shapes::Instances(instances),
                 DrawPath::Vertices => Shapes::Quads { owner, origin },
             };
-            let draw =
-                Draw { material: Material { blend, flashes }, pages, shapes, range, tiles: None };
+            let draw = Draw {
+                shading: Shading { blend, flashes, material },
+                pages,
+                shapes,
+                range,
+                tiles: None,
+            };
             self.add(layer, cause.unwrap_or(within), draw);
         }
     }
@@ -60,6 +65,14 @@ impl Pipeline {
         packs: &Packs,
         assets: &Assets,
     ) {
+        let target = camera.target.filter(|_| TARGETS.is_linked());
+        let target = match target.map(|target| assets.record(target.frame())).transpose() {
+            Ok(record) => record.map(|record| record.page),
+            Err(error) => {
+                self.error.get_or_insert(error.within("a camera's target"));
+                return;
+            }
+        };
         let (first, screen) = (self.frame.draws.len(), viewers.screen);
         let mut list =
             List { draws: &mut self.frame.draws, breaks: &mut self.stats.breaks, last_layer: None };
@@ -91,7 +104,7 @@ impl Pipeline {
                     Plan::Columns => Instances::Columns(owner, state.resident),
                     _ => Instances::Records(owner, state.layout),
                 };
-                let source = (owner, state.origin, state.total.is_coated());
+                let source = (owner, state.origin, state.total.flashes());
                 list.add_runs((layer, Break::Group), &state.runs, instances, source);
             }
             if let Some(state) = canvas.next_if(|state| state.layer == layer) {
@@ -105,7 +118,19 @@ impl Pipeline {
                 );
             }
         }
+        let first_effect = self.frame.effects.len();
+        for &effect in camera.effects.iter().filter(|_| MATERIALS.is_linked()) {
+            if let Err(error) = assets.check_material(effect) {
+                self.error.get_or_insert(error.within("a camera's effect"));
+                continue;
+            }
+            self.frame.effects.push(effect.slot);
+            self.stats.breaks.count(Break::Material);
+        }
         self.frame.passes.push(Pass {
+            target,
+            size: camera.surface(screen),
+            effects: first_effect..self.frame.effects.len(),
             clip: camera.pixel_rect(screen),
             background: camera.background,
             eye: self.tiles.eye(camera, screen),

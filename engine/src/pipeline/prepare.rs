@@ -43,6 +43,12 @@ pub(super) fn prepare(
         if dirt.has(Dirt::REMOVED) {
             bury(pack);
         }
+        if crate::linked::MATERIALS.is_linked()
+            && pack.uses(MATERIAL)
+            && let Err(error) = super::coats::drop_stale_materials(pack, &assets, pipeline.revised)
+        {
+            sprites.error.get_or_insert(error);
+        }
         if pipeline.revised {
             ring_all(pack);
         }

@@ -12,6 +12,8 @@ pub(super) struct Run {
     pub path: DrawPath,
     pub pages: PageSet,
     pub blend: BlendState,
+    /// The slot, or 0.
+    pub material: u16,
     /// Why it does not go on from the run before, if that is of the same sequence.
     pub cause: Option<Break>,
 }
@@ -32,6 +34,7 @@ pub(super) fn cut_alike(
         path,
         pages,
         blend,
+        material: 0,
         cause: (start > range.start).then_some(Break::Indices),
     }));
 }
@@ -61,7 +64,33 @@ pub(super) fn cut(
             }
         };
         let pages = PageSet::EMPTY.with(&[page]).unwrap_or(PageSet::EMPTY);
-        runs.extend(open.replace(Run { range: index..index + 1, path, pages, blend, cause }));
+        runs.extend(open.replace(Run {
+            range: index..index + 1,
+            path,
+            pages,
+            blend,
+            material: 0,
+            cause,
+        }));
     }
     runs.extend(open);
+}
+
+/// As [`cut`], for sprites that may have materials. `sprite` gives a look and a material's slot.
+pub(super) fn cut_by_material(
+    range: Range<usize>,
+    sprite: &dyn Fn(usize) -> (Look, u16),
+    table: &FrameTable,
+    path: DrawPath,
+    runs: &mut Vec<Run>,
+) {
+    let mut drawn = range.clone().map(|i| (i, sprite(i))).filter(|(_, (look, _))| look.is_drawn());
+    let (mut next, mut cause) = (drawn.next(), None);
+    while let Some((start, (_, material))) = next {
+        next = drawn.find(|(_, (_, own))| *own != material);
+        let (end, first) = (next.map_or(range.end, |(end, _)| end), runs.len());
+        cut(start as u32, (start..end).map(|i| sprite(i).0), table, path, runs);
+        runs[first].cause = cause.replace(Break::Material);
+        runs[first..].iter_mut().for_each(|run| run.material = material);
+    }
 }

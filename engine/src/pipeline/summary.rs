@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::shapes::Shaped;
 use crate::asset::{Assets, BlendState, Look, Reach};
 use crate::frame::{Attribute, Attributes, PageSet};
-use crate::linked::COATS;
+use crate::linked::{COATS, MATERIALS};
 use crate::math::Color;
 use crate::pack::{Dirt, Pack};
 use crate::scene::fields::*;
@@ -23,6 +23,7 @@ pub(super) struct Summary {
     pub pages: Option<PageSet>,
     /// Those in which some row differs from the default.
     pub attributes: Attributes,
+    materials: bool,
     /// Some row names an atlas that has been removed.
     pub stale: bool,
     /// The flags that any, and that all, of the shown rows have.
@@ -44,6 +45,7 @@ impl Default for Summary {
             statics: 0,
             pages: Some(PageSet::EMPTY),
             attributes: Attributes::REQUIRED,
+            materials: false,
             stale: false,
             any: Look(0),
             all: Look(u32::MAX),
@@ -65,6 +67,7 @@ impl Summary {
         .and(Dirt::of(PIVOT))
         .and(Dirt::of(CUSTOM))
         .and(Dirt::of(FLASH))
+        .and(Dirt::of(MATERIAL))
         .and(Dirt::of(SHAPE));
 
     /// Looks again at the columns that `dirt` touches.
@@ -120,14 +123,25 @@ impl Summary {
         if COATS.is_linked() && dirt.touches(Dirt::of(FLASH)) && pack.uses(FLASH) {
             self.attributes.set(Attribute::Flash, differs(&pack.column(FLASH)[rows.clone()], 0));
         }
+        if MATERIALS.is_linked() && dirt.touches(Dirt::of(MATERIAL)) && pack.uses(MATERIAL) {
+            self.materials = differs(&pack.column(MATERIAL)[rows.clone()], 0);
+        }
         if dirt.touches(Self::DEPENDS_ON) {
             self.meshes = if self.is_shaped() { mesh_radius(pack, rows, assets) } else { 0.0 };
         }
     }
 
     /// Whether any row may flash.
-    pub fn is_coated(&self) -> bool {
+    pub fn flashes(&self) -> bool {
         COATS.is_linked() && self.attributes.has(Attribute::Flash)
+    }
+
+    pub fn has_materials(&self) -> bool {
+        MATERIALS.is_linked() && self.materials
+    }
+
+    pub fn is_coated(&self) -> bool {
+        self.flashes() || self.has_materials()
     }
 
     /// Whether any shown row is more than a quad.
@@ -169,6 +183,7 @@ impl Summary {
             shown: self.shown + other.shown,
             statics: self.statics + other.statics,
             attributes: self.attributes.union(other.attributes),
+            materials: self.materials | other.materials,
             any: Look(self.any.0 | other.any.0),
             all: Look(self.all.0 & other.all.0),
             ..self

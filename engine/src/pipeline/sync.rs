@@ -4,7 +4,9 @@ use glam::Vec2;
 use shipyard::{UniqueView, UniqueViewMut};
 
 use super::canvas::{CanvasState, QUAD_WORK};
+use super::coats::look_and_material;
 use super::runs;
+use super::targets::order_passes;
 use super::viewers::Viewers;
 use super::{DrawPath, PackState, Pipeline, Plan, retained};
 use crate::asset::{Assets, FrameRecord, FrameTable, Look, PageChange};
@@ -46,9 +48,14 @@ pub(super) fn sync(
     for camera in cameras.seeing(&screen) {
         pipeline.add_pass(camera, viewers, &sprites.packs, &assets);
     }
+    if crate::linked::TARGETS.is_linked()
+        && let Err(error) = order_passes(&mut pipeline.frame, &mut pipeline.painted, &assets)
+    {
+        pipeline.error.get_or_insert(error);
+    }
     sprites.packs.iter_mut().for_each(|(_, pack)| pack.clean());
     pipeline.stats.sprites = sprites.len();
-    pipeline.stats.draws = pipeline.frame.draws.len();
+    pipeline.stats.draws = pipeline.frame.draws.len() + pipeline.frame.effects.len();
     pipeline.stats.uploaded_bytes = changed_bytes(&pipeline.frame, &assets);
     pipeline.stats.stages.sync = pipeline.watch.lap();
 }
@@ -84,7 +91,7 @@ impl Pipeline {
                     state.resident = state.total.attributes;
                     self.stats.visible += state.total.shown;
                 }
-                Plan::Records if state.total.is_shaped() => {
+                Plan::Records if state.expands(self.path) => {
                     if let Err(error) = state.update_shapes(pack, assets, self.path, viewers) {
                         self.error.get_or_insert(error);
                     }
@@ -99,7 +106,7 @@ impl Pipeline {
                     self.stats.visible += state.span.count;
                 }
             }
-            if state.outdated && !state.total.is_shaped() {
+            if state.outdated && !state.expands(self.path) {
                 state.cut_runs(pack, &assets.table, self.path);
             }
             self.order.push(id);
@@ -133,8 +140,12 @@ impl Pipeline {
                 self.error.get_or_insert(error);
             }
             let owner = Owner::Canvas(calls.layer.to_bits());
-            let sizes = [size_of_val(state.quads()), size_of_val(&state.records[..])];
-            for (part, size) in [Part::Quads, Part::Records].into_iter().zip(sizes) {
+            let sizes = [
+                size_of_val(state.quads()),
+                size_of_val(&state.records[..]),
+                size_of_val(state.extras()),
+            ];
+            for (part, size) in [Part::Quads, Part::Records, Part::Extras].into_iter().zip(sizes) {
                 if size > 0 {
                     self.frame.list(BufferId { owner, part }, changed.then_some(0..size));
                 }
@@ -230,8 +241,9 @@ impl PackState {
         for (path, part, size) in [
             (DrawPath::Instanced, Part::Records, self.record_bytes().len()),
             (DrawPath::Vertices, Part::Quads, size_of_val(&self.expansion.quads[..])),
+            (DrawPath::Vertices, Part::Extras, size_of_val(&self.expansion.extras[..])),
         ] {
-            if self.runs.iter().any(|run| run.path == path) {
+            if size > 0 && self.runs.iter().any(|run| run.path == path) {
                 frame.list(BufferId { owner, part }, self.outdated.then_some(0..size));
             }
         }
@@ -241,7 +253,15 @@ impl PackState {
         let mut runs = std::mem::take(&mut self.runs);
         runs.clear();
         let count = if self.plan == Plan::Columns { pack.len() } else { self.record_count() };
-        if let Some(shared) = self.total.pages.zip(self.total.blend()).filter(|_| self.tiles == 0) {
+        if self.total.has_materials() {
+            let sprite = |i: usize| match self.plan {
+                Plan::Columns => (pack.column(LOOK)[i], pack.column(MATERIAL)[i] as u16),
+                _ => look_and_material(&self.records, self.layout, i),
+            };
+            runs::cut_by_material(0..count, &sprite, table, path, &mut runs);
+        } else if let Some(shared) =
+            self.total.pages.zip(self.total.blend()).filter(|_| self.tiles == 0)
+        {
             runs::cut_alike(0..count as u32, path, shared, &mut runs);
         } else if self.plan == Plan::Columns {
             runs::cut(0, pack.column(LOOK).iter().copied(), table, path, &mut runs);
@@ -284,7 +304,8 @@ impl Sources for FrameSources<'_> {
                         }
                     }
                     Part::Records => state.record_bytes(),
-                    Part::Quads if state.total.is_shaped() => {
+                    Part::Extras => bytemuck::cast_slice(&state.expansion.extras),
+                    Part::Quads if state.expands(self.pipeline.path) => {
                         bytemuck::cast_slice(&state.expansion.quads)
                     }
                     Part::Quads => bytemuck::cast_slice(&state.quads[..state.record_count()]),
@@ -296,6 +317,7 @@ impl Sources for FrameSources<'_> {
                 let state = &states[states.partition_point(|state| state.layer.to_bits() < bits)];
                 match part {
                     Part::Quads => bytemuck::cast_slice(state.quads()),
+                    Part::Extras => bytemuck::cast_slice(state.extras()),
                     _ => bytemuck::cast_slice(&state.records),
                 }
             }

@@ -63,14 +63,14 @@ pub(super) fn transform(
         let kin = poses.kin(id.index());
         let culler = Culler { pack, assets: &assets, order: layer.order, kin, views };
         if settings.folding && Fold::pays(&state.total, state.fold.is_some()) {
+            // The layout and the shapes of the pack may change with a sprite that is out of view.
+            let form = (Layout::holding(state.total.attributes), state.expands(*path));
             let anew = state.fold.is_none() || *revised;
             let fold = state.fold.get_or_insert_default();
             fold.update(id, &sprites.packs, &culler, cells, anew);
             let plan = if views.is_empty() { Plan::Nothing } else { Plan::Records };
             let scene =
                 Scene { id, packs: &sprites.packs, cells, chunks: &state.chunks, culler, changed };
-            // The layout and the shapes of the pack may change with a sprite that is out of view.
-            let form = (Layout::holding(state.total.attributes), state.total.is_shaped());
             state.outdated = fold.cull(scene, entries)
                 | (std::mem::replace(&mut state.plan, plan) != plan)
                 | (fold.form.replace(form) != Some(form))

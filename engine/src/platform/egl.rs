@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use khronos_egl as egl;
 
 use crate::asset::Image;
-use crate::backend::{Backend, Counts, Gl, Target};
+use crate::backend::{Backend, Counts, Gl, Output};
 use crate::error::{Error, error};
 use crate::frame::{Frame, Sources};
 
@@ -122,7 +122,7 @@ impl Egl {
             })?;
         context.enter()?;
         // SAFETY: the bindings are loaded, and every use of `gl` enters the context first.
-        Ok(Self { gl: ManuallyDrop::new(unsafe { Gl::new(Target::OFFSCREEN) }?), context })
+        Ok(Self { gl: ManuallyDrop::new(unsafe { Gl::new(Output::OFFSCREEN) }?), context })
     }
 }
 

@@ -7,7 +7,7 @@ use glam::UVec2;
 
 use super::step_and_draw;
 use crate::asset::Image;
-use crate::backend::{Backend, Gl, Target};
+use crate::backend::{Backend, Gl, Output};
 use crate::engine::Engine;
 use crate::error::Error;
 use crate::input::{Input, InputEvent, Screen};
@@ -120,7 +120,7 @@ impl Running {
         let gl = match &mut self.gl {
             Some(gl) => gl,
             // SAFETY: the caller vouches for it.
-            none => none.insert(ManuallyDrop::new(unsafe { Gl::new(Target::WINDOW) }?)),
+            none => none.insert(ManuallyDrop::new(unsafe { Gl::new(Output::WINDOW) }?)),
         };
         self.engine.unique::<Screen>().resize(pixels.x, pixels.y);
         self.engine.unique::<Screen>().set_scale(scale);

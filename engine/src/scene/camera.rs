@@ -5,9 +5,10 @@ use shipyard::Unique;
 
 use super::rig::Shake;
 use super::{Follow, Layer, LayerMask};
+use crate::asset::{MaterialId, Target};
 use crate::error::{Error, error};
 use crate::input::Screen;
-use crate::linked::{FIXED_STEP, PIXEL_CAMERAS};
+use crate::linked::{FIXED_STEP, PIXEL_CAMERAS, TARGETS};
 use crate::math::{Color, PixelRect, Rect};
 
 /// Shows part of the world in part of the screen. A larger screen shows more, at the same size.
@@ -30,6 +31,12 @@ pub struct Camera {
     pub bounds: Option<Rect>,
     /// Replaces what is under its picture, before it draws.
     pub background: Option<Color>,
+    /// What it draws into in place of the screen. Its viewport and its points are then the
+    /// target's, with one pixel to a point. A sprite that shows the target is left out of it.
+    pub target: Option<Target>,
+    /// Full-screen passes, which in turn replace all that is in its picture once it has drawn.
+    /// Each costs a copy of the picture and one draw.
+    pub effects: Vec<MaterialId>,
     resolution: Option<UVec2>,
     pub(super) shake: Shake,
 }
@@ -38,7 +45,8 @@ impl Default for Camera {
     /// All the layers on the whole screen, with (0, 0) at the centre.
     fn default() -> Self {
         let (viewport, layers) = (Rect::new(0.0, 0.0, 1.0, 1.0), LayerMask::default());
-        let (position, follow, bounds, background, resolution, shake) = Default::default();
+        let (position, follow, bounds, background, target, effects, resolution, shake) =
+            Default::default();
         Self {
             position,
             zoom: 1.0,
@@ -48,6 +56,8 @@ impl Default for Camera {
             follow,
             bounds,
             background,
+            target,
+            effects,
             resolution,
             shake,
         }
@@ -75,26 +85,36 @@ impl Camera {
 
     /// The place in the world under a point of the screen, such as the mouse.
     pub fn screen_to_world(&self, screen: &Screen, point: Vec2) -> Vec2 {
-        let from_center = (point - self.center(screen) / screen.scale())
-            * (screen.scale() / self.magnification(screen))
+        let from_center = (point - self.center(screen) / self.density(screen))
+            * (self.density(screen) / self.magnification(screen))
             / self.zoom;
         self.eye() + Vec2::from_angle(self.rotation).rotate(from_center)
     }
 
     /// The point of the screen that shows a place in the world.
     pub fn world_to_screen(&self, screen: &Screen, place: Vec2) -> Vec2 {
-        (self.center(screen) + self.to_pixels(screen) * (place - self.eye())) / screen.scale()
+        (self.center(screen) + self.to_pixels(screen) * (place - self.eye())) / self.density(screen)
     }
 
     /// The viewport in points, less any letterbox: where the mouse is over this camera.
     pub fn screen_rect(&self, screen: &Screen) -> Rect {
         let Rect { min, max } = self.unclipped(screen);
-        Rect { min: min / screen.scale(), max: max / screen.scale() }
+        Rect { min: min / self.density(screen), max: max / self.density(screen) }
     }
 
     /// The smallest upright rectangle of the world that holds all that it shows.
     pub fn world_rect(&self, screen: &Screen) -> Rect {
         Rect::around(self.screen_rect(screen).corners().map(|at| self.screen_to_world(screen, at)))
+    }
+
+    /// The size in pixels of what it draws into.
+    pub(crate) fn surface(&self, screen: &Screen) -> UVec2 {
+        self.target.filter(|_| TARGETS.is_linked()).map_or(screen.pixel_size(), Target::size)
+    }
+
+    /// Pixels to a point there.
+    fn density(&self, screen: &Screen) -> f32 {
+        if TARGETS.is_linked() && self.target.is_some() { 1.0 } else { screen.scale() }
     }
 
     /// Where it looks from.
@@ -104,13 +124,13 @@ impl Camera {
 
     /// The viewport in whole pixels. It may reach past the screen.
     fn room(&self, screen: &Screen) -> Rect {
-        let size = screen.pixel_size().as_vec2();
+        let size = self.surface(screen).as_vec2();
         Rect { min: (self.viewport.min * size).round(), max: (self.viewport.max * size).round() }
     }
 
     /// Pixels to a world unit at a zoom of 1.
     fn magnification(&self, screen: &Screen) -> f32 {
-        let Some(resolution) = self.resolution() else { return screen.scale() };
+        let Some(resolution) = self.resolution() else { return self.density(screen) };
         (self.room(screen).size() / resolution.max(UVec2::ONE).as_vec2())
             .min_element()
             .floor()
@@ -138,7 +158,7 @@ impl Camera {
 
     pub(crate) fn pixel_rect(&self, screen: &Screen) -> PixelRect {
         let Rect { min, max } = self.unclipped(screen);
-        let [min, max] = [min, max].map(|corner| corner.as_uvec2().min(screen.pixel_size()));
+        let [min, max] = [min, max].map(|corner| corner.as_uvec2().min(self.surface(screen)));
         let size = max.saturating_sub(min);
         PixelRect::new(min.x, min.y, size.x, size.y)
     }
@@ -185,7 +205,7 @@ impl Camera {
 pub struct CameraId(u64);
 
 /// The cameras. A unique in the world. The main one paints first, then the others in the order that
-/// they were added.
+/// they were added, except that targets are drawn before whatever shows them.
 #[derive(Clone, Debug, Unique)]
 pub struct Cameras {
     /// The camera that every game has.

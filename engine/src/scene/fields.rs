@@ -26,6 +26,8 @@ pub const NEXT_LAYER: Field<u32> = Field::new(11);
 /// Counts only where the look says so.
 pub const SHAPE: Field<ShapeBits> = Field::new(12);
 pub const FLASH: Field<f32> = Field::new(13);
+/// The bits of a [`MaterialId`](crate::MaterialId), or 0.
+pub const MATERIAL: Field<u32> = Field::new(14);
 /// Stand-ins for the position and the rotation as they are drawn, and what the latest fixed step
 /// added to each. See `pipeline/pose/motion.rs`.
 pub const SHOWN_POSITION: Field<Vec2> = Field::new(16);
@@ -52,4 +54,5 @@ pub const SCHEMA: &[(usize, usize)] = &[
     NEXT_LAYER.shape(),
     SHAPE.shape(),
     FLASH.shape(),
+    MATERIAL.shape(),
 ];

@@ -9,6 +9,7 @@ mod commands;
 mod cursor;
 mod events;
 pub(crate) mod fields;
+mod getters;
 mod layer;
 mod parent;
 mod pen;

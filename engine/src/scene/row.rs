@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::fields::*;
 use super::{Alarm, Cursor, Layer, PackTag, Shape, Sprite};
-use crate::asset::{Blend, ClipId, FrameId, Look, Ticks};
+use crate::asset::{Blend, ClipId, FrameId, Look, MaterialId, Ticks};
 use crate::math::Color;
 use crate::pack::{FromRow, FromRowMut, Row, RowMut};
 
@@ -12,7 +12,7 @@ use crate::pack::{FromRow, FromRowMut, Row, RowMut};
 #[derive(Clone, Copy)]
 pub struct SpriteRef<'a> {
     row: Row<'a>,
-    clock: Ticks,
+    pub(super) clock: Ticks,
 }
 
 /// One sprite, to read and write. The properties are described on [`Sprite`].
@@ -20,7 +20,7 @@ pub struct SpriteRef<'a> {
 /// Setting a property to the value that it has changes nothing, and so uploads nothing.
 pub struct SpriteMut<'a> {
     row: RowMut<'a>,
-    clock: Ticks,
+    pub(super) clock: Ticks,
 }
 
 impl<'a> FromRow<'a> for SpriteRef<'a> {
@@ -37,192 +37,16 @@ impl<'a> FromRowMut<'a> for SpriteMut<'a> {
     }
 }
 
-/// The getters, which both kinds have.
-macro_rules! getters {
-    ($kind:ident) => {
-        impl $kind<'_> {
-            /// Where the pivot is.
-            #[inline]
-            pub fn position(&self) -> Vec2 {
-                self.row().get(POSITION)
-            }
-
-            /// Radians clockwise.
-            #[inline]
-            pub fn rotation(&self) -> f32 {
-                self.row().get(ROTATION)
-            }
-
-            /// The scale, which is 1 for a sprite that was given a size.
-            #[inline]
-            pub fn scale(&self) -> Vec2 {
-                if self.has(Look::SIZED) { Vec2::ONE } else { self.row().get(SCALE) }
-            }
-
-            /// The size in world units, if it was given one.
-            #[inline]
-            pub fn size(&self) -> Option<Vec2> {
-                self.has(Look::SIZED).then(|| self.row().get(SCALE))
-            }
-
-            /// The pivot, if it replaces the frame's.
-            #[inline]
-            pub fn pivot(&self) -> Option<Vec2> {
-                self.has(Look::OWN_PIVOT).then(|| self.row().get(PIVOT))
-            }
-
-            /// Whether left and right are mirrored.
-            #[inline]
-            pub fn flip_x(&self) -> bool {
-                self.has(Look::FLIP_X)
-            }
-
-            /// Whether top and bottom are mirrored.
-            #[inline]
-            pub fn flip_y(&self) -> bool {
-                self.has(Look::FLIP_Y)
-            }
-
-            /// The tint.
-            #[inline]
-            pub fn tint(&self) -> Color {
-                self.row().get(TINT)
-            }
-
-            /// How far it is [turned towards white](Sprite::flash).
-            #[inline]
-            pub fn flash(&self) -> f32 {
-                self.row().get(FLASH)
-            }
-
-            /// Whether it is set to be drawn, in view or not.
-            #[inline]
-            pub fn is_visible(&self) -> bool {
-                !self.has(Look::HIDDEN)
-            }
-
-            /// Whether it is [marked static](Sprite::mark_static).
-            #[inline]
-            pub fn is_static(&self) -> bool {
-                self.has(Look::STATIC)
-            }
-
-            /// The layer.
-            #[inline]
-            pub fn layer(&self) -> Layer {
-                let next = Layer::from_bits(self.row().get(NEXT_LAYER));
-                next.unwrap_or_else(|| PackTag(self.row().tag()).layer())
-            }
-
-            /// The depth.
-            #[inline]
-            pub fn depth(&self) -> f32 {
-                self.row().get(DEPTH)
-            }
-
-            /// The game's own four numbers.
-            #[inline]
-            pub fn custom(&self) -> [f32; 4] {
-                self.row().get(CUSTOM)
-            }
-
-            /// The blending.
-            #[inline]
-            pub fn blend(&self) -> Blend {
-                self.row().get(LOOK).blend()
-            }
-
-            /// What it makes of its frame.
-            #[inline]
-            pub fn shape(&self) -> Shape {
-                Shape::decode(self.row().get(LOOK), self.row().get(SHAPE))
-            }
-
-            /// The frame that it shows, or `None` if it is empty. A clip sets it in each step.
-            #[inline]
-            pub fn frame(&self) -> Option<FrameId> {
-                let (atlas, index) = (self.row().get(ATLAS).id(), self.row().get(LOOK).frame());
-                Some(FrameId { atlas, index }).filter(|frame| *frame != FrameId::EMPTY)
-            }
-
-            /// Whether this is its clip, paused or finished though it may be.
-            #[inline]
-            pub fn has_clip(&self, clip: ClipId) -> bool {
-                self.row().get(CURSOR).clip() == Some(clip.index)
-                    && self.row().get(ATLAS).id() == clip.first.atlas
-            }
-
-            /// Whether its clip has run out.
-            #[inline]
-            pub fn is_finished(&self) -> bool {
-                self.row().get(CURSOR).has(Cursor::FINISHED)
-            }
-
-            /// The seconds from the start of its clip, on through all the cycles.
-            #[inline]
-            pub fn clip_time(&self) -> f64 {
-                self.row().get(CURSOR).time(self.clock).seconds()
-            }
-
-            /// The speed of its clips.
-            #[inline]
-            pub fn speed(&self) -> f32 {
-                self.row().get(CURSOR).speed()
-            }
-
-            /// Whether its clips are paused.
-            #[inline]
-            pub fn is_paused(&self) -> bool {
-                self.row().get(CURSOR).is_paused()
-            }
-
-            /// A copy of everything, to give to another entity or to a canvas.
-            pub fn to_sprite(&self) -> Sprite {
-                let row = self.row();
-                Sprite {
-                    position: row.get(POSITION),
-                    look: row.get(LOOK),
-                    atlas: row.get(ATLAS).id(),
-                    scale: row.get(SCALE),
-                    tint: row.get(TINT),
-                    flash: row.get(FLASH),
-                    rotation: row.get(ROTATION),
-                    pivot: row.get(PIVOT),
-                    custom: row.get(CUSTOM),
-                    shape: row.get(SHAPE),
-                    depth: row.get(DEPTH),
-                    cursor: row.get(CURSOR).rebased(self.clock, Sprite::CLOCK),
-                    layer: self.layer(),
-                }
-            }
-
-            #[inline]
-            fn has(&self, flag: u32) -> bool {
-                self.row().get(LOOK).has(flag)
-            }
-        }
-
-        impl std::fmt::Debug for $kind<'_> {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                self.to_sprite().fmt(f)
-            }
-        }
-    };
-}
-
-getters!(SpriteRef);
-getters!(SpriteMut);
-
 impl SpriteRef<'_> {
     #[inline]
-    fn row(&self) -> Row<'_> {
+    pub(super) fn row(&self) -> Row<'_> {
         self.row
     }
 }
 
 impl SpriteMut<'_> {
     #[inline]
-    fn row(&self) -> Row<'_> {
+    pub(super) fn row(&self) -> Row<'_> {
         self.row.read()
     }
 
@@ -334,6 +158,12 @@ impl SpriteMut<'_> {
         self.row.set(CUSTOM, custom);
     }
 
+    /// Sets the [material](Sprite::material), or takes it away.
+    #[inline]
+    pub fn set_material(&mut self, material: Option<MaterialId>) {
+        self.row.set(MATERIAL, MaterialId::to_bits(material));
+    }
+
     /// Sets the blending.
     #[inline]
     pub fn set_blend(&mut self, blend: Blend) {
@@ -398,6 +228,7 @@ impl SpriteMut<'_> {
         self.row.set(ROTATION, sprite.rotation);
         self.row.set(PIVOT, sprite.pivot);
         self.row.set(CUSTOM, sprite.custom);
+        self.row.set(MATERIAL, sprite.material);
         self.row.set(SHAPE, sprite.shape);
         self.row.set(DEPTH, sprite.depth);
         self.row.set(CURSOR, sprite.cursor.rebased(Sprite::CLOCK, self.clock));

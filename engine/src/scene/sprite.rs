@@ -1,7 +1,7 @@
 use glam::Vec2;
 
 use super::{Cursor, Layer, PackTag, Shape, ShapeBits};
-use crate::asset::{AtlasId, Blend, ClipId, FrameId, Look, MeshId, Placement, Ticks};
+use crate::asset::{AtlasId, Blend, ClipId, FrameId, Look, MaterialId, MeshId, Placement, Ticks};
 use crate::math::Color;
 
 /// A sprite as it is given to an entity, alone or in a tuple with the game's own components.
@@ -28,6 +28,7 @@ pub struct Sprite {
     pub(crate) rotation: f32,
     pub(crate) pivot: Vec2,
     pub(crate) custom: [f32; 4],
+    pub(crate) material: u32,
     pub(crate) shape: ShapeBits,
     pub(crate) depth: f32,
     /// By a clock that stands at [`Self::CLOCK`].
@@ -51,6 +52,7 @@ impl Sprite {
             rotation: 0.0,
             pivot: Vec2::ZERO,
             custom: [0.0; 4],
+            material: 0,
             shape: [0; 4],
             depth: 0.0,
             cursor: Cursor::NONE,
@@ -161,10 +163,17 @@ impl Sprite {
         Self { depth, ..self }
     }
 
-    /// Four numbers of the game's own, which go to the GPU with the instance.
+    /// Four numbers of the game's own, which its [material](Sprite::material) reads as `CUSTOM`.
     #[inline]
     pub fn custom(self, custom: [f32; 4]) -> Self {
         Self { custom, ..self }
+    }
+
+    /// Draws it with a custom shader. A draw ends wherever the material changes along the painting
+    /// order, so keep the sprites of one material together.
+    #[inline]
+    pub fn material(self, material: MaterialId) -> Self {
+        Self { material: MaterialId::to_bits(Some(material)), ..self }
     }
 
     /// How it combines with what is under it.

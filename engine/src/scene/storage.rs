@@ -207,6 +207,7 @@ impl SpriteStorage {
         pack.init(SCALE, new.clone().map(|sprite| sprite.scale));
         pack.init(TINT, new.clone().map(|sprite| sprite.tint));
         if crate::linked::COATS.is_linked() {
+            pack.init(MATERIAL, new.clone().map(|sprite| sprite.material));
             pack.init(FLASH, new.clone().map(|sprite| sprite.flash));
         }
         pack.init(ROTATION, new.clone().map(|sprite| sprite.rotation));

@@ -2,7 +2,8 @@
 
 use bowsprite::prelude::*;
 
-use crate::rig::{Rig, everywhere, flat};
+use crate::maps::{edit, filled};
+use crate::rig::{Rig, count, everywhere, flat};
 
 #[test]
 fn a_flash_whitens_and_keeps_the_opacity_on_every_path() {
@@ -47,4 +48,22 @@ fn a_flashing_horde_is_one_draw_of_32_bytes_a_sprite() {
     assert_eq!((stats.draws, stats.uploaded_bytes), (1, 32 * 50_000));
     rig.engine.step(0.0).unwrap();
     assert_eq!(rig.engine.stats().uploaded_bytes, 0);
+}
+
+#[test]
+fn a_flashing_sprite_keeps_its_place_among_tiles_that_change() {
+    everywhere("flash among tiles", (8, 16), |rig| {
+        let layer = Layer::y_sorted(0);
+        let kind = rig.image(flat(8, 8, Color::GREEN), Filter::Nearest).into();
+        let mut map = filled(TileGrid::orthogonal(8, 8), &[kind], IVec2::ZERO, 2);
+        map.layers_mut()[0].layer = layer;
+        let map = rig.engine.world.add_entity(map);
+        let actor = Sprite::solid(Color::RED, Vec2::splat(4.0)).at(vec2(0.0, 1.0)).layer(layer);
+        rig.spawn(actor.flash(1.0));
+        // Only the row of tiles below it covers it.
+        for (y, rows) in [(0.0, 1), (0.0, 1), (-1.0, 0), (2.0, 0), (0.0, 1)] {
+            edit(rig, map, |map| map.position.y = y);
+            assert_eq!(count(&rig.picture(), Color::WHITE), 4 * rows, "{}: {y}", rig.name);
+        }
+    });
 }

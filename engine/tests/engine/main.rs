@@ -15,6 +15,7 @@ mod folding;
 mod laws;
 mod map_costs;
 mod maps;
+mod materials;
 mod packs;
 mod pads;
 mod poses;
@@ -25,6 +26,7 @@ mod sound;
 mod spatial;
 mod stages;
 mod systems;
+mod targets;
 mod text;
 mod time;
 

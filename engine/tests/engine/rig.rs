@@ -27,13 +27,27 @@ fn egl() -> Option<Offscreen> {
 
 /// Runs a test on GL and in software, instanced and as vertices.
 pub fn everywhere(name: &str, size: (u32, u32), test: impl Fn(&mut Rig)) {
+    on_both_paths(name, size, || Some(Offscreen::software()), &test);
+    on_gl(name, size, test);
+}
+
+/// Runs a test that has custom shaders, instanced and as vertices.
+pub fn on_gl(name: &str, size: (u32, u32), test: impl Fn(&mut Rig)) {
+    on_both_paths(name, size, egl, &test);
+}
+
+fn on_both_paths(
+    name: &str,
+    size: (u32, u32),
+    target: fn() -> Option<Offscreen>,
+    test: &dyn Fn(&mut Rig),
+) {
     for path in [DrawPath::Instanced, DrawPath::Vertices] {
-        for target in [Some(Offscreen::software()), egl()].into_iter().flatten() {
-            let mut rig = Rig::on(target, size);
-            rig.name = format!("{name}, {path:?} on {}", rig.target.renderer());
-            rig.engine.unique::<Settings>().path = path;
-            test(&mut rig);
-        }
+        let Some(target) = target() else { return };
+        let mut rig = Rig::on(target, size);
+        rig.name = format!("{name}, {path:?} on {}", rig.target.renderer());
+        rig.engine.unique::<Settings>().path = path;
+        test(&mut rig);
     }
 }
 

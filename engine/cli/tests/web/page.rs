@@ -41,7 +41,9 @@ fn assert_as_on_the_desktop(scene: &Scene, ratio: u32, picture: &Image) {
     engine.unique::<Screen>().set_scale(ratio as f32);
     (scene.build)(&mut engine, &repository().join("assets")).unwrap();
     engine.step(0.0).unwrap();
-    let expected = Offscreen::software().screenshot(&mut engine).unwrap();
+    // The software backend refuses a scene that has materials.
+    let expected = Offscreen::software().screenshot(&mut engine);
+    let expected = expected.or_else(|_| Offscreen::egl()?.screenshot(&mut engine)).unwrap();
     let name = format!("web {} at ratio {ratio}", scene.name);
     assert!(
         expected.pixels().iter().any(|pixel| *pixel != expected.pixels()[0]),

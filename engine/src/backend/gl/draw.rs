@@ -6,19 +6,21 @@ use glam::{Vec2, Vec3};
 use miniquad::gl::*;
 
 use super::memory::{Buffer, Driver, Texture};
-use super::program::{Dialect, Program, Variant};
-use crate::asset::{BlendState, Filter};
+use super::program::Program;
+use super::source::{Dialect, Variant};
+use crate::asset::{Assets, BlendState, Filter};
 use crate::backend::mirror::Mirror;
-use crate::error::Error;
+use crate::error::{Error, error};
 use crate::frame::{
-    Attribute, BufferId, Corner, Draw, Frame, Instances, PageSet, Part, Pass, Quad, Shapes,
+    Attribute, BufferId, Corner, Draw, Extra, Frame, Instances, Owner, PageSet, Part, Pass, Quad,
+    Shapes,
 };
 use crate::linked::COATS;
 use crate::math::Color;
 
 pub(super) struct Drawer {
     dialect: Dialect,
-    programs: Vec<Program>,
+    pub programs: Vec<Program>,
     /// The corners of an instance.
     strip: Buffer,
     _indices: Buffer,
@@ -53,43 +55,66 @@ impl Drawer {
         }
     }
 
-    /// Returns the number of draws.
     pub fn draw(
         &mut self,
-        frame: &Frame,
-        pass: &Pass,
+        (frame, pass, draw): (&Frame, &Pass, &Draw),
         mirror: &Mirror<Driver>,
-    ) -> Result<usize, Error> {
-        let mut calls = 0;
-        for draw in &frame.draws[pass.draws.clone()] {
-            let program = self.prepare(frame, pass, draw, mirror)?;
-            let (first, count) = (draw.range.start as usize, draw.range.len() as GLsizei);
-            match draw.shapes {
-                Shapes::Instances(instances) => {
-                    self.point_at_instances(program, instances, first, mirror);
-                    // SAFETY: see the parent module. The buffers hold the range.
-                    unsafe { glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count) }
-                }
-                Shapes::Quads { owner, .. } => {
-                    let buffer = mirror.buffer(BufferId { owner, part: Part::Quads });
-                    self.point_at_quads(program, buffer, first);
-                    let start = std::ptr::null();
-                    // SAFETY: as above, and a draw has no more quads than there are indices for.
-                    unsafe { glDrawElements(GL_TRIANGLES, 6 * count, GL_UNSIGNED_SHORT, start) }
-                }
+        assets: &Assets,
+    ) -> Result<(), Error> {
+        let program = self.prepare((frame, pass, draw), mirror, assets)?;
+        let (first, count) = (draw.range.start as usize, draw.range.len() as GLsizei);
+        match draw.shapes {
+            Shapes::Instances(instances) => {
+                self.point_at_instances(program, instances, first, mirror);
+                // SAFETY: see the parent module. The buffers hold the range.
+                unsafe { glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count) }
             }
-            calls += 1;
+            Shapes::Quads { owner, .. } => {
+                self.point_at_quads(program, owner, first, mirror);
+                let start = std::ptr::null();
+                // SAFETY: as above, and a draw has no more quads than there are indices for.
+                unsafe { glDrawElements(GL_TRIANGLES, 6 * count, GL_UNSIGNED_SHORT, start) }
+            }
         }
-        Ok(calls)
+        Ok(())
+    }
+
+    /// Puts a program in use, with the uniforms of the material in the slot if there is one, and
+    /// returns its place in the list.
+    pub fn use_program(
+        &mut self,
+        mut variant: Variant,
+        slot: u16,
+        assets: &Assets,
+    ) -> Result<usize, Error> {
+        let held = assets.material_in(slot);
+        let material = held.map(|(material, _)| material);
+        variant.material = held.map(|&(_, serial)| (slot, serial));
+        if material.is_some() && !self.dialect.is_modern() {
+            return Err(error!(Platform, "a material needs OpenGL 3.3, OpenGL ES 3 or WebGL 2"));
+        }
+        let index = self.programs.iter().position(|program| program.variant == variant);
+        if index.is_none() {
+            self.programs.push(Program::new(variant, self.dialect, material)?);
+        }
+        let index = index.unwrap_or(self.programs.len() - 1);
+        // SAFETY: see the parent module.
+        unsafe { glUseProgram(self.programs[index].name) };
+        material.into_iter().for_each(|material| self.programs[index].set_uniforms(material));
+        Ok(index)
+    }
+
+    pub fn forget_removed_materials(&mut self, assets: &Assets) {
+        let lives = |(slot, serial)| assets.material_in(slot).is_some_and(|held| held.1 == serial);
+        self.programs.retain(|program| program.variant.material.is_none_or(lives));
     }
 
     /// Sets all but the vertex inputs, and returns the program's place in the list.
     fn prepare(
         &mut self,
-        frame: &Frame,
-        pass: &Pass,
-        draw: &Draw,
+        (frame, pass, draw): (&Frame, &Pass, &Draw),
         mirror: &Mirror<Driver>,
+        assets: &Assets,
     ) -> Result<usize, Error> {
         let pages = draw.pages.as_slice();
         let (instanced, origin) = match draw.shapes {
@@ -99,10 +124,9 @@ impl Drawer {
         let mut variant = Variant {
             instanced,
             slots: pages.len().next_power_of_two(),
-            trimmed: false,
-            mips: false,
             tiles: draw.tiles.is_some(),
-            flashes: draw.material.flashes && COATS.is_linked(),
+            flashes: draw.shading.flashes && COATS.is_linked(),
+            ..Variant::default()
         };
         let mut slots = [Vec3::NEG_ONE; PageSet::MAX];
         for (unit, slot) in slots.iter_mut().enumerate().take(variant.slots) {
@@ -114,23 +138,19 @@ impl Drawer {
                 variant.mips |= texture.levels > 0;
             }
         }
-        let index = self.programs.iter().position(|program| program.variant == variant);
-        if index.is_none() {
-            self.programs.push(Program::new(variant, self.dialect)?);
-        }
-        let index = index.unwrap_or(self.programs.len() - 1);
+        let index = self.use_program(variant, draw.shading.material, assets)?;
         let program = &self.programs[index];
 
         let camera = [draw.tiles.as_ref().map_or(origin - pass.eye, |own| own.shift), pass.center];
-        let to_clip = Vec2::new(2.0, -2.0) / frame.size.as_vec2();
-        let (source, under) = match draw.material.blend {
+        let to_clip =
+            Vec2::new(2.0, if pass.target.is_some() { 2.0 } else { -2.0 }) / pass.size.as_vec2();
+        let (source, under) = match draw.shading.blend {
             BlendState::Over => (GL_ONE, GL_ONE_MINUS_SRC_ALPHA),
             BlendState::Multiply => (GL_DST_COLOR, GL_ONE_MINUS_SRC_ALPHA),
             BlendState::Screen => (GL_ONE, GL_ONE_MINUS_SRC_COLOR),
         };
         // SAFETY: see the parent module. Each value has as many numbers as its uniform.
         unsafe {
-            glUseProgram(program.name);
             glUniform4fv(program.to_pixels, 1, pass.to_pixels.as_ref().as_ptr());
             glUniform4fv(program.camera, 1, camera.as_ptr().cast());
             glUniform2fv(program.to_clip, 1, to_clip.as_ref().as_ptr());
@@ -177,23 +197,35 @@ impl Drawer {
         self.inputs.set(Inputs { enabled: per_instance | 1, per_instance });
     }
 
-    fn point_at_quads(&mut self, program: usize, buffer: &Buffer, first: usize) {
+    pub fn point_at_strip(&mut self) {
+        point(0, &self.strip, Format::Floats(2), size_of::<Vec2>(), 0);
+        self.inputs.set(Inputs { enabled: 1, per_instance: 0 });
+    }
+
+    fn point_at_quads(
+        &mut self,
+        program: usize,
+        owner: Owner,
+        first: usize,
+        mirror: &Mirror<Driver>,
+    ) {
+        let [corner, extra] =
+            [(Part::Quads, size_of::<Corner>()), (Part::Extras, size_of::<Extra>())];
         let fields = [
-            (Format::Floats(4), offset_of!(Corner, position)),
-            (Format::Shorts(4), offset_of!(Corner, area)),
-            (Format::Color, offset_of!(Corner, color)),
-            (Format::Shorts(2), offset_of!(Corner, page)),
+            (corner, Format::Floats(4), offset_of!(Corner, position)),
+            (corner, Format::Shorts(4), offset_of!(Corner, area)),
+            (corner, Format::Color, offset_of!(Corner, color)),
+            (corner, Format::Shorts(2), offset_of!(Corner, page)),
+            (extra, Format::Word, offset_of!(Extra, look)),
+            (extra, Format::Floats(4), offset_of!(Extra, custom)),
         ];
         let mut enabled = 0;
-        for (location, (format, offset)) in self.programs[program].corner.into_iter().zip(fields) {
+        for (location, ((part, stride), format, offset)) in
+            self.programs[program].corner.into_iter().zip(fields)
+        {
             if let Ok(location) = GLuint::try_from(location) {
-                point(
-                    location,
-                    buffer,
-                    format,
-                    size_of::<Corner>(),
-                    first * size_of::<Quad>() + offset,
-                );
+                let buffer = mirror.buffer(BufferId { owner, part });
+                point(location, buffer, format, stride, first * 4 * stride + offset);
                 enabled |= 1 << location;
             }
         }

@@ -3,7 +3,7 @@
 use glam::UVec2;
 use miniquad::gl::*;
 
-use super::program::Dialect;
+use super::source::Dialect;
 use crate::asset::{Filter, FrameRecord, FrameTable, Page, Patch};
 use crate::backend::mirror::Memory;
 use crate::error::{Error, error};
@@ -24,7 +24,7 @@ pub(super) struct Texture {
 
 impl Texture {
     /// Makes a texture with no pixels yet, and leaves it bound.
-    fn bound(size: UVec2, filter: Filter) -> Self {
+    pub fn bound(size: UVec2, filter: Filter) -> Self {
         let filter = if filter == Filter::Nearest { GL_NEAREST } else { GL_LINEAR };
         let mut name = 0;
         // SAFETY: see the parent module.

@@ -9,8 +9,10 @@
 #![allow(unsafe_code)]
 
 mod draw;
+mod effect;
 mod memory;
 mod program;
+mod source;
 mod target;
 
 use std::ffi::CStr;
@@ -19,15 +21,17 @@ use glam::UVec2;
 use miniquad::gl::*;
 
 use self::draw::Drawer;
-use self::memory::Driver;
-use self::program::Dialect;
-pub(crate) use self::target::Target;
+use self::memory::{Driver, Texture};
+use self::source::Dialect;
+use self::target::Framebuffer;
+pub(crate) use self::target::Output;
 use super::mirror::Mirror;
 use super::{Backend, Counts, picture};
-use crate::asset::Image;
+use crate::asset::{Assets, Image};
 use crate::error::{Error, error};
-use crate::frame::{Frame, Sources};
-use crate::math::Color;
+use crate::frame::{Frame, Pass, Sources};
+use crate::linked::{MATERIALS, TARGETS};
+use crate::math::{Color, PixelRect};
 
 /// miniquad has no name for it.
 const GL_RENDERER: GLenum = 0x1F01;
@@ -37,7 +41,11 @@ pub(crate) struct Gl {
     dialect: Dialect,
     mirror: Mirror<Driver>,
     drawer: Drawer,
-    target: Target,
+    output: Output,
+    /// For the passes that draw into a page.
+    framebuffer: Option<Framebuffer>,
+    /// The picture that a full-screen pass reads.
+    copy: Option<Texture>,
     /// Of the last frame.
     size: UVec2,
 }
@@ -46,11 +54,60 @@ impl Gl {
     /// # Safety
     /// miniquad's bindings are loaded, and the same context is current on this thread whenever the
     /// result is used or dropped.
-    pub unsafe fn new(target: Target) -> Result<Self, Error> {
+    pub unsafe fn new(output: Output) -> Result<Self, Error> {
         let dialect = Dialect::of(&string(GL_VERSION)?);
         let driver = Driver { longest_side: integer(GL_MAX_TEXTURE_SIZE) as u32, dialect };
         let (name, drawer) = (string(GL_RENDERER)?, Drawer::new(dialect));
-        Ok(Self { name, dialect, mirror: Mirror::new(driver), drawer, target, size: UVec2::ZERO })
+        Ok(Self {
+            name,
+            dialect,
+            mirror: Mirror::new(driver),
+            drawer,
+            output,
+            framebuffer: None,
+            copy: None,
+            size: UVec2::ZERO,
+        })
+    }
+
+    /// A page is drawn upside down, so that its first row is the top as in any other.
+    fn run(
+        &mut self,
+        frame: &Frame,
+        pass: &Pass,
+        assets: &Assets,
+        counts: &mut Counts,
+    ) -> Result<(), Error> {
+        let page = pass.target.filter(|_| TARGETS.is_linked());
+        if let Some(page) = page {
+            self.framebuffer.get_or_insert_with(Framebuffer::new).bind(self.mirror.texture(page));
+        }
+        let (PixelRect { x, y, width, height }, size) = (pass.clip, pass.size);
+        let y = if page.is_some() { y } else { size.y - y - height };
+        // SAFETY: see the module.
+        unsafe {
+            glViewport(0, 0, size.x as _, size.y as _);
+            glEnable(GL_SCISSOR_TEST);
+            glScissor(x as _, y as _, width as _, height as _);
+        }
+        let is_window = self.output.is_window() && page.is_none();
+        pass.background.into_iter().for_each(|color| clear(color, is_window));
+        let mut result = Ok(());
+        for draw in &frame.draws[pass.draws.clone()] {
+            result = result.and(self.drawer.draw((frame, pass, draw), &self.mirror, assets));
+            counts.draws += 1;
+        }
+        for &slot in frame.effects[pass.effects.clone()].iter().filter(|_| MATERIALS.is_linked()) {
+            let area = PixelRect { y, ..pass.clip };
+            let picture = effect::Picture { area, is_window, is_page: page.is_some() };
+            result = result.and(self.drawer.apply(slot, picture, &mut self.copy, assets));
+            counts.draws += 1;
+        }
+        if let Some(framebuffer) = self.framebuffer.as_ref().filter(|_| page.is_some()) {
+            framebuffer.bind(None);
+            self.output.bind();
+        }
+        result
     }
 }
 
@@ -69,32 +126,30 @@ impl Backend for Gl {
         if frame.size.min_element() == 0 {
             return Ok(counts);
         }
-        self.target.bind(frame.size, self.mirror.memory.longest_side)?;
-        // SAFETY: see the module.
-        unsafe {
-            glViewport(0, 0, frame.size.x as _, frame.size.y as _);
-            glDisable(GL_SCISSOR_TEST);
+        self.output.resize(frame.size, self.mirror.memory.longest_side)?;
+        if MATERIALS.is_linked() {
+            self.drawer.forget_removed_materials(sources.assets());
+            self.copy.take_if(|_| frame.effects.is_empty());
         }
-        let is_window = self.target.is_window();
-        clear(frame.background.unwrap_or(Color::CLEAR), is_window);
+        // SAFETY: see the module.
+        unsafe { glDisable(GL_SCISSOR_TEST) };
+        clear(frame.background.unwrap_or(Color::CLEAR), self.output.is_window());
         if let Some(Some(table)) = self.mirror.table() {
             draw::bind(program::TABLE_UNIT, table);
         }
+        // A shader that fails stops nothing else from being drawn.
+        let mut result = Ok(());
         for pass in &frame.passes {
-            let (clip, below) = (pass.clip, frame.size.y - pass.clip.y - pass.clip.height);
-            // SAFETY: see the module.
-            unsafe {
-                glEnable(GL_SCISSOR_TEST);
-                glScissor(clip.x as _, below as _, clip.width as _, clip.height as _);
-            }
-            pass.background.into_iter().for_each(|color| clear(color, is_window));
-            counts.draws += self.drawer.draw(frame, pass, &self.mirror)?;
+            let drawn = self.run(frame, pass, sources.assets(), &mut counts);
+            result = result.and(drawn);
         }
-        if !self.target.is_window() {
+        if !self.output.is_window() {
             // SAFETY: see the module. A window does this by swapping its buffers.
             unsafe { glFlush() };
         }
-        Ok(counts)
+        counts.gpu_bytes +=
+            self.copy.as_ref().map_or(0, |copy| 4 * copy.size.element_product() as usize);
+        result.map(|()| counts)
     }
 
     fn finish(&mut self) {

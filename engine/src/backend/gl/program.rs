@@ -1,78 +1,13 @@
-//! The shaders, in the variant that a draw needs and the dialect that the driver speaks.
+//! Compiles and links the shaders.
 
-use std::ffi::CStr;
+use std::ffi::{CStr, CString};
 
 use miniquad::gl::*;
 
-use crate::asset::FrameRecord;
+use super::source::{Dialect, Variant};
+use crate::asset::Material;
 use crate::error::{Error, error};
-use crate::frame::{PageSet, Pass, TileDraw};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Dialect {
-    Es100,
-    Es300,
-    Desktop120,
-    Desktop330,
-}
-
-impl Dialect {
-    /// From `GL_VERSION`, whose form each specification lays down.
-    pub fn of(version: &str) -> Self {
-        let number = |text: &str| {
-            let mut parts = text.split(['.', ' ']).map(|part| part.parse().unwrap_or(0));
-            [parts.next().unwrap_or(0), parts.next().unwrap_or(0)]
-        };
-        match (version.strip_prefix("OpenGL ES "), version.strip_prefix("WebGL ")) {
-            (Some(es), _) if number(es) >= [3, 0] => Self::Es300,
-            (_, Some(web)) if number(web) >= [2, 0] => Self::Es300,
-            (None, None) if number(version) >= [3, 3] => Self::Desktop330,
-            (None, None) => Self::Desktop120,
-            _ => Self::Es100,
-        }
-    }
-
-    /// Whether it has instances, integers and vertex array objects.
-    pub fn is_modern(self) -> bool {
-        matches!(self, Self::Es300 | Self::Desktop330)
-    }
-
-    fn prelude(self, stage: GLenum) -> [&'static str; 2] {
-        let version = match self {
-            Self::Es100 => "#version 100\nprecision highp float;\n",
-            Self::Es300 => "#version 300 es\nprecision highp float;\nprecision highp int;\n",
-            Self::Desktop120 => "#version 120\n",
-            Self::Desktop330 => "#version 330\n",
-        };
-        let words = match (self.is_modern(), stage) {
-            (true, GL_VERTEX_SHADER) => "#define IN in\n#define OUT out\n#define FLAT flat\n",
-            (false, GL_VERTEX_SHADER) => {
-                "#define IN attribute\n#define OUT varying\n#define FLAT\n"
-            }
-            (true, _) => {
-                "#define IN in\n#define FLAT flat\n#define SAMPLE(t, uv, l) textureLod(t, uv, l)\n\
-                 out vec4 COLOR;\n"
-            }
-            (false, _) => {
-                "#define IN varying\n#define FLAT\n#define SAMPLE(t, uv, l) texture2D(t, uv)\n\
-                 #define COLOR gl_FragColor\n"
-            }
-        };
-        [version, words]
-    }
-}
-
-/// A draw pays for no texture, fading, mipmap or flash that it does not use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Variant {
-    pub instanced: bool,
-    /// 1, 2, 4 or 8.
-    pub slots: usize,
-    pub trimmed: bool,
-    pub mips: bool,
-    pub tiles: bool,
-    pub flashes: bool,
-}
+use crate::frame::PageSet;
 
 pub(super) struct Program {
     pub variant: Variant,
@@ -84,8 +19,10 @@ pub(super) struct Program {
     pub attributes: GLint,
     pub tint: GLint,
     pub frames: GLint,
-    /// The inputs of `quads.vert`, in its order.
-    pub corner: [GLint; 4],
+    /// The inputs of `quads.vert`, in its order, and the two that `material.vert` adds.
+    pub corner: [GLint; 6],
+    /// Those of the material, in its order.
+    uniforms: Vec<GLint>,
 }
 
 /// The texture unit of the frame table, after those of the pages.
@@ -93,33 +30,14 @@ pub(super) const TABLE_UNIT: usize = PageSet::MAX;
 
 impl Program {
     /// Leaves it in use.
-    pub fn new(variant: Variant, dialect: Dialect) -> Result<Self, Error> {
-        let mut defines = format!(
-            "#define SLOTS {}\n#define TIE ({}e-8)\n#define NEAREST_BIAS ({}e-8)\n",
-            variant.slots,
-            (Pass::TIE * 1e8) as u32,
-            (FrameRecord::NEAREST_BIAS * 1e8) as u32,
-        );
-        if variant.trimmed {
-            defines += "#define TRIMMED\n";
-        }
-        if variant.mips {
-            defines += "#define MIPS\n";
-        }
-        if variant.flashes {
-            defines += "#define FLASH\n";
-        }
-        if variant.tiles {
-            defines += &format!("#define TILES {}\n", TileDraw::MAX_CLIPS);
-        }
-        let main = match variant.instanced {
-            true => include_str!("shaders/instanced.vert"),
-            false => include_str!("shaders/quads.vert"),
-        };
-        let vertex = [&defines, include_str!("shaders/place.vert"), main];
-        let fragment = [&defines, include_str!("shaders/sprite.frag")];
-        let vertex = Shader::new(GL_VERTEX_SHADER, dialect, &vertex)?;
-        let name = link([vertex, Shader::new(GL_FRAGMENT_SHADER, dialect, &fragment)?])?;
+    pub fn new(
+        variant: Variant,
+        dialect: Dialect,
+        material: Option<&Material>,
+    ) -> Result<Self, Error> {
+        let [vertex, fragment] = variant.sources(dialect, material);
+        let vertex = Shader::new(GL_VERTEX_SHADER, &vertex)?;
+        let name = link([vertex, Shader::new(GL_FRAGMENT_SHADER, &fragment)?])?;
 
         // SAFETY: see the parent module. The names end with a zero.
         let uniform = |text: &CStr| unsafe { glGetUniformLocation(name, text.as_ptr()) };
@@ -130,7 +48,7 @@ impl Program {
         unsafe {
             glUseProgram(name);
             glUniform1iv(uniform(c"u_textures"), variant.slots as _, units.as_ptr());
-            if variant.instanced {
+            if variant.instanced || material.is_some() {
                 glUniform1i(uniform(c"u_table"), TABLE_UNIT as _);
             }
         }
@@ -144,8 +62,29 @@ impl Program {
             attributes: uniform(c"u_attributes"),
             tint: uniform(c"u_tint"),
             frames: uniform(c"u_frames"),
-            corner: [c"a_place", c"a_area", c"a_color", c"a_page"].map(input),
+            corner: [c"a_place", c"a_area", c"a_color", c"a_page", c"a_look", c"a_custom"]
+                .map(input),
+            uniforms: material.map_or_else(Vec::new, |material| {
+                let names = material.uniforms.iter().map(|(name, _)| CString::new(&**name));
+                names.map(|name| uniform(&name.unwrap_or_default())).collect()
+            }),
         })
+    }
+
+    /// It is in use, and was made for the material.
+    pub fn set_uniforms(&self, material: &Material) {
+        for (&location, (_, value)) in self.uniforms.iter().zip(&material.uniforms) {
+            let from = value.numbers().as_ptr();
+            // SAFETY: see the parent module. Each call reads as many numbers as there are.
+            unsafe {
+                match value.numbers().len() {
+                    1 => glUniform1fv(location, 1, from),
+                    2 => glUniform2fv(location, 1, from),
+                    3 => glUniform3fv(location, 1, from),
+                    _ => glUniform4fv(location, 1, from),
+                }
+            }
+        }
     }
 }
 
@@ -159,8 +98,7 @@ impl Drop for Program {
 struct Shader(GLuint);
 
 impl Shader {
-    fn new(stage: GLenum, dialect: Dialect, parts: &[&str]) -> Result<Self, Error> {
-        let source = dialect.prelude(stage).concat() + &parts.concat();
+    fn new(stage: GLenum, source: &str) -> Result<Self, Error> {
         let (text, length, mut compiled) = (source.as_ptr().cast(), source.len() as GLint, 0);
         // SAFETY: see the parent module. The length is the text's.
         let shader = unsafe {
@@ -210,24 +148,4 @@ fn failure(read_log: impl FnOnce(GLsizei, *mut GLchar)) -> Error {
     read_log(log.len() as GLsizei - 1, log.as_mut_ptr().cast());
     let log = CStr::from_bytes_until_nul(&log).unwrap_or_default().to_string_lossy();
     error!(Platform, "the driver refuses a shader: {}", log.trim_end())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Dialect;
-
-    #[test]
-    fn the_dialect_follows_the_version() {
-        for (version, dialect) in [
-            ("4.5 (Compatibility Profile) Mesa 22.3.6", Dialect::Desktop330),
-            ("3.3.0 NVIDIA 550.1", Dialect::Desktop330),
-            ("3.1 Mesa 20", Dialect::Desktop120),
-            ("OpenGL ES 3.2 Mesa 22.3.6", Dialect::Es300),
-            ("OpenGL ES 2.0 Mesa 22.3.6", Dialect::Es100),
-            ("WebGL 2.0 (OpenGL ES 3.0 Chromium)", Dialect::Es300),
-            ("WebGL 1.0", Dialect::Es100),
-        ] {
-            assert_eq!(Dialect::of(version), dialect, "{version}");
-        }
-    }
 }

@@ -8,21 +8,17 @@ use crate::asset::Filter;
 use crate::backend::check_size;
 use crate::error::{Error, error};
 
-pub(crate) struct Target(Kind);
+/// What stands for the screen.
+pub(crate) struct Output(Kind);
 
 enum Kind {
     Window,
     /// Made when the size is known.
-    Offscreen(Option<Framebuffer>),
+    Offscreen(Option<(Framebuffer, Texture)>),
 }
 
-struct Framebuffer {
-    name: GLuint,
-    color: Texture,
-}
-
-impl Target {
-    /// The framebuffer that the window system has bound.
+impl Output {
+    /// The window system's framebuffer.
     pub const WINDOW: Self = Self(Kind::Window);
     #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
     pub const OFFSCREEN: Self = Self(Kind::Offscreen(None));
@@ -31,45 +27,57 @@ impl Target {
         matches!(self.0, Kind::Window)
     }
 
-    pub(super) fn bind(&mut self, size: UVec2, longest_side: u32) -> Result<(), Error> {
-        if let Kind::Offscreen(framebuffer) = &mut self.0 {
-            framebuffer.take_if(|framebuffer| framebuffer.color.size != size);
-            if framebuffer.is_none() {
-                check_size(size, longest_side)?;
-                *framebuffer = Some(Framebuffer::bound(size)?);
-            }
+    pub(super) fn resize(&mut self, size: UVec2, longest_side: u32) -> Result<(), Error> {
+        let Kind::Offscreen(held) = &mut self.0 else { return Ok(()) };
+        held.take_if(|(_, color)| color.size != size);
+        if held.is_some() {
+            return Ok(());
         }
-        Ok(())
-    }
-}
-
-impl Framebuffer {
-    fn bound(size: UVec2) -> Result<Self, Error> {
-        let mut own = Self { name: 0, color: Texture::rgba(size, Filter::Nearest, None) };
+        check_size(size, longest_side)?;
+        let (framebuffer, color) = (Framebuffer::new(), Texture::rgba(size, Filter::Nearest, None));
+        framebuffer.bind(Some(&color));
         // SAFETY: see the parent module.
-        let status = unsafe {
-            glGenFramebuffers(1, &mut own.name);
-            glBindFramebuffer(GL_FRAMEBUFFER, own.name);
-            glFramebufferTexture2D(
-                GL_FRAMEBUFFER,
-                GL_COLOR_ATTACHMENT0,
-                GL_TEXTURE_2D,
-                own.color.name,
-                0,
-            );
-            glCheckFramebufferStatus(GL_FRAMEBUFFER)
-        };
+        let status = unsafe { glCheckFramebufferStatus(GL_FRAMEBUFFER) };
         if status != GL_FRAMEBUFFER_COMPLETE {
             let (width, height) = size.into();
             return Err(error!(Platform, "the GPU refuses a {width}x{height} target: {status:#x}"));
         }
-        Ok(own)
+        *held = Some((framebuffer, color));
+        Ok(())
+    }
+
+    /// Comes back from another framebuffer.
+    pub(super) fn bind(&self) {
+        let name = if let Kind::Offscreen(Some((own, _))) = &self.0 { own.0 } else { 0 };
+        // SAFETY: see the parent module.
+        unsafe { glBindFramebuffer(GL_FRAMEBUFFER, name) }
+    }
+}
+
+pub(super) struct Framebuffer(GLuint);
+
+impl Framebuffer {
+    pub fn new() -> Self {
+        let mut name = 0;
+        // SAFETY: see the parent module.
+        unsafe { glGenFramebuffers(1, &mut name) };
+        Self(name)
+    }
+
+    /// Draws into the texture from now on. One that stayed attached could not be freed.
+    pub fn bind(&self, color: Option<&Texture>) {
+        let color = color.map_or(0, |texture| texture.name);
+        // SAFETY: see the parent module.
+        unsafe {
+            glBindFramebuffer(GL_FRAMEBUFFER, self.0);
+            glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, color, 0);
+        }
     }
 }
 
 impl Drop for Framebuffer {
     fn drop(&mut self) {
         // SAFETY: see the parent module.
-        unsafe { glDeleteFramebuffers(1, &self.name) }
+        unsafe { glDeleteFramebuffers(1, &self.0) }
     }
 }

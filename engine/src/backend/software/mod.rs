@@ -9,7 +9,7 @@ use self::raster::Surface;
 use super::mirror::{Memory, Mirror};
 use super::{Backend, Counts, check_size, picture};
 use crate::asset::{FrameRecord, FrameTable, Image, Look, Page, Patch};
-use crate::error::Error;
+use crate::error::{Error, error};
 use crate::frame::{
     Attribute, BufferId, Coat, Draw, Frame, Part, Pass, Quad, Shapes, Sources, Wide,
 };
@@ -69,6 +69,14 @@ impl Software {
         }
     }
 
+    /// Exchanges the pixels that are drawn into with those of the pass's target, if it has one.
+    fn swap_surface(&mut self, pass: &Pass, size: UVec2) {
+        if let Some(levels) = pass.target.and_then(|page| self.mirror.texture_mut(page)) {
+            std::mem::swap(&mut levels[0].pixels, &mut self.surface.pixels);
+            self.surface.size = size;
+        }
+    }
+
     fn draw(&mut self, frame: &Frame, pass: &Pass, draw: &Draw) {
         let pass =
             &Pass { eye: draw.tiles.as_ref().map_or(pass.eye, |own| -own.shift), ..pass.clone() };
@@ -82,7 +90,7 @@ impl Software {
                 Shapes::Instances(instances) => {
                     let mut instance = Wide::DEFAULT;
                     let mut attributes = instances.attributes();
-                    attributes.set(Attribute::Flash, draw.material.flashes);
+                    attributes.set(Attribute::Flash, draw.shading.flashes);
                     for attribute in attributes.iter() {
                         let (binding, width) = (instances.binding(attribute), attribute.width());
                         let start = binding.offset + index * binding.stride;
@@ -91,7 +99,7 @@ impl Software {
                     }
                     if instances.attributes().has(Attribute::Flash) {
                         let key = &mut instance.plain.slim.key;
-                        *key = Coat::new(f32::from_bits(*key)).to_key();
+                        *key = Coat::new(f32::from_bits(*key), 0).to_key();
                     }
                     let look = &mut instance.plain.slim.look;
                     if let Some(tiles) =
@@ -115,7 +123,7 @@ impl Software {
             }
             if draw.pages.with(&[first.page]) == Some(draw.pages) {
                 let page = self.mirror.texture(first.page).map(Vec::as_slice);
-                self.surface.fill(&quad, origin, pass, page, draw.material.blend);
+                self.surface.fill(&quad, origin, pass, page, draw.shading.blend);
             }
         }
     }
@@ -138,6 +146,7 @@ impl Backend for Software {
         self.surface.pixels.clear();
         self.surface.pixels.resize(frame.size.element_product() as usize, background);
         for pass in &frame.passes {
+            self.swap_surface(pass, pass.size);
             if let Some(color) = pass.background {
                 self.surface.clear(pass.clip, color.premultiplied());
             }
@@ -145,6 +154,14 @@ impl Backend for Software {
                 self.draw(frame, pass, draw);
                 counts.draws += 1;
             }
+            self.swap_surface(pass, frame.size);
+        }
+        if !frame.effects.is_empty() || frame.draws.iter().any(|draw| draw.shading.material != 0) {
+            return Err(error!(
+                Platform,
+                "the software backend cannot run a material's custom shader: draw in a window or \
+                 with Offscreen::egl"
+            ));
         }
         Ok(counts)
     }

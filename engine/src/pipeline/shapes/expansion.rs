@@ -1,12 +1,14 @@
 //! The quads of a layer that has shapes, in painting order.
 
+use bytemuck::Zeroable;
 use glam::Vec2;
 
 use super::tiles::Tiles;
 use super::{Figure, Shaped};
 use crate::asset::{Assets, FrameTable, Look};
 use crate::error::{Error, ErrorKind, error};
-use crate::frame::Quad;
+use crate::frame::{Coat, Extra, Quad};
+use crate::linked::MATERIALS;
 use crate::math::Rect;
 use crate::pipeline::DrawPath;
 use crate::pipeline::runs::{self, Run};
@@ -21,6 +23,8 @@ const MOST: f64 = 4_194_304.0;
 #[derive(Default)]
 pub(in crate::pipeline) struct Expansion {
     pub quads: Vec<Quad>,
+    /// One for each quad, up to the last that has a material.
+    pub extras: Vec<[Extra; 4]>,
     /// The first failure since [`Self::begin`].
     error: Option<Error>,
     /// One for each quad that is in no run yet.
@@ -38,6 +42,7 @@ impl Expansion {
     /// Empties it, and keeps its memory.
     pub fn begin(&mut self, origin: Vec2, views: impl Iterator<Item = Rect>) {
         self.quads.clear();
+        self.extras.clear();
         (self.origin, self.spent, self.clipped) = (origin, 0.0, false);
         self.windows.clear();
         self.windows.extend(views.map(|view| less(view, origin).expanded(view.size() / 8.0)));
@@ -55,10 +60,32 @@ impl Expansion {
         self.looks.extend(std::iter::repeat_n(look, self.quads.len() - before));
     }
 
+    /// Adds the one quad of a sprite.
+    pub fn push(&mut self, quad: Quad, look: Look, coat: Coat, custom: [f32; 4]) {
+        self.extend(look, [quad]);
+        self.dress(self.quads.len() - 1, look, coat, custom);
+    }
+
+    /// Gives the quads from `first` on what their material needs, if they have one.
+    fn dress(&mut self, first: usize, look: Look, coat: Coat, custom: [f32; 4]) {
+        if coat.material() != 0 {
+            let extra = Extra { look, material: coat.material().into(), custom };
+            self.extras.resize(first, Zeroable::zeroed());
+            self.extras.resize(self.quads.len(), [extra; 4]);
+        }
+    }
+
     /// Cuts the quads since the last call into runs.
     pub fn cut(&mut self, table: &FrameTable, runs: &mut Vec<Run>) {
-        let first = (self.quads.len() - self.looks.len()) as u32;
-        runs::cut(first, self.looks.drain(..), table, DrawPath::Vertices, runs);
+        let first = self.quads.len() - self.looks.len();
+        if MATERIALS.is_linked() && self.extras.len() > first {
+            let material =
+                |i: usize| self.extras.get(i).map_or(0, |extras| extras[0].material as u16);
+            let quad = |i: usize| (self.looks[i - first], material(i));
+            runs::cut_by_material(first..self.quads.len(), &quad, table, DrawPath::Vertices, runs);
+            return self.looks.clear();
+        }
+        runs::cut(first as u32, self.looks.drain(..), table, DrawPath::Vertices, runs);
     }
 
     /// The sprite's atlas has been checked.
@@ -68,6 +95,7 @@ impl Expansion {
             return;
         }
         let positive = |scale: Vec2| scale.is_finite() && scale.min_element() > 0.0;
+        let first = self.quads.len();
         match (sprite.shape, figure.mesh) {
             (Shape::NineSlice { scale }, _) if positive(Vec2::splat(scale)) => {
                 self.add_whole(&figure, look, 9, figure.nine_slices(scale));
@@ -81,6 +109,7 @@ impl Expansion {
             (Shape::Mesh(id), None) => _ = self.error.get_or_insert_with(|| id.stale()),
             _ => {}
         }
+        self.dress(first, look, sprite.coat, sprite.custom);
     }
 
     fn add_whole(

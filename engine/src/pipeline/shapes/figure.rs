@@ -6,7 +6,7 @@ use crate::asset::{Assets, AtlasId, Borders, FrameId, FrameRecord, Look, Mesh, P
 use crate::frame::{Coat, Quad};
 use crate::math::{Color, Rect};
 use crate::pack::Pack;
-use crate::pipeline::coats::coat_of;
+use crate::pipeline::coats::{coat_of, coat_of_sprite};
 use crate::scene::fields::*;
 use crate::scene::{Shape, Sprite};
 
@@ -19,6 +19,7 @@ pub(in crate::pipeline) struct Shaped {
     pub tint: Color,
     pub shape: Shape,
     pub coat: Coat,
+    pub custom: [f32; 4],
 }
 
 impl Shaped {
@@ -32,11 +33,12 @@ impl Shaped {
             tint: pack.column(TINT)[row],
             shape: Shape::decode(look, pack.column(SHAPE)[row]),
             coat: coat_of(pack, row),
+            custom: if pack.uses(CUSTOM) { pack.column(CUSTOM)[row] } else { [0.0; 4] },
         }
     }
 
     pub fn of_sprite(sprite: &Sprite) -> Self {
-        let Sprite { position, atlas, tint, look, shape, .. } = *sprite;
+        let Sprite { position, atlas, tint, look, shape, custom, .. } = *sprite;
         let shape = Shape::decode(look, shape);
         Self {
             position,
@@ -44,7 +46,8 @@ impl Shaped {
             atlas,
             tint,
             shape,
-            coat: Coat::new(sprite.flash),
+            coat: coat_of_sprite(sprite),
+            custom,
         }
     }
 

@@ -2,8 +2,9 @@
 
 use super::Shaped;
 use crate::asset::{Assets, Look};
-use crate::frame::{Attribute, Break, Quad, Wide};
+use crate::frame::{Attribute, Break, Coat, Quad, Wide};
 use crate::pack::Pack;
+use crate::pipeline::coats::look_and_material;
 use crate::pipeline::{DrawPath, PackState, runs};
 
 /// Fewer plain sprites than this beside a shape become quads too, which saves two draws.
@@ -21,13 +22,18 @@ impl PackState {
         for end in (0..count).filter(|&i| look(i).has(Look::SHAPED)).chain([count]) {
             if path == DrawPath::Instanced && end - start >= SHORT.min(count) {
                 expansion.cut(table, runs);
-                runs::cut(start as u32, (start..end).map(look), table, path, runs);
+                if self.total.has_materials() {
+                    let sprite = |i| look_and_material(&self.records, self.layout, i);
+                    runs::cut_by_material(start..end, &sprite, table, path, runs);
+                } else {
+                    runs::cut(start as u32, (start..end).map(look), table, path, runs);
+                }
             } else {
                 for record in self.records[start * words..end * words].chunks_exact(words) {
                     let instance = Wide::read(bytemuck::cast_slice(record));
                     let look = instance.plain.slim.look;
                     let quad = Quad::of_instance(table.of(look), &instance, self.origin);
-                    expansion.extend(look, [quad]);
+                    expansion.push(quad, look, Coat::of(instance.plain.slim), instance.custom);
                 }
             }
             if end < count {

@@ -11,7 +11,7 @@ use glam::Vec2;
 use super::art::{Piece, current_frame};
 use crate::asset::{Assets, Look, PageId, Ticks};
 use crate::frame::{
-    Attributes, BufferId, Draw, Frame, Instances, Layout, Material, Owner, PageSet, Part, Quad,
+    Attributes, BufferId, Draw, Frame, Instances, Layout, Owner, PageSet, Part, Quad, Shading,
     Shapes, TileDraw, Wide,
 };
 use crate::pipeline::DrawPath;
@@ -33,7 +33,7 @@ struct Segment {
     pages: PageSet,
     /// Into the batch's.
     clips: Range<usize>,
-    material: Material,
+    shading: Shading,
     /// A clip, and the frame of it during which alone this is drawn.
     during: Option<(u32, u32)>,
 }
@@ -82,10 +82,10 @@ impl Batch {
         during: Option<(u32, u32)>,
         has_room: impl FnOnce(&[u32]) -> bool,
     ) -> &mut Segment {
-        let material = Material { blend: look.blend().state(), ..Material::default() };
+        let shading = Shading { blend: look.blend().state(), ..Shading::default() };
         let longest = if self.layout.is_some() { u32::MAX } else { Quad::MAX };
         let last = self.segments.last().filter(|last| {
-            (last.material, last.during) == (material, during)
+            (last.shading, last.during) == (shading, during)
                 && last.range.end - last.range.start < longest
                 && has_room(&self.clips[last.clips.clone()])
         });
@@ -94,7 +94,7 @@ impl Batch {
             let (start, clips) =
                 (self.segments.last().map_or(0, |last| last.range.end), self.clips.len());
             let (range, clips, pages) = (start..start, clips..clips, PageSet::EMPTY);
-            self.segments.push(Segment { range, pages, clips, material, during });
+            self.segments.push(Segment { range, pages, clips, shading, during });
         }
         let segment = self.segments.last_mut().expect("there is one by now");
         segment.pages = joined.or_else(|| PageSet::EMPTY.with(pages)).unwrap_or(PageSet::EMPTY);
@@ -150,18 +150,12 @@ impl Batch {
             Some(layout) => Shapes::Instances(Instances::Records(owner, layout)),
             None => Shapes::Quads { owner, origin: Vec2::ZERO },
         };
-        for Segment { range, pages, clips, material, during } in &self.segments {
+        for Segment { range, pages, clips, shading, during } in &self.segments {
             if during.is_none_or(|(clip, frame)| current(clip) == frame) {
                 let start = frames.len();
                 frames.extend(self.clips[clips.clone()].iter().map(|&clip| current(clip)));
                 let tiles = Some(TileDraw { frames: start..frames.len(), ..*draw });
-                add(Draw {
-                    material: *material,
-                    pages: *pages,
-                    shapes,
-                    range: range.clone(),
-                    tiles,
-                });
+                add(Draw { shading: *shading, pages: *pages, shapes, range: range.clone(), tiles });
             }
         }
     }

@@ -1,0 +1,56 @@
+//! Ships that flash, which is built in; ships that burn away, each at its own pace, through one
+//! material; and a full-screen pass that ripples and darkens the picture.
+
+use bowsprite::prelude::*;
+
+const BURN: &str = "
+vec4 material(vec4 color) {
+    float noise = fract(sin(dot(floor(UV * SIZE / 4.0), vec2(12.9898, 78.233))) * 43758.5);
+    float left = noise - CUSTOM.x;
+    return left < 0.0 ? vec4(0.0) : left < 0.1 ? ember * color.a : color;
+}";
+
+const UNDERWATER: &str = "
+vec4 material(vec4 color) {
+    color = picture(UV + vec2(0.003 * sin(UV.y * 40.0 + time * 3.0), 0.0));
+    return vec4(color.rgb * (1.0 - distance(UV, vec2(0.5))), color.a);
+}";
+
+#[derive(Unique)]
+struct Underwater(MaterialId);
+
+fn main() -> Result<(), Error> {
+    let mut engine = Engine::new();
+    let burn = Material::new(BURN).uniform("ember", Color::hex(0xff8020));
+    let burn = engine.unique::<Assets>().add_material(burn)?;
+    let ship = Sprite::new(engine.add_image(include_bytes!("../../assets/ship.png"))?);
+    let row = |sprite: Sprite, y| (-3..=3).map(move |x| sprite.at(vec2(x as f32 * 130.0, y)));
+    engine.spawn_all(row(ship, -80.0).chain(row(ship.material(burn), 80.0)));
+
+    let underwater = Material::new(UNDERWATER).uniform("time", 0.0);
+    let underwater = engine.unique::<Assets>().add_material(underwater)?;
+    engine.unique::<Cameras>().main.effects.push(underwater);
+    engine.world.add_unique(Underwater(underwater));
+
+    engine.on_update(flash_and_burn)?;
+    engine.on_update(ripple)?;
+    Window::new("Materials").run(engine)
+}
+
+fn flash_and_burn(time: UniqueView<Time>, mut sprites: SpritesMut) {
+    for mut ship in (&mut sprites).iter() {
+        let amount = (time.elapsed as f32 * 2.0 + ship.position().x / 200.0).sin().max(0.0);
+        match ship.material() {
+            Some(_) => ship.set_custom([amount, 0.0, 0.0, 0.0]),
+            None => ship.set_flash(amount),
+        }
+    }
+}
+
+fn ripple(
+    time: UniqueView<Time>,
+    underwater: UniqueView<Underwater>,
+    mut assets: UniqueViewMut<Assets>,
+) -> Result<(), Error> {
+    assets.set_uniform(underwater.0, "time", time.elapsed as f32)
+}

@@ -1,0 +1,55 @@
+//! Full-screen passes. Each copies what has been drawn, and draws over it from the copy, so a
+//! camera that has one needs no other framebuffer.
+
+use glam::Vec4;
+use miniquad::gl::*;
+
+use super::draw::Drawer;
+use super::memory::Texture;
+use super::source::Variant;
+use crate::asset::{Assets, Filter};
+use crate::error::Error;
+use crate::math::PixelRect;
+
+/// A part of the framebuffer that is bound.
+pub(super) struct Picture {
+    /// From its first row, which is the bottom unless it is a page.
+    pub area: PixelRect,
+    pub is_page: bool,
+    pub is_window: bool,
+}
+
+impl Drawer {
+    /// Runs the material in a slot over the picture.
+    pub fn apply(
+        &mut self,
+        slot: u16,
+        picture: Picture,
+        copy: &mut Option<Texture>,
+        assets: &Assets,
+    ) -> Result<(), Error> {
+        let Picture { area, is_page, is_window } = picture;
+        let variant = Variant { effect: true, slots: 1, ..Variant::default() };
+        let program = self.use_program(variant, slot, assets)?;
+        let form =
+            Vec4::new(area.width as _, area.height as _, (!is_page).into(), is_window.into());
+        // SAFETY: see the parent module.
+        unsafe { glActiveTexture(GL_TEXTURE0) };
+        let copy = copy.get_or_insert_with(|| Texture::bound(area.size(), Filter::Linear));
+        copy.size = area.size();
+        self.point_at_strip();
+        let [x, y, width, height] = [area.x, area.y, area.width, area.height].map(|n| n as GLint);
+        // A window may have no alpha, and OpenGL ES copies no channel that is missing.
+        let format = if is_window { GL_RGB } else { GL_RGBA };
+        // SAFETY: see the parent module. The uniform has four numbers, and the strip four corners.
+        unsafe {
+            glUniform4fv(self.programs[program].camera, 1, form.as_ref().as_ptr());
+            glBindTexture(GL_TEXTURE_2D, copy.name);
+            glCopyTexImage2D(GL_TEXTURE_2D, 0, format, x, y, width, height, 0);
+            glViewport(x, y, width, height);
+            glBlendFuncSeparate(GL_ONE, GL_ZERO, GL_ONE, GL_ZERO);
+            glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,27 @@
+// Is followed by the material of a full-screen pass. See effect.vert for the inputs.
+
+uniform sampler2D u_textures[1];
+uniform vec4 u_camera;
+
+in vec2 v_uv;
+
+#define UV v_uv
+#define SIZE u_camera.xy
+#define TINT vec4(1.0)
+#define CUSTOM vec4(0.0)
+#define FRAME vec4(0.0, 0.0, 1.0, 1.0)
+
+vec4 picture(vec2 uv) {
+    return textureLod(u_textures[0], vec2(uv.x, mix(uv.y, 1.0 - uv.y, u_camera.z)), 0.0);
+}
+
+vec4 atlas(vec2 uv) {
+    return picture(uv);
+}
+
+vec4 material(vec4 color);
+
+void main() {
+    COLOR = material(picture(v_uv));
+    COLOR.a = max(COLOR.a, u_camera.w);
+}

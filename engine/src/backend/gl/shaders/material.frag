@@ -1,0 +1,44 @@
+// Follows sprite.frag, and is followed by a sprite's material. See material.vert for the inputs.
+#undef main
+#undef shade
+#undef take
+
+in vec2 v_uv;
+in vec4 v_tint;
+flat in vec4 v_custom, v_stored, v_whole;
+flat in vec2 v_turn_covers;
+
+#define UV v_uv
+#define SIZE v_whole.zw
+#define TINT v_tint
+#define CUSTOM v_custom
+#define FRAME u_frame()
+
+vec4 u_frame() {
+    vec2 size = v_turn_covers.x == 0.0 ? v_stored.zw : v_stored.wz;
+    return v_frame.z < -0.5 ? vec4(0.0, 0.0, 1.0, 1.0) : vec4(v_stored.xy, size) * v_page.zwzw;
+}
+
+vec4 atlas(vec2 uv) {
+    return v_frame.z < -0.5 ? vec4(1.0) : u_take(v_frame.z, uv, 0.0);
+}
+
+vec4 picture(vec2 uv) {
+    vec2 size = v_stored.zw, at = uv * v_whole.zw;
+    at = v_frame.w > 0.5 ? floor(at + NEAREST_BIAS) + 0.5 : at;
+    at = clamp(at, vec2(0.5), v_whole.zw - 0.5) - v_whole.xy;
+    // Into a clear border that was cut off.
+    vec2 fade = clamp(min(at, size - at) + 0.5, 0.0, 1.0);
+    at = clamp(at, vec2(0.5), size - 0.5);
+    if (v_turn_covers.x != 0.0) {
+        at = v_turn_covers.x > 0.0 ? vec2(size.y - at.y, at.x) : vec2(at.y, size.x - at.x);
+    }
+    return atlas((v_stored.xy + at) * v_page.zw) * fade.x * fade.y;
+}
+
+vec4 material(vec4 color);
+
+void main() {
+    u_main();
+    COLOR = material(COLOR) * vec4(1.0, 1.0, 1.0, v_turn_covers.y);
+}

@@ -1,0 +1,167 @@
+//! The text of the shaders, in the variant that a draw needs and the dialect that the driver speaks.
+
+use miniquad::gl::*;
+
+use crate::asset::{FrameRecord, Material};
+use crate::frame::{Pass, TileDraw};
+
+/// A file of `shaders`, less its comments and indents, which a web page would have to download.
+macro_rules! shader {
+    ($name:literal) => {{
+        const FILE: &str = include_str!(concat!("shaders/", $name));
+        const LEAN: ([u8; FILE.len()], usize) = lean(FILE.as_bytes());
+        const BYTES: &[u8; LEAN.1] = &{ *LEAN.0.first_chunk().unwrap() };
+        const TEXT: &str = if let Ok(text) = str::from_utf8(BYTES) { text } else { panic!() };
+        TEXT
+    }};
+}
+
+/// The bytes to keep, and how many they are.
+const fn lean<const N: usize>(text: &[u8]) -> ([u8; N], usize) {
+    let (mut kept, mut count, mut i, mut in_comment) = ([0; N], 0, 0, false);
+    while i < N {
+        in_comment =
+            text[i] != b'\n' && (in_comment || matches!(text.split_at(i).1, [b'/', b'/', ..]));
+        let starts_line = count == 0 || kept[count - 1] == b'\n';
+        if !(in_comment || starts_line && text[i].is_ascii_whitespace()) {
+            (kept[count], count) = (text[i], count + 1);
+        }
+        i += 1;
+    }
+    (kept, count)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Dialect {
+    Es100,
+    Es300,
+    Desktop120,
+    Desktop330,
+}
+
+impl Dialect {
+    /// From `GL_VERSION`, whose form each specification lays down.
+    pub fn of(version: &str) -> Self {
+        let number = |text: &str| {
+            let mut parts = text.split(['.', ' ']).map(|part| part.parse().unwrap_or(0));
+            [parts.next().unwrap_or(0), parts.next().unwrap_or(0)]
+        };
+        match (version.strip_prefix("OpenGL ES "), version.strip_prefix("WebGL ")) {
+            (Some(es), _) if number(es) >= [3, 0] => Self::Es300,
+            (_, Some(web)) if number(web) >= [2, 0] => Self::Es300,
+            (None, None) if number(version) >= [3, 3] => Self::Desktop330,
+            (None, None) => Self::Desktop120,
+            _ => Self::Es100,
+        }
+    }
+
+    /// Whether it has instances, integers and vertex array objects.
+    pub fn is_modern(self) -> bool {
+        matches!(self, Self::Es300 | Self::Desktop330)
+    }
+
+    fn prelude(self, stage: GLenum) -> [&'static str; 2] {
+        let version = match self {
+            Self::Es100 => "#version 100\nprecision highp float;\n",
+            Self::Es300 => "#version 300 es\nprecision highp float;\nprecision highp int;\n",
+            Self::Desktop120 => "#version 120\n",
+            Self::Desktop330 => "#version 330\n",
+        };
+        let words = match (self.is_modern(), stage) {
+            (true, GL_VERTEX_SHADER) => "#define IN in\n#define OUT out\n#define FLAT flat\n",
+            (false, GL_VERTEX_SHADER) => {
+                "#define IN attribute\n#define OUT varying\n#define FLAT\n"
+            }
+            (true, _) => {
+                "#define IN in\n#define FLAT flat\n#define SAMPLE(t, uv, l) textureLod(t, uv, l)\n\
+                 out vec4 COLOR;\n"
+            }
+            (false, _) => {
+                "#define IN varying\n#define FLAT\n#define SAMPLE(t, uv, l) texture2D(t, uv)\n\
+                 #define COLOR gl_FragColor\n"
+            }
+        };
+        [version, words]
+    }
+}
+
+/// A draw pays for no texture, fading, mipmap or flash that it does not use.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Variant {
+    pub instanced: bool,
+    /// 1, 2, 4 or 8.
+    pub slots: usize,
+    pub trimmed: bool,
+    pub mips: bool,
+    pub tiles: bool,
+    pub flashes: bool,
+    /// The slot and the serial.
+    pub material: Option<(u16, u64)>,
+    /// A full-screen pass of the material.
+    pub effect: bool,
+}
+
+impl Variant {
+    /// The vertex shader and the fragment shader.
+    pub fn sources(self, dialect: Dialect, material: Option<&Material>) -> [String; 2] {
+        let mut defines = format!(
+            "#define SLOTS {}\n#define TIE ({}e-8)\n#define NEAREST_BIAS ({}e-8)\n",
+            self.slots,
+            (Pass::TIE * 1e8) as u32,
+            (FrameRecord::NEAREST_BIAS * 1e8) as u32,
+        );
+        if self.trimmed {
+            defines += "#define TRIMMED\n";
+        }
+        if self.mips {
+            defines += "#define MIPS\n";
+        }
+        if self.flashes {
+            defines += "#define FLASH\n";
+        }
+        if self.tiles {
+            defines += &format!("#define TILES {}\n", TileDraw::MAX_CLIPS);
+        }
+        let main = if self.instanced { shader!("instanced.vert") } else { shader!("quads.vert") };
+        let [mut vertex, mut fragment] = [GL_VERTEX_SHADER, GL_FRAGMENT_SHADER]
+            .map(|stage| dialect.prelude(stage).concat() + &defines);
+        let (place, sprite) = (shader!("place.vert"), shader!("sprite.frag"));
+        let Some(material) = material else { return [vertex + place + main, fragment + sprite] };
+
+        if self.effect {
+            vertex += shader!("effect.vert");
+            fragment += shader!("effect.frag");
+        } else {
+            // The plain shaders run first, under names that leave the usual ones free.
+            let rename = "#define main u_main\n#define shade u_shade\n#define take u_take\n";
+            let kind = if self.instanced { "#define INSTANCED\n" } else { "" };
+            vertex.extend([rename, kind, place, main, shader!("material.vert")]);
+            fragment.extend([rename, sprite, shader!("material.frag")]);
+        }
+        for (name, value) in &material.uniforms {
+            fragment.extend(["uniform ", value.kind(), " ", name, ";\n"]);
+        }
+        fragment.extend(["#line 1\n", &material.source, "\n"]);
+        [vertex, fragment]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Dialect;
+
+    #[test]
+    fn the_dialect_follows_the_version() {
+        for (version, dialect) in [
+            ("4.5 (Compatibility Profile) Mesa 22.3.6", Dialect::Desktop330),
+            ("3.3.0 NVIDIA 550.1", Dialect::Desktop330),
+            ("3.1 Mesa 20", Dialect::Desktop120),
+            ("OpenGL ES 3.2 Mesa 22.3.6", Dialect::Es300),
+            ("OpenGL ES 2.0 Mesa 22.3.6", Dialect::Es100),
+            ("WebGL 2.0 (OpenGL ES 3.0 Chromium)", Dialect::Es300),
+            ("WebGL 1.0", Dialect::Es100),
+        ] {
+            assert_eq!(Dialect::of(version), dialect, "{version}");
+        }
+    }
+}
