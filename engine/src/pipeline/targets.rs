@@ -39,7 +39,8 @@ pub(super) fn order_passes(
             let leave_out = |draw: &mut Draw| draw.pages = draw.pages.without(is_due);
             draws[pass.draws.clone()].iter_mut().for_each(leave_out);
         }
-        for place in done..passes.len() {
+        let unordered = done..passes.len();
+        for place in unordered {
             if passes[place].target == Some(next) {
                 passes[done..=place].rotate_right(1);
                 done += 1;

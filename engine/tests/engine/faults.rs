@@ -343,6 +343,7 @@ fn split_screen_has_one_layout_at_any_density() {
         second.viewport = Rect::new(0.5, 0.0, 0.5, 1.0);
         second.layers = LayerMask::except([Layer::new(1)]);
         rig.engine.unique::<Cameras>().add(second.clone());
+        rig.engine.unique::<Spatial>().track(Layer::new(0));
         for scale in [1.0, 1.5, 2.0] {
             rig.engine.unique::<Screen>().resize((80.0 * scale) as u32, (40.0 * scale) as u32);
             rig.engine.unique::<Screen>().set_scale(scale);
@@ -359,6 +360,9 @@ fn split_screen_has_one_layout_at_any_density() {
             assert!(second.screen_rect(&screen).contains(click));
             assert_eq!(second.screen_to_world(&screen, click), place);
             assert_eq!(second.world_to_screen(&screen, place), click);
+            let (spatial, assets) = (rig.engine.unique::<Spatial>(), rig.engine.unique::<Assets>());
+            let under = second.screen_to_world(&screen, click);
+            assert_eq!(spatial.pick(under, 0.5, &rig.engine.sprites(), &assets), Some(marker));
         }
     });
 }
