@@ -15,6 +15,7 @@ pub(crate) static FAMILIES: Feature = Feature::new();
 pub(crate) static FIXED_STEP: Feature = Feature::new();
 pub(crate) static FOLDING: Feature = Feature::new();
 pub(crate) static MATERIALS: Feature = Feature::new();
+pub(crate) static MIPMAPS: Feature = Feature::new();
 pub(crate) static PADS: Feature = Feature::new();
 pub(crate) static PIXEL_CAMERAS: Feature = Feature::new();
 pub(crate) static SHAPES: Feature = Feature::new();
