@@ -62,6 +62,23 @@ fn doodle(mut canvas: UniqueViewMut<Canvas>) {
     canvas.on(Layer::new(3)).tiled(FrameId::WHITE, Rect::new(0.0, 0.0, 9.0, 9.0), Color::RED);
 }
 
+fn hit(time: UniqueView<Time>, mut sprites: SpritesMut) {
+    let mut flashes = sprites.flashes_mut();
+    flashes.slices_mut().for_each(|slice| slice[0] = (time.frame % 9) as f32 / 9.0);
+}
+
+/// Draws the panel's layer, with a sprite that has a material, into a target that has an effect.
+fn film(engine: &mut Engine) -> Result<(), Error> {
+    let material = engine.unique::<Assets>().add_material(Material::new(""))?;
+    let target = engine.unique::<Assets>().add_target(UVec2::splat(64), Filter::Linear)?;
+    engine.world.add_entity(Sprite::new(target.frame()).material(material).layer(Layer::new(3)));
+    let mut camera = Camera::default();
+    (camera.target, camera.effects) = (Some(target), vec![material]);
+    camera.layers = LayerMask::only([Layer::new(3)]);
+    engine.unique::<Cameras>().add(camera);
+    Ok(())
+}
+
 fn map(clip: ClipId) -> Result<Tilemap, Error> {
     let mut map = Tilemap::new(TileGrid::orthogonal(16, 16))?;
     let tile = map.add_tile(clip)?;
@@ -100,7 +117,7 @@ fn allocations(sprites: usize, path: DrawPath) -> u64 {
     engine.world.add_entity((spawner.next().0, Parent::new(panel)));
     engine.on_fixed(drift).unwrap();
     engine.world.add_entity(map(spawner.clips[0]).unwrap());
-    engine.on_update(wander).unwrap();
+    engine.on_update(wander).and(engine.on_update(hit)).and(film(&mut engine)).unwrap();
     engine.world.add_unique(spawner);
     engine.on_update(fly).and(engine.on_update(churn)).and(engine.on_update(doodle)).unwrap();
 
