@@ -116,6 +116,9 @@ fn wav(chunks: &[u8]) -> Result<Samples, Error> {
         }
         _ => format.truncate(16),
     }
+    // Open-ended data takes in the byte that pads it, and hound refuses part of a frame.
+    let frame = format.get(12).map_or(1, |&bytes| usize::from(bytes).max(1));
+    let data = &data[..data.len() - data.len() % frame];
     let length = |bytes: &[u8]| (bytes.len() as u32).to_le_bytes();
     let head =
         [b"RIFF\0\0\0\0WAVEfmt ", &length(&format)[..], &format, b"data", &length(data)].concat();

@@ -8,7 +8,7 @@ fn wavs() -> Vec<Vec<u8>> {
     let pcm = b"\x01\0\0\0\0\0\x10\0\x80\0\0\xaa\0\x38\x9b\x71";
     let extensible = [&format(0xfffe, 1, 8000, 32)[..], &[22, 0, 24, 0, 4, 0, 0, 0], pcm].concat();
     let wide = [0, 0, 0, 0x40, 0, 0, 0, 0x80];
-    let mut piped = wav(&plain, &data);
+    let mut piped = [wav(&plain, &data), vec![0]].concat();
     piped[40..44].fill(0xff);
     vec![
         wav(&format(1, 1, 8000, 8), &[192, 0]),
