@@ -98,7 +98,7 @@ fn run_offscreen(options: &Options, mut target: Offscreen) -> Result<(), Error> 
         if left < 2 { target.step(&mut engine, FIXED_STEP) } else { engine.step(FIXED_STEP) }?;
     }
     let renderer = target.renderer().to_owned();
-    report::last_frame(options, engine.stats(), &renderer, || target.screenshot(&mut engine))
+    report::last_frame(options, &mut engine, &renderer, |engine| target.screenshot(engine))
 }
 
 fn run_in_window(options: Options) -> Result<(), Error> {
@@ -108,7 +108,11 @@ fn run_in_window(options: Options) -> Result<(), Error> {
         Some(_) => window = window.fixed_step(FIXED_STEP),
         None => host::note(options.scene.controls()),
     }
+    let mut phase = None;
     let window = window.after_frame(move |engine, mut shown| {
+        if options.stats {
+            report::change_of_phase(engine, &mut phase);
+        }
         if Some(engine.unique::<Time>().frame) == options.frames {
             engine.unique::<Screen>().quit();
         }
@@ -116,7 +120,7 @@ fn run_in_window(options: Options) -> Result<(), Error> {
             return go_visiting(engine, &options);
         }
         let renderer = shown.renderer().to_owned();
-        report::last_frame(&options, engine.stats(), &renderer, || shown.screenshot())
+        report::last_frame(&options, engine, &renderer, |_| shown.screenshot())
     });
     window.run(engine)
 }

@@ -27,7 +27,7 @@ pub struct Options {
     /// What draws [default: a window if there is a display, or else the first of the others that works]
     #[arg(long, value_enum)]
     pub backend: Option<Backend>,
-    /// Print the last frame's statistics as one line of JSON
+    /// Print the last frame's statistics as one line of JSON, and note each phase of the game
     #[arg(long)]
     pub stats: bool,
 }

@@ -2,18 +2,20 @@
 
 use bowsprite::host;
 use bowsprite::prelude::*;
-use serde_json::{Map, json};
+use bowsprite_demo::game::{Hero, Night, Phase};
+use serde_json::{Map, Value, json};
 
 use crate::options::Options;
 
 pub fn last_frame(
     options: &Options,
-    stats: Stats,
+    engine: &mut Engine,
     renderer: &str,
-    screenshot: impl FnOnce() -> Result<Image, Error>,
+    screenshot: impl FnOnce(&mut Engine) -> Result<Image, Error>,
 ) -> Result<(), Error> {
+    let stats = engine.stats();
     if let Some(path) = &options.screenshot {
-        screenshot()?.save_png(path)?;
+        screenshot(engine)?.save_png(path)?;
         host::note(format_args!("Saved {}.", path.display()));
     }
     if options.stats {
@@ -29,8 +31,34 @@ pub fn last_frame(
             "breaks": breaks.collect::<Map<_, _>>(),
             "stages": stages.collect::<Map<_, _>>(),
             "renderer": renderer,
+            "game": phase(engine).map(|_| game(engine)),
         });
         host::print(line);
     }
     Ok(())
+}
+
+/// Notes the state of the game if its phase is no longer the `last`.
+pub fn change_of_phase(engine: &Engine, last: &mut Option<Phase>) {
+    let now = phase(engine);
+    if let Some(phase) = now.filter(|_| now != *last) {
+        host::note(format_args!("{phase:?}: {}", game(engine)));
+    }
+    *last = now;
+}
+
+/// The other scenes have none.
+fn phase(engine: &Engine) -> Option<Phase> {
+    engine.world.borrow::<UniqueView<State<Phase>>>().ok().map(|state| state.get())
+}
+
+fn game(engine: &Engine) -> Value {
+    let (night, hero) = (engine.unique::<Night>(), engine.unique::<Hero>());
+    json!({
+        "seconds": night.seconds,
+        "kills": night.kills,
+        "level": hero.level + 1,
+        "health": hero.health,
+        "position": hero.position.to_array(),
+    })
 }

@@ -21,7 +21,6 @@ const REACTION: f32 = 0.25;
 const STRIDE: f32 = 26.0;
 
 /// Tries a stride in each direction, and takes the one that ends far from enemies and near loot.
-#[expect(clippy::too_many_arguments)]
 pub fn steer(
     time: UniqueView<Time>,
     hero: UniqueView<Hero>,

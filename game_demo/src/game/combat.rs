@@ -54,7 +54,6 @@ struct Blow {
     is_critical: bool,
 }
 
-#[expect(clippy::too_many_arguments)]
 pub fn strike(
     hero: UniqueView<Hero>,
     spatial: UniqueView<Spatial>,
@@ -91,7 +90,6 @@ pub fn strike(
 }
 
 /// Shows each blow of this step, and takes away the enemies that it killed.
-#[expect(clippy::too_many_arguments)]
 pub fn bury(
     time: UniqueView<Time>,
     art: UniqueView<Art>,
@@ -126,7 +124,6 @@ pub fn bury(
 }
 
 /// Hurts the hero with the enemies and the hexes that have reached it.
-#[expect(clippy::too_many_arguments)]
 pub fn suffer(
     spatial: UniqueView<Spatial>,
     sounds: UniqueView<Sounds>,

@@ -19,7 +19,6 @@ pub const RADIUS: f32 = 8.0;
 pub struct Hex;
 
 /// None in the first minute, and then more and more.
-#[expect(clippy::too_many_arguments)]
 pub fn cast(
     time: UniqueView<Time>,
     art: UniqueView<Art>,

@@ -2,6 +2,7 @@
 //!
 //! The rules are fixed systems, and all their chance comes from one seed, so a night depends only
 //! on what the player does. Update systems run the menus and draw. [`build`] has the whole order.
+#![expect(clippy::too_many_arguments, reason = "a system has one for each thing that it uses")]
 
 mod art;
 mod autoplay;

@@ -14,7 +14,7 @@ use super::{Phase, Setup};
 /// Seconds from dusk.
 pub const DAWN: f32 = 300.0;
 /// The enemies that stand behind the title.
-const TITLE_HORDE: u32 = 9000;
+const TITLE_HORDE: u32 = 12_000;
 
 #[derive(Clone, Debug, Default, Unique)]
 pub struct Night {
@@ -86,7 +86,6 @@ pub fn pass(
     }
 }
 
-#[expect(clippy::too_many_arguments)]
 pub fn end(
     art: UniqueView<Art>,
     sounds: UniqueView<Sounds>,

@@ -25,7 +25,6 @@ pub struct Wisp;
 pub struct Star;
 
 /// Looses a fan of arrows at the nearest enemy.
-#[expect(clippy::too_many_arguments)]
 pub fn bow(
     time: UniqueView<Time>,
     art: UniqueView<Art>,
@@ -83,7 +82,6 @@ pub fn wisps(
 }
 
 /// Drops a star on an enemy near a random place.
-#[expect(clippy::too_many_arguments)]
 pub fn starfall(
     time: UniqueView<Time>,
     art: UniqueView<Art>,
@@ -105,7 +103,6 @@ pub fn starfall(
     Ok(())
 }
 
-#[expect(clippy::too_many_arguments)]
 pub fn land(
     time: UniqueView<Time>,
     art: UniqueView<Art>,

@@ -227,7 +227,6 @@ fn twenty_minutes_of_play_leave_memory_and_the_gpu_flat() {
         let (stats, atlases) = (game.0.stats(), game.0.unique::<Assets>().atlas_count());
         (heap as usize, stats.gpu_bytes, (stats.sprites, atlases))
     });
-    println!("{nights:#?}");
     let (third, last) = (nights[2], nights[9]);
     assert!(last.0 <= third.0 + third.0 / 20, "bytes of memory: {nights:?}");
     assert!(last.1 <= third.1 + third.1 / 20, "bytes on the GPU: {nights:?}");

@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, Command, Output, Stdio};
+use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
 use bowsprite::prelude::*;
@@ -136,64 +137,142 @@ impl Drop for Running {
     }
 }
 
-/// An X server of the test's own, and its name.
-fn display() -> std::io::Result<(Running, String)> {
-    Command::new("xdotool").arg("version").output()?;
-    let flags = "-displayfd 1 -nolisten tcp -screen 0 1400x900x24".split(' ');
-    let mut server = Running(
-        Command::new("Xvfb").args(flags).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?,
-    );
-    let mut number = String::new();
-    BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number)?;
-    Ok((server, format!(":{}", number.trim())))
+/// An X server of the test's own, and a folder for the demo to run in.
+struct Desktop {
+    display: String,
+    folder: tempfile::TempDir,
+    _server: Running,
+}
+
+/// The demo in a window, with the lines that it says.
+struct Session<'a> {
+    desktop: &'a Desktop,
+    window: String,
+    lines: Receiver<String>,
+    child: Running,
+}
+
+impl Desktop {
+    fn start() -> Option<Self> {
+        let cause = |error| not_run(format!("the window test needs Xvfb and xdotool: {error}"));
+        Self::try_start().map_err(cause).ok()
+    }
+
+    fn try_start() -> std::io::Result<Self> {
+        Command::new("xdotool").arg("version").output()?;
+        let flags = "-displayfd 1 -nolisten tcp -screen 0 1400x900x24".split(' ');
+        let mut server = Running(
+            Command::new("Xvfb")
+                .args(flags)
+                .stdout(Stdio::piped())
+                .stderr(Stdio::null())
+                .spawn()?,
+        );
+        let mut number = String::new();
+        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number)?;
+        let (display, folder) = (format!(":{}", number.trim()), tempfile::tempdir()?);
+        Ok(Self { display, folder, _server: server })
+    }
+
+    fn demo(&self, flags: &str) -> Command {
+        let mut command = demo(self.folder.path(), &format!("--stats {flags}"));
+        command.env("DISPLAY", &self.display);
+        command
+    }
+
+    /// Checks that a window shows what the software backend does, and gives both's statistics.
+    fn compare(&self, flags: &str) -> [Value; 2] {
+        let both = ["window", "software"].map(|backend| {
+            let flags = format!("{flags} --backend {backend} --screenshot {backend}.png");
+            stats(self.demo(&flags).output().unwrap())
+        });
+        let folder = self.folder.path();
+        assert_alike(&picture(folder, "software.png"), &picture(folder, "window.png"));
+        both
+    }
+
+    fn xdotool(&self, words: &str) -> String {
+        let mut command = Command::new("timeout");
+        command.args(["60", "xdotool"]).args(words.split(' ')).env("DISPLAY", &self.display);
+        let output = command.output().unwrap();
+        assert!(output.status.success(), "xdotool {words}");
+        String::from_utf8(output.stdout).unwrap().trim().into()
+    }
+
+    fn open(&self, flags: &str) -> Session<'_> {
+        let child = self.demo(flags).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        let mut child = Running(child.unwrap());
+        let (sender, lines) = std::sync::mpsc::channel();
+        let said = BufReader::new(child.0.stderr.take().unwrap());
+        std::thread::spawn(move || {
+            said.lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+        });
+        let window = self.xdotool("search --sync --onlyvisible --name Bowsprite");
+        self.xdotool(&format!("windowfocus --sync {window}"));
+        Session { desktop: self, window, lines, child }
+    }
+}
+
+impl Session<'_> {
+    fn hear(&self, words: &str) -> String {
+        let next = || self.lines.recv_timeout(Duration::from_secs(60)).expect(words);
+        std::iter::repeat_with(next).find(|line| line.contains(words)).unwrap()
+    }
+
+    fn press(&self, keys: &str, answer: &str) -> String {
+        self.desktop.xdotool(&format!("key {keys}"));
+        self.hear(answer)
+    }
+
+    fn resize(&self, size: &str) {
+        self.desktop.xdotool(&format!("windowsize --sync {} {size}", self.window));
+    }
+
+    /// Gives the last frame's statistics.
+    fn quit(mut self) -> Value {
+        self.press("Escape", "Saved");
+        assert!(self.child.0.wait().unwrap().success());
+        serde_json::from_reader(self.child.0.stdout.take().unwrap()).unwrap()
+    }
 }
 
 #[test]
 fn a_real_window_draws_takes_keys_and_resizes() {
-    let (_server, display) = match display() {
-        Ok(started) => started,
-        Err(error) => return not_run(format!("the window test needs Xvfb and xdotool: {error}")),
-    };
-    let folder = tempfile::tempdir().unwrap();
-    let run = |flags: &str| {
-        let mut command = demo(folder.path(), &format!("--scene swarm --stats {flags}"));
-        command.env("DISPLAY", &display);
-        command
-    };
-    stats(run("--frames 5 --screenshot window.png").output().unwrap());
-    stats(run("--frames 5 --screenshot software.png --backend software").output().unwrap());
-    assert_alike(&picture(folder.path(), "software.png"), &picture(folder.path(), "window.png"));
+    let Some(desktop) = Desktop::start() else { return };
+    desktop.compare("--scene swarm --frames 5");
 
-    let child = run("--screenshot last.png").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-    let mut child = Running(child.unwrap());
-    let (sender, lines) = std::sync::mpsc::channel();
-    let said = BufReader::new(child.0.stderr.take().unwrap());
-    std::thread::spawn(move || {
-        said.lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
-    });
-    let xdotool = |words: &str| {
-        let mut command = Command::new("timeout");
-        let output = command
-            .args(["60", "xdotool"])
-            .args(words.split(' '))
-            .env("DISPLAY", &display)
-            .output();
-        assert!(output.as_ref().unwrap().status.success(), "xdotool {words}");
-        String::from_utf8(output.unwrap().stdout).unwrap()
-    };
-    let press = |key: &str, answer: &str| {
-        xdotool(&format!("key {key}"));
-        while !lines.recv_timeout(Duration::from_secs(60)).expect("an answer").contains(answer) {}
-    };
-    let window = xdotool("search --sync --onlyvisible --name Bowsprite");
-    xdotool(&format!("windowfocus --sync {}", window.trim()));
-    press("equal", "4000 sprites");
-    press("equal", "8000 sprites");
-    xdotool(&format!("windowsize --sync {} 640 400", window.trim()));
-    press("minus", "4000 sprites");
-    press("Escape", "Saved");
-    assert!(child.0.wait().unwrap().success());
-    let stats: Value = serde_json::from_reader(child.0.stdout.take().unwrap()).unwrap();
+    let session = desktop.open("--scene swarm --screenshot last.png");
+    session.press("equal", "4000 sprites");
+    session.press("equal", "8000 sprites");
+    session.resize("640 400");
+    session.press("minus", "4000 sprites");
+    let stats = session.quit();
     assert_eq!((&stats["sprites"], &stats["draws"]), (&4000.into(), &3.into()));
-    assert_eq!(picture(folder.path(), "last.png").size(), UVec2::new(640, 400));
+    assert_eq!(picture(desktop.folder.path(), "last.png").size(), UVec2::new(640, 400));
+}
+
+#[test]
+fn the_game_plays_the_same_in_a_real_window_and_takes_keys() {
+    let Some(desktop) = Desktop::start() else { return };
+    let [window, software] = desktop.compare("--autoplay --sprites 20000 --frames 50");
+    assert!(window["game"]["kills"].as_u64() > Some(0), "{window}");
+    assert_eq!((&window["game"], &window["sprites"]), (&software["game"], &software["sprites"]));
+
+    let session = desktop.open("--screenshot last.png");
+    session.hear("Title:");
+    session.resize("480 300");
+    session.press("Down Return", "Swarm:");
+    session.press("Escape", "Title:");
+    let place =
+        |line: String| line[line.find("position").unwrap()..].split(']').next().map(String::from);
+    let start = place(session.press("Return", "Playing:"));
+    desktop.xdotool("keydown d");
+    let has_walked = (0..100).any(|_| {
+        session.press("Escape", "Paused:");
+        place(session.press("Return", "Playing:")) != start
+    });
+    assert!(has_walked);
+    session.press("Escape", "Paused:");
+    session.press("Up Return", "Title:");
+    assert!(session.quit()["draws"].as_u64() <= Some(12));
 }

@@ -24,7 +24,12 @@ pub fn sheet() -> Sheet {
     sheet.clip(("hex", 4), (22, 22), (11, 11), hex);
     sheet.frame("star", (13, 52), (6, 45), |canvas| {
         for (y, x) in (0..44).flat_map(|y| (-y / 12..=y / 12).map(move |x| (y, x))) {
-            canvas.put((6 + x, y), GOLD, LIGHT - (x.abs() as usize).min(2), 5 * y as u8 + 10);
+            canvas.put(
+                (6 + x, y),
+                GOLD,
+                LIGHT - (x.unsigned_abs() as usize).min(2),
+                5 * y as u8 + 10,
+            );
         }
         canvas.outlined(SHADE, 120, |canvas| canvas.stamp((2, 41), &[GOLD], STAR));
     });

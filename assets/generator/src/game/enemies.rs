@@ -2,7 +2,7 @@
 
 use super::colors::*;
 use super::sheet::Sheet;
-use crate::canvas::{Canvas, wave};
+use crate::canvas::{Canvas, Point, wave};
 use crate::palette::*;
 
 const CELL: (i32, i32) = (18, 22);
@@ -127,7 +127,7 @@ fn ogre(canvas: &mut Canvas, step: i32) {
         .....23333332.....
         ......222222......";
     let (bob, swing) = (wave(2 * step, 10), wave(step, 30));
-    let limb = |canvas: &mut Canvas, parts: &[((i32, i32), (i32, i32))]| {
+    let limb = |canvas: &mut Canvas, parts: &[(Point, Point)]| {
         canvas.solid(|canvas| parts.iter().for_each(|&(at, radii)| canvas.ball(at, radii, HIDE)));
     };
     canvas.shadow((28, 53), (19, 5));

@@ -44,7 +44,7 @@ pub fn sheet() -> Sheet {
     sheet.clip(("run", 6), (16, 12), (8, 8), |canvas, step| {
         legs(canvas, [3, 0].map(|lead| STRIDE[(step as usize + lead) % 6]));
     });
-    sheet.clip(("hang", 2), (16, 10), (10, 8), |canvas, step| cloak(canvas, step));
+    sheet.clip(("hang", 2), (16, 10), (10, 8), cloak);
     sheet.clip(("billow", 4), (16, 10), (10, 8), |canvas, step| cloak(canvas, 2 + step));
     sheet.clip(("head", 8), (14, 12), (8, 10), |canvas, step| {
         canvas.figure((1, 1), &[CLOAK, SKIN], HEAD);

@@ -20,15 +20,44 @@ fn desktop_demo() -> Command {
     Command::new(demo.expect("the demo builds")["executable"].as_str().unwrap())
 }
 
-fn assert_as_on_the_desktop(site: &Site, browser: &Browser, flags: &str) {
+/// Gives the desktop's statistics.
+fn assert_as_on_the_desktop(site: &Site, browser: &Browser, flags: &str) -> Value {
     let file = site.folder.with_extension("png");
-    let flags = flags.split(' ').chain(["--backend", "software", "--screenshot"]);
-    assert!(desktop_demo().args(flags).arg(&file).status().unwrap().success());
+    let flags = flags.split(' ').chain(["--backend", "software", "--stats", "--screenshot"]);
+    let output = desktop_demo().args(flags).arg(&file).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     // The nearest filter may pick the other texel where a sample lies on an edge.
     let apart = distances(&Image::load(file).unwrap(), &browser.screenshot());
     let differing = apart.iter().filter(|&&distance| distance > 5).count();
     println!("{differing} of {} pixels differ by over 5", apart.len());
     assert!(differing * 100 < apart.len(), "{differing} pixels differ");
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+/// Goes to another scene and back, then plays with a finger.
+fn play_the_game(site: &Site, browser: &mut Browser) {
+    // On a page of 400x300.
+    let (play, swarm, back, pause) = ([200, 180], [200, 205], [40, 25], [384, 22]);
+    let tap = |browser: &mut Browser, point, answer| {
+        browser.touch("touchStart", &[point]);
+        browser.touch("touchEnd", &[]);
+        browser.hear(answer)
+    };
+    let x_in = |line: String| {
+        let game: Value = serde_json::from_str(line.split_once(": ").unwrap().1).unwrap();
+        game["position"][0].as_f64().unwrap()
+    };
+    browser.open(&format!("{}?stats", site.url), "running");
+    browser.hear("Title:");
+    tap(browser, swarm, "Swarm:");
+    tap(browser, back, "Title:");
+    let start = x_in(tap(browser, play, "Playing:"));
+    browser.touch("touchStart", &[[100, 200]]);
+    browser.touch("touchMove", &[[160, 200]]);
+    browser.touch("touchEnd", &[]);
+    assert!(x_in(tap(browser, pause, "Paused:")) > start);
+    browser.press("Enter");
+    browser.hear("Playing:");
 }
 
 #[test]
@@ -50,7 +79,16 @@ fn the_demo_is_small_and_draws_what_the_desktop_does() {
     browser.hear("20000 folded");
     assert_as_on_the_desktop(&site, &browser, "--scene world --sprites 20000 --frames 5");
 
+    browser.open(&format!("{}?autoplay&sprites=20000&frames=50&stats", site.url), "ended");
+    let stats: Value = serde_json::from_str(&browser.hear("uploaded_bytes")).unwrap();
+    let desktop =
+        assert_as_on_the_desktop(&site, &browser, "--autoplay --sprites 20000 --frames 50");
+    assert!(stats["game"]["kills"].as_u64() > Some(0), "{stats}");
+    assert_eq!((&stats["game"], &stats["sprites"]), (&desktop["game"], &desktop["sprites"]));
+
     browser.resize(UVec2::new(400, 300), 1.0);
+    play_the_game(&site, &mut browser);
+
     browser.open(&format!("{}?scene=swarm&sprites=10", site.url), "running");
     browser.press("Equal");
     browser.hear("20 sprites");

@@ -13,7 +13,6 @@ use crate::game::upgrades::Upgrade;
 
 const SUNRISE: Color = Color::hex(0xff9460);
 
-#[expect(clippy::too_many_arguments)]
 pub fn draw(
     screen: UniqueView<Screen>,
     art: UniqueView<Art>,

@@ -11,7 +11,6 @@ use crate::game::hero::Hero;
 use crate::game::night::Night;
 use crate::game::upgrades::Upgrade;
 
-#[expect(clippy::too_many_arguments)]
 pub fn draw(
     screen: UniqueView<Screen>,
     art: UniqueView<Art>,
@@ -65,8 +64,12 @@ fn draw_title(ui: &mut Ui) {
     ui.veil(INK.with_alpha(0.3));
     ui.icon(ui.art.logo, middle - vec2(0.0, 55.0 + 22.0 * scale), scale);
     ui.text("Hold out until dawn", middle - vec2(0.0, 44.0), Align::Center, Color::WHITE);
-    let keys = "Arrows, a stick or a drag walk\nSpace, A or a second finger dashes";
-    ui.text(keys, vec2(middle.x, size.y - 3.0), Align::Bottom, MOONLIGHT);
+    if size.y >= 300.0 {
+        let keys = "Walk: arrows, stick or drag\nDash: Space, (A) or a second finger";
+        let area = Rect::centered(vec2(middle.x, size.y - 18.0), vec2(200.0, 30.0));
+        ui.panel(ui.art.panel, area, Color::WHITE);
+        ui.text(keys, area.center(), Align::Center, MOONLIGHT);
+    }
 }
 
 fn draw_result(ui: &mut Ui, hero: &Hero, night: &Night) {
