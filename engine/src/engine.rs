@@ -205,6 +205,22 @@ impl Engine {
         self.unique::<Audio>().add(bytes)
     }
 
+    /// [`Assets::load_font`].
+    ///
+    /// # Errors
+    /// As there.
+    pub fn load_font(&mut self, path: impl AsRef<Path>) -> Result<crate::FontId, Error> {
+        self.unique::<Assets>().load_font(path)
+    }
+
+    /// [`Assets::add_font`].
+    ///
+    /// # Errors
+    /// As there.
+    pub fn add_font(&mut self, bytes: &[u8]) -> Result<crate::FontId, Error> {
+        self.unique::<Assets>().add_font(bytes)
+    }
+
     /// [`Tilemap::load`]. Give the map to an entity to show it.
     ///
     /// # Errors

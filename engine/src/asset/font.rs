@@ -72,8 +72,6 @@ pub(crate) struct Raster {
     pub offset: IVec2,
     pub size: UVec2,
     pub pixels: Vec<Color>,
-    /// Room for a rasteriser to work in.
-    pub scratch: Vec<u8>,
 }
 
 impl Raster {

@@ -10,7 +10,9 @@
 mod atlas;
 mod bitmap;
 mod default_font;
+mod format;
 mod layout;
+mod load;
 mod outline;
 mod setter;
 mod strike;

@@ -82,7 +82,7 @@ impl TextStyle {
         }
     }
 
-    /// Another font than the default.
+    /// A font that was [loaded](crate::Assets::load_font).
     pub const fn font(self, font: FontId) -> Self {
         Self { font, ..self }
     }
