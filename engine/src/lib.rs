@@ -14,6 +14,7 @@ pub mod host;
 mod input;
 mod linked;
 mod math;
+mod overlay;
 mod pack;
 mod parallel;
 mod pipeline;

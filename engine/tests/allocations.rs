@@ -62,6 +62,14 @@ fn doodle(mut canvas: UniqueViewMut<Canvas>) {
     canvas.on(Layer::new(3)).tiled(FrameId::WHITE, Rect::new(0.0, 0.0, 9.0, 9.0), Color::RED);
 }
 
+fn damage(time: UniqueView<Time>, mut canvas: UniqueViewMut<Canvas>) {
+    let mut pen = canvas.on(Layer::new(4));
+    for i in 0..5000 {
+        let style = TextStyle::new(12.0 + ((i + time.frame) % 3) as f32).outline(1.0, Color::BLACK);
+        pen.text(100 + (i * 7 + time.frame) % 900, vec2(i as f32, 0.0), style);
+    }
+}
+
 fn map(clip: ClipId) -> Result<Tilemap, Error> {
     let mut map = Tilemap::new(TileGrid::orthogonal(16, 16))?;
     let tile = map.add_tile(clip)?;
@@ -100,6 +108,8 @@ fn allocations(sprites: usize, path: DrawPath) -> u64 {
     engine.world.add_entity((spawner.next().0, Parent::new(panel)));
     engine.on_fixed(drift).unwrap();
     engine.world.add_entity(map(spawner.clips[0]).unwrap());
+    engine.on_update(damage).and(engine.add_overlay(Key::F3)).unwrap();
+    engine.unique::<Input>().apply(bowsprite::InputEvent::KeyDown(Key::F3));
     engine.on_update(wander).unwrap();
     engine.world.add_unique(spawner);
     engine.on_update(fly).and(engine.on_update(churn)).and(engine.on_update(doodle)).unwrap();

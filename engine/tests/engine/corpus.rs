@@ -1,7 +1,7 @@
 //! Real sheets through the sprite path, from the folder in `BOWSPRITE_CORPUS`.
 
 #[path = "../../src/asset/corpus/truth.rs"]
-mod truth;
+pub mod truth;
 
 use bowsprite::prelude::*;
 

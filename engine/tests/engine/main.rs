@@ -3,6 +3,7 @@
 mod anim;
 mod art;
 mod bad_input;
+mod bitmap_fonts;
 mod cameras;
 mod canvas;
 #[cfg(feature = "all-formats")]
@@ -12,6 +13,8 @@ mod families;
 mod faults;
 mod flashes;
 mod folding;
+#[cfg(feature = "truetype")]
+mod fonts;
 mod laws;
 mod map_costs;
 mod maps;

@@ -73,21 +73,22 @@ fn lookup<'a>(gpos: &Gpos<'a>, index: u16) -> Option<PositionSubtables<'a>> {
 }
 
 fn in_pairs(pairs: &PairPos, first: GlyphId16, second: GlyphId16) -> Option<i16> {
-    let value = match pairs {
+    match pairs {
         PairPos::Format1(listed) => {
-            let set = listed.pair_sets().get(listed.coverage().ok()?.get(first)? as usize).ok()?;
-            *set.find_pair_value_record(second)?.value_record1()
+            let set = listed.pair_sets().get(listed.coverage().ok()?.get(first)?.into()).ok()?;
+            let records = set.pair_value_records();
+            let mut records = records.iter().flatten().take_while(|r| r.second_glyph() <= second);
+            let record = records.find(|record| record.second_glyph() == second)?;
+            Some(record.value_record1().x_advance().unwrap_or(0))
         }
         PairPos::Format2(classes) => {
             classes.coverage().ok()?.get(first)?;
-            let row = classes.class_def1().ok()?.get(first).try_into().ok()?;
-            let column = classes.class_def2().ok()?.get(second).try_into().ok()?;
-            classes.value_record_refs(row, column)?[0]
+            let row = classes.class_def1().ok()?.get(first).into();
+            let column = classes.class_def2().ok()?.get(second).into();
+            let row = classes.class1_records().get(row).ok()?;
+            Some(row.class2_records().get(column).ok()?.value_record1().x_advance().unwrap_or(0))
         }
-        // For fonts of more glyphs than an index here holds.
-        _ => return None,
-    };
-    Some(value.x_advance().unwrap_or(0))
+    }
 }
 
 fn in_kern_table(font: &FontRef, first: GlyphId, second: GlyphId) -> Option<i32> {
