@@ -33,6 +33,7 @@ pub const SCENES: &[Scene] = &[
     Scene { name: "features", build: features, check: Check::Within(8) },
     Scene { name: "shapes", build: shapes, check: Check::Within(8) },
     Scene { name: "map", build: map, check: Check::Within(8) },
+    Scene { name: "text", build: text, check: Check::Within(8) },
     Scene { name: "quads-in-columns", build: quads_in_columns, check: Check::Once },
     Scene { name: "quads-in-records", build: quads_in_records, check: Check::Once },
     Scene { name: "quads-in-vertices", build: quads_in_vertices, check: Check::Once },
@@ -63,6 +64,19 @@ fn features(engine: &mut Engine, assets: &Path) -> Result<(), Error> {
     engine.on_update(|mut canvas: UniqueViewMut<Canvas>| {
         let band = Rect::centered(vec2(0.0, -100.0), vec2(480.0, 120.0));
         canvas.on(Layer::new(0)).rect(band, Color::hex(0xb08850));
+    })
+}
+
+/// Glyphs as quads and as instances, at whole and broken multiples of the font's size.
+fn text(engine: &mut Engine, _: &Path) -> Result<(), Error> {
+    engine.on_update(|mut canvas: UniqueViewMut<Canvas>| {
+        let style = TextStyle::new(8.0).outline(1.0, Color::RED);
+        for i in 0..400 {
+            let spot = vec2((i % 20) as f32, (i / 20) as f32) * vec2(25.0, 12.0) - vec2(250.0, 0.0);
+            canvas.on(Layer::new(0)).text(i, spot, style);
+        }
+        let style = style.size(37.0).wrap(480.0);
+        canvas.on(Layer::new(0).on_screen()).text("Voilà a box for 字", Vec2::splat(9.0), style);
     })
 }
 

@@ -181,39 +181,3 @@ fn no_damage_to_a_font_makes_loading_or_drawing_panic() {
         assert!((rounds / 4..rounds).contains(&(loaded.count() as u64)));
     }
 }
-#[test]
-fn tmp_specimen() {
-    let mut rig = Rig::software((1100, 700));
-    rig.engine.unique::<Screen>().background = Color::hex(0x405060);
-    let mut y = -340.0;
-    for path in [
-        DEJAVU,
-        NIMBUS,
-        "/work/shared/corpus/bmfont/text-kerning/Orbitron.fnt",
-        "/work/shared/corpus/bmfont/xml-five-pages-msdf/Roboto-Regular.fnt",
-        "/work/shared/corpus/bmfont/text-xml-binary/test-font-binary.fnt",
-    ] {
-        let font = rig.engine.load_font(path).unwrap();
-        for (size, o) in [(11.0, 0.0), (15.0, 0.0), (20.0, 1.5), (56.0, 3.0)] {
-            let style = TextStyle::new(size).font(font).outline(o, Color::BLACK);
-            let text = "FJ AVATAR To quick \"fox\" 0123 ÀÉж 字";
-            write(&rig, text, vec2(-280.0, y), style);
-            y += measure(&rig, text, style).y;
-        }
-    }
-    rig.engine.unique::<Canvas>().keep(Layer::new(0), true);
-    rig.engine.add_overlay(Key::F3).unwrap();
-    rig.engine.unique::<Input>().apply(bowsprite::InputEvent::KeyDown(Key::F3));
-    for i in 0..130 {
-        rig.engine
-            .step(if i % 40 == 7 {
-                0.03
-            } else if i == 90 {
-                0.06
-            } else {
-                STEP
-            })
-            .unwrap();
-    }
-    rig.picture().save_png("/tmp/text-specimen.png").unwrap();
-}
