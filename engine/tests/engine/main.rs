@@ -18,6 +18,7 @@ mod fonts;
 mod laws;
 mod map_costs;
 mod maps;
+mod materials;
 mod packs;
 mod pads;
 mod poses;
@@ -28,6 +29,7 @@ mod sound;
 mod spatial;
 mod stages;
 mod systems;
+mod targets;
 mod text;
 mod time;
 

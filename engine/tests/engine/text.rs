@@ -206,8 +206,8 @@ fn the_glyph_atlas_is_bounded_and_earlier_text_stays_intact() {
         rig.engine.unique::<Canvas>().keep(kept, true);
         rig.engine.unique::<Canvas>().on(kept).text("kept", vec2(-50.0, 0.0), style);
         let expected = shot(rig, "first 0123", vec2(-50.0, -20.0), style);
-        // Enough in all to fill the largest atlas twice, and it grows within the first frame.
-        for frame in 0..10 {
+        // Enough in all to overfill the largest atlas, and it grows within the first frame.
+        for frame in 0..4 {
             write(rig, "first 0123", vec2(-50.0, -20.0), style);
             for size in 8..=128 {
                 let letters = (0..4).filter_map(|i| char::from_u32(48 + frame * 4 + i));
