@@ -68,6 +68,7 @@ fn build_scene(scene: Scene, sprites: Option<u32>, options: &Options) -> Result<
         Scene::Swarm => swarm::build(&mut engine, sprites, seed)?,
         Scene::World => world::build(&mut engine, sprites, seed)?,
     }
+    engine.add_overlay(Key::F3)?;
     Ok(engine)
 }
 

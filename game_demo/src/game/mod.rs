@@ -30,7 +30,7 @@ pub use self::night::Night;
 
 pub const CONTROLS: &str = "\
 Game:  Arrows, WASD, a stick or a drag walk; the bow aims itself. Space, the south button or a second
-       finger dashes. Escape or Start pauses, and F3 shows the statistics.";
+       finger dashes. Escape or Start pauses.";
 
 // The map's ground is in layer 0.
 /// Pools of light, and the loot that lies in them.
