@@ -14,6 +14,7 @@ pub mod host;
 mod input;
 mod linked;
 mod math;
+mod overlay;
 mod pack;
 mod parallel;
 mod pipeline;
@@ -28,6 +29,7 @@ pub use asset::{
     Assets, Atlas, AtlasId, AtlasPage, Blend, Borders, Clip, ClipId, Download, Filter, FrameId,
     Grid, Image, Mesh, MeshId, NamedClip, Packer, Region, Slice, SliceKey, Turn, Vertex,
 };
+pub use asset::{Material, MaterialId, Target, Uniform};
 pub use audio::{Audio, Sound, Voice};
 pub use engine::Engine;
 pub use error::{Error, ErrorKind};
@@ -69,12 +71,13 @@ pub mod prelude {
     pub use crate::{Align, FontId, TextStyle};
     pub use crate::{
         Assets, Atlas, AtlasId, Blend, Camera, Cameras, Canvas, Clip, ClipEventKind, ClipEvents,
-        ClipId, Color, Commands, Engine, Error, Filter, FrameId, Grid, Image, Input, Join, Key,
-        Layer, LayerMask, MouseButton, Offscreen, Rect, Screen, Shape, Spatial, Sprite, Sprites,
-        SpritesMut, Stats, Tile, TileGrid, Tilemap, Time, Window,
+        ClipId, Color, Commands, Engine, Error, Filter, FrameId, Grid, Image, Input, InputEvent,
+        Join, Key, Layer, LayerMask, MouseButton, Offscreen, Rect, Screen, Shape, Spatial, Sprite,
+        Sprites, SpritesMut, Stats, Tile, TileGrid, Tilemap, Time, Window,
     };
     pub use crate::{Audio, PadButton, PadId, Sound, Voice};
     pub use crate::{Follow, Parent, State};
+    pub use crate::{Material, MaterialId, Target};
 }
 
 /// Runs the examples of the manual.
@@ -82,6 +85,8 @@ pub mod prelude {
 #[doc = include_str!("../../docs/game-loop.md")]
 #[doc = include_str!("../../docs/sound-and-input.md")]
 #[doc = include_str!("../../docs/testing.md")]
+#[doc = include_str!("../../docs/rendering.md")]
+#[doc = include_str!("../../docs/text.md")]
 #[doc = include_str!("../../docs/tilemaps.md")]
 #[doc = include_str!("../../docs/worlds.md")]
 struct Manual;

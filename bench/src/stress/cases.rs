@@ -166,7 +166,10 @@ fn assets(gl: &mut Offscreen) -> Result<String> {
         }
         engine.unique::<Cameras>().remove(camera)?;
         let mut assets = engine.unique::<Assets>();
-        assets.remove(atlas).and(assets.remove(target.frame().atlas())).and(assets.remove_font(font))?;
+        assets
+            .remove(atlas)
+            .and(assets.remove(target.frame().atlas()))
+            .and(assets.remove_font(font))?;
         Ok(stats)
     })
 }

@@ -4,13 +4,15 @@
 //! glyphs of all of them share one bounded page, where each is an ordinary frame: so text joins
 //! any draw, and a backend knows nothing of it.
 //!
-//! The readers are reached only from `load.rs`, so the linker drops them from a game that uses
+//! The readers in `format/` are reached only from `load.rs`, so the linker drops them from a game that uses
 //! only the default font.
 
 mod atlas;
 mod bitmap;
 mod default_font;
+mod format;
 mod layout;
+mod load;
 mod outline;
 mod setter;
 mod strike;

@@ -218,7 +218,8 @@ fn in_time_and_input() {
 fn clips_and_fixed_steps_go_on_after_an_absurd_step() {
     for seconds in [1e12, 1e30, f64::MAX] {
         let mut rig = Rig::software((4, 4));
-        let frames = rig.sheet(&[flat(4, 4, Color::RED), flat(4, 4, Color::GREEN)], Filter::Nearest);
+        let frames =
+            rig.sheet(&[flat(4, 4, Color::RED), flat(4, 4, Color::GREEN)], Filter::Nearest);
         let clip = rig.engine.add_clip(Clip::new(frames.clone(), 10.0)).unwrap();
         rig.engine.on_fixed(|| ()).unwrap();
         _ = rig.try_step(seconds);

@@ -3,6 +3,7 @@
 mod anim;
 mod art;
 mod bad_input;
+mod bitmap_fonts;
 mod cameras;
 mod canvas;
 #[cfg(feature = "all-formats")]
@@ -13,9 +14,12 @@ mod families;
 mod faults;
 mod flashes;
 mod folding;
+#[cfg(feature = "truetype")]
+mod fonts;
 mod laws;
 mod map_costs;
 mod maps;
+mod materials;
 mod packs;
 mod pads;
 mod poses;
@@ -26,6 +30,7 @@ mod sound;
 mod spatial;
 mod stages;
 mod systems;
+mod targets;
 mod text;
 mod time;
 mod tutorial;
