@@ -6,7 +6,7 @@ use bowsprite::prelude::*;
 const BURN: &str = "
 vec4 material(vec4 color) {
     float noise = fract(sin(dot(floor(UV * SIZE / 4.0), vec2(12.9898, 78.233))) * 43758.5);
-    float left = noise - CUSTOM.x;
+    float left = noise + 0.1 - CUSTOM.x * 1.1;
     return left < 0.0 ? vec4(0.0) : left < 0.1 ? ember * color.a : color;
 }";
 
