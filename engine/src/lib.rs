@@ -14,6 +14,7 @@ pub mod host;
 mod input;
 mod linked;
 mod math;
+mod overlay;
 mod pack;
 mod parallel;
 mod pipeline;
@@ -84,6 +85,7 @@ pub mod prelude {
 #[doc = include_str!("../../docs/game-loop.md")]
 #[doc = include_str!("../../docs/sound-and-input.md")]
 #[doc = include_str!("../../docs/rendering.md")]
+#[doc = include_str!("../../docs/text.md")]
 #[doc = include_str!("../../docs/tilemaps.md")]
 #[doc = include_str!("../../docs/worlds.md")]
 struct Manual;

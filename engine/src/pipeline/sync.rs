@@ -27,19 +27,15 @@ pub(super) fn sync(
     mut pipeline: UniqueViewMut<Pipeline>,
 ) {
     let pipeline = &mut *pipeline;
+    let viewers = Viewers { cameras: &cameras, screen: &screen };
     if crate::linked::TEXT.is_linked() {
-        pipeline.set_texts(
-            &mut canvas,
-            &mut assets,
-            Viewers { cameras: &cameras, screen: &screen },
-        );
+        pipeline.set_texts(&mut canvas, &mut assets, viewers);
     }
     let frame = &mut pipeline.frame;
     frame.begin();
     (frame.size, frame.background) = (screen.pixel_size(), Some(screen.background));
     frame.page_changes.extend(assets.pages.drain_changes());
     frame.table_changes = assets.table.take_changes();
-    let viewers = Viewers { cameras: &cameras, screen: &screen };
 
     pipeline.sync_packs(&sprites.packs, &assets, viewers);
     pipeline.sync_canvas(&mut canvas, &assets, viewers);
