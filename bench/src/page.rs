@@ -32,7 +32,7 @@ fn main() -> ExitCode {
 fn measure(Args { scene, sprites, frames }: Args) -> Result<(), Error> {
     let setup = Setup { scene, sprites: sprites as usize, pan: false, numbered: false };
     let (warm_up, mut times) = (scene.warm_up().max(WARM_UP), Vec::new());
-    let window = Window::new("Bench").fixed_step(STEP).after_frame(move |engine, shown| {
+    let window = Window::new("Bench").frame_time(STEP).after_frame(move |engine, shown| {
         let stats = engine.stats();
         times.push(stats.stages.iter().map(|(_, time)| time.as_secs_f64() * 1e3).sum::<f64>());
         if times.len() == warm_up + frames as usize {

@@ -56,6 +56,22 @@ impl Error {
         self
     }
 
+    /// A failure of the game's own, from a message or another error, for a function that returns
+    /// this type. Its kind is [`ErrorKind::System`].
+    ///
+    /// ```
+    /// # use bowsprite::Error;
+    /// let lives = "three".parse::<u32>().map_err(Error::other);
+    /// assert_eq!(lives.unwrap_err().to_string(), "invalid digit found in string");
+    /// ```
+    #[cold]
+    pub fn other(cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
+        match cause.into().downcast::<Self>() {
+            Ok(ours) => *ours,
+            Err(theirs) => Self::new(ErrorKind::System, theirs.to_string()).caused_by(theirs),
+        }
+    }
+
     /// The family that the error belongs to.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
@@ -103,5 +119,11 @@ impl std::error::Error for Error {
 impl From<shipyard::error::GetStorage> for Error {
     fn from(error: shipyard::error::GetStorage) -> Self {
         error!(System, "{error}")
+    }
+}
+
+impl From<shipyard::error::MissingComponent> for Error {
+    fn from(error: shipyard::error::MissingComponent) -> Self {
+        error!(NotFound, "{error}")
     }
 }

@@ -1,5 +1,5 @@
 #![doc = include_str!("../../README.md")]
-#![deny(missing_docs)]
+#![deny(missing_docs, rustdoc::broken_intra_doc_links)]
 
 mod asset;
 mod audio;
@@ -24,31 +24,29 @@ mod schedule;
 mod text;
 mod tilemap;
 
-pub use asset::FontId;
 pub use asset::{
-    Assets, Atlas, AtlasId, AtlasPage, Blend, Borders, Clip, ClipId, Download, Filter, FrameId,
-    Grid, Image, Mesh, MeshId, NamedClip, Packer, Region, Slice, SliceKey, Turn, Vertex,
+    Assets, Atlas, AtlasId, AtlasPage, Blend, Borders, Clip, ClipId, Download, Filter, FontId,
+    FrameId, Grid, Image, Material, MaterialId, Mesh, MeshId, NamedClip, Packer, Region, Slice,
+    SliceKey, Target, Turn, Uniform, Vertex,
 };
-pub use asset::{Material, MaterialId, Target, Uniform};
 pub use audio::{Audio, Sound, Voice};
 pub use engine::Engine;
 pub use error::{Error, ErrorKind};
 pub use frame::{Breaks, StageTimes, Stats};
 pub use glam::{IVec2, UVec2, Vec2};
 pub use input::{
-    Input, InputEvent, Key, MouseButton, Pinch, Screen, Time, Touch, TouchId, TouchPhase,
+    Input, InputEvent, Key, MouseButton, Pad, PadAxis, PadButton, PadId, Pinch, Screen, Time,
+    Touch, TouchId, TouchPhase,
 };
-pub use input::{Pad, PadAxis, PadButton, PadId};
 pub use math::{Color, PixelRect, Rect};
 pub use pack::{Column, ColumnMut, Join};
 pub use pipeline::{DrawPath, FoldReport, Found, LayerIndex, Settings, Spatial, stages};
 pub use platform::{Offscreen, Shown, Window};
 pub use scene::{
     Camera, CameraId, Cameras, Canvas, ClipEvent, ClipEventKind, ClipEvents, Columns, CommandQueue,
-    Commands, Instances, Layer, LayerMask, Pen, Shape, Sprite, SpriteMut, SpriteRef, SpriteStorage,
-    Sprites, SpritesMut,
+    Commands, Follow, Instances, Layer, LayerMask, Parent, Pen, Shape, Sprite, SpriteMut,
+    SpriteRef, SpriteStorage, Sprites, SpritesMut,
 };
-pub use scene::{Follow, Parent};
 pub use schedule::{During, State, System};
 pub use text::{Align, TextStyle};
 pub use tilemap::{
@@ -62,22 +60,20 @@ pub use {glam, shipyard};
 /// shipyard's derives expand to `::shipyard`, so a game that has components of its own also lists
 /// shipyard as a dependency.
 pub mod prelude {
-    pub use glam::{IVec2, UVec2, Vec2, vec2};
+    pub use glam::{IVec2, UVec2, Vec2, ivec2, uvec2, vec2};
     pub use shipyard::{
         AllStoragesViewMut, Component, EntitiesView, EntitiesViewMut, EntityId, Get, IntoIter,
         Unique, UniqueView, UniqueViewMut, View, ViewMut,
     };
 
-    pub use crate::{Align, FontId, TextStyle};
     pub use crate::{
-        Assets, Atlas, AtlasId, Blend, Camera, Cameras, Canvas, Clip, ClipEventKind, ClipEvents,
-        ClipId, Color, Commands, Engine, Error, Filter, FrameId, Grid, Image, Input, InputEvent,
-        Join, Key, Layer, LayerMask, MouseButton, Offscreen, Rect, Screen, Shape, Spatial, Sprite,
-        Sprites, SpritesMut, Stats, Tile, TileGrid, Tilemap, Time, Window,
+        Align, Assets, Atlas, AtlasId, Audio, Blend, Camera, Cameras, Canvas, Clip, ClipEventKind,
+        ClipEvents, ClipId, Color, Commands, Engine, Error, Filter, Follow, FontId, FrameId, Grid,
+        Image, Input, InputEvent, Join, Key, Layer, LayerMask, Material, MaterialId, MouseButton,
+        Offscreen, PadButton, PadId, Parent, Rect, Screen, Shape, Sound, Spatial, Sprite,
+        SpriteMut, Sprites, SpritesMut, State, Stats, Target, TextStyle, Tile, TileGrid, Tilemap,
+        Time, Voice, Window,
     };
-    pub use crate::{Audio, PadButton, PadId, Sound, Voice};
-    pub use crate::{Follow, Parent, State};
-    pub use crate::{Material, MaterialId, Target};
 }
 
 /// Runs the examples of the manual.

@@ -106,7 +106,7 @@ fn run_in_window(options: Options) -> Result<(), Error> {
     let engine = build(&options)?;
     let mut window = Window::new("Bowsprite");
     match options.frames {
-        Some(_) => window = window.fixed_step(FIXED_STEP),
+        Some(_) => window = window.frame_time(FIXED_STEP),
         None => host::note(options.scene.controls()),
     }
     let mut phase = None;

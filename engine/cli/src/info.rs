@@ -88,8 +88,8 @@ fn frame_json(frame: &Region) -> Value {
         "turn": frame.turn().map(turn_name),
         "offset": offset.to_array(),
         "size": size.to_array(),
-        "pivot": frame.get_pivot().to_array(),
-        "density": frame.get_density(),
+        "pivot": frame.pivot_point().to_array(),
+        "density": frame.pixels_per_unit(),
         "borders": frame.borders().map(borders_json),
     })
 }

@@ -14,7 +14,7 @@ fn main() -> Result<(), Error> {
     let name = host::args().into_iter().nth(1).unwrap_or_default();
     if let Some(scene) = SCENES.iter().find(|scene| scene.name == name) {
         (scene.build)(&mut engine, Path::new("assets"))?;
-        return window.fixed_step(0.0).run(engine);
+        return window.frame_time(0.0).run(engine);
     }
     if name == "devices" {
         devices::build(&mut engine)?;

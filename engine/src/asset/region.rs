@@ -116,12 +116,12 @@ impl Region {
     }
 
     /// See [`Region::pivot`].
-    pub fn get_pivot(&self) -> Vec2 {
+    pub fn pivot_point(&self) -> Vec2 {
         self.pivot
     }
 
     /// See [`Region::density`].
-    pub fn get_density(&self) -> f32 {
+    pub fn pixels_per_unit(&self) -> f32 {
         self.density
     }
 

@@ -24,6 +24,7 @@ pub struct TouchId(pub u64);
 
 /// What a finger did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum TouchPhase {
     /// It came down.
     Started,

@@ -159,3 +159,15 @@ impl Packs {
         self.row(entity).map(RowMut)
     }
 }
+
+impl<T> std::fmt::Debug for Column<'_, T> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Column").finish_non_exhaustive()
+    }
+}
+
+impl<T> std::fmt::Debug for ColumnMut<'_, T> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("ColumnMut").finish_non_exhaustive()
+    }
+}

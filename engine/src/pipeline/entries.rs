@@ -56,3 +56,9 @@ impl SortScratch {
         entries.copy_from_slice(sorted);
     }
 }
+
+impl std::fmt::Debug for SortScratch {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("SortScratch").finish_non_exhaustive()
+    }
+}

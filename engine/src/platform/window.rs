@@ -21,7 +21,7 @@ pub struct Window {
     pub(super) title: String,
     pub(super) size: [u32; 2],
     pub(super) fullscreen: bool,
-    fixed_step: Option<f64>,
+    frame_time: Option<f64>,
     after_frame: Option<Hook>,
 }
 
@@ -50,7 +50,7 @@ impl Window {
     /// A window of 1280x720 that can be resized.
     pub fn new(title: impl Into<String>) -> Self {
         let title = title.into();
-        Self { title, size: [1280, 720], fullscreen: false, fixed_step: None, after_frame: None }
+        Self { title, size: [1280, 720], fullscreen: false, frame_time: None, after_frame: None }
     }
 
     /// The size to open at. On the web the page decides.
@@ -64,8 +64,8 @@ impl Window {
     }
 
     /// Makes every frame a step of these seconds whatever the clock says, so that a run repeats.
-    pub fn fixed_step(self, seconds: f64) -> Self {
-        Self { fixed_step: Some(seconds), ..self }
+    pub fn frame_time(self, seconds: f64) -> Self {
+        Self { frame_time: Some(seconds), ..self }
     }
 
     /// Calls a function after each frame is drawn and before it is shown.
@@ -124,7 +124,7 @@ impl Running {
         };
         self.engine.unique::<Screen>().resize(pixels.x, pixels.y);
         self.engine.unique::<Screen>().set_scale(scale);
-        let seconds = self.options.fixed_step.unwrap_or(passed.min(Window::MAX_STEP));
+        let seconds = self.options.frame_time.unwrap_or(passed.min(Window::MAX_STEP));
         step_and_draw(&mut self.engine, seconds, &mut **gl)?;
         match &mut self.options.after_frame {
             Some(hook) => hook(&mut self.engine, Shown(&mut **gl)),
@@ -140,5 +140,11 @@ impl Running {
 
     pub fn is_quitting(&self) -> bool {
         self.engine.unique::<Screen>().is_quitting()
+    }
+}
+
+impl std::fmt::Debug for Shown<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Shown").field(&self.renderer()).finish()
     }
 }

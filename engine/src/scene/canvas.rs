@@ -148,3 +148,9 @@ impl Canvas {
         self.layers.iter_mut().for_each(|layer| layer.spent = !layer.kept);
     }
 }
+
+impl std::fmt::Debug for Canvas {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_list().entries(self.layers.iter().map(|own| own.layer)).finish()
+    }
+}

@@ -260,3 +260,9 @@ fn append<T>(list: &mut Vec<T>, value: T) -> u32 {
     list.push(value);
     list.len() as u32 - 1
 }
+
+impl std::fmt::Debug for Pen<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Pen").field(&self.layer.layer).finish()
+    }
+}

@@ -30,6 +30,7 @@ pub struct SpriteStorage {
 }
 
 /// The columns that can be written, all at once.
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Columns<'a> {
     /// Where the pivots are.

@@ -126,6 +126,12 @@ macro_rules! view {
             }
         }
 
+        impl std::fmt::Debug for $view<'_> {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                SpriteStorage::fmt(self, f)
+            }
+        }
+
         joins!(impl['a] &'a $view<'_> => Joined<'a, ReadRow<SpriteRef<'a>>>, packs,
             |view| view.packs.join_rows(view.clock.0));
     };

@@ -69,10 +69,7 @@ pub(crate) fn failure(error: RunWorkload) -> Error {
     let RunWorkload::Run((system, cause)) = error else { return error!(System, "{error}") };
     let error = match cause {
         Run::GetStorage(error) => error.into(),
-        Run::Custom(cause) => match cause.downcast::<Error>() {
-            Ok(ours) => *ours,
-            Err(theirs) => error!(System, "{theirs}").caused_by(theirs),
-        },
+        Run::Custom(cause) => Error::other(cause),
     };
     error.within(format_args!("{system:?}"))
 }

@@ -72,7 +72,7 @@ fn texture_packer_frames_are_turned_trimmed_pivoted_and_scaled() {
     assert_eq!(shown(&atlas, "plain.png"), UPRIGHT);
     assert_eq!(shown(&atlas, "turned.png"), UNTRIMMED);
     let [plain, turned] = atlas.frames() else { panic!("{atlas:?}") };
-    assert_eq!([plain.get_pivot(), turned.get_pivot()], [Vec2::new(0.25, 1.0), Vec2::Y / 2.0]);
+    assert_eq!([plain.pivot_point(), turned.pivot_point()], [Vec2::new(0.25, 1.0), Vec2::Y / 2.0]);
     assert_eq!(plain.borders(), Some(Borders { left: 1, top: 0, right: 1, bottom: 1 }));
     assert_eq!(turned.borders(), Some(Borders { left: 1, top: 2, right: 3, bottom: 2 }));
     assert_eq!((&*atlas.clips()[0].name, &*atlas.clips()[0].frames), ("spin", &[1, 0, 1][..]));
@@ -88,7 +88,7 @@ fn textures_are_pages() {
     let atlas = two_pages(TEXTURES);
     assert_eq!(shown(&atlas, "a"), UPRIGHT);
     assert_eq!(shown(&atlas, "b"), ["q"]);
-    assert_eq!(["a", "b"].map(|name| region(&atlas, name).get_density()), [2.0, 1.0]);
+    assert_eq!(["a", "b"].map(|name| region(&atlas, name).pixels_per_unit()), [2.0, 1.0]);
 }
 
 #[test]

@@ -82,7 +82,8 @@ fn new_libgdx_and_spine_have_every_turn_and_settings_for_each_page() {
         assert_eq!(shown(&atlas, "half"), ["fed", "cba"]);
         assert_eq!(shown(&atlas, "three quarters"), UPRIGHT);
         let settings = atlas.frames().iter();
-        let settings = settings.map(|f| (atlas.pages()[f.page()].premultiplied, f.get_density()));
+        let settings =
+            settings.map(|f| (atlas.pages()[f.page()].premultiplied, f.pixels_per_unit()));
         assert!(settings.eq([(true, 0.5), (true, 0.5), (false, 1.0)]));
     }
 }
@@ -94,7 +95,7 @@ fn sparrow_gives_stored_sizes_and_a_pivot_for_each_animation() {
     assert_eq!(shown(&atlas, "a & b"), UPRIGHT);
     assert_eq!(shown(&atlas, "run0000"), UNTRIMMED);
     assert_eq!(shown(&atlas, "blank"), ["."]);
-    let pivots = ["a & b", "run0000", "run0001"].map(|name| region(&atlas, name).get_pivot());
+    let pivots = ["a & b", "run0000", "run0001"].map(|name| region(&atlas, name).pivot_point());
     assert_eq!(pivots, [Vec2::splat(0.5), Vec2::new(0.25, 1.0), Vec2::new(0.5, 2.5)]);
 }
 

@@ -201,3 +201,18 @@ fn movers_ask_for_their_neighbours_from_a_parallel_system() {
         engine.world.run(|crowding: View<Crowding>| crowding.iter().map(|own| own.0).sum());
     assert_eq!(total, 5 * 50_000 - 2 * (250 + 200), "itself and four more, but for the edges");
 }
+
+#[test]
+fn a_screen_layer_is_picked_only_by_itself() {
+    let (mut engine, layers) = (Engine::new(), [Layer::new(0), Layer::new(1).on_screen()]);
+    let ids = engine.spawn_all(layers.map(|it| Sprite::solid(Color::RED, Vec2::ONE).layer(it)));
+    layers.into_iter().for_each(|layer| engine.unique::<Spatial>().track(layer));
+    engine.step(0.0).unwrap();
+    let (spatial, sprites, assets) =
+        (engine.unique::<Spatial>(), engine.sprites(), engine.unique());
+    assert_eq!(spatial.pick(Vec2::ZERO, 0.0, &sprites, &assets), Some(ids[0]));
+    assert_eq!(
+        spatial.on(layers[1]).unwrap().pick(Vec2::ZERO, 0.0, &sprites, &assets),
+        Some(ids[1])
+    );
+}

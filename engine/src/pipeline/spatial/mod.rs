@@ -70,7 +70,8 @@ impl Spatial {
 
     /// The topmost sprite of the tracked layers that is drawn at a place in the world with an
     /// opacity of at least `alpha`, from 0 to 1. With 0, any part of its quad or mesh counts,
-    /// except a clear border that was trimmed away.
+    /// except a clear border that was trimmed away. Screen layers are left out: ask
+    /// [their own index](LayerIndex::pick), with a point of the screen.
     pub fn pick(
         &self,
         place: glam::Vec2,
@@ -78,7 +79,8 @@ impl Spatial {
         sprites: &SpriteStorage,
         assets: &Assets,
     ) -> Option<EntityId> {
-        self.layers.iter().rev().find_map(|layer| layer.pick(place, alpha, sprites, assets))
+        let in_world = self.layers.iter().filter(|index| !index.layer.is_on_screen());
+        in_world.rev().find_map(|layer| layer.pick(place, alpha, sprites, assets))
     }
 
     pub(crate) fn is_tracking(&self) -> bool {
