@@ -16,7 +16,7 @@ pub enum Case {
     Layers,
     /// 1,000 textures in one y-sorted layer
     Textures,
-    /// 100,000 frames of churn
+    /// 100,000 frames of churn, 3% of them drawn
     Churn,
     /// An atlas, a font and a target made, drawn and dropped 10,000 times
     Assets,
@@ -31,7 +31,7 @@ pub enum Case {
 impl Case {
     /// Whether it needs a driver that really draws.
     pub fn draws(self) -> bool {
-        !matches!(self, Self::Crowd | Self::Churn)
+        self != Self::Crowd
     }
 
     pub fn run(self) -> Result<String> {
@@ -129,7 +129,13 @@ fn textures(gl: &mut Offscreen) -> Result<String> {
 
 fn churn(gl: &mut Offscreen) -> Result<String> {
     let mut engine = scene(Scene::Churn, 1000)?;
-    flat(100_000, || steps(gl, &mut engine, 1))
+    engine.unique::<Screen>().resize(128, 72);
+    engine.unique::<Cameras>().main.zoom = 0.1;
+    // Drawing every frame would take minutes, and Mesa's do-nothing driver leaks.
+    flat(1000, || {
+        (0..97).try_for_each(|_| engine.step(STEP))?;
+        steps(gl, &mut engine, 3)
+    })
 }
 
 fn assets(gl: &mut Offscreen) -> Result<String> {
