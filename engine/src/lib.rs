@@ -1,4 +1,5 @@
-#![doc = include_str!("../../README.md")]
+// The readme is beside the manifest in the package, and a folder above it in the repository.
+#![doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 #![deny(missing_docs)]
 
 mod asset;

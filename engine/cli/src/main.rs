@@ -1,11 +1,13 @@
 //! The `bowsprite` command. Results go to standard output, and all else to standard error.
 
 mod info;
+mod new;
 mod pack;
 mod render;
 mod web;
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -14,6 +16,7 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "bowsprite", version)]
 enum Command {
+    New(new::Args),
     Pack(pack::Args),
     Info(info::Args),
     Render(render::Args),
@@ -25,6 +28,7 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 fn main() -> ExitCode {
     let mut out = io::BufWriter::new(io::stdout().lock());
     let outcome = match Command::parse() {
+        Command::New(args) => new::run(&args, &mut out),
         Command::Pack(args) => pack::run(&args, &mut out),
         Command::Info(args) => info::run(&args, &mut out),
         Command::Render(args) => render::run(&args, &mut out),
@@ -42,6 +46,11 @@ fn main() -> ExitCode {
 /// A reader such as `head` has seen all that it wants.
 fn is_closed_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// For `map_err`: an error of the system's names no file.
+fn cannot(verb: &str, path: &Path) -> impl FnOnce(io::Error) -> String {
+    move |cause| format!("cannot {verb} {}: {cause}", path.display())
 }
 
 /// A count and its noun: `1 page`, `2 pages`.

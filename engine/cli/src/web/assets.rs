@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::cannot;
 use super::project::Game;
-use crate::Outcome;
+use crate::{Outcome, cannot};
 
 pub struct Asset {
     pub source: PathBuf,

@@ -7,7 +7,7 @@ mod serve;
 mod site;
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use self::compile::Cargo;
 use self::project::Game;
@@ -66,9 +66,4 @@ pub fn run(args: &Args, out: &mut impl Write) -> Outcome {
         server.run(&folder, &site.names().collect());
     }
     Ok(())
-}
-
-/// For `map_err`: an error of the system's names no file.
-fn cannot(verb: &str, path: &Path) -> impl FnOnce(std::io::Error) -> String {
-    move |cause| format!("cannot {verb} {}: {cause}", path.display())
 }

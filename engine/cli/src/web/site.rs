@@ -10,10 +10,9 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::assets::Assets;
-use super::cannot;
 use super::compile::Built;
 use super::project::Game;
-use crate::Outcome;
+use crate::{Outcome, cannot};
 
 /// Lists what the last build wrote, which is all that the next may replace or remove.
 const RECORD: &str = ".bowsprite-site";

@@ -1,10 +1,12 @@
 //! Runs the `bowsprite` command on small generated files.
 
 mod info;
+mod new;
 mod pack;
 mod references;
 mod render;
 mod render_map;
+mod repository;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -54,8 +56,13 @@ impl Project {
     /// `arguments` are split at spaces.
     #[track_caller]
     fn run(&self, arguments: &str, status: i32) -> Printed {
+        self.run_with(&arguments.split(' ').collect::<Vec<_>>(), status)
+    }
+
+    #[track_caller]
+    fn run_with(&self, arguments: &[&str], status: i32) -> Printed {
         let mut command = Command::new(env!("CARGO_BIN_EXE_bowsprite"));
-        let output = command.args(arguments.split(' ')).current_dir(&self.0).output().unwrap();
+        let output = command.args(arguments).current_dir(&self.0).output().unwrap();
         let [out, err] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
         assert_eq!(output.status.code(), Some(status), "{out}{err}");
         Printed { out, err }

@@ -1,9 +1,12 @@
-//! Builds games with `bowsprite web`, and plays them in Chromium. Builds are slow, so there are
-//! four, which share a target folder: the demo, hello world, the page of scenes and an outside game.
+//! Builds whole games, and plays them in Chromium and in a window. Builds are slow, so only the two
+//! whose size is measured are optimised: the demo and hello world. The page of scenes, a game on the
+//! packaged engine and a new game on the engine from git share unoptimised dependencies.
 
 mod browser;
 mod demo;
+mod desktop;
 mod devices;
+mod install;
 mod outside;
 mod page;
 mod refusals;

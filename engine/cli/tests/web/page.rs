@@ -9,10 +9,12 @@ use serde_json::json;
 
 use crate::browser::Browser;
 use crate::distances;
+use crate::install::PLAIN;
 use crate::site::{Site, repository, tool};
 
-static SITE: LazyLock<Option<Site>> =
-    LazyLock::new(|| Site::build(tool(repository()).args(["-p", "bowsprite-scenes"]), "page"));
+static SITE: LazyLock<Option<Site>> = LazyLock::new(|| {
+    Site::build(tool(repository()).args(["-p", "bowsprite-scenes"]).args(PLAIN), "page")
+});
 
 /// Chromium's software rasteriser takes seconds over a frame of many instances.
 const ONLY_NEEDED_FRAMES: &str = "window.nextFrame = requestAnimationFrame.bind(window);

@@ -14,7 +14,7 @@ fn assert_refused(tool: &mut Command, words: &str) {
 
 #[test]
 fn wasm_bindgen_is_traced_to_the_dependency_that_needs_it() {
-    let game = Outside::new();
+    let game = Outside::new(&repository().join("engine"));
     for (name, needs) in [("dice", "wasm-bindgen.path = '../wasm-bindgen'"), ("wasm-bindgen", "")] {
         let manifest =
             format!("[package]\nname = '{name}'\nedition = '2024'\n[dependencies]\n{needs}");
@@ -36,7 +36,7 @@ fn a_missing_target_gets_the_command_that_installs_it() {
 
 #[test]
 fn bad_settings_and_names_are_refused_with_their_cause() {
-    let game = Outside::new();
+    let game = Outside::new(&repository().join("engine"));
     for (setting, words) in [
         ("asets = []", "unknown field `asets`"),
         ("assets = ['art']", "`assets` names \"art\", which is not in"),

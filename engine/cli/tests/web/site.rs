@@ -19,11 +19,15 @@ pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
 }
 
+/// Cargo locks each profile's folder in it apart, so builds under different profiles run at once.
+pub fn target_folder() -> &'static Path {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap()
+}
+
 /// `bowsprite web` in a folder.
 pub fn tool(folder: &Path) -> Command {
     let mut tool = Command::new(env!("CARGO_BIN_EXE_bowsprite"));
-    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("wasm");
-    tool.arg("web").current_dir(folder).env("CARGO_TARGET_DIR", target);
+    tool.arg("web").current_dir(folder).env("CARGO_TARGET_DIR", target_folder());
     tool
 }
 

@@ -1,4 +1,4 @@
-//! A game outside the workspace, with files of its own.
+//! A game outside the workspace, with files of its own, on the packaged engine.
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -12,7 +12,11 @@ use tempfile::TempDir;
 
 use crate::Process;
 use crate::browser::{Browser, http};
-use crate::site::{Site, outcome, repository, tool};
+use crate::desktop::play;
+use crate::install::{
+    CLAP, PLAIN, Packages, VERSION, desktop_program, equip, stand_in_for_the_registry,
+};
+use crate::site::{Site, outcome, tool};
 
 const TITLE: &str = "</title><script>alert(1)</script> & {{version}} 船";
 const ODD_NAME: &str = "assets/art/船 #1 100%?.png";
@@ -20,26 +24,26 @@ const ODD_NAME: &str = "assets/art/船 #1 100%?.png";
 pub struct Outside(TempDir);
 
 impl Outside {
-    pub fn new() -> Self {
+    pub fn new(engine: &Path) -> Self {
         let game = Self(tempfile::tempdir().unwrap());
         game.configure("");
         game.write("src/main.rs", include_str!("game.rs"));
-        // The same versions, so that what has been built already is used again.
-        fs::copy(repository().join("Cargo.lock"), game.path("Cargo.lock")).unwrap();
+        equip(game.0.path());
+        stand_in_for_the_registry(engine, game.0.path());
         game
     }
 
     /// `rest` follows the engine among the dependencies.
     pub fn configure(&self, rest: &str) {
         let package = "[package]\nname = 'outside'\nversion = '1.0.0'\nedition = '2024'";
-        let engine = format!("bowsprite.path = {:?}", repository().join("engine"));
-        // For the same reason as in `engine/scenes`.
-        let clap = "clap = { version = '4', features = ['derive'] }";
-        self.write("Cargo.toml", &format!("{package}\n[dependencies]\n{engine}\n{clap}\n{rest}"));
+        let engine = format!("bowsprite = '{VERSION}'");
+        self.write("Cargo.toml", &format!("{package}{CLAP}[dependencies]\n{engine}\n{rest}"));
     }
 
     pub fn tool(&self) -> Command {
-        tool(self.0.path())
+        let mut tool = tool(self.0.path());
+        tool.args(PLAIN);
+        tool
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -77,8 +81,10 @@ fn assert_squares(browser: &mut Browser, colors: &[Color]) {
 }
 
 #[test]
-fn a_game_outside_the_workspace_builds_loads_its_files_and_is_served() {
-    let game = Outside::new();
+fn a_game_on_the_packaged_engine_builds_loads_its_files_and_is_served() {
+    let packages = Packages::new();
+    packages.assert_that_the_docs_and_the_tool_build();
+    let game = Outside::new(&packages.folder("bowsprite"));
     game.configure(
         "[package.metadata.bowsprite]\nlater = ['assets/two']\nexclude = ['assets/raw']",
     );
@@ -96,6 +102,11 @@ fn a_game_outside_the_workspace_builds_loads_its_files_and_is_served() {
     for private in ["assets/raw/a.psd", "assets/.env", "assets/maker/Cargo.toml"] {
         game.write(private, "");
     }
+    let paths = ["assets/loose", "+assets/two/level.json"];
+    if let Some(picture) = play(desktop_program(game.0.path(), &[]).args(paths)) {
+        assert_eq!([640, 660].map(|x| picture.get(x, 360)), [Color::GREEN, Color::BLUE].map(Some));
+    }
+
     let Some(site) = Site::build(game.tool().args(["--title", TITLE]), "outside") else { return };
     assert!(
         ["raw", ".env", "maker"].iter().all(|it| !site.folder.join("assets").join(it).exists())

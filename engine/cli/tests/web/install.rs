@@ -1,0 +1,142 @@
+//! The engine and the tool as users get them: from packages, or from git.
+//!
+//! Everything here is built under the profile `plain`, with the same features on, so that each
+//! dependency is compiled once for the desktop and once for the web.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use bowsprite::prelude::*;
+use tempfile::TempDir;
+
+use crate::browser::Browser;
+use crate::desktop::{play, programs};
+use crate::site::{Site, repository, target_folder, tool};
+
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// The tool has it, and it changes the features of syn, and so every crate with a derive.
+pub const CLAP: &str = "\n[dependencies.clap]\nversion = '4'\nfeatures = ['derive']\n";
+pub const PLAIN: [&str; 2] = ["--profile=plain", "--features=bowsprite/all-formats"];
+
+#[track_caller]
+fn run(command: &mut Command) {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}
+
+fn cargo(folder: &Path, flags: &str) -> Command {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(flags.split(' ')).current_dir(folder).env("CARGO_TARGET_DIR", target_folder());
+    cargo
+}
+
+/// Gives a package outside the workspace the profile `plain`, and the versions that are built already.
+pub fn equip(package: &Path) {
+    fs::create_dir_all(package.join(".cargo")).unwrap();
+    for name in ["Cargo.lock", ".cargo/config.toml"] {
+        fs::copy(repository().join(name), package.join(name)).unwrap();
+    }
+}
+
+/// Has an [equipped](equip) package take the engine from a folder when it asks for a version.
+pub fn stand_in_for_the_registry(engine: &Path, package: &Path) {
+    let patch = format!("\n[patch.crates-io]\nbowsprite.path = {engine:?}\n");
+    append(&package.join(".cargo/config.toml"), &patch);
+}
+
+fn append(file: &Path, text: &str) {
+    fs::write(file, fs::read_to_string(file).unwrap() + text).unwrap();
+}
+
+/// Builds the package in a folder for the desktop.
+pub fn desktop_program(folder: &Path, more_flags: &[&str]) -> Command {
+    let (path, _) = programs(cargo(folder, "build").args(PLAIN).args(more_flags)).remove(0);
+    let mut program = Command::new(path);
+    program.current_dir(folder);
+    program
+}
+
+/// What `cargo package` makes of the engine and the tool, unpacked outside the checkout.
+pub struct Packages(TempDir);
+
+impl Packages {
+    pub fn new() -> Self {
+        let packages = Self(tempfile::tempdir().unwrap());
+        let flags = "package --locked --allow-dirty --no-verify -p bowsprite -p bowsprite-cli";
+        run(cargo(repository(), flags).env("CARGO_TARGET_DIR", packages.0.path()));
+        for name in ["bowsprite", "bowsprite-cli"] {
+            let file = format!("package/{name}-{VERSION}.crate");
+            run(Command::new("tar").args(["-xmzf", &file]).current_dir(&packages.0));
+            let folder = packages.folder(name);
+            assert!(fs::read_to_string(folder.join("LICENSE")).unwrap().starts_with("MIT License"));
+            assert!(folder.join("README.md").exists());
+            equip(&folder);
+        }
+        stand_in_for_the_registry(&packages.folder("bowsprite"), &packages.folder("bowsprite-cli"));
+        packages
+    }
+
+    pub fn folder(&self, name: &str) -> PathBuf {
+        self.0.path().join(format!("{name}-{VERSION}"))
+    }
+
+    pub fn assert_that_the_docs_and_the_tool_build(&self) {
+        let mut doc =
+            cargo(&self.folder("bowsprite"), "doc --profile=plain --no-deps --all-features");
+        run(doc.env("RUSTDOCFLAGS", "-Dwarnings"));
+        assert!(self.folder("bowsprite").join("docs/install.md").exists());
+
+        let game = self.0.path().join("game");
+        run(desktop_program(&self.folder("bowsprite-cli"), &[]).arg("new").arg(&game));
+        let manifest = fs::read_to_string(game.join("Cargo.toml")).unwrap();
+        assert!(manifest.contains(&format!("bowsprite = \"{VERSION}\"")), "{manifest}");
+    }
+}
+
+/// Commits the working tree to a new repository. The same tree gives the same commit, which Cargo
+/// need not build again.
+fn git_url() -> String {
+    let bare = Path::new(env!("CARGO_TARGET_TMPDIR")).join("engine.git");
+    _ = fs::remove_dir_all(&bare);
+    for words in ["init", "add --all", "-c user.name=Test -c user.email= commit --message=Test"] {
+        let mut git = Command::new("git");
+        git.env("GIT_DIR", &bare).env("GIT_WORK_TREE", repository()).env_remove("GIT_INDEX_FILE");
+        git.env("GIT_CONFIG_GLOBAL", "/dev/null").env("GIT_CONFIG_NOSYSTEM", "1");
+        git.envs(
+            ["GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"].map(|name| (name, "2000-01-01T00:00:00Z")),
+        );
+        run(git.args(words.split(' ')).current_dir(repository()));
+    }
+    format!("file://{}", bare.display())
+}
+
+#[track_caller]
+fn assert_the_new_game(picture: &Image, name: &str) {
+    picture.save_png(Path::new(env!("CARGO_TARGET_TMPDIR")).join(name)).unwrap();
+    let count = |rgb| picture.pixels().iter().filter(|pixel| **pixel == Color::hex(rgb)).count();
+    // The sea, the coins and the boat's hull.
+    let counts = [0x1d5c87, 0xffcd3c, 0x9c6238].map(count);
+    assert!(counts[0] > 100_000 && counts[1] > 2000 && counts[2] > 200, "{name}: {counts:?}");
+}
+
+#[test]
+fn a_new_game_plays_on_the_engine_from_git_and_on_shipyard_s_default_features() {
+    let outside = tempfile::tempdir().unwrap();
+    let game = outside.path().join("船 game");
+    let flags = ["new", "--name=new-船", "--engine", &git_url()];
+    run(Command::new(env!("CARGO_BIN_EXE_bowsprite")).args(flags).arg(&game));
+    equip(&game);
+    append(&game.join("Cargo.toml"), CLAP);
+
+    let defaults = "--features=shipyard/default";
+    if let Some(picture) = play(&mut desktop_program(&game, &[defaults])) {
+        assert_the_new_game(&picture, "new game on the desktop.png");
+    }
+    let Some(site) = Site::build(tool(&game).args(PLAIN).arg(defaults), "new") else { return };
+    let Some(mut browser) = Browser::start(&[]) else { return };
+    browser.resize(UVec2::new(800, 600), 1.0);
+    browser.open(&site.url, "running");
+    assert_the_new_game(&browser.screenshot(), "new game on the web.png");
+    browser.assert_quiet();
+}
