@@ -6,7 +6,7 @@
 /// Rows in one piece of a pass over sprites: enough to make taking the next piece free.
 pub(crate) const PIECE: usize = 8 * 1024;
 
-pub(crate) const CHUNKS_IN_PIECE: usize = PIECE / crate::pack::CHUNK;
+pub(crate) const CHUNKS_IN_PIECE: usize = 8;
 
 /// Waking a second thread costs about as much as a light pass over this many rows.
 const WORTH_THREADS: usize = 24 * 1024;

@@ -11,6 +11,7 @@ use crate::parallel;
 
 /// Rows that are marked dirty, summarised and uploaded together.
 pub(crate) const CHUNK: usize = 1024;
+const _: () = assert!(CHUNK * crate::parallel::CHUNKS_IN_PIECE == crate::parallel::PIECE);
 
 /// The index of each row's entity.
 pub(super) const ENTITY: Field<u32> = Field::at(26);

@@ -12,8 +12,14 @@ use crate::distances;
 use crate::install::PLAIN;
 use crate::site::{Site, repository, tool};
 
+/// These change nothing on the web, and must not stop the build.
+const LINUX_FEATURES: &str = "--features=bowsprite/audio,bowsprite/gamepad";
+
 static SITE: LazyLock<Option<Site>> = LazyLock::new(|| {
-    Site::build(tool(repository()).args(["-p", "bowsprite-scenes"]).args(PLAIN), "page")
+    Site::build(
+        tool(repository()).args(["-p", "bowsprite-scenes"]).args(PLAIN).arg(LINUX_FEATURES),
+        "page",
+    )
 });
 
 /// Chromium's software rasteriser takes seconds over a frame of many instances.
