@@ -47,6 +47,7 @@ fn what_the_user_writes_stays_text() {
     let project = Project::new();
     let odd = "my \"own\" \\n {name} 船'\t\x7f\n[lib]";
     project.write(&format!("{odd}/engine/Cargo.toml"), "[package]\nname = \"bowsprite\"\n");
+    project.write(&format!("{odd}/engine/src/lib.rs"), "");
     project.run_with(&["new", "My \"game\"", "--name", "खेल्-船", "--engine", odd], 0);
     let (game, engine) = (project.path("My \"game\""), project.path(odd).join("engine"));
     assert_eq!(metadata(&game)["packages"][0]["name"], "खेल्-船");

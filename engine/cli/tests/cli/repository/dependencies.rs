@@ -8,10 +8,12 @@ use serde_json::Value;
 use super::{is_in_word, root, sources};
 
 fn names(code: &str, library: &str) -> bool {
-    [format!("{library}::"), format!("use {library};")].iter().any(|usage| {
-        let is_first = |before: &str| !before.ends_with(is_in_word) && !before.ends_with("::");
-        code.match_indices(usage).any(|(at, _)| is_first(&code[..at]))
-    })
+    [format!("{library}::"), format!("use {library};"), format!("use {library} as ")].iter().any(
+        |usage| {
+            let is_first = |before: &str| !before.ends_with(is_in_word) && !before.ends_with("::");
+            code.match_indices(usage).any(|(at, _)| is_first(&code[..at]))
+        },
+    )
 }
 
 /// Those that only a derive names, or that are there for their features, are listed in `ignored`

@@ -7,11 +7,11 @@ use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
-use super::root;
+use super::{is_in_word, root};
 use crate::Project;
 
 /// Few programs depend on these, and Rust adds more.
-const MINOR_AUTO_TRAITS: [&str; 4] =
+const MINOR_TRAITS: [&str; 4] =
     ["Freeze for", "Unpin for", "UnwindSafe for", "StructuralPartialEq for"];
 
 fn is_updating() -> bool {
@@ -73,17 +73,27 @@ fn the_public_api() {
     let api = public_api::Builder::from_rustdoc_json(json).omit_blanket_impls(true).build();
     let api = api.expect("the `public-api` crate reads this Rust's JSON; if not, update the crate");
 
-    // A trait says what its methods are, and the prelude's items are listed where they come from.
+    assert_as_kept("api.txt", &(heading + &shortened(&api)));
+}
+
+/// Without the methods that a trait declares, and with the prelude's items only named.
+fn shortened(api: &public_api::PublicApi) -> String {
     let is_trait_impl = |line: &str| line.starts_with("impl") && line.contains(" for ");
     let trait_impls: HashSet<_> =
         api.items().filter(|item| is_trait_impl(&item.to_string())).map(|item| item.id()).collect();
-    let mut seen = HashSet::new();
     let lines = api.items().filter_map(|item| {
         let line = item.to_string() + "\n";
-        let is_implied = line.contains(" fn ")
+        let is_declared = line.contains(" fn ")
             && item.parent_id().is_some_and(|parent| trait_impls.contains(&parent));
-        let is_minor = MINOR_AUTO_TRAITS.iter().any(|name| line.contains(name));
-        (!is_implied && !is_minor && seen.insert(line.clone())).then_some(line)
+        let is_in_prelude_item = line
+            .split_once("bowsprite::prelude::")
+            .is_some_and(|(_, path)| path.trim_start_matches(is_in_word).starts_with("::"));
+        let is_minor = MINOR_TRAITS.iter().any(|name| line.contains(name));
+        (!is_declared && !is_in_prelude_item && !is_minor).then_some(line)
     });
-    assert_as_kept("api.txt", &(heading + &lines.collect::<String>()));
+    // Methods come first under the prelude, and again where they belong.
+    let (mut lines, mut seen) = (Vec::from_iter(lines), HashSet::new());
+    lines.reverse();
+    lines.retain(|line| seen.insert(line.clone()));
+    lines.into_iter().rev().collect()
 }
