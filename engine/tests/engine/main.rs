@@ -3,15 +3,19 @@
 mod anim;
 mod art;
 mod bad_input;
+mod bitmap_fonts;
 mod cameras;
 mod canvas;
 #[cfg(feature = "all-formats")]
 mod corpus;
 mod costs;
+mod extremes;
 mod families;
 mod faults;
 mod flashes;
 mod folding;
+#[cfg(feature = "truetype")]
+mod fonts;
 mod laws;
 mod map_costs;
 mod maps;
@@ -29,6 +33,7 @@ mod systems;
 mod targets;
 mod text;
 mod time;
+mod tutorial;
 
 // The table of the corpus is shared with the library's own tests, and names these from the root.
 #[cfg(feature = "all-formats")]

@@ -66,14 +66,16 @@ pub fn play(program: &mut Command) -> Option<Image> {
         let pixels = file[file.len() - BYTES..].as_chunks::<4>().0;
         if is_a_picture(pixels) {
             frames += 1;
-            if frames == FRAMES {
+            // The last is looked at twice, since the first look may catch it half painted.
+            if frames > FRAMES {
                 let color = |[b, g, r, _]: [u8; 4]| Color::rgb(r, g, b);
                 return Image::from_fn(WIDTH, HEIGHT, |x, y| {
                     color(pixels[(y * WIDTH + x) as usize])
                 })
                 .ok();
+            } else if frames < FRAMES {
+                wipe(&screen);
             }
-            wipe(&screen);
         }
     }
     panic!(
