@@ -7,24 +7,14 @@ use bowsprite::prelude::*;
 use serde_json::Value;
 
 use crate::browser::Browser;
-use crate::distances;
 use crate::site::{Site, repository, tool};
-
-/// The desktop's demo, which has been built already if the tests of the whole workspace are run.
-fn desktop_demo() -> Command {
-    let flags = "test --workspace --all-features --test demo --no-run --message-format=json";
-    let built = Command::new(env!("CARGO")).args(flags.split(' ')).output().unwrap();
-    let mut messages =
-        serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>().flatten();
-    let demo = messages.find(|message| message["target"]["name"] == "game_demo");
-    Command::new(demo.expect("the demo builds")["executable"].as_str().unwrap())
-}
+use crate::{desktop, distances};
 
 /// Gives the desktop's statistics.
 fn assert_as_on_the_desktop(site: &Site, browser: &Browser, flags: &str) -> Value {
     let file = site.folder.with_extension("png");
     let flags = flags.split(' ').chain(["--backend", "software", "--stats", "--screenshot"]);
-    let output = desktop_demo().args(flags).arg(&file).output().unwrap();
+    let output = Command::new(desktop::demo()).args(flags).arg(&file).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     // The nearest filter may pick the other texel where a sample lies on an edge.
     let apart = distances(&Image::load(file).unwrap(), &browser.screenshot());

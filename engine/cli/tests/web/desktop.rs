@@ -103,6 +103,11 @@ fn built(flags: &str) -> Vec<(PathBuf, PathBuf)> {
     programs(cargo.current_dir(repository()))
 }
 
+pub fn demo() -> PathBuf {
+    let mut programs = built("test --no-run --test demo").into_iter().map(|(program, _)| program);
+    programs.find(|program| program.ends_with("game_demo")).expect("the demo builds")
+}
+
 #[test]
 fn every_example_draws_from_any_folder() {
     let (folder, elsewhere) = (repository().join("engine/examples"), tempfile::tempdir().unwrap());
@@ -120,8 +125,7 @@ fn every_example_draws_from_any_folder() {
 
 #[test]
 fn the_demo_needs_no_file_but_itself() {
-    let mut programs = built("test --no-run --test demo").into_iter().map(|(program, _)| program);
-    let demo = programs.find(|program| program.ends_with("game_demo")).unwrap();
+    let demo = demo();
     // A path into the checkout would work here, and on no other computer.
     let bytes = fs::read(&demo).unwrap();
     let text = String::from_utf8_lossy(&bytes);
