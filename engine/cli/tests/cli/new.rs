@@ -51,7 +51,9 @@ fn what_the_user_writes_stays_text() {
     project.run_with(&["new", "My \"game\"", "--name", "खेल्-船", "--engine", odd], 0);
     let (game, engine) = (project.path("My \"game\""), project.path(odd).join("engine"));
     assert_eq!(metadata(&game)["packages"][0]["name"], "खेल्-船");
-    assert_eq!(engine_of(&game)["path"], engine.canonicalize().unwrap().to_str().unwrap());
+    // Cargo has found it, though it prints no delete.
+    let printed = engine.canonicalize().unwrap().to_str().unwrap().replace('\x7f', "");
+    assert_eq!(engine_of(&game)["path"], printed);
 
     project.run_with(&["new", "second", "--engine", "file:///a \"b\"/船"], 0);
     assert_eq!(engine_of(&project.path("second"))["source"], "git+file:///a%20%22b%22/%E8%88%B9");
