@@ -78,7 +78,7 @@ impl Cargo {
                 env::join_paths([tools.clone()].into_iter().chain(env::split_paths(&others)))?;
             cargo.env("PATH", path).env_remove("RUSTC");
         }
-        cargo.args([verb, "--target", TARGET, "--package", &game.package_id]);
+        cargo.args([verb, "--target", TARGET, "--package", &game.package]);
         cargo.args(args.features.iter().map(|features| format!("--features={features}")));
         Ok(cargo)
     }

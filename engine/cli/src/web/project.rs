@@ -10,7 +10,8 @@ use super::compile::output_of;
 use crate::Outcome;
 
 pub struct Game {
-    pub package_id: String,
+    /// As `--package` takes it. Cargo refuses its own id for a name that is not ASCII.
+    pub package: String,
     pub name: String,
     pub kind: Kind,
     pub settings: Settings,
@@ -57,6 +58,7 @@ struct Workspace {
 struct Package {
     id: String,
     name: String,
+    version: String,
     manifest_path: PathBuf,
     default_run: Option<String>,
     targets: Vec<Target>,
@@ -83,7 +85,7 @@ impl Game {
         })?;
         let folder = manifest.parent().ok_or("a manifest is in a folder")?;
         Ok(Self {
-            package_id: package.id.clone(),
+            package: format!("{}@{}", package.name, package.version),
             name: name.into(),
             kind,
             settings: settings.unwrap_or_default(),
