@@ -6,7 +6,7 @@ use shipyard::{Unique, UniqueView, UniqueViewMut};
 use crate::engine::Engine;
 use crate::error::Error;
 use crate::frame::Stats;
-use crate::input::{Input, Key, Screen, Time};
+use crate::input::{Input, Key, Screen, Stopwatch, Time};
 use crate::math::{Color, Rect};
 use crate::scene::{Canvas, Layer, Pen};
 use crate::text::{Align, TextStyle};
@@ -15,8 +15,8 @@ use crate::text::{Align, TextStyle};
 const LAYER: Layer = Layer::grouped(i16::MAX).on_screen();
 /// In the graph, each a unit wide.
 const FRAMES: usize = 120;
-/// The times are means of this many frames, so that they stand still for long enough to be read.
-const PERIOD: u32 = 30;
+/// The times are means over this many milliseconds, so that they stand still for long enough to be read.
+const PERIOD: f32 = 500.0;
 const STAGES: usize = 7;
 
 /// Lengths are in pixels of the default font.
@@ -44,8 +44,9 @@ impl Engine {
     /// If shipyard cannot schedule its system.
     pub fn add_overlay(&mut self, key: Key) -> Result<(), Error> {
         let first = self.world.remove_unique::<Overlay>().is_err();
-        let (frames, sums, means) = ([0.0; FRAMES], [0.0; STAGES], [0.0; STAGES]);
-        self.world.add_unique(Overlay { key, shown: false, frames, sums, means, count: 0 });
+        let (shown, watch, sums, count, means) = Default::default();
+        let frames = [0.0; FRAMES];
+        self.world.add_unique(Overlay { key, shown, watch, frames, sums, count, means });
         if first { self.on_update(overlay) } else { Ok(()) }
     }
 }
@@ -57,11 +58,12 @@ struct Overlay {
     shown: bool,
     /// The oldest first.
     frames: [f32; FRAMES],
-    /// Of each stage, over the `count` frames of this period.
-    sums: [f32; STAGES],
+    watch: Stopwatch,
+    /// Of the whole frame and then of each stage, over the `count` frames of this period.
+    sums: [f32; 1 + STAGES],
     count: u32,
     /// Over the last period.
-    means: [f32; STAGES],
+    means: [f32; 1 + STAGES],
 }
 
 fn overlay(
@@ -88,20 +90,22 @@ fn overlay(
 
 impl Overlay {
     fn record(&mut self, seconds: f32, stats: &Stats) {
+        // A window cuts a long frame short for the game, and the overlay is to tell the truth.
+        let on_the_wall = self.watch.lap().as_secs_f32();
+        let seconds = if seconds >= Time::MAX_FRAME { seconds.max(on_the_wall) } else { seconds };
         self.frames.copy_within(1.., 0);
         self.frames[FRAMES - 1] = seconds * 1000.0;
-        for (sum, (_, time)) in self.sums.iter_mut().zip(stats.stages.iter()) {
-            *sum += time.as_secs_f32() * 1000.0;
-        }
-        self.count = (self.count + 1) % PERIOD;
-        if self.count == 0 {
-            self.means = std::mem::take(&mut self.sums).map(|sum| sum / PERIOD as f32);
+        let times = [seconds].into_iter().chain(stats.stages.iter().map(|it| it.1.as_secs_f32()));
+        self.sums.iter_mut().zip(times).for_each(|(sum, time)| *sum += time * 1000.0);
+        self.count += 1;
+        if self.sums[0] >= PERIOD {
+            let count = std::mem::take(&mut self.count) as f32;
+            self.means = std::mem::take(&mut self.sums).map(|sum| sum / count);
         }
     }
 
     fn draw_times(&self, panel: &mut Panel, stats: &Stats) {
-        let period = &self.frames[..FRAMES - self.count as usize];
-        let mean = period.iter().rev().take(PERIOD as usize).sum::<f32>() / PERIOD as f32;
+        let [mean, stages @ ..] = self.means;
         let rate = if mean > 0.0 { 1000.0 / mean } else { 0.0 };
         panel.line(format_args!("{rate:.0} fps"), format_args!("{mean:.2} ms"));
         let worst = self.frames.into_iter().fold(0.0, f32::max);
@@ -116,8 +120,8 @@ impl Overlay {
         }
         panel.y += GRAPH + MARGIN;
 
-        let total = self.means.iter().sum::<f32>().max(f32::MIN_POSITIVE);
-        for ((name, _), mean) in stats.stages.iter().zip(self.means) {
+        let total = stages.iter().sum::<f32>().max(f32::MIN_POSITIVE);
+        for ((name, _), mean) in stats.stages.iter().zip(stages) {
             panel.rect(Rect::new(0.0, 0.0, WIDTH * mean / total, LINE - 1.0), BAR);
             panel.line(name, format_args!("{mean:.2} ms"));
         }
@@ -158,5 +162,18 @@ impl Panel<'_> {
         self.pen.text(label, self.place(Vec2::NEG_Y), style.color(LABEL));
         self.pen.text(value, self.place(Vec2::new(WIDTH, -1.0)), style.align(Align::TopRight));
         self.y += LINE;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_slow_frame_is_enough_to_show() {
+        let mut engine = Engine::new();
+        engine.add_overlay(Key::F3).unwrap();
+        engine.step(1000.0).unwrap();
+        assert_eq!(engine.unique::<Overlay>().means[0], 1e6);
     }
 }

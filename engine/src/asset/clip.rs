@@ -136,6 +136,12 @@ impl Clip {
         self
     }
 
+    /// Plays for ever. A new clip does, but one [from a sheet](crate::Assets::copy_clip) may not.
+    pub fn looping(mut self) -> Self {
+        self.playback.length = Length::Endless;
+        self
+    }
+
     /// Plays from the last frame to the first.
     pub fn reversed(mut self) -> Self {
         self.playback.reversed = true;

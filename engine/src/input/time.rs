@@ -31,6 +31,11 @@ pub struct Time {
     pub max_fixed_steps: u32,
 }
 
+impl Time {
+    /// See [`Window::MAX_STEP`](crate::Window::MAX_STEP).
+    pub(crate) const MAX_FRAME: f32 = 0.25;
+}
+
 impl Default for Time {
     fn default() -> Self {
         Self {

@@ -26,6 +26,12 @@ impl Color {
     pub const GREEN: Self = Self::hex(0x00ff00);
     /// Solid blue.
     pub const BLUE: Self = Self::hex(0x0000ff);
+    /// Opaque yellow.
+    pub const YELLOW: Self = Self::hex(0xffff00);
+    /// Opaque orange.
+    pub const ORANGE: Self = Self::hex(0xff8000);
+    /// Opaque middle grey.
+    pub const GRAY: Self = Self::hex(0x808080);
     /// Transparent black.
     pub const CLEAR: Self = Self::rgba(0, 0, 0, 0);
 

@@ -10,7 +10,7 @@ use crate::asset::Image;
 use crate::backend::{Backend, Gl, Output};
 use crate::engine::Engine;
 use crate::error::Error;
-use crate::input::{Input, InputEvent, Screen};
+use crate::input::{Input, InputEvent, Screen, Time};
 
 type Hook = Box<dyn FnMut(&mut Engine, Shown) -> Result<(), Error>>;
 
@@ -45,7 +45,7 @@ impl Shown<'_> {
 
 impl Window {
     /// The longest step, in seconds. After a stall or a hidden tab, the game does not leap ahead.
-    pub const MAX_STEP: f64 = 0.25;
+    pub const MAX_STEP: f64 = Time::MAX_FRAME as f64;
 
     /// A window of 1280x720 that can be resized.
     pub fn new(title: impl Into<String>) -> Self {

@@ -125,6 +125,12 @@ impl SpriteMut<'_> {
         self.row.set(FLASH, amount);
     }
 
+    /// Sets the tint's alpha, from 0 to 1.
+    #[inline]
+    pub fn set_opacity(&mut self, opacity: f32) {
+        self.set_tint(self.tint().with_alpha(opacity));
+    }
+
     /// Shows or hides it.
     #[inline]
     pub fn set_visible(&mut self, visible: bool) {

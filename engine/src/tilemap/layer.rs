@@ -125,6 +125,11 @@ impl MapLayer {
         Rect { min: min + self.offset, max: max + self.offset }
     }
 
+    /// The upright box around the cells that have a tile, if any has. It looks at each of them.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.tiles().map(|(cell, _)| self.cell_rect(cell)).reduce(Rect::union)
+    }
+
     /// The tile in a cell, or the top one of a stack.
     pub fn get(&self, cell: IVec2) -> Option<Tile> {
         self.stack(cell).next_back()

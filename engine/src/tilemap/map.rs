@@ -247,14 +247,12 @@ impl Tilemap {
         Ok(sprite.rotation(pose.rotation).flip_x(pose.flips.x).flip_y(pose.flips.y).tint(tint))
     }
 
-    /// The edges of a loaded map, as its editor would export it, measured from its position. For
-    /// one made in code, the box around the cells that have a tile, which looks at each of them.
+    /// The edges of a loaded map, as its editor would export it, measured from its position. That
+    /// takes in its images, so for a camera prefer [the ground's](MapLayer::bounds). For a map made
+    /// in code, it is the box around those of its layers.
     pub fn bounds(&self) -> Rect {
-        self.frame.unwrap_or_else(|| {
-            let layers = self.layers.iter();
-            let cells = layers.flat_map(|layer| layer.tiles().map(|(at, _)| layer.cell_rect(at)));
-            cells.reduce(Rect::union).unwrap_or_default()
-        })
+        let cells = || self.layers.iter().filter_map(MapLayer::bounds).reduce(Rect::union);
+        self.frame.or_else(cells).unwrap_or_default()
     }
 
     /// What the editor shows of the file and the engine does not, each by name. They are also

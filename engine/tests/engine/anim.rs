@@ -177,3 +177,13 @@ fn a_despawned_sprite_reports_nothing() {
     player.engine.world.delete_entity(doomed);
     assert_eq!(player.step(0.1), (1, vec![Marked(1)]));
 }
+
+#[test]
+fn a_clip_that_ends_can_be_made_to_loop() {
+    let mut engine = Engine::new();
+    let once = Clip::new([FrameId::WHITE], 10.0).once();
+    let clips = [once.clone(), once.looping()].map(|clip| engine.add_clip(clip).unwrap());
+    let ids = engine.spawn_all(clips.map(Sprite::animated));
+    engine.step(5.0).unwrap();
+    assert!(ids.iter().map(|&id| engine.sprites().get(id).unwrap().is_finished()).eq([true, false]));
+}

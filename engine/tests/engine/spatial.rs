@@ -216,3 +216,14 @@ fn a_screen_layer_is_picked_only_by_itself() {
         Some(ids[1])
     );
 }
+
+#[test]
+fn a_sprites_bounds_follow_its_pivot_turn_and_shape() {
+    let mut engine = Engine::new();
+    let bar = Sprite::solid(Color::RED, vec2(8.0, 2.0)).at(vec2(10.0, 20.0)).pivot(Vec2::ZERO);
+    let turned = bar.rotation(std::f32::consts::FRAC_PI_2).visible(false);
+    let ids = engine.spawn_all([bar, turned, bar.tiled(vec2(5.0, 6.0))]);
+    let bounds = ids.iter().map(|&id| engine.sprites().bounds(id, &engine.unique()).unwrap());
+    let expected = [(10.0, 8.0, 2.0), (8.0, 2.0, 8.0), (10.0, 5.0, 6.0)];
+    assert_eq!(Vec::from_iter(bounds), expected.map(|(x, w, h)| Rect::new(x, 20.0, w, h)));
+}

@@ -70,3 +70,21 @@ fn a_tap_between_two_steps_is_seen_once() {
         ["[true, false, true] 1 1", "[false, false, true] 0 0", "[false, false, false] 0 0"];
     assert_eq!(engine.unique::<Log>().0, expected);
 }
+
+#[test]
+fn a_system_spawns_a_parent_and_its_children() {
+    let mut engine = Engine::new();
+    let family = |mut entities: EntitiesViewMut, mut commands: Commands| {
+        let parent = commands.spawn_with_id(&mut entities, Sprite::empty().at(Vec2::X));
+        commands.spawn_all([(Sprite::empty(), Parent::new(parent)); 3]);
+    };
+    let fade = |mut sprites: SpritesMut| {
+        (&mut sprites).iter().for_each(|mut sprite| sprite.set_opacity(0.0));
+    };
+    engine.on_start(family).unwrap().on_update(fade).unwrap().step(0.0).unwrap();
+    let ids: Vec<_> = engine.sprites().ids().collect();
+    assert!(engine.sprites().tints().iter().map(|tint| tint.a).eq([0; 4]));
+    engine.world.delete_entity(ids[0]);
+    engine.step(0.0).unwrap();
+    assert!(engine.sprites().is_empty());
+}

@@ -1,12 +1,31 @@
-//! How opaque a sprite is at a point, from the same quads that would draw it.
+//! Where a sprite is, and how opaque at a point, from the same quads that would draw it.
 
 use glam::Vec2;
+use shipyard::EntityId;
 
-use crate::asset::Assets;
+use crate::asset::{Assets, FrameId};
+use crate::error::Error;
 use crate::frame::{Plain, Quad, Slim, Wide};
 use crate::math::Rect;
-use crate::pipeline::shapes::{Expansion, Shaped};
-use crate::scene::Sprite;
+use crate::pipeline::shapes::{Expansion, Figure, Shaped};
+use crate::scene::{Sprite, SpriteStorage};
+
+impl SpriteStorage {
+    /// The upright box around what an entity's sprite draws, or would if it were visible. A clear
+    /// border that was trimmed away is not in it. A child's is measured in its parent.
+    ///
+    /// # Errors
+    /// If the entity has no sprite, or its frame is stale.
+    pub fn bounds(&self, entity: EntityId, assets: &Assets) -> Result<Rect, Error> {
+        let sprite = self.get(entity)?.to_sprite();
+        let record = assets.record(FrameId { atlas: sprite.atlas, index: sprite.look.frame() })?;
+        Ok(if sprite.look.is_shaped() {
+            Figure::new(Shaped::of_sprite(&sprite), assets, Vec2::ZERO).bounds()
+        } else {
+            Rect::around(record.corners(sprite.placement()).map(|corner| sprite.position + corner))
+        })
+    }
+}
 
 /// `None` if the point is outside the sprite. Within it, the alpha of the nearest pixel, tinted.
 pub(super) fn alpha_at(sprite: &Sprite, assets: &Assets, point: Vec2) -> Option<f32> {
