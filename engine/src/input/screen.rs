@@ -39,7 +39,7 @@ impl Screen {
         self.scale
     }
 
-    /// Sets the size in pixels for drawing offscreen. With a side of 0 nothing is drawn.
+    /// Sets the size in pixels for drawing offscreen. With a side of 0 only targets are drawn.
     pub fn resize(&mut self, width: u32, height: u32) {
         self.pixels = UVec2::new(width, height);
     }

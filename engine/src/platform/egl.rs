@@ -86,8 +86,19 @@ impl Context {
         Ok(Self { library, display, context: create(3).or_else(|_| create(2))? })
     }
 
+    fn is_current(&self) -> bool {
+        self.library.get_current_context() == Some(self.context)
+    }
+
+    /// A window takes its own context to be current for as long as it runs.
     fn enter(&self) -> Result<(), Error> {
-        if self.library.get_current_context() == Some(self.context) {
+        if super::desktop::has_window() {
+            return Err(error!(
+                Platform,
+                "cannot draw through EGL on the thread of a window: use Offscreen::software"
+            ));
+        }
+        if self.is_current() {
             return Ok(());
         }
         let made = self.library.make_current(self.display, None, None, Some(self.context));
@@ -97,8 +108,10 @@ impl Context {
 
 impl Drop for Context {
     fn drop(&mut self) {
+        if self.is_current() {
+            _ = self.library.make_current(self.display, None, None, None);
+        }
         // The display is shared by the whole process, and stays.
-        _ = self.library.make_current(self.display, None, None, None);
         _ = self.library.destroy_context(self.display, self.context);
     }
 }

@@ -1,4 +1,7 @@
 //! Joins an engine to a backend: in a window, in a browser, or with no display.
+//!
+//! A backend executes each frame before the world can change, and GL is called only with the
+//! backend's own context current. So a thread that runs a window refuses to enter another context.
 
 #[cfg(not(target_arch = "wasm32"))]
 mod desktop;
@@ -34,7 +37,11 @@ fn step_and_draw(
     engine.unique::<Pipeline>().lacks_instancing = !backend.can_instance();
     let stepped = engine.step(seconds);
     let mut watch = Stopwatch::default();
-    let counts = engine.with_frame(|frame, sources| backend.execute(frame, sources))?;
+    let counts = match engine.with_frame(|frame, sources| backend.execute(frame, sources)) {
+        Ok(counts) => counts,
+        // The step's error may be told only this once, and the backend's comes again.
+        Err(error) => return stepped.and(Err(error)),
+    };
     let mut stats = engine.unique::<Stats>();
     stats.draws = counts.draws;
     stats.uploaded_bytes = counts.uploaded_bytes;

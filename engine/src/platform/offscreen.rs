@@ -32,7 +32,8 @@ impl Offscreen {
     /// With the GPU or Mesa's rasteriser, through EGL on Linux. It makes the same calls as a window.
     ///
     /// # Errors
-    /// If there is no EGL library, or it has no device that works without a display.
+    /// If there is no EGL library, if it has no device that works without a display, or a
+    /// [window](crate::Window) is running on this thread.
     pub fn egl() -> Result<Self, Error> {
         #[cfg(target_os = "linux")]
         return Ok(Self { backend: Box::new(super::egl::Egl::new()?) });
@@ -48,7 +49,8 @@ impl Offscreen {
     /// Does [`Engine::step`] and draws the frame, as a window would.
     ///
     /// # Errors
-    /// As [`Engine::step`], or if the screen or an image is too large for the device.
+    /// As [`Engine::step`]. Otherwise, if the screen or an image is too large for the device, or it
+    /// cannot run a [material](crate::Material).
     pub fn step(&mut self, engine: &mut Engine, seconds: f64) -> Result<(), Error> {
         step_and_draw(engine, seconds, &mut *self.backend)
     }

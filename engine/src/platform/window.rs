@@ -87,7 +87,8 @@ impl Window {
     /// goes on; a step's error is then shown in the console and on the page.
     ///
     /// # Errors
-    /// If no window can be opened, or the first error of a [step](Engine::step), which ends the run.
+    /// If no window can be opened or one is running already, or the first error of a
+    /// [step](crate::Offscreen::step), which ends the run.
     pub fn run(self, engine: Engine) -> Result<(), Error> {
         super::run(self, engine)
     }

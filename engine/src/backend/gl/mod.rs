@@ -121,19 +121,23 @@ impl Backend for Gl {
     }
 
     fn execute(&mut self, frame: &Frame, sources: &dyn Sources) -> Result<Counts, Error> {
+        // Once the mirror has taken a frame, its passes must run: one may be the last to clear a
+        // target. So a size is refused first, and targets are drawn even with no screen.
+        let has_screen = frame.size.min_element() > 0;
+        if has_screen {
+            self.output.resize(frame.size, self.mirror.memory.longest_side)?;
+        }
         let mut counts = self.mirror.update(frame, sources)?;
         self.size = frame.size;
-        if frame.size.min_element() == 0 {
-            return Ok(counts);
-        }
-        self.output.resize(frame.size, self.mirror.memory.longest_side)?;
         if MATERIALS.is_linked() {
             self.drawer.forget_removed_materials(sources.assets());
             self.copy.take_if(|_| frame.effects.is_empty());
         }
-        // SAFETY: see the module.
-        unsafe { glDisable(GL_SCISSOR_TEST) };
-        clear(frame.background.unwrap_or(Color::CLEAR), self.output.is_window());
+        if has_screen {
+            // SAFETY: see the module.
+            unsafe { glDisable(GL_SCISSOR_TEST) };
+            clear(frame.background.unwrap_or(Color::CLEAR), self.output.is_window());
+        }
         if let Some(Some(table)) = self.mirror.table() {
             draw::bind(program::TABLE_UNIT, table);
         }

@@ -20,7 +20,18 @@ use crate::engine::Engine;
 use crate::error::{Error, error};
 use crate::input::{InputEvent, Screen, Stopwatch, TouchId};
 
+thread_local!(static HAS_WINDOW: Cell<bool> = const { Cell::new(false) });
+
+/// Whether a window is running on this thread.
+#[cfg(target_os = "linux")]
+pub(super) fn has_window() -> bool {
+    HAS_WINDOW.get()
+}
+
 pub(super) fn run(options: Window, engine: Engine) -> Result<(), Error> {
+    if HAS_WINDOW.get() {
+        return Err(error!(Platform, "a process has one window, and it is running already"));
+    }
     if !Window::has_display() {
         return Err(error!(Platform, "cannot open a window: DISPLAY is not set"));
     }
@@ -50,8 +61,11 @@ pub(super) fn run(options: Window, engine: Engine) -> Result<(), Error> {
             })
         });
     });
+    HAS_WINDOW.set(true);
     // miniquad panics where the display or its libraries are missing.
-    match (std::panic::catch_unwind(start), outcome.take()) {
+    let ended = std::panic::catch_unwind(start);
+    HAS_WINDOW.set(false);
+    match (ended, outcome.take()) {
         (Ok(()), outcome) => outcome.unwrap_or(Ok(())),
         (Err(panic), Some(_)) => std::panic::resume_unwind(panic),
         (Err(_), None) => Err(error!(
