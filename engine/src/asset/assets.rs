@@ -1,4 +1,4 @@
-//! The registry of atlases, clips and meshes.
+//! The registry of assets, and its atlases and clips.
 
 use glam::Vec2;
 use shipyard::Unique;
@@ -17,7 +17,7 @@ use super::{
 };
 use crate::error::{Error, error};
 
-/// Every registered atlas, clip and mesh. A unique in the world.
+/// Every registered atlas, clip, mesh, material, target and font. A unique in the world.
 #[derive(Unique)]
 pub struct Assets {
     slots: Vec<Slot>,
@@ -232,7 +232,8 @@ impl Assets {
     /// Registers a clip. It lasts as long as the atlas of its frames.
     ///
     /// # Errors
-    /// If it has no frames, frames that are stale or from two atlases, or a mark past its end.
+    /// If it has no frames, frames that are stale or from two atlases, or a mark past its end, or
+    /// if there would be more than 16,777,216 clips.
     pub fn add_clip(&mut self, clip: Clip) -> Result<ClipId, Error> {
         let (atlas, frames): (_, Vec<_>) = match &clip.frames {
             &Frames::Following { first, count } => {
@@ -269,7 +270,7 @@ impl Assets {
         Ok(id)
     }
 
-    /// Changes whenever something that the pipeline has worked out from an atlas may be wrong:
+    /// Changes whenever something that the pipeline has worked out from the assets may be wrong:
     /// on a removal, and on a reload, which can change records, pages, reach and timelines.
     pub(crate) fn revision(&self) -> u64 {
         self.revision

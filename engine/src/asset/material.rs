@@ -212,7 +212,8 @@ impl Assets {
     }
 
     /// Unregisters a material, and the next frame frees its programs. A sprite that still has it
-    /// loses it, and [`step`](crate::Engine::step) reports that.
+    /// loses it, a call on the canvas that has it draws nothing, a camera skips it as an effect, and
+    /// [`step`](crate::Engine::step) reports each.
     ///
     /// # Errors
     /// If the handle is stale already.

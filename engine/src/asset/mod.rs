@@ -1,4 +1,4 @@
-//! Images, atlases and clips, all on the CPU: none of this needs a window.
+//! Images, atlases, clips, meshes, materials and fonts, all on the CPU: none of this needs a window.
 //!
 //! A game describes an [`Atlas`] and hands it to [`Assets`], which checks it and gives out
 //! handles. Every frame of every atlas is one [`FrameRecord`] in one table, which the GPU holds a
@@ -20,6 +20,7 @@ mod download;
 pub(crate) mod files;
 mod font;
 pub(crate) mod format;
+mod grid;
 mod group;
 mod handle;
 mod image;
@@ -45,11 +46,12 @@ mod timelines;
 
 pub use self::image::Image;
 pub use assets::Assets;
-pub use atlas::{Atlas, AtlasPage, Filter, Grid};
+pub use atlas::{Atlas, AtlasPage, Filter};
 pub use clip::{Clip, NamedClip};
 pub use download::Download;
 pub use font::FontId;
 pub(crate) use font::{Face, Font, Fonts, Glyph, Metrics, Raster, Strokes};
+pub use grid::Grid;
 pub(crate) use group::Reach;
 pub(crate) use handle::AtlasBits;
 pub use handle::{AtlasId, ClipId, FrameId, MeshId};

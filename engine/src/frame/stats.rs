@@ -104,15 +104,15 @@ impl Breaks {
 pub struct StageTimes {
     /// The game's systems.
     pub game: Duration,
-    /// Commands, changes of layer, compaction and the checking of handles.
+    /// Commands, changes of layer, compaction, parents and the checking of handles.
     pub prepare: Duration,
     /// Advancing clips.
     pub anim: Duration,
-    /// Culling, and building sort keys.
+    /// The spatial index, interpolation, cameras, folding, culling and sort keys.
     pub transform: Duration,
     /// Sorting, which also writes the instances.
     pub sort: Duration,
-    /// Writing vertices and the draw list.
+    /// Tilemaps, text, vertices and the draw list.
     pub sync: Duration,
     /// The backend's calls.
     pub draw: Duration,

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 
-/// Room for the columns of a pack. Those from 26 on are its own, or the bits of other dirt.
+/// Room for the columns of a pack. 26 and 27 are its own, and the later numbers are other dirt.
 pub(super) const FIELDS: usize = 32;
 
 /// Names a column, and the type of its cells: 4, 8 or 16 bytes of plain data.

@@ -1,8 +1,11 @@
-//! From the scene to a [`Frame`], as one shipyard workload: prepare, anim, transform, sort, sync.
+//! From the scene to a [`Frame`], as one shipyard workload: see [`Stages`].
 //!
-//! Each stage is a thin system around functions on slices. What is worked out about a pack is kept
-//! in a [`PackState`], and worked out again only for the chunks that are dirty. The last stage
-//! cleans the dirt.
+//! Invariants:
+//! - What is worked out about a pack is kept in a [`PackState`], and worked out again only for the
+//!   chunks that are dirty, or for all of them when the assets are revised. Only sync cleans dirt.
+//! - Rows move only in prepare. From there on the columns hold places in the world, and
+//!   [`pose::rest`] gives the game its own values back.
+//! - A failure leaves its part out of the frame and is kept in [`Pipeline::error`]. No stage stops.
 
 mod anim;
 mod canvas;
@@ -18,6 +21,7 @@ mod runs;
 mod settings;
 mod shapes;
 mod sort;
+mod sources;
 mod spatial;
 pub mod stages;
 mod stamps;
@@ -38,8 +42,8 @@ use shipyard::{Unique, Workload};
 
 pub use fold::FoldReport;
 pub use settings::{DrawPath, Settings};
+pub(crate) use sources::FrameSources;
 pub use spatial::{Found, LayerIndex, Spatial};
-pub(crate) use sync::FrameSources;
 
 use crate::asset::{PageId, Ticks};
 use crate::error::Error;

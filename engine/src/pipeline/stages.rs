@@ -1,6 +1,5 @@
 //! The work of the stages as functions on slices, for a game that keeps its own data.
 //!
-//! Each fails, and names the numbers, if the lengths of its slices differ or a handle is stale.
 //! To draw from slices, see [`Pen::instances`](crate::Pen::instances).
 
 use glam::{Affine2, Vec2};
@@ -12,6 +11,9 @@ use crate::error::{Error, error, same_length};
 use crate::math::Rect;
 
 /// Finds where each frame's stored pixels lie in its page, from 0 to 1 across the page.
+///
+/// # Errors
+/// If the lengths differ, or a handle is stale.
 pub fn uv_rects(assets: &Assets, frames: &[FrameId], rects: &mut [Rect]) -> Result<(), Error> {
     same_length(("frames", frames.len()), ("rectangles", rects.len()))?;
     for (&frame, rect) in frames.iter().zip(rects) {
@@ -26,6 +28,9 @@ pub fn uv_rects(assets: &Assets, frames: &[FrameId], rects: &mut [Rect]) -> Resu
 
 /// Adds `seconds` to each time, and finds the frame that the clip shows then. A negative time shows
 /// the first frame.
+///
+/// # Errors
+/// If the lengths differ, or a handle is stale.
 pub fn advance(
     assets: &Assets,
     clip: ClipId,
@@ -46,6 +51,9 @@ pub fn advance(
 }
 
 /// Builds the transforms that scale, then turn clockwise, then move.
+///
+/// # Errors
+/// If the lengths differ.
 pub fn transforms(
     positions: &[Vec2],
     rotations: &[f32],
@@ -62,6 +70,9 @@ pub fn transforms(
 }
 
 /// Finds the upright rectangle around each frame, once its transform has placed its pivot.
+///
+/// # Errors
+/// If the lengths differ, or a handle is stale.
 pub fn rects(
     assets: &Assets,
     frames: &[FrameId],
@@ -76,8 +87,10 @@ pub fn rects(
     Ok(())
 }
 
-/// Sorts `indices` by `keys[index]`, ascending and stable, in linear time. NaN counts as 0. Fails
-/// if an index is past the keys, and leaves the indices as they were.
+/// Sorts `indices` by `keys[index]`, ascending and stable, in linear time. NaN counts as 0.
+///
+/// # Errors
+/// If an index is past the keys. The indices are left as they were.
 pub fn sort_indices(
     indices: &mut [u32],
     keys: &[f32],

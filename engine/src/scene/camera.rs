@@ -1,10 +1,9 @@
-//! Views of the world.
+//! One view of the world.
 
 use glam::{Mat2, UVec2, Vec2};
-use shipyard::Unique;
 
 use super::rig::Shake;
-use super::{Follow, Layer, LayerMask};
+use super::{Follow, LayerMask};
 use crate::asset::{MaterialId, Target};
 use crate::error::{Error, error};
 use crate::input::Screen;
@@ -69,8 +68,9 @@ impl Camera {
     /// as the largest whole number of the screen's that fits, in the middle of its viewport. A
     /// viewport that is too small shows the middle of the picture, and a side of 0 shows nothing.
     ///
-    /// It looks from the nearest whole world unit, and the entities on the layers that it shows are
-    /// drawn on whole units too, for every camera. No position changes.
+    /// It looks from the nearest whole world unit, and the sprites on the layers that it shows are
+    /// drawn on whole units too, for every camera. A [child](crate::Parent) is first put on a whole
+    /// unit of its parent. No position changes, and the canvas and maps are drawn where they are put.
     pub fn set_resolution(&mut self, resolution: Option<UVec2>) {
         PIXEL_CAMERAS.link();
         FIXED_STEP.link();
@@ -197,95 +197,5 @@ impl Camera {
             "a camera shows nothing, since a number is not finite: position {position}, zoom \
              {zoom}, rotation {rotation}, viewport {min} to {max}"
         ))
-    }
-}
-
-/// A camera that was added to the main one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct CameraId(u64);
-
-/// The cameras. A unique in the world. The main one paints first, then the others in the order that
-/// they were added, except that targets are drawn before whatever shows them.
-#[derive(Clone, Debug, Unique)]
-pub struct Cameras {
-    /// The camera that every game has.
-    pub main: Camera,
-    others: Vec<(CameraId, Camera)>,
-    added: u64,
-    /// Shows the layers that are on the screen.
-    overlay: Camera,
-}
-
-impl Default for Cameras {
-    fn default() -> Self {
-        let overlay = Camera { layers: LayerMask::SCREEN, ..Camera::default() };
-        Self { main: Camera::default(), others: Vec::new(), added: 0, overlay }
-    }
-}
-
-impl Cameras {
-    /// Adds a camera, for a second player or a map.
-    pub fn add(&mut self, camera: Camera) -> CameraId {
-        self.added += 1;
-        self.others.push((CameraId(self.added), camera));
-        CameraId(self.added)
-    }
-
-    /// An added camera.
-    ///
-    /// # Errors
-    /// If it has been removed.
-    pub fn get(&self, id: CameraId) -> Result<&Camera, Error> {
-        Ok(&self.others[self.find(id)?].1)
-    }
-
-    /// An added camera, to change.
-    ///
-    /// # Errors
-    /// If it has been removed.
-    pub fn get_mut(&mut self, id: CameraId) -> Result<&mut Camera, Error> {
-        let index = self.find(id)?;
-        Ok(&mut self.others[index].1)
-    }
-
-    /// Takes an added camera away.
-    ///
-    /// # Errors
-    /// If it has been removed already.
-    pub fn remove(&mut self, id: CameraId) -> Result<Camera, Error> {
-        Ok(self.others.remove(self.find(id)?).1)
-    }
-
-    /// All of them, in painting order.
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Camera> {
-        std::iter::once(&self.main).chain(self.others.iter().map(|(_, camera)| camera))
-    }
-
-    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Camera> {
-        std::iter::once(&mut self.main).chain(self.others.iter_mut().map(|(_, camera)| camera))
-    }
-
-    /// Whether the sprites of a layer are drawn on whole units.
-    pub(crate) fn snaps(&self, layer: Layer) -> bool {
-        self.iter().any(|camera| camera.resolution().is_some() && camera.layers.contains(layer))
-    }
-
-    /// Puts the overlay's (0, 0) at the top left of the screen.
-    pub(crate) fn fit_overlay(&mut self, screen: &Screen) {
-        self.overlay.position = self.overlay.center(screen) / screen.scale();
-    }
-
-    /// Those that can show anything, and last the overlay.
-    pub(crate) fn seeing<'a>(&'a self, screen: &'a Screen) -> impl Iterator<Item = &'a Camera> {
-        let all = (0..self.others.len() + 2).map(|place: usize| match place.checked_sub(1) {
-            None => &self.main,
-            Some(other) => self.others.get(other).map_or(&self.overlay, |(_, camera)| camera),
-        });
-        all.filter(|camera| camera.sees(screen))
-    }
-
-    fn find(&self, id: CameraId) -> Result<usize, Error> {
-        let index = self.others.iter().position(|(other, _)| *other == id);
-        index.ok_or_else(|| error!(NotFound, "{id:?} has been removed"))
     }
 }

@@ -13,8 +13,11 @@ use super::spawn::{BATCH, despawn_batch, native_storages, spawn_batch};
 /// A system's parameter that spawns and despawns. See [`CommandQueue`].
 pub type Commands<'v> = UniqueViewMut<'v, CommandQueue>;
 
-/// Requests that are carried out after the game's systems and before the engine's. A
-/// unique in the world. Spawns and inserts keep their order. It keeps its memory, so a steady flow of requests allocates nothing.
+/// Requests that are carried out after the update systems, and after each start-up system, fixed
+/// step and switch of state. A unique in the world.
+///
+/// Spawns and inserts keep their order. It keeps its memory, so a steady flow of requests allocates
+/// nothing.
 #[derive(Default, Unique)]
 pub struct CommandQueue {
     /// Runs of like requests, and their lengths.

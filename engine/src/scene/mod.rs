@@ -4,6 +4,7 @@
 //! them before it draws.
 
 mod camera;
+mod cameras;
 mod canvas;
 mod commands;
 mod cursor;
@@ -22,7 +23,8 @@ mod storage;
 mod texts;
 mod views;
 
-pub use camera::{Camera, CameraId, Cameras};
+pub use camera::Camera;
+pub use cameras::{CameraId, Cameras};
 pub use canvas::Canvas;
 pub(crate) use canvas::{CanvasLayer, Geometry, Instance, Item};
 pub use commands::{CommandQueue, Commands};

@@ -13,7 +13,11 @@ use crate::error::{Error, error};
 ///   hidden with the parent. A parent with no sprite moves nothing.
 /// - On its parent's layer it paints right after the parent, or right before if its
 ///   [depth](crate::Sprite::depth) is negative, so a character sorts as one. Siblings go by depth.
+///   On a [grouped](crate::Layer::grouped) layer that holds only within a group.
 /// - It is despawned before the next fixed step or frame that follows its parent's end.
+///
+/// Only sprites are placed: a [`Tilemap`](crate::Tilemap) does not follow its parent, and nothing is
+/// converted between the world and a [screen layer](crate::Layer::on_screen).
 ///
 /// Entities that are their own ancestors are hidden, and the step reports it. Each frame looks at
 /// every child, moved or not.

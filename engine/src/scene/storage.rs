@@ -16,7 +16,8 @@ use crate::pack::{Column, ColumnMut, FromRow, FromRowMut, Pack, PackId, Packs};
 /// A join with a game's components can take one column (the fastest), [several](Self::split), or
 /// whole rows: `&sprites` yields [`SpriteRef`] and `&mut sprites` yields [`SpriteMut`].
 ///
-/// As with shipyard's own storages, a writing join over a slice of ids must not repeat an id.
+/// As with shipyard's own storages, a writing join over a slice of ids must not repeat an id:
+/// that would hand out two mutable references to one value, and nothing checks it.
 pub struct SpriteStorage {
     pub(crate) packs: Packs,
     /// The time that the clips have reached.

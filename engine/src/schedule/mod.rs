@@ -1,4 +1,7 @@
 //! When a game's systems run: at the start, at a fixed rate, in every step, and in which states.
+//!
+//! Systems run in the order of adding, and the first failure stops the rest of that step's. During
+//! fixed steps the world holds their own `Input`, `ClipEvents` and `Time`, and afterwards the frame's.
 
 mod fixed;
 mod state;

@@ -99,9 +99,6 @@ impl Engine {
 }
 
 /// Adds the systems of one state. From [`Engine::during`].
-///
-/// Each method fails if [`Engine::add_state`] has not been called for the type, or if shipyard
-/// cannot schedule the system.
 #[derive(Debug)]
 pub struct During<'a, S> {
     engine: &'a mut Engine,
@@ -110,6 +107,9 @@ pub struct During<'a, S> {
 
 impl<S: Copy + PartialEq + Send + Sync + 'static> During<'_, S> {
     /// Runs it each time that the state is entered.
+    ///
+    /// # Errors
+    /// If [`Engine::add_state`] has not been called for the type, or shipyard cannot schedule it.
     pub fn on_enter<Views, Output>(
         self,
         system: impl System<Views, Output>,
@@ -120,6 +120,9 @@ impl<S: Copy + PartialEq + Send + Sync + 'static> During<'_, S> {
     }
 
     /// Runs it each time that the state is left.
+    ///
+    /// # Errors
+    /// As [`During::on_enter`].
     pub fn on_exit<Views, Output>(self, system: impl System<Views, Output>) -> Result<Self, Error> {
         let ((machine, condition), engine) = (self.condition()?, &mut *self.engine);
         engine.machines[machine].exit.push(system.into_workload(), condition, &engine.world)?;
@@ -127,6 +130,9 @@ impl<S: Copy + PartialEq + Send + Sync + 'static> During<'_, S> {
     }
 
     /// [`Engine::on_fixed`], in this state only.
+    ///
+    /// # Errors
+    /// As [`During::on_enter`].
     pub fn on_fixed<Views, Output>(
         self,
         system: impl System<Views, Output>,
@@ -137,6 +143,9 @@ impl<S: Copy + PartialEq + Send + Sync + 'static> During<'_, S> {
     }
 
     /// [`Engine::on_update`], in this state only.
+    ///
+    /// # Errors
+    /// As [`During::on_enter`].
     pub fn on_update<Views, Output>(
         self,
         system: impl System<Views, Output>,

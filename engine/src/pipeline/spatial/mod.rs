@@ -1,4 +1,7 @@
 //! Finds sprites by place. The index is a copy, so a system can read it while it moves the sprites.
+//!
+//! It is brought up to date from the packs' dirt, which it leaves for the later stages, and it holds
+//! places in the world as of the latest step: never interpolated or snapped.
 
 mod grid;
 mod hit;
@@ -72,6 +75,9 @@ impl Spatial {
     /// opacity of at least `alpha`, from 0 to 1. With 0, any part of its quad or mesh counts,
     /// except a clear border that was trimmed away. Screen layers are left out: ask
     /// [their own index](LayerIndex::pick), with a point of the screen.
+    ///
+    /// The opacity is the tinted image's. A material does not count, and a
+    /// [target](crate::Target) counts as clear.
     pub fn pick(
         &self,
         place: glam::Vec2,
