@@ -14,7 +14,7 @@ use super::sounds::{Sounds, play_sparingly};
 use super::{ACTORS, loot};
 
 /// More numbers at once would hide the fight.
-const MAX_NUMBERS: usize = 40;
+const MAX_NUMBERS: usize = 30;
 
 /// Hurts the enemies that its circle touches.
 #[derive(Clone, Copy, Component)]
@@ -89,7 +89,7 @@ pub fn strike(
     Ok(())
 }
 
-/// Shows each blow of this step, and takes away the enemies that it killed.
+/// Shows the blows of this step, and takes away the enemies that they killed.
 pub fn bury(
     time: UniqueView<Time>,
     art: UniqueView<Art>,

@@ -2,7 +2,7 @@
 
 use bowsprite::prelude::*;
 
-use super::art::{Art, MOONLIGHT};
+use super::art::{Art, BLOOD, INK, MOONLIGHT};
 use super::combat::Hazard;
 use super::controls::Intent;
 use super::dice::Dice;
@@ -17,6 +17,8 @@ const DASH_TIME: f32 = 0.2;
 pub const DASH_REST: f32 = 3.0;
 /// In world units a second.
 const DASH_SPEED: f32 = 380.0;
+/// The size of a full bar of health.
+const BAR: Vec2 = vec2(16.0, 2.0);
 
 #[derive(Clone, Debug, Default, Unique)]
 pub struct Hero {
@@ -58,7 +60,7 @@ impl Hero {
     }
 
     pub fn gems_for_level(&self) -> u32 {
-        8 + 6 * self.level + self.level * self.level / 10
+        (10 + 14 * self.level).min(200)
     }
 
     pub fn rank(&self, upgrade: Upgrade) -> u8 {
@@ -89,6 +91,8 @@ pub struct Body {
     cloak: EntityId,
     head: EntityId,
     pub bow: EntityId,
+    /// Of health. It is over the crowd, so it also shows where the hero is.
+    bar: EntityId,
 }
 
 impl Body {
@@ -97,8 +101,11 @@ impl Body {
         let mut attach = |part: Sprite| engine.world.add_entity((part, Parent::new(legs)));
         let part = |clip, height: f32| Sprite::animated(clip).at(vec2(0.0, -height)).layer(ACTORS);
         attach(art.light(Color::rgba(255, 170, 90, 120), 210.0).layer(FLOOR));
+        let bar = |color, size| Sprite::solid(color, size).at(vec2(0.0, 5.0)).layer(AIR);
+        attach(bar(INK, BAR + 2.0));
         Self {
             legs,
+            bar: attach(bar(BLOOD, BAR)),
             cloak: attach(part(art.hero.hang, 4.0)),
             head: attach(part(art.hero.head, 9.0)),
             bow: attach(part(art.hero.bow, 7.0)),
@@ -116,7 +123,7 @@ pub fn revive(
 ) -> Result<(), Error> {
     *hero = Hero { position: moor.start, facing: Vec2::X, aim: Vec2::X, ..Hero::default() };
     // A night that starts late starts with the upgrades of its hour.
-    for _ in 0..(night.progress() * 30.0) as u32 {
+    for _ in 0..(night.progress() * 32.0) as u32 {
         let upgrade = Upgrade::advised(&Upgrade::offer(&hero, &mut dice), &hero);
         hero.take(upgrade);
     }
@@ -170,6 +177,8 @@ pub fn animate(
     let aim = if legs.flip_x() { hero.aim * vec2(-1.0, 1.0) } else { hero.aim };
     sprites.get_mut(body.bow)?.set_rotation(aim.to_angle());
     sprites.get_mut(body.cloak)?.play(if is_moving { art.hero.billow } else { art.hero.hang });
+    let health = hero.health.max(0.0) / hero.max_health();
+    sprites.get_mut(body.bar)?.set_size(BAR * vec2(health, 1.0));
     for part in [body.legs, body.cloak, body.head] {
         sprites.get_mut(part)?.set_flash(2.0 * hero.safe_for);
     }

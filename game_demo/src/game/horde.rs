@@ -99,7 +99,7 @@ fn recruit(
 
     let offset = heading(turn) * distance;
     let sprite = Sprite::animated(art.walks[species]).clip_time(dice.fraction().into());
-    let health = SPECIES[species].health * (1.0 + progress + 3.5 * progress * progress);
+    let health = SPECIES[species].health * (1.0 + 0.5 * progress + 3.5 * progress * progress);
     (
         sprite.at(hero + offset).flip_x(offset.x > 0.0).layer(ACTORS),
         Enemy { velocity: Vec2::ZERO, health, stunned_for: 0.0, species: species as u8 },
@@ -114,7 +114,7 @@ pub fn muster(
     mut dice: UniqueViewMut<Dice>,
     mut commands: Commands,
 ) {
-    // A few are spread as widely as a thousand.
+    // A few are spread as widely as thousands.
     let (count, spread) = (night.horde(), night.horde().max(4000));
     for i in 0..count {
         let distance = crowd_radius((i as u64 * spread as u64 / count as u64) as usize, 150.0);
@@ -155,7 +155,8 @@ pub fn march(
         let period = if position.distance_squared(goal) < 250.0 * 250.0 { 4 } else { 12 };
         if enemy.stunned_for > 0.0 {
             enemy.stunned_for -= delta;
-            sprite.set_flash(enemy.stunned_for / STUN);
+            // An ogre is hit all the time, and would never be seen.
+            sprite.set_flash(enemy.stunned_for / STUN * if enemy.is_ogre() { 0.3 } else { 1.2 });
         }
         if !enemy.is_reeling() && (tick + id.index()).is_multiple_of(period) {
             let wanted = find_way(actors, position, goal) * enemy.species().speed * haste;

@@ -75,6 +75,7 @@ pub fn build(engine: &mut Engine, setup: Setup) -> Result<(), Error> {
             .on_enter(night::clear)?
             .on_enter(night::begin)?
             .on_enter(hero::revive)?
+            .on_enter(hero::animate)?
             .on_enter(horde::muster)?;
     }
     engine.during(Phase::Title).on_enter(ui::menu::open_title)?;

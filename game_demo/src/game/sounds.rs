@@ -40,9 +40,9 @@ pub fn start_music(sounds: UniqueView<Sounds>, mut audio: UniqueViewMut<Audio>) 
     audio.play(sounds.music.looping());
 }
 
-/// For what happens hundreds of times a second: two voices at most, never at the same pitch.
+/// For what happens hundreds of times a second: two voices at most, at a pitch that wanders.
 pub fn play_sparingly(audio: &mut Audio, sound: Sound, time: &Time) {
-    if audio.count(sound) < 2 && audio.count(sound) <= time.tick as usize % 2 {
+    if audio.count(sound) < 2 {
         audio.play(sound.pitch(0.85 + (time.tick % 7) as f32 * 0.05));
     }
 }

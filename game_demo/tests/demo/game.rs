@@ -112,7 +112,7 @@ fn each_device_starts_walks_dashes_pauses_chooses_and_restarts() {
         confirm(&mut game, BUTTONS[0]);
         assert_eq!(game.phase(), Phase::Playing, "{device:?}");
 
-        game.0.unique::<Hero>().gems = 8;
+        game.0.unique::<Hero>().gems = 10;
         game.send(&[]);
         confirm(&mut game, CARD);
         assert_eq!(game.phase(), Phase::Choosing, "a press meant for the fight chooses nothing");

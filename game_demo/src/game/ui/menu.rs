@@ -61,9 +61,8 @@ impl Menu {
 }
 
 pub fn open_title(mut menu: UniqueViewMut<Menu>) {
-    let visits = [Scene::Swarm, Scene::World].map(Action::Visit);
-    *menu =
-        Menu::new([Action::Start, visits[0], visits[1], Action::ToggleSound], Some(Action::Quit));
+    let [swarm, world] = [Scene::Swarm, Scene::World].map(Action::Visit);
+    *menu = Menu::new([Action::Start, swarm, world, Action::ToggleSound], Some(Action::Quit));
 }
 
 pub fn open_pause(mut menu: UniqueViewMut<Menu>) {
