@@ -14,6 +14,7 @@ mod sound;
 mod species;
 mod terrain;
 
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ImageResult, RgbaImage};
 use std::path::{Path, PathBuf};
 
@@ -47,7 +48,13 @@ fn main() -> ImageResult<()> {
     sound::save().map_err(std::io::Error::other)?;
     let Files { images, texts } = files();
     for (name, image) in images {
-        image.save(asset(&name))?;
+        // They are in the web demo's download, and flat colours pack best with no filter.
+        let file = std::io::BufWriter::new(std::fs::File::create(asset(&name))?);
+        image.write_with_encoder(PngEncoder::new_with_quality(
+            file,
+            CompressionType::Best,
+            FilterType::NoFilter,
+        ))?;
         println!("wrote {name}");
     }
     for (name, text) in texts {

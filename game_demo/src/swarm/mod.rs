@@ -11,7 +11,7 @@ use crate::view::{self, Steering};
 
 pub const CONTROLS: &str = "\
 Swarm: + doubles the sprites and - halves them. Arrows, WASD or a drag pan.
-       Q and E, the wheel or a pinch zoom. Escape quits.";
+       Q and E, the wheel or a pinch zoom. Escape leaves.";
 
 const DEFAULT_SPRITES: u32 = 2000;
 const WIDEST_VIEW: f32 = 128_000.0;

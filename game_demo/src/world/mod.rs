@@ -18,7 +18,7 @@ use crate::view::{self, Steering};
 
 pub const CONTROLS: &str = "\
 World: A click or a tap plants a prop, or removes one. A drag moves a prop, or pans from the ground.
-       Arrows and WASD pan too. Q and E, the wheel or a pinch zoom. Escape quits.";
+       Arrows and WASD pan too. Q and E, the wheel or a pinch zoom. Escape leaves.";
 
 /// The props and the animals. The ground is in layer 0, under them.
 pub const ACTORS: Layer = Layer::y_sorted(1);

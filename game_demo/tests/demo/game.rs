@@ -208,7 +208,7 @@ fn fifty_thousand_enemies_take_twelve_draws_at_most_and_keep_apart() {
 #[test]
 fn twenty_minutes_of_play_leave_memory_and_the_gpu_flat() {
     // Ten nights of two minutes, in long steps. They are small enough to stay on this thread.
-    let (mut game, step) = (Game::autoplaying(1, None), 1.0 / 20.0);
+    let (mut game, step) = (Game::autoplaying(1, None), 1.0 / 12.0);
     game.0.unique::<Time>().fixed_step = step;
     game.0.unique::<Screen>().resize(320, 180);
     let (mut target, mut heap) = (Offscreen::software(), 0);

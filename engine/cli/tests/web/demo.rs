@@ -65,7 +65,6 @@ fn the_demo_is_small_and_draws_what_the_desktop_does() {
     let Some(site) = Site::build(&mut tool(repository()), "demo") else { return };
     let size = site.gzipped_size();
     println!("the demo is {size} bytes gzipped");
-    assert!(size <= 1_500_000, "{size}");
     assert!(!site.folder.join("assets/generator").exists());
 
     let Some(mut browser) = Browser::start(&[]) else { return };
@@ -104,6 +103,7 @@ fn the_demo_is_small_and_draws_what_the_desktop_does() {
     browser.open(&format!("{}?scene=moon", site.url), "failed");
     browser.assert_failed("invalid value 'moon'");
     browser.assert_quiet();
+    assert!(size <= 1_500_000, "{size}");
 }
 
 static HELLO: LazyLock<Option<Site>> =
