@@ -9,6 +9,7 @@ mod canvas;
 #[cfg(feature = "all-formats")]
 mod corpus;
 mod costs;
+mod extremes;
 mod families;
 mod faults;
 mod flashes;
@@ -32,6 +33,7 @@ mod systems;
 mod targets;
 mod text;
 mod time;
+mod tutorial;
 
 // The table of the corpus is shared with the library's own tests, and names these from the root.
 #[cfg(feature = "all-formats")]
