@@ -22,7 +22,7 @@ fn desktop_demo() -> Command {
 
 /// Gives the desktop's statistics.
 fn assert_as_on_the_desktop(site: &Site, browser: &Browser, flags: &str) -> Value {
-    let file = site.folder.with_extension("png");
+    let (file, is_game) = (site.folder.with_extension("png"), flags.contains("--autoplay"));
     let flags = flags.split(' ').chain(["--backend", "software", "--stats", "--screenshot"]);
     let output = desktop_demo().args(flags).arg(&file).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
@@ -30,7 +30,9 @@ fn assert_as_on_the_desktop(site: &Site, browser: &Browser, flags: &str) -> Valu
     let apart = distances(&Image::load(file).unwrap(), &browser.screenshot());
     let differing = apart.iter().filter(|&&distance| distance > 5).count();
     println!("{differing} of {} pixels differ by over 5", apart.len());
-    assert!(differing * 100 < apart.len(), "{differing} pixels differ");
+    // The game's crowd covers the whole screen with such edges.
+    let percent = if is_game { 2 } else { 1 };
+    assert!(differing * 100 < percent * apart.len(), "{differing} pixels differ");
     serde_json::from_slice(&output.stdout).unwrap()
 }
 
