@@ -93,8 +93,9 @@ impl Engine {
     pub fn on_start<Views, Output>(
         &mut self,
         system: impl System<Views, Output>,
-    ) -> Result<(), Error> {
-        self.start.push(system.into_workload(), None, &self.world)
+    ) -> Result<&mut Self, Error> {
+        self.start.push(system.into_workload(), None, &self.world)?;
+        Ok(self)
     }
 
     /// Adds a system that runs once for each [fixed step](Time::fixed_step) of game time, after
@@ -109,8 +110,9 @@ impl Engine {
     pub fn on_fixed<Views, Output>(
         &mut self,
         system: impl System<Views, Output>,
-    ) -> Result<(), Error> {
-        self.fixed.push(system.into_workload(), None, &self.world)
+    ) -> Result<&mut Self, Error> {
+        self.fixed.push(system.into_workload(), None, &self.world)?;
+        Ok(self)
     }
 
     /// Adds a system that runs in every step, after those added before it.
@@ -120,7 +122,7 @@ impl Engine {
     pub fn on_update<Views, Output>(
         &mut self,
         system: impl System<Views, Output>,
-    ) -> Result<(), Error> {
+    ) -> Result<&mut Self, Error> {
         self.add_workload(system.into_workload())
     }
 
@@ -128,8 +130,9 @@ impl Engine {
     ///
     /// # Errors
     /// If shipyard cannot schedule it.
-    pub fn add_workload(&mut self, workload: Workload) -> Result<(), Error> {
-        self.update.push(workload, None, &self.world)
+    pub fn add_workload(&mut self, workload: Workload) -> Result<&mut Self, Error> {
+        self.update.push(workload, None, &self.world)?;
+        Ok(self)
     }
 
     /// One of the world's uniques, to read or change.

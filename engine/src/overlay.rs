@@ -47,7 +47,10 @@ impl Engine {
         let (shown, watch, sums, count, means) = Default::default();
         let frames = [0.0; FRAMES];
         self.world.add_unique(Overlay { key, shown, watch, frames, sums, count, means });
-        if first { self.on_update(overlay) } else { Ok(()) }
+        if first {
+            self.on_update(overlay)?;
+        }
+        Ok(())
     }
 }
 

@@ -125,11 +125,12 @@ fn allocations(sprites: usize, path: DrawPath) -> u64 {
     engine.world.add_entity((spawner.next().0, Parent::new(panel)));
     engine.on_fixed(drift).unwrap();
     engine.world.add_entity(map(spawner.clips[0]).unwrap());
-    engine.on_update(damage).and(engine.add_overlay(Key::F3)).unwrap();
+    engine.on_update(damage).unwrap().add_overlay(Key::F3).unwrap();
     engine.unique::<Input>().apply(bowsprite::InputEvent::KeyDown(Key::F3));
-    engine.on_update(wander).and(engine.on_update(hit)).and(film(&mut engine)).unwrap();
+    engine.on_update(wander).unwrap().on_update(hit).unwrap();
+    film(&mut engine).unwrap();
     engine.world.add_unique(spawner);
-    engine.on_update(fly).and(engine.on_update(churn)).and(engine.on_update(doodle)).unwrap();
+    engine.on_update(fly).unwrap().on_update(churn).unwrap().on_update(doodle).unwrap();
 
     // Inside the pool, since rayon allocates now and then on the way in.
     rayon::scope(|_| {

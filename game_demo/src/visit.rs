@@ -14,7 +14,8 @@ pub struct Visit(pub Option<Scene>);
 /// Gives a scene a button that leads back to the game, as Escape and Start do.
 pub fn add_way_back(engine: &mut Engine) -> Result<(), Error> {
     engine.world.add_unique(Visit::default());
-    engine.on_update(offer_way_back)
+    engine.on_update(offer_way_back)?;
+    Ok(())
 }
 
 fn offer_way_back(

@@ -146,13 +146,13 @@ pub fn build(Setup { scene, sprites, pan, numbered }: Setup) -> Result<Engine, E
     }
     engine.world.add_unique(cast);
     match scene {
-        Scene::Swarm | Scene::Horde => engine.on_update(bounce)?,
-        Scene::Churn => engine.on_update(bounce).and(engine.on_update(churn))?,
-        Scene::Canvas => engine.on_update(paint)?,
-        Scene::World => engine.on_update(bounce).and(engine.on_update(tour))?,
+        Scene::Swarm | Scene::Horde => _ = engine.on_update(bounce)?,
+        Scene::Churn => _ = engine.on_update(bounce)?.on_update(churn)?,
+        Scene::Canvas => _ = engine.on_update(paint)?,
+        Scene::World => _ = engine.on_update(bounce)?.on_update(tour)?,
         Scene::Flock => {
             engine.unique::<Spatial>().track(Layer::default());
-            engine.on_update(shy_away).and(engine.on_update(bounce))?;
+            engine.on_update(shy_away)?.on_update(bounce)?;
         }
         Scene::Still | Scene::Game => {}
     }

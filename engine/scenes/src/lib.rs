@@ -65,7 +65,8 @@ fn features(engine: &mut Engine, assets: &Path) -> Result<(), Error> {
     engine.on_update(|mut canvas: UniqueViewMut<Canvas>| {
         let band = Rect::centered(vec2(0.0, -100.0), vec2(480.0, 120.0));
         canvas.on(Layer::new(0)).rect(band, Color::hex(0xb08850));
-    })
+    })?;
+    Ok(())
 }
 
 /// Glyphs as quads and as instances, at whole and broken multiples of the font's size.
@@ -78,7 +79,8 @@ fn text(engine: &mut Engine, _: &Path) -> Result<(), Error> {
         }
         let style = style.size(37.0).wrap(480.0);
         canvas.on(Layer::new(0).on_screen()).text("Voilà a box for 字", Vec2::splat(9.0), style);
-    })
+    })?;
+    Ok(())
 }
 
 /// Mipmaps, a nine-slice, tiles and folded sprites.
@@ -145,7 +147,8 @@ fn targets(engine: &mut Engine, assets: &Path) -> Result<(), Error> {
         canvas.on(FILMED).text("Filmed", vec2(-50.0, -40.0), TextStyle::new(8.0));
         canvas.on(Layer::new(0)).sprite(shifted.at(vec2(128.0, 128.0)));
         canvas.on(Layer::new(0).on_screen()).text("HUD", vec2(8.0, 8.0), TextStyle::new(16.0));
-    })
+    })?;
+    Ok(())
 }
 
 /// One more than 16 bits can count.
@@ -187,7 +190,8 @@ fn quads_on_the_canvas(engine: &mut Engine, _: &Path) -> Result<(), Error> {
     engine.on_update(|mut canvas: UniqueViewMut<Canvas>| {
         let mut pen = canvas.on(Layer::new(0));
         quads().for_each(|(spot, color)| pen.rect(Rect::centered(spot, QUAD), color));
-    })
+    })?;
+    Ok(())
 }
 
 fn quads_as_instances(engine: &mut Engine, _: &Path) -> Result<(), Error> {
@@ -196,5 +200,6 @@ fn quads_as_instances(engine: &mut Engine, _: &Path) -> Result<(), Error> {
     engine.on_update(move |mut canvas: UniqueViewMut<Canvas>| {
         let instances = Instances::new(FrameId::WHITE, &spots).scales(&sizes).tints(&tints);
         canvas.on(Layer::new(0)).instances(instances)
-    })
+    })?;
+    Ok(())
 }

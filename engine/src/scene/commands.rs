@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use shipyard::advanced::StorageId;
 use shipyard::all_storages::AllStorages;
 use shipyard::sparse_set::TupleAddComponent;
-use shipyard::{EntityId, Unique, UniqueViewMut};
+use shipyard::{EntitiesViewMut, EntityId, Unique, UniqueViewMut};
 
 use super::spawn::{BATCH, despawn_batch, native_storages, spawn_batch};
 
@@ -58,12 +58,34 @@ impl<B: TupleAddComponent + Send + Sync + 'static> Bundles for VecDeque<B> {
 }
 
 impl CommandQueue {
-    /// Adds an entity with a sprite, a component, or a tuple of them. For its id at once, use
-    /// `entities.add_entity` with the views instead.
+    /// Adds an entity with a sprite, a component, or a tuple of them.
     #[inline]
     pub fn spawn(&mut self, bundle: impl TupleAddComponent + Send + Sync + 'static) {
         let bundles = self.queue(bundle);
         self.note(Request::Spawn { bundles });
+    }
+
+    /// [Spawns](Self::spawn) each of the bundles.
+    #[inline]
+    pub fn spawn_all(
+        &mut self,
+        bundles: impl IntoIterator<Item = impl TupleAddComponent + Send + Sync + 'static>,
+    ) {
+        bundles.into_iter().for_each(|bundle| self.spawn(bundle));
+    }
+
+    /// As [`CommandQueue::spawn`], for an entity that others are to name, such as a
+    /// [parent](crate::Parent). It is alive at once, and gets its bundle with the other requests.
+    /// A plain spawn is faster, since it is done in batches.
+    #[inline]
+    pub fn spawn_with_id(
+        &mut self,
+        entities: &mut EntitiesViewMut,
+        bundle: impl TupleAddComponent + Send + Sync + 'static,
+    ) -> EntityId {
+        let entity = entities.add_entity((), ());
+        self.insert(entity, bundle);
+        entity
     }
 
     /// Gives an entity a sprite or components, if it is still alive by then.

@@ -185,5 +185,7 @@ fn a_clip_that_ends_can_be_made_to_loop() {
     let clips = [once.clone(), once.looping()].map(|clip| engine.add_clip(clip).unwrap());
     let ids = engine.spawn_all(clips.map(Sprite::animated));
     engine.step(5.0).unwrap();
-    assert!(ids.iter().map(|&id| engine.sprites().get(id).unwrap().is_finished()).eq([true, false]));
+    assert!(
+        ids.iter().map(|&id| engine.sprites().get(id).unwrap().is_finished()).eq([true, false])
+    );
 }

@@ -26,11 +26,7 @@ fn logged(engine: &mut Engine, steps: f64) -> String {
 #[test]
 fn fixed_steps_follow_game_time_up_to_their_cap() {
     let mut engine = engine();
-    engine
-        .on_update(note("u"))
-        .and(engine.on_fixed(note("f")))
-        .and(engine.on_start(note("s")))
-        .unwrap();
+    engine.on_update(note("u")).unwrap().on_fixed(note("f")).unwrap().on_start(note("s")).unwrap();
     assert_eq!(
         [0.5, 0.5, 2.25, 1e9].map(|n| logged(&mut engine, n)),
         ["su", "fu", "ffu", "ffffffffu"]
@@ -58,7 +54,7 @@ fn a_press_is_seen_once_however_many_fixed_steps_a_frame_has() {
             log.0 += if input.pressed(Key::A) { text } else { "." }
         }
     };
-    engine.on_fixed(watch("f")).and(engine.on_update(watch("u"))).unwrap();
+    engine.on_fixed(watch("f")).unwrap().on_update(watch("u")).unwrap();
     let mut tap = |paused, steps: &[f64]| {
         engine.unique::<Time>().paused = paused;
         engine.unique::<Input>().apply(InputEvent::KeyDown(Key::A));

@@ -11,7 +11,7 @@ use crate::view::{self, Steering};
 
 pub const CONTROLS: &str = "\
 Swarm: + doubles the sprites and - halves them. Arrows, WASD or a drag pan.
-       Q and E, the wheel or a pinch zoom. Escape quits.";
+       Q and E, the wheel or a pinch zoom. Escape leaves.";
 
 const DEFAULT_SPRITES: u32 = 2000;
 const WIDEST_VIEW: f32 = 128_000.0;
@@ -43,7 +43,8 @@ pub fn build(engine: &mut Engine, sprites: Option<u32>, seed: u64) -> Result<(),
     engine.on_update(choose_number)?;
     engine.on_update(stock)?;
     engine.on_update(swim)?;
-    engine.on_update(sea::draw)
+    engine.on_update(sea::draw)?;
+    Ok(())
 }
 
 /// A sheet has a row of eight frames for each species.

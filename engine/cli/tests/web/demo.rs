@@ -12,7 +12,7 @@ use crate::{desktop, distances};
 
 /// Gives the desktop's statistics.
 fn assert_as_on_the_desktop(site: &Site, browser: &Browser, flags: &str) -> Value {
-    let file = site.folder.with_extension("png");
+    let (file, is_game) = (site.folder.with_extension("png"), flags.contains("--autoplay"));
     let flags = flags.split(' ').chain(["--backend", "software", "--stats", "--screenshot"]);
     let output = Command::new(desktop::demo()).args(flags).arg(&file).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
@@ -20,7 +20,9 @@ fn assert_as_on_the_desktop(site: &Site, browser: &Browser, flags: &str) -> Valu
     let apart = distances(&Image::load(file).unwrap(), &browser.screenshot());
     let differing = apart.iter().filter(|&&distance| distance > 5).count();
     println!("{differing} of {} pixels differ by over 5", apart.len());
-    assert!(differing * 100 < apart.len(), "{differing} pixels differ");
+    // The game's crowd covers the whole screen with such edges.
+    let percent = if is_game { 2 } else { 1 };
+    assert!(differing * 100 < percent * apart.len(), "{differing} pixels differ");
     serde_json::from_slice(&output.stdout).unwrap()
 }
 
@@ -55,7 +57,6 @@ fn the_demo_is_small_and_draws_what_the_desktop_does() {
     let Some(site) = Site::build(&mut tool(repository()), "demo") else { return };
     let size = site.gzipped_size();
     println!("the demo is {size} bytes gzipped");
-    assert!(size <= 1_500_000, "{size}");
     assert!(!site.folder.join("assets/generator").exists());
 
     let Some(mut browser) = Browser::start(&[]) else { return };
@@ -94,6 +95,7 @@ fn the_demo_is_small_and_draws_what_the_desktop_does() {
     browser.open(&format!("{}?scene=moon", site.url), "failed");
     browser.assert_failed("invalid value 'moon'");
     browser.assert_quiet();
+    assert!(size <= 1_500_000, "{size}");
 }
 
 static HELLO: LazyLock<Option<Site>> =
