@@ -16,19 +16,15 @@ const SIMD: &str = "-Ctarget-feature=+simd128";
 /// As on Linux and macOS. The linker's default is 1 MiB.
 const STACK: &str = "-Clink-arg=-zstack-size=8388608";
 /// The profile `web`, whatever the game's own are.
-const PROFILE: [(&str, &str); 5] = [
-    ("INHERITS", "release"),
-    ("LTO", "fat"),
-    ("CODEGEN_UNITS", "1"),
-    ("STRIP", "true"),
-    ("PANIC", "abort"),
-];
+const PROFILE: [(&str, &str); 4] =
+    [("INHERITS", "release"), ("LTO", "fat"), ("CODEGEN_UNITS", "1"), ("PANIC", "abort")];
 
 /// These run at start-up or seldom, so the profile builds them for size. What shipyard does in a
 /// join is generic, and is built with the game.
-const SMALL: [&str; 4] = ["guillotiere", "image", "png", "shipyard"];
-/// Writes indices in as few bytes as they need. The linker allows it only in a stripped program.
-const COMPRESS: &str = "-Clink-arg=--compress-relocations";
+const SMALL: [&str; 6] = ["guillotiere", "image", "png", "quick-xml", "serde_json", "shipyard"];
+/// Strips the program, and writes its indices in as few bytes as they need. Cargo would forget the
+/// profile's `strip` for a package that has settings of its own there.
+const COMPRESS: [&str; 2] = ["-Cstrip=symbols", "-Clink-arg=--compress-relocations"];
 
 /// The program, and the folders of the two crates whose JavaScript goes with it.
 pub struct Built {
@@ -108,7 +104,7 @@ impl Cargo {
             _ => cargo.arg(format!("--config=target.{TARGET}.rustflags=['{SIMD}']")),
         };
         cargo.args(["--message-format=json-render-diagnostics", "--", STACK]);
-        cargo.args(args.profile.is_none().then_some(COMPRESS));
+        cargo.args(args.profile.is_none().then_some(COMPRESS).into_iter().flatten());
         let messages = output_of(&mut cargo)?;
         // Other kinds of message lack these fields.
         let artifacts = messages.lines().filter_map(|line| serde_json::from_str(line).ok());

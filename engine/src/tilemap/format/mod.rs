@@ -4,6 +4,7 @@
 //! atlas registered. Limits are checked before the memory is asked for. What the editor shows and
 //! the engine will not is named in [`Tilemap::not_drawn`].
 
+mod collect;
 mod ldtk;
 mod tiled;
 

@@ -11,6 +11,7 @@ use super::tilesets::Tilesets;
 use crate::asset::files::normalized;
 use crate::asset::format::beside;
 use crate::error::{Error, error};
+use crate::tilemap::format::collect::try_map_of;
 use crate::tilemap::format::color;
 use crate::tilemap::{Properties, Property};
 
@@ -23,7 +24,7 @@ pub(super) fn read(
         let value = property(kind, value, tilesets, project);
         Ok((identifier.clone(), value.map_err(|e| e.within(format_args!("field {identifier:?}")))?))
     });
-    named.collect()
+    try_map_of(named)
 }
 
 fn property(

@@ -7,7 +7,6 @@ mod schema;
 mod stacks;
 mod tilesets;
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use glam::{IVec2, UVec2, Vec2};
@@ -18,6 +17,7 @@ use crate::asset::format::{beside, json};
 use crate::asset::{Atlas, FrameId, Region, suggestion};
 use crate::error::{Error, error};
 use crate::math::{PixelRect, Rect};
+use crate::tilemap::format::collect::{map_of, try_map_of};
 use crate::tilemap::{MapLayer, MapObject, TileGrid, TileKind};
 
 /// Every level of every world, with its place in that world.
@@ -91,7 +91,7 @@ fn read_level(
             reader.skip(format!("the repeats of the background image {file:?}"));
         }
     }
-    let definitions: BTreeMap<_, _> = defs.layers.iter().map(|layer| (layer.uid, layer)).collect();
+    let definitions = map_of(defs.layers.iter().map(|layer| (layer.uid, layer)));
     layers.iter().rev().try_for_each(|raw| {
         let uid = raw.layer_def_uid;
         let absent = || error!(NotFound, "the project defines no layer with the uid {uid}");
@@ -205,7 +205,7 @@ fn int_grid(
     layer.values.fill((IVec2::ZERO, size.as_ivec2()), |cell| Ok::<_, Error>(value(cell)))?;
     let defined = definition.int_grid_values.iter();
     layer.value_names =
-        defined.filter_map(|own| Some((own.value, own.identifier.clone()?))).collect();
+        map_of(defined.filter_map(|own| Some((own.value, own.identifier.clone()?))));
     if raw.tileset.is_some() {
         return Ok(());
     }
@@ -219,7 +219,7 @@ fn int_grid(
         };
         Ok((own.value, reader.map.add_tile(kind)?))
     });
-    let tiles: BTreeMap<_, _> = tiles.collect::<Result<_, Error>>()?;
+    let tiles = try_map_of(tiles)?;
     layer.try_fill(IVec2::ZERO, size, |cell| match (value(cell), tiles.get(&value(cell))) {
         (0, _) => Ok(None),
         (_, Some(&tile)) => Ok(Some(tile)),

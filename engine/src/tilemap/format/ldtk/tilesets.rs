@@ -11,6 +11,7 @@ use super::schema::{self, TileRect};
 use crate::asset::{Atlas, Region};
 use crate::error::{Error, error};
 use crate::math::PixelRect;
+use crate::tilemap::format::collect::{map_of, try_map_of};
 use crate::tilemap::format::{Cut, Reader};
 use crate::tilemap::{Property, Tile, TileKind};
 
@@ -42,7 +43,7 @@ impl Tilesets {
         (defs, level): (&schema::Definitions, &schema::Level),
         project: &Path,
     ) -> Result<Self, Error> {
-        let by_uid: BTreeMap<_, _> = defs.tilesets.iter().map(|set| (set.uid, set)).collect();
+        let by_uid = map_of(defs.tilesets.iter().map(|set| (set.uid, set)));
         let mut wanted = BTreeMap::<_, Vec<_>>::new();
         for layer in level.layer_instances.iter().flatten() {
             let Some(uid) = layer.tileset else { continue };
@@ -61,7 +62,7 @@ impl Tilesets {
                 tiles.map_err(|e| e.within(format_args!("tileset {:?}", set.identifier)))?;
             Ok((uid, (UVec2::splat(set.tile_grid_size), tiles)))
         });
-        sets.collect::<Result<_, Error>>().map(Self)
+        try_map_of(sets).map(Self)
     }
 
     /// `None` if its tileset has no image.
@@ -111,7 +112,7 @@ fn tiles(
     let regions: Vec<_> = regions.collect::<Result<_, Error>>()?;
     let frames = reader.register(Atlas::regions(image, regions))?;
 
-    let data: BTreeMap<_, _> = set.custom_data.iter().map(|own| (own.tile_id, &own.data)).collect();
+    let data = map_of(set.custom_data.iter().map(|own| (own.tile_id, &own.data)));
     let mut tags = BTreeMap::<_, Vec<_>>::new();
     for tag in &set.enum_tags {
         tag.tile_ids
@@ -128,7 +129,7 @@ fn tiles(
             tileset: name.clone(),
             id,
             tags: tags.get(&id).cloned().unwrap_or_default(),
-            properties: data.into_iter().collect(),
+            properties: map_of(data),
             ..frame.into()
         };
         Ok((area, reader.map.add_tile(kind)?))

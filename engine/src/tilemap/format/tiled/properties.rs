@@ -9,6 +9,7 @@ use super::schema;
 use crate::asset::files::normalized;
 use crate::asset::format::{beside, boolean, number, whole};
 use crate::error::{Error, error};
+use crate::tilemap::format::collect::{map_of, try_map_of};
 use crate::tilemap::format::color;
 use crate::tilemap::{Properties, Property};
 
@@ -21,7 +22,7 @@ pub(super) fn read(raw: &[schema::Property], file: &Path) -> Result<Properties, 
             value.map_err(|e| e.within(format_args!("property {:?}", raw.name)))?,
         ))
     });
-    named.collect()
+    try_map_of(named)
 }
 
 fn property(raw: &schema::Property, file: &Path) -> Result<Property, Error> {
@@ -64,8 +65,8 @@ fn untyped(value: &Value) -> Property {
         },
         Value::String(text) => Property::String(text.clone()),
         Value::Array(items) => Property::List(items.iter().map(untyped).collect()),
-        Value::Object(members) => Property::Class(
-            members.iter().map(|(key, value)| (key.clone(), untyped(value))).collect(),
-        ),
+        Value::Object(members) => Property::Class(map_of(
+            members.iter().map(|(key, value)| (key.clone(), untyped(value))),
+        )),
     }
 }

@@ -16,6 +16,7 @@ use crate::asset::{Atlas, Clip, FrameId, Image, Packer, Region};
 use crate::error::{Error, error};
 use crate::host::warning;
 use crate::math::{Color, PixelRect};
+use crate::tilemap::format::collect::map_of;
 use crate::tilemap::format::{Cut, Reader, color};
 use crate::tilemap::{Cell, Tile, TileArt, TileKind};
 
@@ -101,7 +102,7 @@ impl Tiled<'_, '_> {
             None => collection(self.reader, raw, file)?,
         };
         let shared = properties::read(&raw.properties, file)?;
-        let details: BTreeMap<_, _> = raw.tiles.iter().map(|tile| (tile.id.0, tile)).collect();
+        let details = map_of(raw.tiles.iter().map(|tile| (tile.id.0, tile)));
         let fills_cell = raw.tilerendersize.as_deref() == Some("grid");
         let mut tiles = Vec::new();
         for (&id, &frame) in &frames {
@@ -202,7 +203,7 @@ fn sheet(
     }
     let regions = (0..counts.element_product())
         .map(|id| Region::new(id.to_string(), cut.area(UVec2::new(id % counts.x, id / counts.x))));
-    Ok((0..).zip(reader.register(Atlas::regions(image, regions))?).collect())
+    Ok(map_of((0..).zip(reader.register(Atlas::regions(image, regions))?)))
 }
 
 /// The images are packed into one atlas, so that an animation can run through them.
@@ -249,5 +250,5 @@ fn collection(
     }
     drop(images);
     let atlas = Packer::default().padding(0).trim(false).pack(parts)?;
-    Ok(ids.into_iter().zip(reader.register(atlas)?).collect())
+    Ok(map_of(ids.into_iter().zip(reader.register(atlas)?)))
 }
