@@ -5,7 +5,7 @@ program=$1 ms=1 previous=
 for word; do
     case $word in
     parts) echo '{"sprites":5,"parts":[{"name":"a part","ms":1,"ns_each":2}]}' && exit ;;
-    swarm | horde | canvas | churn | still | world | flock) scene=$word ;;
+    swarm | horde | canvas | churn | still | world | flock | game) scene=$word ;;
     esac
     [ "$previous" = --sprites ] && sprites=$word
     previous=$word
