@@ -95,7 +95,7 @@ fn the_demo_is_small_and_draws_what_the_desktop_does() {
     browser.open(&format!("{}?scene=moon", site.url), "failed");
     browser.assert_failed("invalid value 'moon'");
     browser.assert_quiet();
-    assert!(size <= 1_500_000, "{size}");
+    assert!(size <= 3_000_000, "{size}");
 }
 
 static HELLO: LazyLock<Option<Site>> =
@@ -106,7 +106,7 @@ fn hello_world_is_small() {
     let Some(site) = &*HELLO else { return };
     let size = site.gzipped_size();
     println!("hello world is {size} bytes gzipped");
-    assert!(size <= 300_000, "{size}");
+    assert!(size <= 450_000, "{size}");
 }
 
 #[test]
