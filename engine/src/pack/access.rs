@@ -104,6 +104,12 @@ impl Row<'_> {
         unsafe { self.pack.columns[field.index()].pointer::<T>().add(self.row).read() }
     }
 
+    /// As [`Pack::uses`].
+    #[inline]
+    pub(crate) fn uses<T>(self, field: Field<T>) -> bool {
+        self.pack.uses(field)
+    }
+
     pub(crate) fn tag(self) -> super::Tag {
         self.pack.tag
     }

@@ -29,6 +29,12 @@ impl Dirt {
         Self(self.0 | other.0)
     }
 
+    /// Without the marks that are about whole rows.
+    #[inline]
+    pub const fn of_columns(self) -> Self {
+        Self(self.0 & (Self::ROWS.0 - 1))
+    }
+
     /// Whether any of `other` may have changed.
     #[inline]
     pub fn touches(self, other: Self) -> bool {

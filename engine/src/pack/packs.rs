@@ -58,6 +58,7 @@ pub struct Packs {
     /// storage that leads a join.
     pub(super) members: Vec<EntityId>,
     next_serial: u64,
+    removals: u64,
     /// Holds rows while they are between packs.
     transit: Pack,
     places: Vec<usize>,
@@ -76,6 +77,7 @@ impl Packs {
             slots: Vec::new(),
             members: Vec::new(),
             next_serial: 0,
+            removals: 0,
             transit: Pack::new(Tag(0), schema),
             places: Vec::new(),
         }
@@ -221,13 +223,20 @@ impl Packs {
         self.slots[entity.uindex()] = Slot::default();
         self.members[entity.uindex()] = EntityId::dead();
         self.packs[slot.pack.index()].kill(slot.row as usize);
+        self.removals += 1;
         true
+    }
+
+    /// Grows whenever an entity loses its row.
+    pub(crate) fn removals(&self) -> u64 {
+        self.removals
     }
 
     pub(crate) fn clear(&mut self) {
         self.packs.iter_mut().for_each(Pack::clear);
         self.slots.clear();
         self.members.clear();
+        self.removals += 1;
     }
 
     /// Compacts the packs that have many tombstones.

@@ -93,6 +93,11 @@ impl Pack {
         self.dead[row / 64] >> (row % 64) & 1 != 0
     }
 
+    /// A bit for each row of the capacity, set on tombstones.
+    pub(crate) fn tombstones(&self) -> &[u64] {
+        &self.dead
+    }
+
     /// The runs of live rows, none crossing the end of a chunk.
     pub(super) fn live_runs(&self) -> impl Iterator<Item = Range<usize>> {
         (0..self.chunk_count()).flat_map(|chunk| {
@@ -132,7 +137,7 @@ impl Pack {
     /// Brings [`Self::uses`] up to date, and returns [`Self::dirt`].
     pub(crate) fn note_use(&mut self) -> Dirt {
         let dirt = self.dirt();
-        self.used |= dirt.0 & (Dirt::ROWS.0 - 1);
+        self.used |= dirt.of_columns().0;
         dirt
     }
 
@@ -336,9 +341,11 @@ impl Pack {
         places[0]..self.len
     }
 
+    /// An edited row may land in any of these chunks, so each takes all the edits of the pack.
     fn mark_moved(&mut self, rows: Range<usize>) {
+        let dirt = self.dirt().of_columns().and(Dirt::ROWS).and(Dirt::MOVED);
         for chunk in rows.start / CHUNK..rows.end.div_ceil(CHUNK) {
-            self.marks.mark_chunk(Dirt::ROWS.and(Dirt::MOVED), chunk);
+            self.marks.mark_chunk(dirt, chunk);
         }
     }
 }

@@ -151,6 +151,11 @@ impl Cells {
         self.homes.get(entity as usize)?.checked_sub(1)
     }
 
+    /// The pack under which an entity is filed.
+    pub fn pack_of(&self, entity: u32) -> Option<PackId> {
+        self.home(entity).map(|cell| self.cells[cell as usize].square.pack)
+    }
+
     /// Calls `found` with the rows of a pack that may reach into `area`. A row may come twice, and
     /// may no longer be folded.
     pub fn search(&self, packs: &Packs, pack: PackId, area: Rect, mut found: impl FnMut(usize)) {

@@ -135,6 +135,8 @@ impl Fold {
         let bounds = look.has(Look::STATIC).then(|| examine(culler, row).ok()).flatten();
         // The index of a tombstone may be another entity's by now, which is filed by its own row.
         let is_own = |at: (PackId, usize)| at == (id, row);
+        // Another pack has refiled the entity since this one folded it, so its cell here is lost.
+        self.window.stale |= was_folded && cells.pack_of(entity) != Some(id);
         if bounds.is_some() || was_folded && packs.place_of(entity).is_none_or(is_own) {
             for area in cells.file(entity, bounds.map(|bounds| (id, bounds))) {
                 self.window.note_edit(area);
