@@ -11,7 +11,6 @@ struct Ship(EntityId);
 
 fn main() -> Result<(), Error> {
     let mut engine = Engine::new();
-    engine.unique::<Assets>().set_default_filter(Filter::Nearest);
     engine.spawn_all((0..30 * 20).map(|i| {
         let spot = SEA.min + IVec2::new(i % 30, i / 30).as_vec2() * 32.0 + 16.0;
         Sprite::solid(Color::hex(0x4f8fba), vec2(6.0, 2.0)).at(spot)

@@ -1,23 +1,20 @@
-//! Owns the world, and is the one place where the order of systems is written.
+//! A game's world, and the ways to add to it.
 
 use std::path::Path;
 
 use shipyard::sparse_set::TupleAddComponent;
-use shipyard::{AllStoragesViewMut, EntityId, Unique, UniqueView, UniqueViewMut, Workload, World};
+use shipyard::{AllStoragesViewMut, EntityId, Unique, UniqueViewMut, View, Workload, World};
 
 use crate::asset::{Assets, Atlas, AtlasId, Clip, ClipId, FrameId, Ticks};
 use crate::audio::{Audio, Sound};
 use crate::error::Error;
-use crate::frame::{Frame, Sources, Stats};
-use crate::input::{Input, Screen, Stopwatch, Time};
-use crate::linked::{FAMILIES, FIXED_STEP, STATES};
-use crate::pack::{CHUNK, Dirt};
-use crate::parallel;
-use crate::pipeline::{FoldReport, FrameSources, Pipeline, Settings, Spatial, Stages};
-use crate::scene::{
-    self, Cameras, Canvas, ClipEvents, CommandQueue, Commands, Orphans, Sprites, SpritesMut,
-};
-use crate::schedule::{self, Fixed, Machine, Schedule, System};
+use crate::frame::Stats;
+use crate::input::{Input, Screen, Time};
+use crate::linked::FAMILIES;
+use crate::pack::Dirt;
+use crate::pipeline::{FoldReport, Pipeline, Settings, Spatial, Stages};
+use crate::scene::{self, Cameras, Canvas, ClipEvents, CommandQueue, Parent, SpritesMut};
+use crate::schedule::{Fixed, Machine, Schedule, System, Upkeep};
 use crate::tilemap::Tilemap;
 
 /// A game: a shipyard world and the systems that run on it. It needs no window.
@@ -28,33 +25,16 @@ use crate::tilemap::Tilemap;
 pub struct Engine {
     /// The game's entities, components and uniques, and the engine's.
     pub world: World,
-    start: Schedule,
+    pub(crate) start: Schedule,
     pub(crate) machines: Vec<Machine>,
     pub(crate) fixed: Fixed,
     pub(crate) update: Schedule,
-    stages: Stages,
-    chores: Chores,
-}
-
-/// What is done after a game's systems.
-#[derive(Default)]
-struct Chores {
-    /// Empty, and swapped with the world's while its requests are carried out.
-    commands: CommandQueue,
-    orphans: Orphans,
-}
-
-impl Chores {
-    fn settle(&mut self, world: &World) -> Result<(), Error> {
-        let mut storages = world.borrow::<AllStoragesViewMut>()?;
-        std::mem::swap(&mut self.commands, &mut *storages.borrow::<Commands>()?);
-        self.commands.apply(&mut storages);
-        std::mem::swap(&mut self.commands, &mut *storages.borrow::<Commands>()?);
-        if FAMILIES.is_linked() {
-            self.orphans.despawn(&mut storages);
-        }
-        Ok(())
-    }
+    pub(crate) stages: Stages,
+    pub(crate) upkeep: Upkeep,
+    /// The game time of all the steps.
+    pub(crate) elapsed: Ticks,
+    /// Why parts of the last frame were left out.
+    pub(crate) omissions: Vec<Error>,
 }
 
 impl Default for Engine {
@@ -81,8 +61,9 @@ impl Engine {
         world.add_unique(Stats::default());
         world.add_unique(Time::default());
         world.add_unique(Pipeline::default());
-        let (start, machines, fixed, update, stages, chores) = Default::default();
-        Self { world, start, machines, fixed, update, stages, chores }
+        let (start, machines, fixed, update, stages, upkeep, elapsed, omissions) =
+            Default::default();
+        Self { world, start, machines, fixed, update, stages, upkeep, elapsed, omissions }
     }
 
     /// Adds a system that runs once, at the start of the next step. Its commands are carried out
@@ -144,7 +125,13 @@ impl Engine {
     /// The sprites, to read or change.
     #[track_caller]
     pub fn sprites(&self) -> SpritesMut<'_> {
-        self.world.borrow::<SpritesMut>().expect("the sprites are not in use")
+        let mut sprites = self.world.borrow::<SpritesMut>().expect("the sprites are not in use");
+        if FAMILIES.is_linked()
+            && let Ok(parents) = self.world.borrow::<View<Parent>>()
+        {
+            sprites.links.update_quickly(&parents);
+        }
+        sprites
     }
 
     /// The counts and times of the last step.
@@ -161,6 +148,7 @@ impl Engine {
         let rebuilt_chunks = self.unique::<Pipeline>().rebuilt_chunks();
         if self.sprites().packs.all().iter().any(|pack| pack.dirt() != Dirt::NONE) {
             self.build_frame()?;
+            self.first_omission()?;
         }
         let (assets, folding) = (self.unique::<Assets>(), self.unique::<Settings>().folding);
         let report = self.unique::<Pipeline>().fold_report(&self.sprites().packs, &assets, folding);
@@ -274,103 +262,6 @@ impl Engine {
             }
         });
         ids
-    }
-
-    /// Makes one frame: runs the start-up systems, the fixed steps that are due, the update systems
-    /// and any switch of state, and then the engine's stages, which leave a frame for a backend to
-    /// draw. A time that is negative or not finite counts as 0.
-    ///
-    /// # Errors
-    /// The first failure: of a system, which stops the later ones for this step; or of a sprite or
-    /// shape with a stale handle, which is not drawn. The frame is complete all the same, and the
-    /// game can go on.
-    pub fn step(&mut self, seconds: f64) -> Result<(), Error> {
-        let mut watch = Stopwatch::default();
-        let passed = self.advance_clock(seconds);
-        self.unique::<Assets>().reload_changed();
-        self.unique::<Canvas>().begin_step();
-        let played = self.play(passed);
-        self.unique::<Input>().end_step();
-        self.unique::<ClipEvents>().0.clear();
-        self.world.run(|mut pipeline: UniqueViewMut<Pipeline>| {
-            pipeline.watch.lap();
-            pipeline.stats.stages.game = watch.lap();
-        });
-
-        self.chores.settle(&self.world)?;
-        let switched = self.switch_states();
-        let built = self.run_stages();
-        self.unique::<Canvas>().end_step();
-        *self.unique::<Stats>() = self.unique::<Pipeline>().stats;
-        played.and(switched).and(built)
-    }
-
-    /// Returns the game time that passes.
-    fn advance_clock(&mut self, seconds: f64) -> Ticks {
-        let (mut pipeline, mut time) = (self.unique::<Pipeline>(), self.unique::<Time>());
-        let ticks = |of: f64| Ticks::from_seconds(if of.is_finite() { of } else { 0.0 });
-        let scale = if time.paused { 0.0 } else { f64::from(time.scale.max(0.0)) };
-        let passed = ticks(seconds * scale);
-        pipeline.clock.0 += passed.0;
-        (time.delta, time.elapsed) = (passed.seconds() as f32, pipeline.clock.seconds());
-        (time.real_delta, time.frame) = (ticks(seconds).seconds() as f32, time.frame + 1);
-        if crate::linked::AUDIO.is_linked() {
-            // Sound keeps real time, whatever the game's clock does.
-            self.unique::<Audio>().advance(ticks(seconds).seconds());
-        }
-        passed
-    }
-
-    fn play(&mut self, passed: Ticks) -> Result<(), Error> {
-        while let Some(started) = self.start.run_first(&self.world) {
-            started.and(self.chores.settle(&self.world))?;
-        }
-        self.switch_states()?;
-        if FIXED_STEP.is_linked() {
-            let Self { world, machines, fixed, chores, .. } = self;
-            fixed.run(world, passed, machines, || chores.settle(world))?;
-        }
-        self.update.run(&self.world)
-    }
-
-    fn switch_states(&mut self) -> Result<(), Error> {
-        let Self { world, machines, fixed, chores, .. } = self;
-        if !(STATES.is_linked() && machines.iter().any(|machine| machine.is_switching(world))) {
-            return Ok(());
-        }
-        // The press that leaves a menu is not meant for the play that follows.
-        fixed.forget_presses();
-        machines.iter_mut().try_for_each(|machine| machine.switch(world, || chores.settle(world)))
-    }
-
-    /// Has the frame catch up with any edits, outside a step. No time passes.
-    pub(crate) fn build_frame(&mut self) -> Result<(), Error> {
-        if FAMILIES.is_linked() {
-            self.chores.orphans.despawn(&mut *self.world.borrow::<AllStoragesViewMut>()?);
-        }
-        self.run_stages()
-    }
-
-    fn run_stages(&mut self) -> Result<(), Error> {
-        let (world, stages) = (&self.world, self.stages.workload());
-        let busy_rows = world.run(|sprites: Sprites| {
-            sprites.packs.all().iter().map(|pack| pack.dirty_chunks().len() * CHUNK).sum()
-        });
-        parallel::enter(busy_rows, || stages.run_with_world(world)).map_err(schedule::failure)?;
-        self.unique::<Pipeline>().error.take().map_or(Ok(()), Err)
-    }
-
-    /// Lends the frame that was just built.
-    pub(crate) fn with_frame<R>(
-        &self,
-        read: impl FnOnce(&Frame, &dyn Sources) -> Result<R, Error>,
-    ) -> Result<R, Error> {
-        let (pipeline, sprites, assets) =
-            self.world.borrow::<(UniqueView<Pipeline>, Sprites, UniqueView<Assets>)>()?;
-        read(
-            &pipeline.frame,
-            &FrameSources { pipeline: &pipeline, packs: &sprites.packs, assets: &assets },
-        )
     }
 }
 

@@ -72,6 +72,11 @@ impl Error {
         }
     }
 
+    /// What `Display` writes.
+    pub(crate) fn message(&self) -> &str {
+        &self.0.message
+    }
+
     /// The family that the error belongs to.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind

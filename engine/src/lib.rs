@@ -45,8 +45,8 @@ pub use pipeline::{DrawPath, FoldReport, Found, LayerIndex, Settings, Spatial, s
 pub use platform::{Offscreen, Shown, Window};
 pub use scene::{
     Camera, CameraId, Cameras, Canvas, ClipEvent, ClipEventKind, ClipEvents, Columns, CommandQueue,
-    Commands, Follow, Instances, Layer, LayerMask, Parent, Pen, Shape, Sprite, SpriteMut,
-    SpriteRef, SpriteStorage, Sprites, SpritesMut,
+    Commands, Fit, Follow, Instances, Layer, LayerMask, Parent, Pen, Pixels, Shape, Sprite,
+    SpriteMut, SpriteRef, SpriteStorage, Sprites, SpritesMut,
 };
 pub use schedule::{During, State, System};
 pub use text::{Align, TextStyle};

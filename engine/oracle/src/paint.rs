@@ -19,7 +19,7 @@ pub fn paint(expected: &mut Expected, view: &View, stamp: &Stamp, art: &Art, mes
         to_screen: view.to_screen
             * DAffine2::from_scale_angle_translation(scale, stamp.rotation, place)
             * DAffine2::from_translation(-pivot),
-        clip: view.clip,
+        view,
         doubt: DOUBT / (scale * zoom).abs(),
         stamp,
         art,
@@ -46,7 +46,7 @@ pub fn paint(expected: &mut Expected, view: &View, stamp: &Stamp, art: &Art, mes
 struct Brush<'a> {
     /// From the stamp's own space.
     to_screen: DAffine2,
-    clip: [DVec2; 2],
+    view: &'a View,
     /// In the stamp's own space.
     doubt: DVec2,
     stamp: &'a Stamp,
@@ -62,21 +62,23 @@ impl Brush<'_> {
         step: f64,
         spot: impl Fn(DVec2) -> Option<Spot>,
     ) {
-        let Self { to_screen, clip, doubt, stamp, art } = *self;
+        let Self { to_screen, view, doubt, stamp, art } = *self;
         let to_own = to_screen.inverse();
         if !to_screen.is_finite() || !to_own.is_finite() {
             return;
         }
         let [min, max] = around(corners.iter().map(|&corner| to_screen.transform_point2(corner)));
-        let (first, end) =
-            ((min - 1.0).max(clip[0]).as_uvec2(), (max + 1.0).min(clip[1]).as_uvec2());
+        let (first, end) = (
+            (min - view.grain).max(view.clip[0]).as_uvec2(),
+            (max + view.grain).min(view.clip[1]).as_uvec2(),
+        );
         let tint = premultiplied(stamp.tint);
         let edges = |at| {
             let hard = |spot: Spot| (art.filter == Filter::Nearest).then(|| spot.texel(art, step));
             spot(at).map(|spot| (spot.piece, hard(spot)))
         };
         for (x, y) in (first.y..end.y).flat_map(|y| (first.x..end.x).map(move |x| (x, y))) {
-            let at = to_own.transform_point2(DVec2::new(x.into(), y.into()) + 0.5);
+            let at = to_own.transform_point2(view.sample_point(DVec2::new(x.into(), y.into())));
             let (own, pixel) = (edges(at), expected.pixel(x, y));
             let nudges = [DVec2::ONE, -DVec2::ONE, DVec2::new(1.0, -1.0), DVec2::new(-1.0, 1.0)];
             if nudges.into_iter().any(|nudge| edges(at + nudge * doubt) != own) {

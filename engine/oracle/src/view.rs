@@ -2,11 +2,15 @@
 
 use bowsprite::glam::{DAffine2, DVec2};
 use bowsprite::prelude::*;
+use bowsprite::{Fit, Pixels};
 
 pub struct View {
     pub eye: DVec2,
-    /// Pixels to a world unit.
+    /// The pixels that it draws, to a world unit.
     pub zoom: f64,
+    /// The side of one of those on the screen. Their grid has a corner at `grid`.
+    pub grain: f64,
+    grid: DVec2,
     /// From places that are measured from the eye.
     pub to_screen: DAffine2,
     /// The first pixel, and the one past the last.
@@ -20,7 +24,13 @@ pub fn nearest(place: DVec2) -> DVec2 {
 impl View {
     pub fn of_screen(screen: &Screen) -> Self {
         let (zoom, clip) = (screen.scale().into(), [DVec2::ZERO, screen.pixel_size().as_dvec2()]);
-        Self { eye: DVec2::ZERO, zoom, to_screen: DAffine2::from_scale(DVec2::splat(zoom)), clip }
+        let to_screen = DAffine2::from_scale(DVec2::splat(zoom));
+        Self { eye: DVec2::ZERO, zoom, grain: 1.0, grid: DVec2::ZERO, to_screen, clip }
+    }
+
+    /// Where a pixel of the screen takes its colour from.
+    pub fn sample_point(&self, pixel: DVec2) -> DVec2 {
+        self.grid + (((pixel + 0.5 - self.grid) / self.grain).floor() + 0.5) * self.grain
     }
 
     pub fn of(camera: &Camera, screen: &Screen) -> Self {
@@ -28,16 +38,40 @@ impl View {
         let [mut first, mut end] =
             [viewport.min, viewport.max].map(|at| (at.as_dvec2() * pixels).round());
         let (mut eye, mut scale) = (camera.position.as_dvec2(), f64::from(screen.scale()));
-        let mut center = ((first + end) / 2.0).floor();
-        if let Some(size) = camera.resolution().map(|size| size.as_dvec2()) {
+        let (mut center, mut grain) = (((first + end) / 2.0).floor(), 1.0);
+        let turn = -f64::from(camera.rotation);
+        if let Some(mut size) = camera.resolution().map(|size| size.as_dvec2()) {
             let fits = |scale: &f64| (size * *scale).cmple(end - first).all();
             scale = (1..10_000).map(f64::from).take_while(fits).last().unwrap_or(1.0);
+            if camera.fit == Fit::Fill {
+                size = ((end - first) / scale).ceil();
+            }
             let corner = first + ((end - first - size * scale) / 2.0).floor();
-            (eye, center) = (nearest(eye), corner + (size / 2.0).floor() * scale);
+            center = corner + (size / 2.0).floor() * scale;
+            grain = if camera.pixels == Pixels::Fine { 1.0 } else { scale };
+            if camera.pixels == Pixels::Smooth {
+                let to_grid = DAffine2::from_scale_angle_translation(
+                    DVec2::splat(camera.zoom.into()),
+                    turn,
+                    DVec2::ZERO,
+                );
+                let exact = to_grid.transform_point2(eye);
+                eye = to_grid.inverse().transform_point2(nearest(exact));
+                center -= ((exact - nearest(exact)) * scale).round();
+            } else {
+                eye = nearest(eye);
+            }
             (first, end) = (first.max(corner), end.min(corner + size * scale));
         }
-        let (zoom, turn) = (f64::from(camera.zoom) * scale, -f64::from(camera.rotation));
+        let zoom = f64::from(camera.zoom) * scale;
         let to_screen = DAffine2::from_scale_angle_translation(DVec2::splat(zoom), turn, center);
-        Self { eye, zoom, to_screen, clip: [first, end.min(pixels)] }
+        Self {
+            eye,
+            zoom: zoom / grain,
+            grain,
+            grid: center,
+            to_screen,
+            clip: [first, end.min(pixels)],
+        }
     }
 }

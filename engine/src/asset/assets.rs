@@ -32,6 +32,7 @@ pub struct Assets {
     pub(super) meshes: Meshes,
     pub(super) shared: SharedPages,
     pub(super) watcher: Watcher,
+    pub(crate) loans: Vec<super::loans::Loan>,
     pub(crate) fonts: super::Fonts,
     pub(crate) table: FrameTable,
     pub(crate) pages: Pages,
@@ -56,6 +57,7 @@ impl Default for Assets {
             meshes: Meshes::default(),
             shared: SharedPages::default(),
             watcher: Watcher::default(),
+            loans: Vec::new(),
             fonts: super::Fonts::default(),
             table: FrameTable::new(),
             pages: Pages::default(),
@@ -67,7 +69,8 @@ impl Assets {
     const MAX_ATLASES: usize = u16::MAX as usize;
     pub(crate) const MAX_CLIPS: usize = 1 << 24;
 
-    /// Sets the filter of the atlases added from now on that name none. It starts as linear.
+    /// Sets the filter of the atlases added from now on that name none. It starts as linear,
+    /// which a [pixel camera](crate::Camera::set_resolution) takes for the nearest.
     pub fn set_default_filter(&mut self, filter: Filter) {
         filter.link();
         self.default_filter = filter;
@@ -141,6 +144,7 @@ impl Assets {
         }
         self.uninstall(group);
         self.watcher.forget(atlas);
+        self.loans.retain(|loan| loan.atlas != atlas);
         self.revision += 1;
         Ok(())
     }

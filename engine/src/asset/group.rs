@@ -141,6 +141,9 @@ impl Assets {
 
         let pages = atlas.pages.into_iter().map(|p| Page::new(p, filter).with_levels(levels));
         let mut pages: Vec<_> = pages.collect();
+        for page in &mut pages {
+            page.has_default_filter = atlas.filter.is_none() && filter == Filter::Linear;
+        }
         for region in atlas.regions.iter().chain(&cutouts) {
             pages[region.page].trimmed |= region.trim.is_some();
         }

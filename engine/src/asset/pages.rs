@@ -27,6 +27,8 @@ pub(crate) struct Page {
     /// Premultiplied.
     pub pixels: Vec<Color>,
     pub filter: Filter,
+    /// The filter is linear because none was chosen, so a pixel camera takes the nearest pixel.
+    pub has_default_filter: bool,
     /// Whether any frame on it is trimmed, which takes a longer shader.
     pub trimmed: bool,
     /// How often it is halved. Its sides are multiples of 2 to this power.
@@ -42,7 +44,15 @@ impl Page {
         if !source.premultiplied {
             pixels.iter_mut().for_each(|pixel| *pixel = pixel.premultiplied());
         }
-        Self { size, pixels, filter, trimmed: false, levels: 0, is_target: false }
+        Self {
+            size,
+            pixels,
+            filter,
+            has_default_filter: false,
+            trimmed: false,
+            levels: 0,
+            is_target: false,
+        }
     }
 
     /// Where the rows of an area lie among the pixels.

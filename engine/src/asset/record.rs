@@ -109,6 +109,13 @@ impl FrameRecord {
         widen(self.full_size)
     }
 
+    /// Whether a sprite covers the same part of the world with either frame.
+    #[inline]
+    pub fn has_box_of(&self, other: &Self) -> bool {
+        let form = |of: &Self| (of.size, of.offset, of.full_size, of.pivot, of.unit);
+        form(self) == form(other)
+    }
+
     /// The size of the pixels as they lie in the page.
     #[inline]
     pub fn stored_size(&self) -> [u16; 2] {

@@ -17,7 +17,8 @@ pub(super) struct SharedPages(Vec<Shared>);
 
 struct Shared {
     id: PageId,
-    filter: Filter,
+    /// With whether it is the default one.
+    filter: (Filter, bool),
     space: AtlasAllocator,
     images: usize,
 }
@@ -38,7 +39,8 @@ impl SharedPages {
     /// There must be room for one more page.
     pub fn insert(&mut self, pages: &mut Pages, image: &Page) -> Lease {
         let size = Size::new(image.size.x as i32, image.size.y as i32);
-        let mut matching = self.0.iter_mut().filter(|shared| shared.filter == image.filter);
+        let filter = (image.filter, image.has_default_filter);
+        let mut matching = self.0.iter_mut().filter(|shared| shared.filter == filter);
         if let Some(lease) = matching.find_map(|shared| shared.lease(size).zip(Some(shared.size())))
         {
             let (lease, page_size) = lease;
@@ -48,7 +50,7 @@ impl SharedPages {
         let page_size = image.size.map(u32::next_power_of_two);
         let mut shared = Shared {
             id: pages.insert(image.enlarged(page_size)),
-            filter: image.filter,
+            filter,
             space: AtlasAllocator::new(Size::new(page_size.x as i32, page_size.y as i32)),
             images: 0,
         };

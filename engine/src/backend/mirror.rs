@@ -41,6 +41,8 @@ pub(super) struct Mirror<M: Memory> {
     /// With its rows.
     table: Option<(M::Table, u32)>,
     buffers: BTreeMap<BufferId, Held<M::Buffer>>,
+    /// Of the pages of the frame that is being sent.
+    refusals: Vec<Error>,
 }
 
 #[derive(Default)]
@@ -54,7 +56,15 @@ struct Held<B> {
 impl<M: Memory> Mirror<M> {
     pub fn new(memory: M) -> Self {
         let (textures, buffers) = (Vec::new(), BTreeMap::new());
-        Self { memory, serial: None, frames: 0, textures, table: None, buffers }
+        Self {
+            memory,
+            serial: None,
+            frames: 0,
+            textures,
+            table: None,
+            buffers,
+            refusals: Vec::new(),
+        }
     }
 
     pub fn texture(&self, page: PageId) -> Option<&M::Texture> {
@@ -73,47 +83,50 @@ impl<M: Memory> Mirror<M> {
         &self.buffers.get(&id).expect("a frame lists the buffers that it draws").buffer
     }
 
-    /// Sends the frame's changes, or everything if the frame before was missed.
-    pub fn update(&mut self, frame: &Frame, sources: &dyn Sources) -> Result<Counts, Error> {
+    /// Sends the frame's changes, or everything if the frame before was missed. A page that the
+    /// device refuses has no texture.
+    pub fn update(&mut self, frame: &Frame, sources: &dyn Sources) -> Counts {
         let late = self.serial.take() != Some(frame.previous);
         self.frames += 1;
-        let uploaded_bytes = self.update_textures(frame, sources.assets(), late)?
+        let uploaded_bytes = self.update_textures(frame, sources.assets(), late)
             + self.update_table(frame, &sources.assets().table, late)
             + self.update_buffers(frame, sources, late);
         self.serial = Some(frame.id);
         let gpu_bytes = self.textures.iter().flatten().map(|(_, bytes)| bytes).sum::<usize>()
             + self.table.as_ref().map_or(0, |(_, rows)| *rows as usize * ROW_BYTES)
             + self.buffers.values().map(|held| held.capacity).sum::<usize>();
-        Ok(Counts { draws: 0, uploaded_bytes, gpu_bytes })
+        Counts {
+            draws: 0,
+            uploaded_bytes,
+            gpu_bytes,
+            omissions: std::mem::take(&mut self.refusals),
+        }
     }
 
-    fn update_textures(
-        &mut self,
-        frame: &Frame,
-        assets: &Assets,
-        late: bool,
-    ) -> Result<usize, Error> {
+    fn update_textures(&mut self, frame: &Frame, assets: &Assets, late: bool) -> usize {
         if late {
             self.textures.clear();
             return assets.pages.iter().map(|(id, page)| self.replace(id, Some(page))).sum();
         }
         let sent = frame.page_changes.iter().map(|change| match *change {
             PageChange::Created(id) => self.replace(id, assets.pages.get(id)),
-            PageChange::Updated(id, area) => Ok(self.patch(id, assets.pages.get(id), area)),
+            PageChange::Updated(id, area) => self.patch(id, assets.pages.get(id), area),
             PageChange::Removed(id) => self.replace(id, None),
         });
         sent.sum()
     }
 
-    fn replace(&mut self, id: PageId, page: Option<&Page>) -> Result<usize, Error> {
+    fn replace(&mut self, id: PageId, page: Option<&Page>) -> usize {
         if self.textures.len() <= id.index() {
             self.textures.resize_with(id.index() + 1, || None);
         }
         self.textures[id.index()] = None;
-        let Some(page) = page else { return Ok(0) };
-        let bytes = page.bytes_of(page.size);
-        self.textures[id.index()] = Some((self.memory.texture(page)?, bytes));
-        Ok(bytes)
+        let Some(page) = page else { return 0 };
+        let texture = self.memory.texture(page).map_err(|error| self.refusals.push(error));
+        let held = texture.ok().map(|texture| (texture, page.bytes_of(page.size)));
+        let bytes = held.as_ref().map_or(0, |(_, bytes)| *bytes);
+        self.textures[id.index()] = held;
+        bytes
     }
 
     fn patch(&mut self, id: PageId, page: Option<&Page>, area: PixelRect) -> usize {

@@ -21,6 +21,7 @@ pub(crate) trait Backend {
 
     fn can_instance(&self) -> bool;
 
+    /// An error means that nothing was drawn.
     fn execute(&mut self, frame: &Frame, sources: &dyn Sources) -> Result<Counts, Error>;
 
     /// Waits until the last frame is drawn.
@@ -31,11 +32,20 @@ pub(crate) trait Backend {
 }
 
 /// Counted as the calls were made.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Counts {
     pub draws: usize,
     pub uploaded_bytes: usize,
     pub gpu_bytes: usize,
+    /// Why parts of the frame were left out.
+    pub omissions: Vec<Error>,
+}
+
+impl Counts {
+    fn add_draw(&mut self, outcome: Result<(), Error>) {
+        self.draws += 1;
+        self.omissions.extend(outcome.err());
+    }
 }
 
 /// Refuses a screen that is too large to be drawn and read back.

@@ -12,7 +12,7 @@ mod stats;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use glam::{Mat2, UVec2, Vec2};
+use glam::{DVec2, Mat2, UVec2, Vec2};
 
 pub(crate) use coat::Coat;
 pub(crate) use instance::{Attribute, Attributes, Instances, Layout, Plain, Slim, Wide};
@@ -40,6 +40,7 @@ pub(crate) struct Frame {
     pub buffer_changes: Vec<Range<usize>>,
     pub passes: Vec<Pass>,
     pub draws: Vec<Draw>,
+    pub enlargements: Vec<Enlargement>,
     /// The slots of the materials of full-screen passes.
     pub effects: Vec<u16>,
     /// The frames that the clips of tiles show now.
@@ -60,8 +61,14 @@ impl Frame {
         self.buffer_changes.clear();
         self.passes.clear();
         self.draws.clear();
+        self.enlargements.clear();
         self.effects.clear();
         self.tile_frames.clear();
+    }
+
+    /// The draw calls that it takes.
+    pub fn draw_count(&self) -> usize {
+        self.draws.len() + self.enlargements.len() + self.effects.len()
     }
 
     /// Lists a buffer, with the bytes of it that changed, in ascending order.
@@ -128,8 +135,45 @@ pub(crate) struct Pass {
     pub to_pixels: Mat2,
     /// Into [`Frame::draws`].
     pub draws: Range<usize>,
+    /// Into [`Frame::enlargements`]. If there are any, they make the draws in its place.
+    pub enlargements: Range<usize>,
     /// Into [`Frame::effects`].
     pub effects: Range<usize>,
+    /// It is the pass of an enlargement, where the default filter is the nearest.
+    pub is_small: bool,
+}
+
+/// Some draws of a pixel camera. They go into a small picture, which then covers the camera's clip.
+#[derive(Clone, Debug)]
+pub(crate) struct Enlargement {
+    /// Draws the small picture.
+    pub pass: Pass,
+    /// Where its top left goes, and the side that each of its pixels gets, in pixels of the camera's.
+    pub origin: Vec2,
+    pub scale: f32,
+    pub base: Base,
+}
+
+/// What a small picture starts from, and how it then meets what is under it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Base {
+    /// What is under it is all of this colour. It starts so too, and replaces that.
+    Plain(Color),
+    /// All its draws have this blending. It starts as the colour that the blending leaves as it
+    /// is, and is blended in the same way, which gives the same as blending each draw.
+    Blended(BlendState),
+}
+
+impl Base {
+    /// The colour to start from, premultiplied.
+    pub fn start(self) -> Color {
+        match self {
+            Self::Plain(color) => color.premultiplied(),
+            // Its colour is a factor, and only its alpha covers.
+            Self::Blended(BlendState::Multiply) => Color::rgba(255, 255, 255, 0),
+            Self::Blended(_) => Color::CLEAR,
+        }
+    }
 }
 
 impl Pass {
@@ -154,6 +198,8 @@ pub(crate) struct TileDraw {
     /// Takes its positions to those from the camera, in place of the pass's eye.
     pub shift: Vec2,
     pub tint: Color,
+    /// Where the camera is in its layer, if that has parallax.
+    pub parallax_eye: Option<DVec2>,
     /// Into [`Frame::tile_frames`].
     pub frames: Range<usize>,
 }

@@ -2,7 +2,8 @@ use shipyard::Unique;
 
 /// The game's clock. A unique in the world.
 ///
-/// A game sets the last four fields, which count from the next step on. The engine sets the rest.
+/// A game sets the last four fields, which count from the next step on, fixed or not. The engine
+/// sets the rest.
 #[derive(Clone, Copy, Debug, PartialEq, Unique)]
 #[non_exhaustive]
 pub struct Time {
@@ -22,7 +23,8 @@ pub struct Time {
     pub blend: f32,
     /// Stops game time, and so fixed steps, clips and cameras. Update systems go on.
     pub paused: bool,
-    /// Seconds of game time to a real second. One that is negative or not finite is 0.
+    /// Seconds of game time to a real second. At 0, or one that is negative or not finite, it is
+    /// a pause.
     pub scale: f32,
     /// The seconds in a fixed step: 1/60 unless it is set.
     pub fixed_step: f64,
@@ -34,6 +36,11 @@ pub struct Time {
 impl Time {
     /// See [`Window::MAX_STEP`](crate::Window::MAX_STEP).
     pub(crate) const MAX_FRAME: f32 = 0.25;
+
+    /// Whether game time stands still, by a pause or by its scale.
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.paused || !(self.scale > 0.0 && self.scale.is_finite())
+    }
 }
 
 impl Default for Time {

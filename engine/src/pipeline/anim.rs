@@ -11,7 +11,9 @@ use crate::error::error;
 use crate::pack::{CHUNK, ChunksMut, Dirt};
 use crate::parallel::{self, CHUNKS_IN_PIECE, PIECE};
 use crate::scene::fields::*;
-use crate::scene::{Alarm, ClipEvent, ClipEventKind, ClipEvents, Cursor, SpritesMut};
+use crate::scene::{
+    Alarm, ClipEvent, ClipEventKind, ClipEvents, Cursor, SpriteStorage, SpritesMut,
+};
 
 pub(super) fn anim(
     mut sprites: SpritesMut,
@@ -19,45 +21,59 @@ pub(super) fn anim(
     mut events: UniqueViewMut<ClipEvents>,
     mut pipeline: UniqueViewMut<Pipeline>,
 ) {
-    let pipeline = &mut *pipeline;
-    let (before, now) = (std::mem::replace(&mut sprites.clock, pipeline.clock), pipeline.clock);
-    let step = Step { assets: &assets, before, now, overrun: AtomicBool::new(false) };
-    let first_event = events.0.len();
-    for ((_, pack), state) in sprites.packs.iter_mut().zip(&mut pipeline.packs) {
-        let due = state.alarm.rings(Alarm::at(now)) || pack.dirt().touches(Dirt::of(ALARM));
-        if !pack.uses(ALARM) || !due {
-            continue;
-        }
-        let rows = state
-            .chunks
-            .iter()
-            .filter(|chunk| chunk.alarm != Alarm::OFF)
-            .count()
-            .max(pack.dirty_chunks().len())
-            * CHUNK;
-        let pieces = pack.capacity().div_ceil(PIECE).max(state.events.len());
-        state.events.resize_with(pieces, Vec::new);
-        let states = state.chunks.chunks_mut(CHUNKS_IN_PIECE).zip(&mut state.events);
-        let pieces = pack.chunks_mut((LOOK, ALARM, CURSOR), PIECE).zip(states);
-        parallel::for_each(rows, pieces, |(mut piece, (chunks, events))| {
-            vectorized(
-                #[inline(always)]
-                || step.run(&mut piece, chunks, events),
-            );
-        });
-        state.alarm = state.chunks.iter().map(|chunk| chunk.alarm).max().unwrap_or_default();
-        state.events.iter_mut().for_each(|piece| events.0.append(piece));
-    }
-    for event in &mut events.0[first_event..] {
-        event.entity = sprites.packs.entity(event.entity.index() as u32);
-    }
-    if step.overrun.into_inner() {
-        let most = ClipEvents::MAX_MARKS;
-        let error =
-            error!(Limit, "a clip passed over {most} marks in one step: the last were sent");
-        pipeline.error.get_or_insert(error);
-    }
+    pipeline.advance_clips(&mut sprites, &assets, &mut events, false);
     pipeline.stats.stages.anim = pipeline.watch.lap();
+}
+
+impl Pipeline {
+    /// With `compares_boxes`, returns whether a sprite's new frame covers another box than its last.
+    pub(super) fn advance_clips(
+        &mut self,
+        sprites: &mut SpriteStorage,
+        assets: &Assets,
+        events: &mut ClipEvents,
+        compares_boxes: bool,
+    ) -> bool {
+        let (before, now) = (std::mem::replace(&mut sprites.clock, self.clock), self.clock);
+        let resized = compares_boxes.then(AtomicBool::default);
+        let step = Step { assets, before, now, overrun: AtomicBool::new(false), resized };
+        let first_event = events.list.len();
+        for ((_, pack), state) in sprites.packs.iter_mut().zip(&mut self.packs) {
+            let due = state.alarm.rings(Alarm::at(now)) || pack.dirt().touches(Dirt::of(ALARM));
+            if !pack.uses(ALARM) || !due {
+                continue;
+            }
+            let rows = state
+                .chunks
+                .iter()
+                .filter(|chunk| chunk.alarm != Alarm::OFF)
+                .count()
+                .max(pack.dirty_chunks().len())
+                * CHUNK;
+            let pieces = pack.capacity().div_ceil(PIECE).max(state.events.len());
+            state.events.resize_with(pieces, Vec::new);
+            let states = state.chunks.chunks_mut(CHUNKS_IN_PIECE).zip(&mut state.events);
+            let pieces = pack.chunks_mut((LOOK, ALARM, CURSOR), PIECE).zip(states);
+            parallel::for_each(rows, pieces, |(mut piece, (chunks, events))| {
+                vectorized(
+                    #[inline(always)]
+                    || step.run(&mut piece, chunks, events),
+                );
+            });
+            state.alarm = state.chunks.iter().map(|chunk| chunk.alarm).max().unwrap_or_default();
+            state.events.iter_mut().for_each(|piece| events.list.append(piece));
+        }
+        for event in &mut events.list[first_event..] {
+            event.entity = sprites.packs.entity(event.entity.index() as u32);
+        }
+        if step.overrun.into_inner() {
+            let most = ClipEvents::MAX_MARKS;
+            let error =
+                error!(Limit, "a clip passed over {most} marks in one step: the last were sent");
+            self.omissions.push(error);
+        }
+        step.resized.is_some_and(AtomicBool::into_inner)
+    }
 }
 
 struct Step<'a> {
@@ -65,6 +81,8 @@ struct Step<'a> {
     before: Ticks,
     now: Ticks,
     overrun: AtomicBool,
+    /// If it is asked for: some sprite's box has changed with its frame.
+    resized: Option<AtomicBool>,
 }
 
 impl Step<'_> {
@@ -108,6 +126,11 @@ impl Step<'_> {
                 (looks[row], alarms[row]) =
                     self.advance(&mut cursors[row], look, &entities[row], events);
                 changed |= looks[row] != look;
+                if let Some(resized) = &self.resized
+                    && !self.assets.table.of(look).has_box_of(self.assets.table.of(looks[row]))
+                {
+                    resized.store(true, Relaxed);
+                }
             }
             state.alarm = alarms.iter().fold(Alarm::OFF, |earliest, &alarm| earliest.max(alarm));
             if changed {

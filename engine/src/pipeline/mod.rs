@@ -5,12 +5,15 @@
 //!   chunks that are dirty, or for all of them when the assets are revised. Only sync cleans dirt.
 //! - Rows move only in prepare. From there on the columns hold places in the world, and
 //!   [`pose::rest`] gives the game its own values back.
-//! - A failure leaves its part out of the frame and is kept in [`Pipeline::error`]. No stage stops.
+//! - A failure leaves its part out of the frame and is kept in [`Pipeline::omissions`]. No stage
+//!   stops.
 
 mod anim;
+mod before_step;
 mod canvas;
 mod coats;
 mod cull;
+mod enlarge;
 mod entries;
 mod fold;
 mod pass;
@@ -40,10 +43,13 @@ use glam::Vec2;
 use shipyard::scheduler::ScheduledWorkload;
 use shipyard::{Unique, Workload};
 
+pub(crate) use before_step::BeforeStep;
 pub use fold::FoldReport;
+pub(crate) use pose::foresee;
 pub use settings::{DrawPath, Settings};
 pub(crate) use sources::FrameSources;
 pub use spatial::{Found, LayerIndex, Spatial};
+pub(crate) use tiles::free_unused_tilesets;
 
 use crate::asset::{PageId, Ticks};
 use crate::error::Error;
@@ -69,6 +75,7 @@ impl Stages {
     #[cold]
     fn build() -> ScheduledWorkload {
         let mut stages = Workload::new("bowsprite");
+        stages = stages.with_system(pose::cut_jumps);
         stages = stages.with_system(prepare::prepare).with_system(anim::anim);
         if SPATIAL.is_linked() {
             stages = stages.with_system(spatial::index);
@@ -83,19 +90,11 @@ impl Stages {
     }
 }
 
-/// Brings the spatial index up to date between two fixed steps, and leaves the dirt for the frame.
-pub(crate) fn reindexing() -> ScheduledWorkload {
-    let stages = Workload::new("bowsprite")
-        .with_system(prepare::prepare)
-        .with_system(spatial::index)
-        .with_system(pose::put_back);
-    stages.build().expect("the stages have no cycle").0
-}
-
 /// All that the stages keep from frame to frame, and hand to one another.
 #[derive(Default, Unique)]
 pub(crate) struct Pipeline {
-    /// The time that the clips are to reach.
+    /// The time that the clips and the cameras are to reach: game time, less what the fixed steps
+    /// have dropped.
     pub clock: Ticks,
     /// Set by a backend that cannot draw instances.
     pub lacks_instancing: bool,
@@ -103,8 +102,8 @@ pub(crate) struct Pipeline {
     pub stats: Stats,
     pub poses: pose::Poses,
     pub watch: Stopwatch,
-    /// The first failure of the step.
-    pub error: Option<Error>,
+    /// Why parts of the frame are left out.
+    pub omissions: Vec<Error>,
     /// By [`PackId::index`].
     packs: Vec<PackState>,
     /// In the order of the canvas's layers.

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::enlarge::enlarge;
 use super::runs::Run;
 use super::viewers::Viewers;
 use super::{DrawPath, Pipeline, Plan};
@@ -69,7 +70,7 @@ impl Pipeline {
         let target = match target.map(|target| assets.record(target.frame())).transpose() {
             Ok(record) => record.map(|record| record.page),
             Err(error) => {
-                self.error.get_or_insert(error.within("a camera's target"));
+                self.omissions.push(error.within("a camera's target"));
                 return;
             }
         };
@@ -121,13 +122,13 @@ impl Pipeline {
         let first_effect = self.frame.effects.len();
         for &effect in camera.effects.iter().filter(|_| MATERIALS.is_linked()) {
             if let Err(error) = assets.check_material(effect) {
-                self.error.get_or_insert(error.within("a camera's effect"));
+                self.omissions.push(error.within("a camera's effect"));
                 continue;
             }
             self.frame.effects.push(effect.slot);
             self.stats.breaks.count(Break::Material);
         }
-        self.frame.passes.push(Pass {
+        let mut pass = Pass {
             target,
             size: camera.surface(screen),
             effects: first_effect..self.frame.effects.len(),
@@ -137,6 +138,12 @@ impl Pipeline {
             center: camera.center(screen),
             to_pixels: camera.to_pixels(screen),
             draws: first..self.frame.draws.len(),
-        });
+            ..Pass::default()
+        };
+        if camera.is_coarse() {
+            pass.enlargements = enlarge(&mut self.frame, &pass, camera, screen);
+            self.stats.breaks.camera += pass.enlargements.len();
+        }
+        self.frame.passes.push(pass);
     }
 }

@@ -1,6 +1,6 @@
 //! Brings the packs into order after the game's edits, and checks their handles.
 
-use shipyard::{UniqueView, UniqueViewMut, View};
+use shipyard::{UniqueView, UniqueViewMut};
 
 use super::summary::Summary;
 use super::{ChunkState, DrawPath, PackState, Pipeline, Settings};
@@ -10,13 +10,12 @@ use crate::error::{Error, error};
 use crate::pack::{CHUNK, Dirt, Move, Pack, PackId};
 use crate::parallel::{self, CHUNKS_IN_PIECE, PIECE};
 use crate::scene::fields::*;
-use crate::scene::{Alarm, Layer, Order, PackTag, Parent, SpriteStorage, SpritesMut};
+use crate::scene::{Alarm, Layer, Order, PackTag, SpriteStorage, SpritesMut};
 
 pub(super) fn prepare(
     mut sprites: SpritesMut,
     assets: UniqueView<Assets>,
     settings: UniqueView<Settings>,
-    parents: View<Parent>,
     mut pipeline: UniqueViewMut<Pipeline>,
 ) {
     let (sprites, pipeline) = (&mut *sprites, &mut *pipeline);
@@ -29,10 +28,11 @@ pub(super) fn prepare(
 
     retag(sprites, &mut pipeline.moves);
     sprites.packs.tidy();
+    pipeline.omissions.extend(sprites.error.take());
     if crate::linked::FAMILIES.is_linked()
-        && let Err(error) = pipeline.poses.place_children(&mut sprites.packs, &parents)
+        && let Err(error) = pipeline.poses.place_children(sprites)
     {
-        sprites.error.get_or_insert(error);
+        pipeline.omissions.push(error);
     }
     pipeline.packs.resize_with(sprites.packs.all().len(), PackState::default);
     for ((_, pack), state) in sprites.packs.iter_mut().zip(&mut pipeline.packs) {
@@ -50,7 +50,7 @@ pub(super) fn prepare(
             && pack.uses(MATERIAL)
             && let Err(error) = super::coats::drop_stale_materials(pack, &assets, revised)
         {
-            sprites.error.get_or_insert(error);
+            pipeline.omissions.push(error);
         }
         if pipeline.revised.atlases {
             ring_all(pack);
@@ -59,13 +59,10 @@ pub(super) fn prepare(
             summarise(pack, state, &assets, revised);
         }
         if state.total.stale {
-            if let Err(error) = empty_stale(pack, state, &assets) {
-                sprites.error.get_or_insert(error);
-            }
+            pipeline.omissions.extend(empty_stale(pack, state, &assets).err());
             summarise(pack, state, &assets, false);
         }
     }
-    pipeline.error = pipeline.error.take().or(sprites.error.take());
     pipeline.stats.stages.prepare = pipeline.watch.lap();
 }
 

@@ -11,7 +11,7 @@ use super::targets::order_passes;
 use super::viewers::Viewers;
 use super::{DrawPath, PackState, Pipeline, Plan, retained};
 use crate::asset::{Assets, FrameRecord, FrameTable, Look, PageChange};
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::frame::{Attribute, Attributes, BufferId, Frame, Owner, Part, Quad, Wide};
 use crate::input::Screen;
 use crate::pack::{Pack, Packs};
@@ -48,11 +48,11 @@ pub(super) fn sync(
     if crate::linked::TARGETS.is_linked()
         && let Err(error) = order_passes(&mut pipeline.frame, &mut pipeline.painted, &assets)
     {
-        pipeline.error.get_or_insert(error);
+        pipeline.omissions.push(error);
     }
     sprites.packs.iter_mut().for_each(|(_, pack)| pack.clean());
     pipeline.stats.sprites = sprites.len();
-    pipeline.stats.draws = pipeline.frame.draws.len() + pipeline.frame.effects.len();
+    pipeline.stats.draws = pipeline.frame.draw_count();
     pipeline.stats.uploaded_bytes = changed_bytes(&pipeline.frame, &assets);
     pipeline.stats.stages.sync = pipeline.watch.lap();
 }
@@ -90,7 +90,7 @@ impl Pipeline {
                 }
                 Plan::Records if state.expands(self.path) => {
                     if let Err(error) = state.update_shapes(pack, assets, self.path, viewers) {
-                        self.error.get_or_insert(error);
+                        self.omissions.push(error);
                     }
                     state.list_shapes(&mut self.frame, owner);
                     self.stats.visible += state.span.count;
@@ -133,8 +133,11 @@ impl Pipeline {
                 | !state.covers(viewers)
                 | self.revised.any()
                 | self.path_changed;
-            if changed && let Err(error) = state.rebuild(calls, assets, self.path, viewers) {
-                self.error.get_or_insert(error);
+            if changed
+                && let Err(error) = state.rebuild(calls, assets, self.path, viewers)
+                && !(calls.outlived_state && error.kind() == ErrorKind::Stale)
+            {
+                self.omissions.push(error);
             }
             let owner = Owner::Canvas(calls.layer.to_bits());
             let sizes = [

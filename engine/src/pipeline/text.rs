@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::Pipeline;
 use super::viewers::Viewers;
 use crate::asset::Assets;
-use crate::error::{Error, error};
+use crate::error::{Error, ErrorKind, error};
 use crate::math::{Color, Rect};
 use crate::scene::{Canvas, CanvasLayer, Geometry, Layer};
 use crate::text::{Mark, Typesetter, Unset, View};
@@ -24,7 +24,7 @@ impl Pipeline {
             if emptied {
                 canvas.layers.iter_mut().for_each(|calls| calls.texts.filled.1 = 0);
             }
-            let mut filler = Filler { setter, assets, last_try, error: &mut self.error };
+            let mut filler = Filler { setter, assets, last_try, omissions: &mut self.omissions };
             if canvas.layers.iter_mut().all(|calls| filler.fill(calls, viewers)) {
                 return;
             }
@@ -39,13 +39,13 @@ struct Filler<'a> {
     assets: &'a mut Assets,
     /// No more room can be made, so a text that does not fit is an error.
     last_try: bool,
-    error: &'a mut Option<Error>,
+    omissions: &'a mut Vec<Error>,
 }
 
 impl Filler<'_> {
     /// False if it stopped for want of room in the atlas.
     fn fill(&mut self, calls: &mut CanvasLayer, viewers: Viewers) -> bool {
-        let CanvasLayer { layer, texts, items, instances, changed, .. } = calls;
+        let CanvasLayer { layer, texts, items, instances, changed, outlived_state, .. } = calls;
         let Some(view) = view_of(*layer, viewers) else { return true };
         if texts.filled.0 != view {
             texts.filled = (view, 0);
@@ -74,7 +74,9 @@ impl Filler<'_> {
             match set {
                 Ok(()) => {}
                 Err(Unset::Full) if !self.last_try => return false,
-                Err(unset) => _ = self.error.get_or_insert_with(|| failure(unset, *layer)),
+                Err(Unset::Failed(error))
+                    if *outlived_state && error.kind() == ErrorKind::Stale => {}
+                Err(unset) => self.omissions.push(failure(unset, *layer)),
             }
         }
         texts.filled.1 = texts.calls.len();
@@ -99,7 +101,7 @@ fn failure(unset: Unset, layer: Layer) -> Error {
 /// `None` if no camera shows the layer.
 fn view_of(layer: Layer, viewers: Viewers) -> Option<View> {
     let views = viewers.of(layer).map(|camera| {
-        let across = camera.to_pixels(viewers.screen).x_axis;
+        let across = camera.to_drawn_pixels(viewers.screen).x_axis;
         View { density: across.length(), aligned: across.y == 0.0 }
     });
     views.reduce(|a, b| View { density: a.density.max(b.density), aligned: a.aligned && a == b })

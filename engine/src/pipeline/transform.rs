@@ -108,9 +108,6 @@ pub(super) fn transform(
             (0..state.chunks.len()).for_each(|chunk| sprites.packs.get_mut(id).watch(chunk, false));
         }
     }
-    if let Some(error) = cameras.iter().find_map(|camera| camera.check().err()) {
-        pipeline.error.get_or_insert(error);
-    }
     pipeline.stats.stages.transform = pipeline.watch.lap();
 }
 

@@ -8,6 +8,7 @@ mod desktop;
 #[cfg(target_os = "linux")]
 mod egl;
 mod offscreen;
+mod omissions;
 #[cfg(any(target_arch = "wasm32", feature = "gamepad", windows, target_os = "macos"))]
 mod pad_feed;
 #[cfg(target_arch = "wasm32")]
@@ -28,24 +29,26 @@ use crate::frame::Stats;
 use crate::input::Stopwatch;
 use crate::pipeline::Pipeline;
 
-/// Steps the engine and draws the frame, even if the step reports an error.
+/// Steps the engine and draws the frame, even if a system fails. The outer error is the step's, and
+/// the inner one the backend's. What either left out is in the engine's `omissions`.
 fn step_and_draw(
     engine: &mut Engine,
     seconds: f64,
     backend: &mut dyn Backend,
-) -> Result<(), Error> {
+) -> Result<Result<(), Error>, Error> {
     engine.unique::<Pipeline>().lacks_instancing = !backend.can_instance();
-    let stepped = engine.step(seconds);
+    let played = engine.make_frame(seconds)?;
     let mut watch = Stopwatch::default();
-    let counts = match engine.with_frame(|frame, sources| backend.execute(frame, sources)) {
+    let mut counts = match engine.with_frame(|frame, sources| backend.execute(frame, sources)) {
         Ok(counts) => counts,
-        // The step's error may be told only this once, and the backend's comes again.
-        Err(error) => return stepped.and(Err(error)),
+        // The system's error may be told only this once, and the backend's comes again.
+        Err(error) => return played.map(|()| Err(error)),
     };
+    engine.omissions.append(&mut counts.omissions);
     let mut stats = engine.unique::<Stats>();
     stats.draws = counts.draws;
     stats.uploaded_bytes = counts.uploaded_bytes;
     stats.gpu_bytes = counts.gpu_bytes;
     stats.stages.draw = watch.lap();
-    stepped
+    played.map(Ok)
 }

@@ -52,7 +52,8 @@ impl Offscreen {
     /// As [`Engine::step`]. Otherwise, if the screen or an image is too large for the device, or it
     /// cannot run a [material](crate::Material).
     pub fn step(&mut self, engine: &mut Engine, seconds: f64) -> Result<(), Error> {
-        step_and_draw(engine, seconds, &mut *self.backend)
+        let drawn = step_and_draw(engine, seconds, &mut *self.backend)?;
+        engine.first_omission().and(drawn)
     }
 
     /// Waits until the device has drawn all that it was given.
@@ -68,7 +69,9 @@ impl Offscreen {
     pub fn screenshot(&mut self, engine: &mut Engine) -> Result<Image, Error> {
         engine.unique::<Pipeline>().lacks_instancing = !self.backend.can_instance();
         engine.build_frame()?;
-        engine.with_frame(|frame, sources| self.backend.execute(frame, sources))?;
+        engine.first_omission()?;
+        let counts = engine.with_frame(|frame, sources| self.backend.execute(frame, sources))?;
+        counts.omissions.into_iter().next().map_or(Ok(()), Err)?;
         self.backend.read()
     }
 }

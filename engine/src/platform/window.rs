@@ -4,13 +4,16 @@
 use std::mem::ManuallyDrop;
 
 use glam::UVec2;
+use shipyard::UniqueView;
 
+use super::omissions::Reported;
 use super::step_and_draw;
 use crate::asset::Image;
 use crate::backend::{Backend, Gl, Output};
 use crate::engine::Engine;
 use crate::error::Error;
 use crate::input::{Input, InputEvent, Screen, Time};
+use crate::scene::Canvas;
 
 type Hook = Box<dyn FnMut(&mut Engine, Shown) -> Result<(), Error>>;
 
@@ -87,8 +90,9 @@ impl Window {
     /// goes on; a step's error is then shown in the console and on the page.
     ///
     /// # Errors
-    /// If no window can be opened or one has been already, or the first error of a
-    /// [step](crate::Offscreen::step), which ends the run.
+    /// If no window can be opened or one has been already, or the first error of a system, which
+    /// ends the run. What the engine can leave out of a frame is no error here: it warns once, and
+    /// the game goes on.
     pub fn run(self, engine: Engine) -> Result<(), Error> {
         super::run(self, engine)
     }
@@ -104,13 +108,14 @@ impl std::fmt::Debug for Window {
 pub(super) struct Running {
     pub engine: Engine,
     options: Window,
+    reported: Reported,
     /// Not dropped with the rest: the context may be gone by then, with all that it holds.
     pub gl: Option<ManuallyDrop<Gl>>,
 }
 
 impl Running {
     pub fn new(options: Window, engine: Engine) -> Self {
-        Self { engine, options, gl: None }
+        Self { engine, options, reported: Reported::default(), gl: None }
     }
 
     /// Steps and draws. `passed` is the seconds since the last frame.
@@ -126,11 +131,22 @@ impl Running {
         self.engine.unique::<Screen>().resize(pixels.x, pixels.y);
         self.engine.unique::<Screen>().set_scale(scale);
         let seconds = self.options.frame_time.unwrap_or(passed.min(Window::MAX_STEP));
-        step_and_draw(&mut self.engine, seconds, &mut **gl)?;
-        match &mut self.options.after_frame {
-            Some(hook) => hook(&mut self.engine, Shown(&mut **gl)),
-            None => Ok(()),
+        // The frame in which a state is left has the canvas of neither state, and would flicker.
+        // So the next one is drawn over it before it is shown.
+        for _ in 0..2 {
+            let drawn = step_and_draw(&mut self.engine, seconds, &mut **gl);
+            self.engine.omissions.drain(..).for_each(|it| self.reported.warn_of(&it));
+            drawn??;
+            if let Some(hook) = &mut self.options.after_frame {
+                hook(&mut self.engine, Shown(&mut **gl))?;
+            }
+            let (canvas, screen) =
+                self.engine.world.borrow::<(UniqueView<Canvas>, UniqueView<Screen>)>()?;
+            if !canvas.is_between_states() || screen.is_quitting() {
+                break;
+            }
         }
+        Ok(())
     }
 
     pub fn send(&mut self, event: impl Into<Option<InputEvent>>) {

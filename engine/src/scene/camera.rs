@@ -2,8 +2,8 @@
 
 use glam::{Mat2, UVec2, Vec2};
 
-use super::rig::Shake;
-use super::{Follow, LayerMask};
+use super::rig::Rig;
+use super::{Fit, Follow, LayerMask, Pixels, nearest_unit};
 use crate::asset::{MaterialId, Target};
 use crate::error::{Error, error};
 use crate::input::Screen;
@@ -26,7 +26,8 @@ pub struct Camera {
     pub layers: LayerMask,
     /// Moves it with a sprite, after the game's systems.
     pub follow: Option<Follow>,
-    /// The part of the world that its view stays in. A larger view is centred on it.
+    /// The part of the world that its view stays in. A larger view is centred on it. Only a
+    /// [shake](Self::shake) that has no room within it goes outside.
     pub bounds: Option<Rect>,
     /// Replaces what is under its picture, before it draws.
     pub background: Option<Color>,
@@ -36,15 +37,28 @@ pub struct Camera {
     /// Full-screen passes, which in turn replace all that is in its picture once it has drawn.
     /// Each costs a copy of the picture and one draw.
     pub effects: Vec<MaterialId>,
+    /// How it draws, if it is a [pixel camera](Self::set_resolution).
+    pub pixels: Pixels,
+    /// Whether a pixel camera has a letterbox.
+    pub fit: Fit,
     resolution: Option<UVec2>,
-    pub(super) shake: Shake,
+    pub(super) rig: Rig,
+    /// As of the last frame.
+    last: Lens,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Lens {
+    zoom: f32,
+    rotation: f32,
+    viewport: Rect,
 }
 
 impl Default for Camera {
     /// All the layers on the whole screen, with (0, 0) at the centre.
     fn default() -> Self {
         let (viewport, layers) = (Rect::new(0.0, 0.0, 1.0, 1.0), LayerMask::default());
-        let (position, follow, bounds, background, target, effects, resolution, shake) =
+        let (position, follow, bounds, background, target, effects, resolution, rig) =
             Default::default();
         Self {
             position,
@@ -57,8 +71,11 @@ impl Default for Camera {
             background,
             target,
             effects,
+            pixels: Pixels::default(),
+            fit: Fit::default(),
             resolution,
-            shake,
+            rig,
+            last: Lens { zoom: 1.0, rotation: 0.0, viewport },
         }
     }
 }
@@ -68,9 +85,10 @@ impl Camera {
     /// as the largest whole number of the screen's that fits, in the middle of its viewport. A
     /// viewport that is too small shows the middle of the picture, and a side of 0 shows nothing.
     ///
-    /// It looks from the nearest whole world unit, and the sprites on the layers that it shows are
-    /// drawn on whole units too, for every camera. A [child](crate::Parent) is first put on a whole
-    /// unit of its parent. No position changes, and the canvas and maps are drawn where they are put.
+    /// All that it shows is drawn on the grid of those pixels; [`Camera::pixels`] and [`Camera::fit`]
+    /// have the other choices. The sprites on its layers are drawn on whole world units for every
+    /// camera, and a [child](crate::Parent) is first put on a whole unit of its parent. No position
+    /// changes.
     pub fn set_resolution(&mut self, resolution: Option<UVec2>) {
         PIXEL_CAMERAS.link();
         FIXED_STEP.link();
@@ -85,13 +103,11 @@ impl Camera {
 
     /// The place in the world under a point of the screen, such as the mouse.
     pub fn screen_to_world(&self, screen: &Screen, point: Vec2) -> Vec2 {
-        let from_center = (point - self.center(screen) / self.density(screen))
-            * (self.density(screen) / self.magnification(screen))
-            / self.zoom;
-        self.eye() + Vec2::from_angle(self.rotation).rotate(from_center)
+        self.eye() + self.offset_at(screen, point)
     }
 
-    /// The point of the screen that shows a place in the world.
+    /// The point of the screen that shows a place in the world. In an update system, a camera that
+    /// [follows](Self::follow) a sprite answers for where it is about to be in this frame.
     pub fn world_to_screen(&self, screen: &Screen, place: Vec2) -> Vec2 {
         (self.center(screen) + self.to_pixels(screen) * (place - self.eye())) / self.density(screen)
     }
@@ -119,7 +135,35 @@ impl Camera {
 
     /// Where it looks from.
     pub(crate) fn eye(&self) -> Vec2 {
-        if self.resolution().is_some() { (self.position + 0.5).floor() } else { self.position }
+        self.rig.eye_at(self.position).unwrap_or_else(|| self.on_grid(self.position))
+    }
+
+    /// Whether it looks only from whole world units.
+    pub(super) fn steps(&self) -> bool {
+        self.resolution().is_some() && self.pixels != Pixels::Smooth
+    }
+
+    /// The nearest place that it can look from.
+    pub(super) fn on_grid(&self, place: Vec2) -> Vec2 {
+        if self.steps() { nearest_unit(place) } else { place }
+    }
+
+    /// Whether it draws a small picture, which is then enlarged.
+    pub(crate) fn is_coarse(&self) -> bool {
+        self.resolution().is_some() && self.pixels != Pixels::Fine
+    }
+
+    /// What it shows of the world, measured from where it looks.
+    pub(super) fn reach(&self, screen: &Screen) -> Rect {
+        Rect::around(self.screen_rect(screen).corners().map(|at| self.offset_at(screen, at)))
+    }
+
+    /// How far from where it looks the place under a point of the screen is.
+    fn offset_at(&self, screen: &Screen, point: Vec2) -> Vec2 {
+        let from_center = (point - self.center(screen) / self.density(screen))
+            * (self.density(screen) / self.magnification(screen))
+            / self.zoom;
+        Vec2::from_angle(self.rotation).rotate(from_center)
     }
 
     /// The viewport in whole pixels. It may reach past the screen.
@@ -129,7 +173,7 @@ impl Camera {
     }
 
     /// Pixels to a world unit at a zoom of 1.
-    fn magnification(&self, screen: &Screen) -> f32 {
+    pub(crate) fn magnification(&self, screen: &Screen) -> f32 {
         let Some(resolution) = self.resolution() else { return self.density(screen) };
         (self.room(screen).size() / resolution.max(UVec2::ONE).as_vec2())
             .min_element()
@@ -139,7 +183,9 @@ impl Camera {
 
     /// The whole picture of a pixel camera, in pixels. It may reach past the viewport.
     fn letterbox(&self, screen: &Screen) -> Option<Rect> {
-        let size = self.resolution()?.as_vec2() * self.magnification(screen);
+        let (least, step) = (self.resolution()?.as_vec2(), self.magnification(screen));
+        let fills = self.fit == Fit::Fill && least.min_element() > 0.0;
+        let size = if fills { (self.room(screen).size() / step).ceil() } else { least } * step;
         let min = (self.room(screen).center() - size / 2.0).floor();
         Some(Rect { min, max: min + size })
     }
@@ -177,6 +223,14 @@ impl Camera {
         Mat2::from_scale_angle(Vec2::splat(self.zoom * self.magnification(screen)), -self.rotation)
     }
 
+    /// From world units to the pixels that it draws, which a coarse picture then enlarges.
+    pub(crate) fn to_drawn_pixels(&self, screen: &Screen) -> Mat2 {
+        match self.is_coarse() {
+            true => Mat2::from_scale_angle(Vec2::splat(self.zoom), -self.rotation),
+            false => self.to_pixels(screen),
+        }
+    }
+
     /// Whether it can show anything.
     pub(crate) fn sees(&self, screen: &Screen) -> bool {
         self.is_finite() && self.zoom != 0.0 && self.pixel_rect(screen).size().min_element() > 0
@@ -187,14 +241,21 @@ impl Camera {
         [position, Vec2::new(zoom, rotation), min, max].iter().all(|pair| pair.is_finite())
     }
 
-    pub(crate) fn check(&self) -> Result<(), Error> {
-        let Self { position, zoom, rotation, viewport: Rect { min, max }, .. } = *self;
-        if self.is_finite() {
+    /// Gives each number that is not finite the value that it had in the last frame.
+    pub(crate) fn mend(&mut self) -> Result<(), Error> {
+        let Self { position, zoom, rotation, viewport, .. } = *self;
+        let (was_finite, last, Rect { min, max }) = (self.is_finite(), self.last, viewport);
+        self.position = if position.is_finite() { position } else { self.rig.position };
+        self.zoom = if zoom.is_finite() { zoom } else { last.zoom };
+        self.rotation = if rotation.is_finite() { rotation } else { last.rotation };
+        self.viewport = if min.is_finite() && max.is_finite() { viewport } else { last.viewport };
+        self.last = Lens { zoom: self.zoom, rotation: self.rotation, viewport: self.viewport };
+        if was_finite {
             return Ok(());
         }
         Err(error!(
             Invalid,
-            "a camera shows nothing, since a number is not finite: position {position}, zoom \
+            "a camera keeps its last view, since a number is not finite: position {position}, zoom \
              {zoom}, rotation {rotation}, viewport {min} to {max}"
         ))
     }

@@ -19,6 +19,21 @@ use crate::math::{Color, Rect};
 pub struct Canvas {
     /// In painting order.
     pub(crate) layers: Vec<CanvasLayer>,
+    /// Of the calls that are made now.
+    pub(crate) author: Author,
+}
+
+/// The type of state whose systems make a call, by its place among the game's. `None` is for the
+/// systems that always run.
+pub(crate) type Author = Option<usize>;
+
+/// Where the calls of one author start in the lists of a [`CanvasLayer`].
+#[derive(Clone, Copy)]
+pub(super) struct Turn {
+    author: Author,
+    pub item: usize,
+    instance: usize,
+    text: usize,
 }
 
 #[derive(Default)]
@@ -37,7 +52,11 @@ pub(crate) struct CanvasLayer {
     pub texts: Texts,
     /// Since the pipeline last read it.
     pub changed: bool,
+    /// A state was left after its calls were made, so it is no fault if what they name is gone.
+    pub outlived_state: bool,
     kept: bool,
+    /// In order. The calls before the first have no author.
+    pub(super) turns: Vec<Turn>,
     /// A step has shown it. It is cleared late, so that a screenshot can still see it.
     spent: bool,
 }
@@ -73,7 +92,7 @@ pub(crate) struct Instance {
 impl CanvasLayer {
     fn clear(&mut self) {
         self.changed |= !self.items.is_empty() || !self.batches.is_empty();
-        (self.spent, self.shaped) = (false, false);
+        (self.spent, self.shaped, self.outlived_state) = (false, false, false);
         self.items.clear();
         self.regions.clear();
         self.sprites.clear();
@@ -81,6 +100,32 @@ impl CanvasLayer {
         self.batches.clear();
         self.instances.clear();
         self.texts.clear();
+        self.turns.clear();
+    }
+
+    /// One that starts after all the calls so far.
+    fn turn(&self, author: Author) -> Turn {
+        let (item, instance) = (self.items.len(), self.instances.len());
+        Turn { author, item, instance, text: self.texts.calls.len() }
+    }
+
+    /// Blanks an author's calls. They keep their places, which the other calls count on.
+    fn withdraw(&mut self, author: Author) {
+        let blank = |look: Look| Look(0).with_blend(look.blend());
+        let ends = self.turns.iter().skip(1).copied().chain([self.turn(None)]);
+        for (from, to) in self.turns.iter().zip(ends).filter(|(turn, _)| turn.author == author) {
+            for item in &mut self.items[from.item..to.item] {
+                if let Geometry::Sprite(index) = item.geometry {
+                    self.sprites[index as usize] = Sprite::empty();
+                }
+                (item.look, item.atlas) = (blank(item.look), AtlasId::BUILT_IN);
+                item.geometry = Geometry::Whole(Rect::default());
+            }
+            for instance in &mut self.instances[from.instance..to.instance] {
+                (instance.look, instance.atlas) = (blank(instance.look), AtlasId::BUILT_IN);
+            }
+            self.texts.withdraw(from.text..to.text);
+        }
     }
 
     /// Has the instances from `start` on paint over all that came before.
@@ -97,9 +142,12 @@ impl Canvas {
     /// A pen for a layer, which blends by alpha until it is told otherwise.
     #[inline]
     pub fn on(&mut self, layer: Layer) -> Pen<'_> {
-        let layer = self.entry(layer);
+        let (author, layer) = (self.author, self.entry(layer));
         if layer.spent {
             layer.clear();
+        }
+        if layer.turns.last().and_then(|turn| turn.author) != author && !layer.kept {
+            layer.turns.push(layer.turn(author));
         }
         Pen::new(layer)
     }
@@ -138,6 +186,20 @@ impl Canvas {
             index
         });
         &mut self.layers[index]
+    }
+
+    /// Takes back what the systems of a state that is being left have drawn in this step.
+    pub(crate) fn leave_state(&mut self, author: Author) {
+        for layer in self.layers.iter_mut().filter(|layer| !layer.kept && !layer.spent) {
+            layer.outlived_state = !layer.items.is_empty() || !layer.instances.is_empty();
+            layer.withdraw(author);
+        }
+    }
+
+    /// Whether the last step's calls are from before a switch of state. Those of the new state come
+    /// with the next step.
+    pub(crate) fn is_between_states(&self) -> bool {
+        self.layers.iter().any(|layer| layer.outlived_state)
     }
 
     pub(crate) fn begin_step(&mut self) {

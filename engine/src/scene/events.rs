@@ -1,11 +1,18 @@
 use shipyard::{EntityId, Unique};
 
 use crate::asset::ClipId;
+use crate::pack::{PackId, Packs};
 
-/// What the clips did in the last step. A unique in the world, which a game's systems see during
-/// the step after.
+/// What the clips have done. A unique in the world.
+///
+/// The update systems see each event once, and so do the fixed systems, in the same fixed step at
+/// any frame rate. The events of a sprite that has been despawned are left out.
 #[derive(Debug, Default, Unique)]
-pub struct ClipEvents(pub(crate) Vec<ClipEvent>);
+pub struct ClipEvents {
+    pub(crate) list: Vec<ClipEvent>,
+    /// Scratch: each event after its sprite's row and its own place in the list.
+    sorting: Vec<(Option<(PackId, usize)>, usize, ClipEvent)>,
+}
 
 impl ClipEvents {
     /// The most marks that one sprite may pass in one step. Past that, the step reports an error
@@ -14,7 +21,30 @@ impl ClipEvents {
 
     /// Each sprite's events are together and in the order that they happened.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = ClipEvent> {
-        self.0.iter().copied()
+        self.list.iter().copied()
+    }
+
+    /// Adds the events of another queue, from its `first` on.
+    pub(crate) fn extend_from(&mut self, other: &Self, first: usize) {
+        self.list.reserve(other.list.capacity().saturating_sub(self.list.len()));
+        self.list.extend(&other.list[first..]);
+    }
+
+    pub(crate) fn forget_despawned(&mut self, packs: &Packs) {
+        self.list.retain(|event| packs.locate(event.entity).is_some());
+    }
+
+    /// Puts the events of several runs of the clips in the order that one run would have sent them.
+    pub(crate) fn regroup(&mut self, packs: &Packs) {
+        self.forget_despawned(packs);
+        let Self { list, sorting } = self;
+        if list.is_sorted_by_key(|event| packs.locate(event.entity)) {
+            return;
+        }
+        sorting.reserve(list.capacity());
+        sorting.extend(list.drain(..).enumerate().map(|(i, it)| (packs.locate(it.entity), i, it)));
+        sorting.sort_unstable_by_key(|&(row, place, _)| (row, place));
+        list.extend(sorting.drain(..).map(|(.., event)| event));
     }
 }
 

@@ -28,6 +28,9 @@ pub const SHAPE: Field<ShapeBits> = Field::new(12);
 pub const FLASH: Field<f32> = Field::new(13);
 /// The bits of a [`MaterialId`](crate::MaterialId), or 0.
 pub const MATERIAL: Field<u32> = Field::new(14);
+/// 1 where the sprite is not to be drawn on its way in the latest fixed step. See
+/// `pipeline/pose/jumps.rs`.
+pub const JUMPED: Field<u32> = Field::new(15);
 /// Stand-ins for the position and the rotation as they are drawn, and what the latest fixed step
 /// added to each. See `pipeline/pose/motion.rs`.
 pub const SHOWN_POSITION: Field<Vec2> = Field::new(16);
@@ -41,6 +44,7 @@ pub const SCHEMA: &[(usize, usize)] = &[
     SHOWN_ROTATION.shape(),
     TRAVEL.shape(),
     SPIN.shape(),
+    JUMPED.shape(),
     LOOK.shape(),
     ATLAS.shape(),
     SCALE.shape(),

@@ -1,10 +1,10 @@
 //! Entities that belong to others.
 
 use glam::Vec2;
-use shipyard::all_storages::AllStorages;
-use shipyard::{Component, EntitiesView, EntityId, Get, IntoIter, View};
+use shipyard::{Component, EntityId, Get, View};
 
 use super::{SpriteRef, SpriteStorage};
+use crate::asset::Look;
 use crate::error::{Error, error};
 
 /// Makes an entity part of another.
@@ -16,8 +16,8 @@ use crate::error::{Error, error};
 ///   On a [grouped](crate::Layer::grouped) layer that holds only within a group.
 /// - It is despawned before the next fixed step or frame that follows its parent's end.
 ///
-/// Only sprites are placed: a [`Tilemap`](crate::Tilemap) does not follow its parent, and nothing is
-/// converted between the world and a [screen layer](crate::Layer::on_screen).
+/// A [`Tilemap`](crate::Tilemap) moves and is hidden with its parent, and stays upright and of its own
+/// size. Nothing is converted between the world and a [screen layer](crate::Layer::on_screen).
 ///
 /// Entities that are their own ancestors are hidden, and the step reports it. Each frame looks at
 /// every child, moved or not.
@@ -69,6 +69,45 @@ impl Space {
             scale: self.scale * inner.scale,
         }
     }
+
+    /// Its mirroring, as the flips of a look.
+    pub fn flips(self) -> Look {
+        Look(0).with(Look::FLIP_X, self.scale.x < 0.0).with(Look::FLIP_Y, self.scale.y < 0.0)
+    }
+
+    /// The origin and rotation that a space must have in this one for [`Self::holding`] to give
+    /// those of `outer`. They are not finite if this one has a scale of 0.
+    pub fn local(self, outer: Self) -> (Vec2, f32) {
+        let offset = Vec2::from_angle(-self.rotation).rotate(outer.origin - self.origin);
+        let turn = outer.rotation - self.rotation;
+        (offset / self.scale, if self.scale.x * self.scale.y < 0.0 { -turn } else { turn })
+    }
+
+    /// The space in which an entity is measured: those of all its ancestors, composed. `None` if it
+    /// has more than `most`.
+    pub fn around(
+        entity: EntityId,
+        most: usize,
+        parent_of: impl Fn(EntityId) -> Option<EntityId>,
+        space_of: impl Fn(EntityId) -> Self,
+    ) -> Option<Self> {
+        // From the root down, as the sprites are drawn, which without shear is not the same as
+        // from the entity up. Only a line of more than 16 ancestors allocates.
+        let Some(parent) = parent_of(entity) else { return Some(Self::WORLD) };
+        let (mut near, mut far, mut count) = ([Self::WORLD; 16], Vec::new(), 0);
+        for ancestor in std::iter::successors(Some(parent), |&own| parent_of(own)) {
+            if count == most {
+                return None;
+            }
+            match near.get_mut(count) {
+                Some(free) => *free = space_of(ancestor),
+                None => far.push(space_of(ancestor)),
+            }
+            count += 1;
+        }
+        let line = far.into_iter().rev().chain(near.into_iter().take(count).rev());
+        Some(line.fold(Self::WORLD, Self::holding))
+    }
 }
 
 impl SpriteStorage {
@@ -83,58 +122,20 @@ impl SpriteStorage {
         point: Vec2,
         parents: &View<Parent>,
     ) -> Result<Vec2, Error> {
-        // From the root down, as the sprites are drawn, which without shear is not the same as
-        // from the point up. Only a line of more than 16 ancestors allocates.
-        let (mut near, mut far, mut count) = ([Space::WORLD; 16], Vec::new(), 0);
-        let (own, mut ancestor) = (Space::of(self.get(entity)?), entity);
-        while let Ok(&Parent(parent)) = parents.get(ancestor) {
-            if count == parents.len() {
-                return Err(cycle(ancestor));
-            }
-            let space = self.get(parent).map_or(Space::WORLD, Space::of);
-            match near.get_mut(count) {
-                Some(free) => *free = space,
-                None => far.push(space),
-            }
-            (ancestor, count) = (parent, count + 1);
-        }
-        let line = far.into_iter().rev().chain(near.into_iter().take(count).rev());
+        let own = Space::of(self.get(entity)?);
+        let parent_of = |child| parents.get(child).ok().map(|parent| parent.0);
+        let outer = Space::around(entity, parents.len(), parent_of, |it| self.space_of(it));
         let point = Space { origin: point, ..Space::WORLD };
-        Ok(line.chain([own, point]).fold(Space::WORLD, Space::holding).origin)
+        Ok(outer.ok_or_else(|| cycle(entity))?.holding(own).holding(point).origin)
+    }
+
+    /// What an entity does to its children, which is nothing if it has no sprite.
+    pub(crate) fn space_of(&self, entity: EntityId) -> Space {
+        self.find(entity).map_or(Space::WORLD, Space::of)
     }
 }
 
 #[cold]
 pub(crate) fn cycle(entity: EntityId) -> Error {
     error!(Invalid, "the parents of {entity:?} form a cycle")
-}
-
-/// Despawns the descendants of the entities that are gone. It keeps its memory.
-#[derive(Default)]
-pub(crate) struct Orphans {
-    /// Each parent's bits, with a child.
-    links: Vec<(u64, EntityId)>,
-    doomed: Vec<EntityId>,
-}
-
-impl Orphans {
-    pub fn despawn(&mut self, storages: &mut AllStorages) {
-        let Self { links, doomed } = self;
-        storages.run(|entities: EntitiesView, parents: View<Parent>| {
-            let children = || parents.iter().with_id();
-            let orphans = children().filter(|(_, parent)| !entities.is_alive(parent.0));
-            doomed.extend(orphans.map(|(child, _)| child));
-            links.clear();
-            if !doomed.is_empty() {
-                links.extend(children().map(|(child, parent)| (parent.0.inner(), child)));
-                links.sort_unstable_by_key(|(parent, child)| (*parent, child.inner()));
-            }
-        });
-        while let Some(entity) = doomed.pop() {
-            let first = links.partition_point(|(parent, _)| *parent < entity.inner());
-            let children = links[first..].iter().take_while(|link| link.0 == entity.inner());
-            doomed.extend(children.map(|(_, child)| child));
-            storages.delete_entity(entity);
-        }
-    }
 }

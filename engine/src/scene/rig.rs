@@ -3,9 +3,10 @@
 use glam::Vec2;
 use shipyard::EntityId;
 
-use super::Camera;
+use super::{Camera, nearest_unit};
 use crate::input::Screen;
 use crate::linked::CAMERA_RIGS;
+use crate::math::Rect;
 
 /// Keeps a [camera](Camera::follow) on a sprite, where that is drawn. While the entity has no
 /// sprite, the camera stays.
@@ -35,12 +36,67 @@ impl Follow {
     }
 }
 
+/// What a camera keeps from frame to frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Shake {
+pub(super) struct Rig {
+    /// The camera's, as the last frame left it.
+    pub position: Vec2,
+    /// That of the last frame, before its shake.
+    eye: Vec2,
+    /// A position, and where the camera looks from for as long as it has that one.
+    aim: Option<(Vec2, Vec2)>,
+    chase: Option<Chase>,
+    shake: Shake,
+}
+
+impl Rig {
+    pub fn eye_at(&self, position: Vec2) -> Option<Vec2> {
+        self.aim.filter(|(at, _)| *at == position).map(|(_, eye)| eye)
+    }
+}
+
+/// What is known of the place that a camera follows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Chase {
+    goal: Vec2,
+    velocity: Vec2,
+    /// From the goal's whole unit to a pixel camera's eye.
+    trail: Vec2,
+}
+
+/// How much nearer to its sprite than its position a pixel camera may look from, in world units. It
+/// is more than rounding makes the distance between the two waver.
+const SLACK: f32 = 3.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Shake {
     strength: f32,
     /// The strength that it loses in a second.
     fade: f32,
     age: f32,
+}
+
+impl Shake {
+    fn advance(&mut self, seconds: f32) {
+        self.strength = (self.strength - self.fade * seconds).max(0.0);
+        self.age = if self.strength > 0.0 { self.age + seconds } else { 0.0 };
+    }
+
+    /// Where it puts an eye that is to stay within `limits`. It bounces off them, and they give way
+    /// as far as they are closer together than it is strong.
+    fn moved(self, eye: Vec2, limits: Option<Rect>) -> Vec2 {
+        // Two waves on each axis, with no common period.
+        let wave = |a: f32, b: f32| 0.6 * (self.age * a).sin() + 0.4 * (self.age * b).cos();
+        let shaken = eye + Vec2::new(wave(73.0, 131.0), wave(89.0, 113.0)) * self.strength;
+        let Some(limits) = limits else { return shaken };
+        let limits = limits.expanded((self.strength - limits.size()).max(Vec2::ZERO));
+        within(2.0 * within(shaken, limits) - shaken, limits)
+    }
+}
+
+/// Unlike `clamp`, it cannot panic.
+fn within(place: Vec2, limits: Rect) -> Vec2 {
+    place.max(limits.min).min(limits.max)
 }
 
 impl Camera {
@@ -48,45 +104,94 @@ impl Camera {
     /// shaking harder already. The position, and so the aim of the mouse, does not change.
     pub fn shake(&mut self, strength: f32, seconds: f32) {
         CAMERA_RIGS.link();
-        let fade = strength / seconds;
-        if strength > self.shake.strength && fade.is_normal() && fade > 0.0 {
-            self.shake = Shake { strength, fade, ..self.shake };
+        let (fade, shake) = (strength / seconds, &mut self.rig.shake);
+        if strength > shake.strength && fade.is_normal() && fade > 0.0 {
+            (shake.strength, shake.fade) = (strength, fade);
         }
     }
 
-    /// Lets time pass. `target` is where the sprite that it follows is drawn.
-    pub(crate) fn advance(&mut self, seconds: f32, target: Option<Vec2>) {
+    pub(crate) fn follows(&self, entity: EntityId) -> bool {
+        self.follow.is_some_and(|follow| follow.entity == entity)
+    }
+
+    /// Has it convert points as [`Self::begin_frame`] will show them. Its position stays.
+    pub(crate) fn foresee(&mut self, seconds: f32, target: Option<Vec2>, screen: &Screen) {
+        let eye = target.map(|_| self.moved(seconds, target, self.limits(screen)).eye);
+        self.rig.aim = eye.map(|eye| (self.position, eye));
+    }
+
+    /// Lets time pass, and until [`Self::end_frame`] makes its position the place that it looks
+    /// from, shake included. `target` is where the sprite that it follows is drawn.
+    pub(crate) fn begin_frame(&mut self, seconds: f32, target: Option<Vec2>, screen: &Screen) {
+        let limits = self.limits(screen);
+        self.rig = self.moved(seconds, target.filter(|_| CAMERA_RIGS.is_linked()), limits);
+        self.position = self.rig.eye;
+        if CAMERA_RIGS.is_linked() && self.rig.shake.strength > 0.0 {
+            self.rig.shake.advance(seconds);
+            self.position = self.on_grid(self.rig.shake.moved(self.position, limits));
+        }
+    }
+
+    pub(crate) fn end_frame(&mut self) {
+        let Rig { position, eye, .. } = self.rig;
+        self.position = position;
+        self.rig.aim = (eye != self.on_grid(position)).then_some((position, eye));
+    }
+
+    /// The rig once some time has passed.
+    fn moved(&self, seconds: f32, target: Option<Vec2>, limits: Option<Rect>) -> Rig {
         let goal = self.follow.zip(target).map(|(follow, at)| (at + follow.offset, follow.lag));
-        if let Some((goal, lag)) = goal.filter(|(goal, _)| goal.is_finite()) {
-            let left = if lag > 0.0 { (-seconds / lag).exp() } else { 0.0 };
-            let gap = (self.position - goal) * left;
-            // Without an end to the approach, the camera would never rest.
-            let is_far = gap.is_finite() && gap.abs().max_element() * self.zoom.abs() > 1.0 / 64.0;
-            self.position = if is_far { goal + gap } else { goal };
-        }
-        let Shake { strength, fade, age } = &mut self.shake;
-        *strength = (*strength - *fade * seconds).max(0.0);
-        *age = if *strength > 0.0 { *age + seconds } else { 0.0 };
-    }
-
-    /// How far the shake moves the picture now.
-    pub(crate) fn tremor(&self) -> Vec2 {
-        let Shake { strength, age, .. } = self.shake;
-        // Two waves on each axis, with no common period.
-        let wave = |a: f32, b: f32| 0.6 * (age * a).sin() + 0.4 * (age * b).cos();
-        Vec2::new(wave(73.0, 131.0), wave(89.0, 113.0)) * strength
-    }
-
-    pub(crate) fn keep_in_bounds(&mut self, screen: &Screen) {
-        let Some(bounds) = self.bounds else { return };
-        let view = self.world_rect(screen);
-        let low = bounds.min + (self.eye() - view.min);
-        let high = bounds.max - (view.max - self.eye());
-        let inside = self.position.max(low).min(high);
-        let position = Vec2::select(low.cmpgt(high), low.midpoint(high), inside);
+        let chased = goal.filter(|(goal, _)| goal.is_finite());
+        let chased = chased.map(|(goal, lag)| self.chased(seconds, goal, lag));
+        let mut position = chased.map_or(self.position, |(position, _)| position);
         // Rounding must not move a camera that rests at the edge.
-        if position.is_finite() && !position.abs_diff_eq(self.position, 1.0 / 256.0) {
-            self.position = position;
+        let inside = limits.map(|limits| within(position, limits));
+        position = inside.filter(|it| !it.abs_diff_eq(position, 1.0 / 256.0)).unwrap_or(position);
+
+        let mut rig =
+            Rig { position, eye: self.on_grid(position), aim: None, chase: None, ..self.rig };
+        let Some((_, mut chase)) = chased else { return rig };
+        if self.resolution().is_some() {
+            // Rounding the camera and its sprite each by itself would make their distance flicker.
+            // So it keeps its last distance, for as long as that is about right.
+            let (gap, anchor) = (position - chase.goal, nearest_unit(chase.goal));
+            let nearest = gap - gap.clamp(Vec2::splat(-SLACK), Vec2::splat(SLACK));
+            let allowed = Rect::around([nearest, gap].map(|end| self.on_grid(end)));
+            rig.eye = anchor + within(chase.trail, allowed);
+            rig.eye = limits.map_or(rig.eye, |limits| self.on_grid(within(rig.eye, limits)));
+            chase.trail = rig.eye - anchor;
         }
+        Rig { chase: Some(chase), ..rig }
+    }
+
+    /// The position after some time on the way to a goal.
+    fn chased(&self, seconds: f32, goal: Vec2, lag: f32) -> (Vec2, Chase) {
+        let trail = self.on_grid(self.position) - nearest_unit(goal);
+        let last = self.rig.chase.unwrap_or(Chase { goal, velocity: Vec2::ZERO, trail });
+        let velocity = if seconds > 0.0 { (goal - last.goal) / seconds } else { last.velocity };
+        // The part of it that the last frame had too, so that a jump is not taken for a speed.
+        let steady = within(velocity, Rect::around([Vec2::ZERO, last.velocity]));
+        // The exact solution of `gap' = -gap / lag - steady`, which no frame rate changes.
+        let left = if lag > 0.0 { (-seconds / lag).exp() } else { 0.0 };
+        let drag =
+            if lag > 0.0 && lag.is_finite() { -lag * (-seconds / lag).exp_m1() } else { 0.0 };
+        let steady = if drag > 0.0 { steady } else { Vec2::ZERO };
+        let gap = (self.position - goal + steady * seconds) * left - steady * drag;
+        // Without an end to the approach, the camera would never rest.
+        let is_far = gap.is_finite() && gap.abs().max_element() * self.zoom.abs() > 1.0 / 64.0;
+        (if is_far { goal + gap } else { goal }, Chase { goal, velocity, ..last })
+    }
+
+    /// The places that it may look from, if it has bounds.
+    fn limits(&self, screen: &Screen) -> Option<Rect> {
+        let (bounds, reach) = (self.bounds?, self.reach(screen));
+        let (mut low, mut high) = (bounds.min - reach.min, bounds.max - reach.max);
+        let middle = self.on_grid(low.midpoint(high));
+        if self.steps() {
+            (low, high) = ((low - 1.0 / 256.0).ceil(), (high + 1.0 / 256.0).floor());
+        }
+        let [min, max] = [low, high].map(|end| Vec2::select(low.cmpgt(high), middle, end));
+        let limits = Rect { min: min.max(Vec2::MIN), max: max.min(Vec2::MAX) };
+        (limits.min.is_finite() && limits.max.is_finite()).then_some(limits)
     }
 }

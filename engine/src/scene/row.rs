@@ -50,9 +50,14 @@ impl SpriteMut<'_> {
         self.row.read()
     }
 
-    /// Moves the pivot to a place.
+    /// Moves the pivot to a place. From a [fixed system](crate::Engine::on_fixed) the sprite is
+    /// drawn on its way there, and from anywhere else it is drawn there at once.
     #[inline]
     pub fn set_position(&mut self, position: Vec2) {
+        // In a fixed step this loses nothing, since the travel is measured when the step ends.
+        if self.row().uses(TRAVEL) && position != self.position() {
+            self.row.set(TRAVEL, Vec2::ZERO);
+        }
         self.row.set(POSITION, position);
     }
 
@@ -67,15 +72,18 @@ impl SpriteMut<'_> {
         self.row.set(SPIN, 0.0);
     }
 
-    /// Moves it by an offset.
+    /// Moves it by an offset. A sprite that is on its way between two fixed steps stays so.
     #[inline]
     pub fn translate(&mut self, offset: Vec2) {
-        self.set_position(self.position() + offset);
+        self.row.set(POSITION, self.position() + offset);
     }
 
-    /// Sets the radians clockwise.
+    /// Sets the radians clockwise. It is drawn as [`SpriteMut::set_position`] says.
     #[inline]
     pub fn set_rotation(&mut self, rotation: f32) {
+        if self.row().uses(SPIN) && rotation != self.rotation() {
+            self.row.set(SPIN, 0.0);
+        }
         self.row.set(ROTATION, rotation);
     }
 
@@ -115,6 +123,7 @@ impl SpriteMut<'_> {
     /// Sets the tint.
     #[inline]
     pub fn set_tint(&mut self, tint: Color) {
+        self.jump_if(self.tint().a == 0 && tint.a > 0);
         self.row.set(TINT, tint);
     }
 
@@ -131,9 +140,10 @@ impl SpriteMut<'_> {
         self.set_tint(self.tint().with_alpha(opacity));
     }
 
-    /// Shows or hides it.
+    /// Shows or hides it. It appears where it is, and not on its way there in a fixed step.
     #[inline]
     pub fn set_visible(&mut self, visible: bool) {
+        self.jump_if(visible && !self.is_visible());
         self.set_flag(Look::HIDDEN, !visible);
     }
 
@@ -148,6 +158,7 @@ impl SpriteMut<'_> {
     /// any sprite enters a layer pays one pass over that layer's later sprites.
     #[inline]
     pub fn set_layer(&mut self, layer: Layer) {
+        self.jump_if(layer.is_on_screen() != self.layer().is_on_screen());
         let stays = layer == PackTag(self.row().tag()).layer();
         self.row.set(NEXT_LAYER, if stays { 0 } else { layer.to_bits() });
     }
@@ -245,8 +256,17 @@ impl SpriteMut<'_> {
 
     #[inline]
     fn show(&mut self, frame: FrameId) {
+        self.jump_if(self.frame().is_none() && frame != FrameId::EMPTY);
         self.row.set(LOOK, self.row().get(LOOK).with_frame(frame.index));
         self.row.set(ATLAS, frame.atlas.into());
+    }
+
+    /// For an edit after which the place that the sprite came from means nothing to the player.
+    #[inline]
+    fn jump_if(&mut self, jumps: bool) {
+        if jumps && (self.row().uses(SHOWN_POSITION) || self.row().uses(SHOWN_ROTATION)) {
+            self.row.set(JUMPED, 1);
+        }
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use glam::Vec2;
 use shipyard::EntityId;
 
 use super::fields::*;
-use super::{Alarm, Layer, PackTag, Sprite, SpriteMut, SpriteRef};
+use super::{Alarm, Layer, Links, PackTag, Sprite, SpriteMut, SpriteRef};
 use crate::asset::{AtlasId, Look, Ticks};
 use crate::error::{Error, error};
 use crate::math::Color;
@@ -26,6 +26,12 @@ pub struct SpriteStorage {
     pub(crate) error: Option<Error>,
     /// The game has fixed steps, between which sprites are interpolated.
     pub(crate) is_smooth: bool,
+    /// The part of the latest fixed step that is not drawn yet: `1 - Time::blend`, and 0 during
+    /// the fixed steps.
+    pub(crate) lag: f32,
+    /// By [`PackId::index`], whether a pixel camera has the pack drawn on whole units.
+    pub(crate) snapped: Vec<bool>,
+    pub(crate) links: Links,
     /// Empty between batches of spawns, which use its memory.
     pub(super) arrivals: Vec<(EntityId, Sprite)>,
 }
@@ -77,7 +83,8 @@ macro_rules! columns {
 impl SpriteStorage {
     pub(crate) fn new() -> Self {
         let (packs, clock) = (Packs::new(SCHEMA), Ticks(0.0));
-        Self { packs, clock, error: None, is_smooth: false, arrivals: Vec::new() }
+        let (snapped, links, arrivals) = Default::default();
+        Self { packs, clock, error: None, is_smooth: false, lag: 0.0, snapped, links, arrivals }
     }
 
     columns! {
@@ -96,8 +103,13 @@ impl SpriteStorage {
     /// If the entity has none, or is dead.
     #[inline]
     pub fn get(&self, entity: EntityId) -> Result<SpriteRef<'_>, Error> {
-        let row = self.packs.row(entity).ok_or_else(|| no_sprite(entity))?;
-        Ok(SpriteRef::from_row(row, self.clock.0))
+        self.find(entity).ok_or_else(|| no_sprite(entity))
+    }
+
+    /// [`Self::get`], with no message to allocate.
+    #[inline]
+    pub(crate) fn find(&self, entity: EntityId) -> Option<SpriteRef<'_>> {
+        self.packs.row(entity).map(|row| SpriteRef::from_row(row, self.clock.0))
     }
 
     /// One entity's sprite, to change.
@@ -164,7 +176,7 @@ impl SpriteStorage {
 
     /// Takes an entity's sprite away, and leaves its other components.
     pub fn remove(&mut self, entity: EntityId) -> Option<Sprite> {
-        let sprite = SpriteRef::from_row(self.packs.row(entity)?, self.clock.0).to_sprite();
+        let sprite = self.find(entity)?.to_sprite();
         self.packs.remove(entity);
         Some(sprite)
     }
@@ -203,6 +215,7 @@ impl SpriteStorage {
             pack.init(SHOWN_ROTATION, new.clone().map(|sprite| sprite.rotation));
             pack.init(TRAVEL, new.clone().map(|_| Vec2::ZERO));
             pack.init(SPIN, new.clone().map(|_| 0.0));
+            pack.init(JUMPED, new.clone().map(|_| 0));
         }
         pack.init(LOOK, new.clone().map(|sprite| sprite.look));
         pack.init(ATLAS, new.clone().map(|sprite| sprite.atlas.into()));

@@ -44,6 +44,14 @@ impl Texts {
         self.calls.clear();
         self.filled.1 = 0;
     }
+
+    /// Has some calls draw nothing, and name no font.
+    pub(super) fn withdraw(&mut self, calls: Range<usize>) {
+        for call in &mut self.calls[calls] {
+            (call.letters, call.style) = (0..0, TextStyle::new(0.0));
+        }
+        self.filled.1 = 0;
+    }
 }
 
 impl CanvasLayer {
@@ -101,6 +109,7 @@ impl CanvasLayer {
             call.blanks = call.blanks.start - from + to..call.blanks.end - from + to;
             call.instanced = true;
         }
+        self.turns.iter_mut().for_each(|turn| turn.item = turn.item.min(from));
         self.end_batch(to);
         self.texts.filled.1 = self.texts.filled.1.min(run);
     }

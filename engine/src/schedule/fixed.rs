@@ -1,25 +1,26 @@
 //! The systems that run at a fixed rate, whatever the display's.
 
-use shipyard::scheduler::ScheduledWorkload;
 use shipyard::{UniqueView, UniqueViewMut, Workload, World};
 
 use super::system::Condition;
-use super::{Machine, Schedule, failure};
+use super::{Machine, Schedule, Upkeep};
 use crate::asset::Ticks;
 use crate::error::{Error, error};
 use crate::input::{Input, Time};
-use crate::pack::Dirt;
-use crate::pipeline::{self, Pipeline, Spatial};
-use crate::scene::{ClipEvents, Sprites, SpritesMut};
+use crate::pipeline::{BeforeStep, Pipeline};
+use crate::scene::{ClipEvents, SpritesMut};
 
 #[derive(Default)]
 pub(crate) struct Fixed {
     systems: Schedule,
-    /// Brings the spatial index up to date. Made with the first system.
-    reindex: Option<ScheduledWorkload>,
+    /// Made with the first system.
+    stages: Option<BeforeStep>,
     /// The time that has been simulated, and that which is still to be.
     done: Ticks,
     owed: Ticks,
+    /// How far the clips are past the latest step. It is never more than a step, so the next step
+    /// finds them at its own time, whatever frames came between.
+    ahead: Ticks,
     /// What the next fixed step is to see, in place of the world's.
     input: Input,
     events: ClipEvents,
@@ -33,9 +34,14 @@ impl Fixed {
         world: &World,
     ) -> Result<(), Error> {
         crate::linked::FIXED_STEP.link();
-        self.reindex.get_or_insert_with(pipeline::reindexing);
+        self.stages.get_or_insert_with(BeforeStep::new);
         world.borrow::<SpritesMut>()?.is_smooth = true;
         self.systems.push(workload, condition, world)
+    }
+
+    /// Whether there are no systems, so that the clips keep the frames' time.
+    pub fn is_empty(&self) -> bool {
+        !crate::linked::FIXED_STEP.is_linked() || self.stages.is_none()
     }
 
     /// Keeps the presses that no fixed step has seen yet from those to come.
@@ -43,89 +49,102 @@ impl Fixed {
         self.input.forget_presses();
     }
 
-    /// Runs the fixed steps that `passed` makes due. `settle` carries out the commands of each.
+    /// Runs the fixed steps that `passed` makes due, and advances the clips' clock with them.
     pub fn run(
         &mut self,
         world: &World,
         passed: Ticks,
         machines: &[Machine],
-        settle: impl FnMut() -> Result<(), Error>,
+        upkeep: &mut Upkeep,
     ) -> Result<(), Error> {
         let frame = *world.borrow::<UniqueView<Time>>()?;
         world.borrow::<UniqueViewMut<Input>>()?.pass_on(&mut self.input);
-        if self.reindex.is_none() || frame.paused || frame.max_fixed_steps == 0 {
+        if self.is_empty() || frame.is_stopped() || frame.max_fixed_steps == 0 {
             // What is pressed in a pause menu is not meant for the play behind it.
             self.input.end_step();
         }
-        if self.reindex.is_none() {
+        if self.is_empty() {
             return Ok(());
         }
-        world.run(|events: UniqueView<ClipEvents>| {
-            self.events.0.reserve(events.0.capacity().saturating_sub(self.events.0.len()));
-            self.events.0.extend(events.iter().filter(|_| frame.max_fixed_steps > 0));
-        });
-        let step = Ticks::from_seconds(frame.fixed_step);
-        if step.0 == 0.0 || !frame.fixed_step.is_finite() {
-            let step = frame.fixed_step;
-            return Err(error!(Invalid, "a fixed step of {step} s is not a positive number"));
+        if frame.max_fixed_steps > 0 {
+            self.events.extend_from(&*world.borrow::<UniqueView<ClipEvents>>()?, 0);
+        } else {
+            world.borrow::<UniqueViewMut<Pipeline>>()?.clock.0 += passed.0;
         }
+        step_of(&frame)?;
         self.owed.0 += passed.0;
-        let due = (self.owed.0 / step.0).floor();
-        let count = if passed.0 > 0.0 { due.min(frame.max_fixed_steps.into()) } else { 0.0 };
-        if passed.0 > 0.0 {
-            self.owed.0 = self.owed.0 % step.0 + count * step.0;
-        }
 
         self.swap(world)?;
-        let outcome = self.steps(world, (count as u32, step), machines, settle);
-        self.swap(world)?;
-        let (mut time, mut pipeline, mut sprites) =
-            world.borrow::<(UniqueViewMut<Time>, UniqueViewMut<Pipeline>, SpritesMut)>()?;
-        (time.delta, time.elapsed) = (frame.delta, frame.elapsed);
-        time.blend = (self.owed.0 / step.0).min(1.0) as f32;
-        if time.tick != frame.tick {
-            pipeline.poses.measure_motion(&mut sprites.packs);
-        }
-        pipeline.poses.set_blend(time.blend);
-        outcome
+        let outcome = if passed.0 > 0.0 { self.steps(world, machines, upkeep) } else { Ok(()) };
+        outcome.and(self.swap(world)).and(self.finish(world, frame))
     }
 
     fn steps(
         &mut self,
         world: &World,
-        (count, step): (u32, Ticks),
         machines: &[Machine],
-        mut settle: impl FnMut() -> Result<(), Error>,
+        upkeep: &mut Upkeep,
     ) -> Result<(), Error> {
-        for _ in 0..count {
-            if machines.iter().any(|machine| machine.is_switching(world)) {
+        for count in 0.. {
+            // It is read each time, since a fixed system may pause or change the step.
+            let time = *world.borrow::<UniqueView<Time>>()?;
+            let (step, room) = (step_of(&time)?, time.max_fixed_steps.saturating_sub(count));
+            let room = if time.is_stopped() { 0.0 } else { f64::from(room) };
+            self.owed.0 = self.owed.0.min(self.owed.0 % step.0 + room * step.0);
+            if self.owed < step || machines.iter().any(|machine| machine.is_switching(world)) {
                 break;
             }
-            self.update_index(world)?;
-            (self.owed.0, self.done.0) = (self.owed.0 - step.0, self.done.0 + step.0);
-            let (mut time, mut pipeline, mut sprites) =
-                world.borrow::<(UniqueViewMut<Time>, UniqueViewMut<Pipeline>, SpritesMut)>()?;
-            (time.delta, time.elapsed) = (step.seconds() as f32, self.done.seconds());
-            time.tick += 1;
-            pipeline.poses.remember(&mut sprites.packs);
-            drop((time, pipeline, sprites));
-
-            let played = self.systems.run(world);
+            self.begin(world, step)?;
+            let played = self.systems.run(world, upkeep);
             world.borrow::<UniqueViewMut<Input>>()?.end_step();
-            world.borrow::<UniqueViewMut<ClipEvents>>()?.0.clear();
-            played.and(settle())?;
+            world.borrow::<UniqueViewMut<ClipEvents>>()?.list.clear();
+            played.and(upkeep.settle(world))?;
         }
         Ok(())
     }
 
-    /// So that a query answers the same however the fixed steps fall into frames.
-    fn update_index(&self, world: &World) -> Result<(), Error> {
-        let is_stale = {
-            let (spatial, sprites) = world.borrow::<(UniqueView<Spatial>, Sprites)>()?;
-            spatial.is_tracking() && sprites.packs.all().iter().any(|own| own.dirt() != Dirt::NONE)
-        };
-        let reindex = self.reindex.as_ref().filter(|_| is_stale);
-        reindex.map_or(Ok(()), |reindex| reindex.run_with_world(world).map_err(failure))
+    /// Brings the clock, the clips and the spatial index to a step's time, so that its systems see
+    /// the same however the steps fall into frames.
+    fn begin(&mut self, world: &World, step: Ticks) -> Result<(), Error> {
+        (self.owed.0, self.done.0) = (self.owed.0 - step.0, self.done.0 + step.0);
+        world.borrow::<UniqueViewMut<Pipeline>>()?.clock.0 += (step.0 - self.ahead.0).max(0.0);
+        self.ahead.0 = (self.ahead.0 - step.0).max(0.0);
+        let known = world.borrow::<UniqueView<ClipEvents>>()?.list.len();
+        if let Some(stages) = &self.stages {
+            stages.run(world)?.map_err(super::failure)?;
+        }
+
+        let (mut time, mut events, mut pipeline, mut sprites) = world.borrow::<(
+            UniqueViewMut<Time>,
+            UniqueViewMut<ClipEvents>,
+            UniqueViewMut<Pipeline>,
+            SpritesMut,
+        )>()?;
+        self.events.extend_from(&events, known);
+        events.regroup(&sprites.packs);
+        (time.delta, time.elapsed) = (step.seconds() as f32, self.done.seconds());
+        time.tick += 1;
+        pipeline.poses.remember(&mut sprites);
+        Ok(())
+    }
+
+    /// Gives the update systems the time of the frame, which was `frame` before the steps.
+    fn finish(&mut self, world: &World, frame: Time) -> Result<(), Error> {
+        let (mut time, mut pipeline, mut sprites) =
+            world.borrow::<(UniqueViewMut<Time>, UniqueViewMut<Pipeline>, SpritesMut)>()?;
+        (time.delta, time.elapsed) = (frame.delta, frame.elapsed);
+        let step = step_of(&time)?;
+        if time.max_fixed_steps > 0 {
+            let ahead = self.owed.0.min(step.0).max(self.ahead.0);
+            pipeline.clock.0 += ahead - std::mem::replace(&mut self.ahead.0, ahead);
+        }
+        time.blend = (self.owed.0 / step.0).min(1.0) as f32;
+        if time.tick != frame.tick {
+            pipeline.poses.measure_motion(&mut sprites);
+        }
+        pipeline.poses.set_blend(time.blend, &mut sprites);
+        world.borrow::<UniqueViewMut<ClipEvents>>()?.regroup(&sprites.packs);
+        Ok(())
     }
 
     fn swap(&mut self, world: &World) -> Result<(), Error> {
@@ -133,4 +152,12 @@ impl Fixed {
         std::mem::swap(&mut self.events, &mut *world.borrow::<UniqueViewMut<ClipEvents>>()?);
         Ok(())
     }
+}
+
+fn step_of(time: &Time) -> Result<Ticks, Error> {
+    let (seconds, step) = (time.fixed_step, Ticks::from_seconds(time.fixed_step));
+    if step.0 == 0.0 || !seconds.is_finite() {
+        return Err(error!(Invalid, "a fixed step of {seconds} s is not a positive number"));
+    }
+    Ok(step)
 }

@@ -5,10 +5,13 @@
 
 mod fixed;
 mod state;
+mod step;
 mod system;
+mod upkeep;
 
 pub(crate) use fixed::Fixed;
 pub(crate) use state::Machine;
 pub use state::{During, State};
 pub use system::System;
 pub(crate) use system::{Schedule, failure};
+pub(crate) use upkeep::Upkeep;

@@ -5,9 +5,10 @@ use std::any::{TypeId, type_name};
 use shipyard::{Unique, UniqueView, UniqueViewMut, World};
 
 use super::system::Condition;
-use super::{Schedule, System};
+use super::{Schedule, System, Upkeep};
 use crate::engine::Engine;
 use crate::error::{Error, error};
+use crate::scene::Canvas;
 
 /// The state that a game is in, of those that `S` lists. A unique in the world, from
 /// [`Engine::add_state`].
@@ -27,6 +28,8 @@ impl<S: Copy> State<S> {
 
     /// Switches once this step's update systems have run; no further fixed step starts before
     /// that. Setting the current state leaves it and enters it again, which restarts a level.
+    ///
+    /// What the systems of the state that is left drew on the canvas in that step is taken back.
     pub fn set(&mut self, next: S) {
         self.next = Some(next);
     }
@@ -47,20 +50,24 @@ impl Machine {
         (self.is_switching)(world)
     }
 
-    /// `settle` carries out the commands of the systems that leave, and then of those that enter.
-    /// The state changes even if one of them fails.
+    /// Carries out the commands of the systems that leave, and then of those that enter. The state
+    /// changes even if one of them fails. `place` is this one's among the game's.
     pub fn switch(
         &mut self,
+        place: usize,
         world: &World,
-        mut settle: impl FnMut() -> Result<(), Error>,
+        upkeep: &mut Upkeep,
     ) -> Result<(), Error> {
         if !self.is_switching(world) {
             return Ok(());
         }
-        let started = std::mem::replace(&mut self.started, true);
-        let left = if started { self.exit.run(world).and(settle()) } else { Ok(()) };
+        let mut left = Ok(());
+        if std::mem::replace(&mut self.started, true) {
+            world.borrow::<UniqueViewMut<Canvas>>()?.leave_state(Some(place));
+            left = self.exit.run(world, upkeep).and(upkeep.settle(world));
+        }
         (self.switch)(world);
-        left.and(self.enter.run(world)).and(settle())
+        left.and(self.enter.run(world, upkeep)).and(upkeep.settle(world))
     }
 }
 
@@ -163,6 +170,7 @@ impl<S: Copy + PartialEq + Send + Sync + 'static> During<'_, S> {
         let holds = move |world: &World| {
             world.borrow::<UniqueView<State<S>>>().is_ok_and(|state| state.current == wanted)
         };
-        Ok((machine.ok_or_else(unknown)?, Some(Box::new(holds))))
+        let machine = machine.ok_or_else(unknown)?;
+        Ok((machine, Some(Condition { machine, holds: Box::new(holds) })))
     }
 }

@@ -1,10 +1,14 @@
 //! A game's systems, and their errors.
 
+use shipyard::borrow::BorrowInfo;
 use shipyard::error::{Run, RunWorkload};
+use shipyard::scheduler::info::WorkloadInfo;
 use shipyard::scheduler::{IntoWorkloadSystem, IntoWorkloadTrySystem, ScheduledWorkload};
-use shipyard::{Workload, World};
+use shipyard::{AllStoragesViewMut, UniqueViewMut, ViewMut, Workload, World};
 
+use super::Upkeep;
 use crate::error::{Error, error};
+use crate::scene::{Author, Canvas, Parent};
 
 /// A function or closure whose parameters are views, and which returns nothing or a `Result`.
 #[diagnostic::on_unimplemented(
@@ -44,12 +48,25 @@ where
     }
 }
 
-pub(super) type Condition = Box<dyn Fn(&World) -> bool + Send + Sync>;
+/// The state that a system belongs to.
+pub(crate) struct Condition {
+    /// The place of the state's type among the game's.
+    pub(super) machine: usize,
+    pub(super) holds: Box<dyn Fn(&World) -> bool + Send + Sync>,
+}
 
 /// Workloads that run in order. Each system is one, since two closures of one type in a workload
 /// would both run the first one's captures.
 #[derive(Default)]
-pub(crate) struct Schedule(Vec<(ScheduledWorkload, Option<Condition>)>);
+pub(crate) struct Schedule(Vec<Entry>);
+
+struct Entry {
+    workload: ScheduledWorkload,
+    condition: Option<Condition>,
+    /// It can add, change or remove a [`Parent`].
+    relinks: bool,
+    draws: bool,
+}
 
 impl Schedule {
     pub fn push(
@@ -58,22 +75,45 @@ impl Schedule {
         condition: Option<Condition>,
         world: &World,
     ) -> Result<(), Error> {
-        let (workload, _) = workload.build().map_err(|error| error!(System, "{error}"))?;
+        let (workload, info) = workload.build().map_err(|error| error!(System, "{error}"))?;
         workload.apply_tracking(world)?;
-        self.0.push((workload, condition));
+        let [relinks, draws] = [writes::<ViewMut<Parent>>, writes::<UniqueViewMut<Canvas>>]
+            .map(|writes| writes(&info));
+        self.0.push(Entry { workload, condition, relinks, draws });
         Ok(())
     }
 
     /// Stops at the first that fails.
-    pub fn run(&self, world: &World) -> Result<(), Error> {
-        let mut due = self.0.iter().filter(|(_, when)| when.as_ref().is_none_or(|it| it(world)));
-        due.try_for_each(|(workload, _)| workload.run_with_world(world)).map_err(failure)
+    pub fn run(&self, world: &World, upkeep: &mut Upkeep) -> Result<(), Error> {
+        let is_due = |it: &&Entry| it.condition.as_ref().is_none_or(|when| (when.holds)(world));
+        self.0.iter().filter(is_due).try_for_each(|entry| entry.run(world, upkeep))
     }
 
     /// Runs the first and forgets it. `None` if there is none.
-    pub fn run_first(&mut self, world: &World) -> Option<Result<(), Error>> {
-        (!self.0.is_empty()).then(|| self.0.remove(0).0.run_with_world(world).map_err(failure))
+    pub fn run_first(&mut self, world: &World, upkeep: &mut Upkeep) -> Option<Result<(), Error>> {
+        (!self.0.is_empty()).then(|| self.0.remove(0).run(world, upkeep))
     }
+}
+
+impl Entry {
+    fn run(&self, world: &World, upkeep: &mut Upkeep) -> Result<(), Error> {
+        let author = self.condition.as_ref().filter(|_| self.draws).map(|when| when.machine);
+        let sign = |own: Author| match author {
+            Some(_) => world.borrow::<UniqueViewMut<Canvas>>().map(|mut it| it.author = own),
+            None => Ok(()),
+        };
+        sign(author)?;
+        let ran = self.workload.run_with_world(world).map_err(failure);
+        ran.and(sign(None).map_err(Error::from)).and(upkeep.after_system(world, self.relinks))
+    }
+}
+
+/// Whether a system of the workload can write to the storage of the view `V`.
+fn writes<V: BorrowInfo>(workload: &WorkloadInfo) -> bool {
+    let mut wanted = Vec::new();
+    <(V, AllStoragesViewMut)>::borrow_info(&mut wanted);
+    let mut systems = workload.batches_info.iter().flat_map(|batch| batch.systems());
+    systems.any(|system| system.borrow.iter().any(|borrow| wanted.contains(borrow)))
 }
 
 pub(crate) fn failure(error: RunWorkload) -> Error {

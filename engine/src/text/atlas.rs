@@ -145,6 +145,7 @@ impl GlyphAtlas {
             pages.check_room(1).ok()?;
             let (size, pixels) = (UVec2::ONE, vec![Color::CLEAR]);
             let page = Page {
+                has_default_filter: true,
                 size,
                 pixels,
                 filter: Filter::Linear,

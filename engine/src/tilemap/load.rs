@@ -17,7 +17,7 @@ impl Tilemap {
     /// message names the file and the place. Nothing is registered then.
     pub fn load(assets: &mut Assets, path: impl AsRef<Path>) -> Result<Self, Error> {
         let files = files::of_platform();
-        format::read(assets, &files, &files.locate(path.as_ref())?, None)
+        Self::read(assets, &files, &files.locate(path.as_ref())?, None)
     }
 
     /// Like [`Tilemap::load`], for the level of an LDtk project that has this identifier or iid.
@@ -30,7 +30,7 @@ impl Tilemap {
         level: &str,
     ) -> Result<Self, Error> {
         let files = files::of_platform();
-        format::read(assets, &files, &files.locate(path.as_ref())?, Some(level))
+        Self::read(assets, &files, &files.locate(path.as_ref())?, Some(level))
     }
 
     /// The identifiers of an LDtk project's levels, in order.
@@ -53,6 +53,17 @@ impl Tilemap {
         level: Option<&str>,
     ) -> Result<Self, Error> {
         let (files, map) = Memory::new(files)?;
-        format::read(assets, &files, &map, level)
+        Self::read(assets, &files, &map, level)
+    }
+
+    fn read(
+        assets: &mut Assets,
+        files: &dyn Files,
+        path: &Path,
+        level: Option<&str>,
+    ) -> Result<Self, Error> {
+        let mut map = format::read(assets, files, path, level)?;
+        map.receipt = Some(assets.lend(&map.atlases));
+        Ok(map)
     }
 }

@@ -8,7 +8,7 @@ use glam::Vec2;
 use shipyard::Component;
 
 use super::{Cell, MapLayer, MapObject, Properties, Tile, TileArt, TileGrid, TileKind};
-use crate::asset::{Assets, AtlasId, suggestion};
+use crate::asset::{Assets, AtlasId, Receipt, suggestion};
 use crate::error::{Error, error};
 use crate::math::{Color, Rect};
 use crate::scene::Sprite;
@@ -53,7 +53,8 @@ impl Serial {
 ///
 /// Where two maps share a [`Layer`](crate::Layer), the one that was made later is on top.
 pub struct Tilemap {
-    /// Where the map's (0, 0) is in the world. It starts at (0, 0).
+    /// Where the map's (0, 0) is in the world, or from the sprite of its [`Parent`](crate::Parent).
+    /// It starts at (0, 0).
     pub position: Vec2,
     /// The place in the map that a camera is at when parallax moves no layer.
     pub parallax_origin: Vec2,
@@ -79,6 +80,8 @@ pub struct Tilemap {
     /// The editor's edges.
     pub(super) frame: Option<Rect>,
     pub(super) atlases: Vec<AtlasId>,
+    /// Dropping it gives the atlases back.
+    pub(super) receipt: Option<Receipt>,
     pub(super) files: Vec<PathBuf>,
     pub(super) not_drawn: Vec<String>,
 }
@@ -114,6 +117,7 @@ impl Tilemap {
             grid,
             frame: None,
             atlases: Vec::new(),
+            receipt: None,
             files: Vec::new(),
             not_drawn: Vec::new(),
         })
@@ -268,13 +272,13 @@ impl Tilemap {
         &self.files
     }
 
-    /// The atlases that loading it registered. They outlive it unless it is
-    /// [unloaded](Tilemap::unload).
+    /// The atlases that loading it registered. Once the map has been dropped, each is removed by the
+    /// first step in which no sprite, map or canvas has it, unless it is [kept](Assets::keep).
     pub fn atlases(&self) -> &[AtlasId] {
         &self.atlases
     }
 
-    /// Drops the map, and [removes](Assets::remove) those of its atlases that are still there.
+    /// Drops the map, and [removes](Assets::remove) its atlases at once, whatever shows them.
     pub fn unload(self, assets: &mut Assets) {
         // The only failure is that it has been removed already.
         self.atlases.into_iter().for_each(|atlas| _ = assets.remove(atlas));

@@ -20,10 +20,40 @@ struct Model {
     ids: Vec<EntityId>,
     /// What the latest fixed step added to the position and the rotation.
     changes: HashMap<EntityId, (Vec2, f32)>,
+    /// Those that have been shown since the last frame.
+    shown: Vec<EntityId>,
+}
+
+/// What an edit between frames does to a sprite that is on its way.
+fn cut_short(rig: &mut Rig, id: EntityId, edit: impl FnOnce(&mut Rig)) {
+    let read = |rig: &Rig| {
+        let (sprites, parents) =
+            (rig.engine.sprites(), rig.engine.world.borrow::<View<Parent>>().unwrap());
+        let own = sprites.get(id).unwrap();
+        (own.position(), own.rotation(), own.is_visible(), parents.get(id).ok().copied())
+    };
+    let before = read(rig);
+    edit(rig);
+    let (after, mut model) = (read(rig), rig.engine.unique::<Model>());
+    model.shown.extend((after.2 && !before.2).then_some(id));
+    let change = model.changes.entry(id).or_default();
+    if after.0 != before.0 || after.3 != before.3 {
+        change.0 = Vec2::ZERO;
+    }
+    if after.1 != before.1 || after.3 != before.3 {
+        change.1 = 0.0;
+    }
+}
+
+/// A sprite that was shown is where it is, and so are its descendants.
+fn stop_the_shown(mut model: UniqueViewMut<Model>, parents: View<Parent>) {
+    let shown = std::mem::take(&mut model.shown);
+    let line = |id| std::iter::successors(Some(id), |&id| parents.get(id).ok().map(|it| it.get()));
+    model.changes.retain(|&id, _| !line(id).any(|own| shown.contains(&own)));
 }
 
 fn stir(mut model: UniqueViewMut<Model>, mut entities: EntitiesViewMut, mut sprites: SpritesMut) {
-    let Model { rng, ids, changes } = &mut *model;
+    let Model { rng, ids, changes, .. } = &mut *model;
     changes.clear();
     for _ in 0..rng.choice([0, 3, 40]).unwrap() {
         let (id, step) = (*rng.choice(&*ids).unwrap(), vec2(rng.f32(), rng.f32()) * 16.0 - 8.0);
@@ -130,18 +160,20 @@ fn edit(rig: &mut Rig, dice: &mut Dice, statics: bool) {
             }));
         }
         2 => _ = rig.engine.world.delete_entity(ids[a]),
-        3 => _ = rig.engine.world.remove::<Parent>(ids[a]),
+        3 => cut_short(rig, ids[a], |rig| _ = rig.engine.world.remove::<Parent>(ids[a])),
         // Either may be the older, and the ids rule out a cycle.
         4..7 if ids[a].index() > ids[b].index() => {
-            rig.engine.world.add_component(ids[a], Parent::new(ids[b]));
-            let mut sprites = rig.engine.sprites();
-            let layer = sprites.get(ids[b]).unwrap().layer();
-            let mut child = sprites.get_mut(ids[a]).unwrap();
-            child.set_position(dice.pair(-6.0, 6.0).round());
-            child.set_layer(if dice.rng.u32(..4) > 0 { layer } else { child.layer() });
+            cut_short(rig, ids[a], |rig| {
+                rig.engine.world.add_component(ids[a], Parent::new(ids[b]));
+                let mut sprites = rig.engine.sprites();
+                let layer = sprites.get(ids[b]).unwrap().layer();
+                let mut child = sprites.get_mut(ids[a]).unwrap();
+                child.set_position(dice.pair(-6.0, 6.0).round());
+                child.set_layer(if dice.rng.u32(..4) > 0 { layer } else { child.layer() });
+            });
         }
         _ => {
-            dice.change(rig, ids[a]);
+            cut_short(rig, ids[a], |rig| dice.change(rig, ids[a]));
             let mut sprites = rig.engine.sprites();
             let mut sprite = sprites.get_mut(ids[a]).unwrap();
             sprite.stop();
@@ -159,8 +191,8 @@ fn families_that_move_in_fixed_steps_are_drawn_as_the_model_says() {
         everywhere(&format!("poses {seed}"), SIZE, |rig| {
             let (mut dice, mut flat) = (Dice::new(rig, seed), Rig::software(SIZE));
             Dice::new(&mut flat, seed);
-            let (ids, changes) = Default::default();
-            rig.engine.world.add_unique(Model { rng: Rng::with_seed(seed), ids, changes });
+            let (ids, changes, shown) = Default::default();
+            rig.engine.world.add_unique(Model { rng: Rng::with_seed(seed), ids, changes, shown });
             rig.engine.on_fixed(stir).unwrap();
             // So that a layer has several chunks, and is sent as columns or is folded.
             let pebble = Sprite::solid(Color::CLEAR, Vec2::ONE).layer(LAYERS[seed as usize % 2]);
@@ -171,6 +203,7 @@ fn families_that_move_in_fixed_steps_are_drawn_as_the_model_says() {
             for round in 0..16 {
                 (0..dice.pick(&[0, 0, 3, 90]) * round.min(1))
                     .for_each(|_| edit(rig, &mut dice, seed >= 2));
+                rig.engine.world.run(stop_the_shown);
                 rig.try_step(STEP * dice.pick(&[0.0, 0.25, 0.25, 1.0, 2.5])).unwrap();
                 let picture = rig.screenshot().unwrap();
 

@@ -190,3 +190,10 @@ pub fn letter(cell: (u32, u32), at: (u32, u32), color: Color) -> Image {
 pub fn count(picture: &Image, color: Color) -> usize {
     picture.pixels().iter().filter(|pixel| **pixel == color).count()
 }
+
+/// The top left of what has the colour.
+pub fn corner_of(picture: &Image, color: Color) -> IVec2 {
+    let index = picture.pixels().iter().position(|pixel| *pixel == color).unwrap() as i32;
+    let width = picture.size().x as i32;
+    IVec2::new(index % width, index / width)
+}

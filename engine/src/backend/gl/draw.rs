@@ -3,7 +3,7 @@
 use std::mem::offset_of;
 use std::ops::Range;
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec4};
 use miniquad::gl::*;
 
 use super::memory::{Buffer, Driver, Texture};
@@ -22,6 +22,8 @@ use crate::math::Color;
 pub(super) struct Drawer {
     dialect: Dialect,
     pub programs: Vec<Program>,
+    /// Those that did not compile, with the reason, so that no frame waits for another try.
+    refused: Vec<(Variant, String)>,
     /// The corners of an instance.
     strip: Buffer,
     _indices: Buffer,
@@ -49,6 +51,7 @@ impl Drawer {
         Self {
             dialect,
             programs: Vec::new(),
+            refused: Vec::new(),
             strip: Buffer::fixed(GL_ARRAY_BUFFER, bytemuck::cast_slice(&strip)),
             _indices: Buffer::fixed(GL_ELEMENT_ARRAY_BUFFER, bytemuck::cast_slice(&indices)),
             blank: Texture::rgba(glam::UVec2::ONE, Filter::Nearest, Some(&[Color::WHITE])),
@@ -97,7 +100,12 @@ impl Drawer {
         }
         let index = self.programs.iter().position(|program| program.variant == variant);
         if index.is_none() {
-            self.programs.push(Program::new(variant, self.dialect, material)?);
+            if let Some((_, log)) = self.refused.iter().find(|(own, _)| *own == variant) {
+                return Err(error!(Platform, "{log}"));
+            }
+            let program = Program::new(variant, self.dialect, material);
+            let refuse = |error: &Error| self.refused.push((variant, error.message().into()));
+            self.programs.push(program.inspect_err(refuse)?);
         }
         let index = index.unwrap_or(self.programs.len() - 1);
         // SAFETY: see the parent module.
@@ -109,6 +117,7 @@ impl Drawer {
     pub fn forget_removed_materials(&mut self, assets: &Assets) {
         let lives = |(slot, serial)| assets.material_in(slot).is_some_and(|held| held.1 == serial);
         self.programs.retain(|program| program.variant.material.is_none_or(lives));
+        self.refused.retain(|(variant, _)| variant.material.is_none_or(lives));
     }
 
     /// Sets all but the vertex inputs, and returns the program's place in the list.
@@ -132,12 +141,14 @@ impl Drawer {
             flashes: draw.shading.flashes && COATS.is_linked(),
             ..Variant::default()
         };
-        let mut slots = [Vec3::NEG_ONE; PageSet::MAX];
+        let mut slots = [Vec4::NEG_ONE; PageSet::MAX];
         for (unit, slot) in slots.iter_mut().enumerate().take(variant.slots) {
             let page = pages.get(unit).and_then(|&id| Some((id, mirror.texture(id)?)));
             bind(unit, page.map_or(&self.blank, |(_, texture)| texture));
             if let Some((id, texture)) = page {
-                *slot = texture.size.as_vec2().recip().extend(id.0.into());
+                let is_nearest = pass.is_small && texture.has_default_filter;
+                *slot =
+                    texture.size.as_vec2().recip().extend(id.0.into()).extend(is_nearest.into());
                 variant.trimmed |= texture.trimmed;
                 variant.mips |= texture.levels > 0;
             }
@@ -146,19 +157,15 @@ impl Drawer {
         let program = &self.programs[index];
 
         let camera = [draw.tiles.as_ref().map_or(origin - pass.eye, |own| own.shift), pass.center];
-        let to_clip =
-            Vec2::new(2.0, if pass.target.is_some() { 2.0 } else { -2.0 }) / pass.size.as_vec2();
-        let (source, under) = match draw.shading.blend {
-            BlendState::Over => (GL_ONE, GL_ONE_MINUS_SRC_ALPHA),
-            BlendState::Multiply => (GL_DST_COLOR, GL_ONE_MINUS_SRC_ALPHA),
-            BlendState::Screen => (GL_ONE, GL_ONE_MINUS_SRC_COLOR),
-        };
+        let is_texture = pass.target.is_some() || pass.is_small;
+        let to_clip = Vec2::new(2.0, if is_texture { 2.0 } else { -2.0 }) / pass.size.as_vec2();
+        let (source, under) = factors(draw.shading.blend);
         // SAFETY: see the parent module. Each value has as many numbers as its uniform.
         unsafe {
             glUniform4fv(program.to_pixels, 1, pass.to_pixels.as_ref().as_ptr());
             glUniform4fv(program.camera, 1, camera.as_ptr().cast());
             glUniform2fv(program.to_clip, 1, to_clip.as_ref().as_ptr());
-            glUniform3fv(program.pages, variant.slots as _, slots.as_ptr().cast());
+            glUniform4fv(program.pages, variant.slots as _, slots.as_ptr().cast());
             glBlendFuncSeparate(source, under, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
         }
         if let Some(tiles) = &draw.tiles {
@@ -204,9 +211,9 @@ impl Drawer {
         self.inputs.set(Inputs { enabled: per_instance | 1, per_instance });
     }
 
-    pub fn point_at_strip(&mut self) {
-        point(0, &self.strip, Format::Floats(2), size_of::<Vec2>(), 0);
-        self.inputs.set(Inputs { enabled: 1, per_instance: 0 });
+    pub fn point_at_strip(&mut self, location: GLuint) {
+        point(location, &self.strip, Format::Floats(2), size_of::<Vec2>(), 0);
+        self.inputs.set(Inputs { enabled: 1 << location, per_instance: 0 });
     }
 
     fn point_at_quads(
@@ -238,6 +245,15 @@ impl Drawer {
             }
         }
         self.inputs.set(Inputs { enabled, per_instance: 0 });
+    }
+}
+
+/// What the blender multiplies the colour that is drawn by, and the colour under it.
+pub(super) fn factors(blend: BlendState) -> (GLenum, GLenum) {
+    match blend {
+        BlendState::Over => (GL_ONE, GL_ONE_MINUS_SRC_ALPHA),
+        BlendState::Multiply => (GL_DST_COLOR, GL_ONE_MINUS_SRC_ALPHA),
+        BlendState::Screen => (GL_ONE, GL_ONE_MINUS_SRC_COLOR),
     }
 }
 

@@ -12,6 +12,7 @@ use crate::error::Error;
 use crate::math::PixelRect;
 
 /// A part of the framebuffer that is bound.
+#[derive(Clone, Copy)]
 pub(super) struct Picture {
     /// From its first row, which is the bottom unless it is a page.
     pub area: PixelRect,
@@ -37,7 +38,7 @@ impl Drawer {
         unsafe { glActiveTexture(GL_TEXTURE0) };
         let copy = copy.get_or_insert_with(|| Texture::bound(area.size(), Filter::Linear));
         copy.size = area.size();
-        self.point_at_strip();
+        self.point_at_strip(0);
         let [x, y, width, height] = [area.x, area.y, area.width, area.height].map(|n| n as GLint);
         // A window may have no alpha, and OpenGL ES copies no channel that is missing.
         let format = if is_window { GL_RGB } else { GL_RGBA };

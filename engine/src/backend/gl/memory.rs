@@ -18,6 +18,7 @@ pub(super) struct Texture {
     pub name: GLuint,
     pub size: UVec2,
     pub trimmed: bool,
+    pub has_default_filter: bool,
     /// The last mip level.
     pub levels: u32,
 }
@@ -36,7 +37,7 @@ impl Texture {
             glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE as _);
             glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE as _);
         }
-        Self { name, size, trimmed: false, levels: 0 }
+        Self { name, size, trimmed: false, has_default_filter: false, levels: 0 }
     }
 
     pub fn rgba(size: UVec2, filter: Filter, pixels: Option<&[Color]>) -> Self {
@@ -134,7 +135,7 @@ impl Memory for Driver {
             ));
         }
         let mut texture = Texture::rgba(page.size, page.filter, Some(&page.pixels));
-        texture.trimmed = page.trimmed;
+        (texture.trimmed, texture.has_default_filter) = (page.trimmed, page.has_default_filter);
         // The older dialects cannot choose a level in a fragment shader.
         if page.levels > 0 && self.dialect.is_modern() {
             texture.add_levels(page);

@@ -10,7 +10,9 @@
 
 mod draw;
 mod effect;
+mod enlarge;
 mod memory;
+mod pass;
 mod program;
 mod source;
 mod target;
@@ -27,11 +29,11 @@ use self::target::Framebuffer;
 pub(crate) use self::target::Output;
 use super::mirror::Mirror;
 use super::{Backend, Counts, picture};
-use crate::asset::{Assets, Image};
+use crate::asset::Image;
 use crate::error::{Error, error};
-use crate::frame::{Frame, Pass, Sources};
-use crate::linked::{MATERIALS, TARGETS};
-use crate::math::{Color, PixelRect};
+use crate::frame::{Frame, Sources};
+use crate::linked::MATERIALS;
+use crate::math::Color;
 
 /// miniquad has no name for it.
 const GL_RENDERER: GLenum = 0x1F01;
@@ -42,10 +44,12 @@ pub(crate) struct Gl {
     mirror: Mirror<Driver>,
     drawer: Drawer,
     output: Output,
-    /// For the passes that draw into a page.
+    /// For the passes that draw into a texture.
     framebuffer: Option<Framebuffer>,
     /// The picture that a full-screen pass reads.
     copy: Option<Texture>,
+    /// Holds the small picture of each pixel camera in turn.
+    small: Option<Texture>,
     /// Of the last frame.
     size: UVec2,
 }
@@ -66,48 +70,9 @@ impl Gl {
             output,
             framebuffer: None,
             copy: None,
+            small: None,
             size: UVec2::ZERO,
         })
-    }
-
-    /// A page is drawn upside down, so that its first row is the top as in any other.
-    fn run(
-        &mut self,
-        frame: &Frame,
-        pass: &Pass,
-        assets: &Assets,
-        counts: &mut Counts,
-    ) -> Result<(), Error> {
-        let page = pass.target.filter(|_| TARGETS.is_linked());
-        if let Some(page) = page {
-            self.framebuffer.get_or_insert_with(Framebuffer::new).bind(self.mirror.texture(page));
-        }
-        let (PixelRect { x, y, width, height }, size) = (pass.clip, pass.size);
-        let y = if page.is_some() { y } else { size.y - y - height };
-        // SAFETY: see the module.
-        unsafe {
-            glViewport(0, 0, size.x as _, size.y as _);
-            glEnable(GL_SCISSOR_TEST);
-            glScissor(x as _, y as _, width as _, height as _);
-        }
-        let is_window = self.output.is_window() && page.is_none();
-        pass.background.into_iter().for_each(|color| clear(color, is_window));
-        let mut result = Ok(());
-        for draw in &frame.draws[pass.draws.clone()] {
-            result = result.and(self.drawer.draw((frame, pass, draw), &self.mirror, assets));
-            counts.draws += 1;
-        }
-        for &slot in frame.effects[pass.effects.clone()].iter().filter(|_| MATERIALS.is_linked()) {
-            let area = PixelRect { y, ..pass.clip };
-            let picture = effect::Picture { area, is_window, is_page: page.is_some() };
-            result = result.and(self.drawer.apply(slot, picture, &mut self.copy, assets));
-            counts.draws += 1;
-        }
-        if let Some(framebuffer) = self.framebuffer.as_ref().filter(|_| page.is_some()) {
-            framebuffer.bind(None);
-            self.output.bind();
-        }
-        result
     }
 }
 
@@ -127,7 +92,8 @@ impl Backend for Gl {
         if has_screen {
             self.output.resize(frame.size, self.mirror.memory.longest_side)?;
         }
-        let mut counts = self.mirror.update(frame, sources)?;
+        let mut counts = self.mirror.update(frame, sources);
+        self.small.take_if(|_| frame.enlargements.is_empty() || self.size != frame.size);
         self.size = frame.size;
         if MATERIALS.is_linked() {
             self.drawer.forget_removed_materials(sources.assets());
@@ -136,24 +102,22 @@ impl Backend for Gl {
         if has_screen {
             // SAFETY: see the module.
             unsafe { glDisable(GL_SCISSOR_TEST) };
-            clear(frame.background.unwrap_or(Color::CLEAR), self.output.is_window());
+            clear(
+                frame.background.unwrap_or(Color::CLEAR).premultiplied(),
+                self.output.is_window(),
+            );
         }
         if let Some(Some(table)) = self.mirror.table() {
             draw::bind(program::TABLE_UNIT, table);
         }
-        // A shader that fails stops nothing else from being drawn.
-        let mut result = Ok(());
-        for pass in &frame.passes {
-            let drawn = self.run(frame, pass, sources.assets(), &mut counts);
-            result = result.and(drawn);
-        }
+        frame.passes.iter().for_each(|pass| self.run(frame, pass, sources.assets(), &mut counts));
         if !self.output.is_window() {
             // SAFETY: see the module. A window does this by swapping its buffers.
             unsafe { glFlush() };
         }
-        counts.gpu_bytes +=
-            self.copy.as_ref().map_or(0, |copy| 4 * copy.size.element_product() as usize);
-        result.map(|()| counts)
+        let scratch = self.copy.iter().chain(&self.small);
+        counts.gpu_bytes += scratch.map(|it| 4 * it.size.element_product() as usize).sum::<usize>();
+        Ok(counts)
     }
 
     fn finish(&mut self) {
@@ -173,8 +137,8 @@ impl Backend for Gl {
     }
 }
 
-fn clear(color: Color, is_window: bool) {
-    let color = color.premultiplied().to_unit();
+fn clear(premultiplied: Color, is_window: bool) {
+    let color = premultiplied.to_unit();
     // A page or a compositor would show through a window.
     let alpha = if is_window { 1.0 } else { color.w };
     // SAFETY: see the module.

@@ -101,6 +101,8 @@ pub(super) struct Variant {
     pub material: Option<(u16, u64)>,
     /// A full-screen pass of the material.
     pub effect: bool,
+    /// The copy of a pixel camera's small picture.
+    pub enlarges: bool,
 }
 
 impl Variant {
@@ -130,6 +132,9 @@ impl Variant {
         let main = if self.instanced { shader!("instanced.vert") } else { shader!("quads.vert") };
         let [mut vertex, mut fragment] = [GL_VERTEX_SHADER, GL_FRAGMENT_SHADER]
             .map(|stage| dialect.prelude(stage).concat() + &defines);
+        if self.enlarges {
+            return [vertex + shader!("enlarge.vert"), fragment + shader!("enlarge.frag")];
+        }
         let (place, sprite) = (shader!("place.vert"), shader!("sprite.frag"));
         let Some(material) = material else { return [vertex + place + main, fragment + sprite] };
 

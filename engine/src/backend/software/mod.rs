@@ -8,7 +8,7 @@ use glam::UVec2;
 use self::raster::Surface;
 use super::mirror::{Memory, Mirror};
 use super::{Backend, Counts, check_size, picture};
-use crate::asset::{FrameRecord, FrameTable, Image, Look, Page, Patch};
+use crate::asset::{Assets, FrameRecord, FrameTable, Image, Look, Page, Patch};
 use crate::error::{Error, error};
 use crate::frame::{
     Attribute, BufferId, Coat, Draw, Frame, Part, Pass, Quad, Shapes, Sources, Wide,
@@ -77,7 +77,13 @@ impl Software {
         }
     }
 
-    fn draw(&mut self, frame: &Frame, pass: &Pass, draw: &Draw) {
+    fn draw_all(&mut self, frame: &Frame, pass: &Pass, assets: &Assets) {
+        frame.draws[pass.draws.clone()]
+            .iter()
+            .for_each(|draw| self.draw(frame, pass, draw, assets));
+    }
+
+    fn draw(&mut self, frame: &Frame, pass: &Pass, draw: &Draw, assets: &Assets) {
         let pass =
             &Pass { eye: draw.tiles.as_ref().map_or(pass.eye, |own| -own.shift), ..pass.clone() };
         for index in draw.range.clone().map(|index| index as usize) {
@@ -121,6 +127,10 @@ impl Software {
             if let Some(tiles) = &draw.tiles {
                 quad.0.iter_mut().for_each(|corner| corner.color = corner.color.times(tiles.tint));
             }
+            if pass.is_small && assets.pages.get(first.page).is_some_and(|it| it.has_default_filter)
+            {
+                quad.0.iter_mut().for_each(|corner| corner.flags |= FrameRecord::NEAREST);
+            }
             if draw.pages.with(&[first.page]) == Some(draw.pages) {
                 let page = self.mirror.texture(first.page).map(Vec::as_slice);
                 self.surface.fill(&quad, origin, pass, page, draw.shading.blend);
@@ -140,7 +150,7 @@ impl Backend for Software {
 
     fn execute(&mut self, frame: &Frame, sources: &dyn Sources) -> Result<Counts, Error> {
         check_size(frame.size, Self::LONGEST_SIDE)?;
-        let mut counts = self.mirror.update(frame, sources)?;
+        let mut counts = self.mirror.update(frame, sources);
         let background = frame.background.unwrap_or(Color::CLEAR).premultiplied();
         self.surface.size = frame.size;
         self.surface.pixels.clear();
@@ -150,14 +160,22 @@ impl Backend for Software {
             if let Some(color) = pass.background {
                 self.surface.clear(pass.clip, color.premultiplied());
             }
-            for draw in &frame.draws[pass.draws.clone()] {
-                self.draw(frame, pass, draw);
-                counts.draws += 1;
+            if pass.enlargements.is_empty() {
+                self.draw_all(frame, pass, sources.assets());
             }
+            for enlargement in &frame.enlargements[pass.enlargements.clone()] {
+                let (size, start) = (enlargement.pass.size, enlargement.base.start());
+                let small = Surface { size, pixels: vec![start; size.element_product() as usize] };
+                let large = std::mem::replace(&mut self.surface, small);
+                self.draw_all(frame, &enlargement.pass, sources.assets());
+                let small = std::mem::replace(&mut self.surface, large);
+                self.surface.cover_with(&small, enlargement, pass.clip);
+            }
+            counts.draws += pass.draws.len() + pass.enlargements.len();
             self.swap_surface(pass, frame.size);
         }
         if !frame.effects.is_empty() || frame.draws.iter().any(|draw| draw.shading.material != 0) {
-            return Err(error!(
+            counts.omissions.push(error!(
                 Platform,
                 "the software backend cannot run a material's custom shader: draw in a window or \
                  with Offscreen::egl"

@@ -4,7 +4,7 @@
 use glam::{DMat2, DVec2, UVec2, Vec2, Vec4};
 
 use crate::asset::{BlendState, FrameRecord, Patch};
-use crate::frame::{Corner, Pass, Quad};
+use crate::frame::{Base, Corner, Enlargement, Pass, Quad};
 use crate::math::{Color, PixelRect};
 
 pub(super) struct Surface {
@@ -17,6 +17,25 @@ impl Surface {
     pub fn clear(&mut self, area: PixelRect, color: Color) {
         for y in area.y..area.y + area.height {
             self.pixels[(y * self.size.x + area.x) as usize..][..area.width as usize].fill(color);
+        }
+    }
+
+    /// Puts the small picture of an enlargement over an area.
+    pub fn cover_with(&mut self, small: &Self, enlargement: &Enlargement, area: PixelRect) {
+        let Enlargement { origin, scale, base, .. } = *enlargement;
+        let rows = area.y..area.y + area.height;
+        for at in rows.flat_map(|y| (area.x..area.x + area.width).map(move |x| UVec2::new(x, y))) {
+            let from = ((at.as_vec2() + 0.5 - origin) / scale).as_uvec2().min(small.size - 1);
+            let color = small.pixels[(from.y * small.size.x + from.x) as usize].to_unit();
+            let pixel = &mut self.pixels[(at.y * self.size.x + at.x) as usize];
+            let under = pixel.to_unit();
+            *pixel = Color::from_unit(match base {
+                Base::Plain(_) => color,
+                Base::Blended(BlendState::Multiply) => {
+                    (color * under).with_w(combine(color, under, BlendState::Over).w)
+                }
+                Base::Blended(blend) => combine(color, under, blend),
+            });
         }
     }
 

@@ -3,16 +3,16 @@
 use std::ops::Range;
 
 use glam::Vec2;
-use shipyard::{EntityId, IntoIter, View};
+use shipyard::EntityId;
 
 use super::kin::{Kin, Member};
-use super::motion::{Motion, Smooth};
+use super::motion::{Smooth, change_of};
 use crate::asset::Look;
 use crate::error::Error;
 use crate::pack::{Dirt, Pack, PackId, Packs};
 use crate::pipeline::radix::float_key;
 use crate::scene::fields::*;
-use crate::scene::{Parent, Space, cycle};
+use crate::scene::{Links, Space, cycle};
 
 /// The part of a look that a parent changes.
 const FLAGS: u32 = Look::FLIP_X | Look::FLIP_Y | Look::HIDDEN;
@@ -40,8 +40,8 @@ fn disturb(pack: &Pack, row: usize) {
 
 #[derive(Default)]
 pub(super) struct Families {
-    /// Each child with its parent, as the nodes were made from them.
-    links: Vec<(EntityId, EntityId)>,
+    /// That of the links which the nodes were made from.
+    pub version: u64,
     /// Every parent before its children, and siblings together.
     nodes: Vec<Node>,
     /// By [`PackId::index`].
@@ -117,8 +117,7 @@ impl Cells {
             * Vec2::new(sign(Look::FLIP_X), sign(Look::FLIP_Y));
         let own = outer.holding(Space { origin: self.position, rotation: self.rotation, scale });
         // As flips and not as a scale, so that a character that turns widens no record.
-        let mirrored =
-            Look(0).with(Look::FLIP_X, outer.scale.x < 0.0).with(Look::FLIP_Y, outer.scale.y < 0.0);
+        let mirrored = outer.flips();
         let hidden = hidden || Look(self.flags).has(Look::HIDDEN);
         let flags = Look(self.flags ^ mirrored.0).with(Look::HIDDEN, hidden).0;
         let scale = self.scale * outer.scale.abs();
@@ -141,28 +140,29 @@ impl Node {
 }
 
 impl Families {
-    pub fn children(&self) -> impl Iterator<Item = EntityId> {
-        self.links.iter().map(|(child, _)| *child)
+    /// The children that were last placed, each with the position and rotation that it had in its
+    /// parent then.
+    pub fn children(&self) -> impl Iterator<Item = (EntityId, Vec2, f32)> {
+        let children = self.nodes.iter().filter(|node| node.above != Above::Nothing);
+        children.map(|node| (node.entity, node.local.position, node.local.rotation))
     }
 
     /// Makes the nodes again if any link has changed.
-    pub fn link(&mut self, parents: &View<Parent>, packs: &Packs) -> Result<(), Error> {
-        let links = || parents.iter().with_id().map(|(child, parent)| (child, parent.get()));
-        if links().eq(self.links.iter().copied()) {
+    pub fn link(&mut self, links: &Links, packs: &Packs) -> Result<(), Error> {
+        if std::mem::replace(&mut self.version, links.version) == links.version {
             return Ok(());
         }
         // Those that leave are drawn by their own values again.
         for (pack, row) in self.nodes.drain(..).filter_map(|node| packs.locate(node.entity)) {
             disturb(packs.get(pack), row);
         }
-        let Self { links: own, nodes, by_parent, by_id, reordered, .. } = self;
+        let (Self { nodes, by_parent, by_id, reordered, .. }, own) = (self, links.pairs());
         *reordered = true;
-        own.clear();
-        own.extend(links());
-        by_parent.clone_from(own);
+        by_parent.clear();
+        by_parent.extend(own);
         by_parent.sort_unstable_by_key(|(child, parent)| (parent.inner(), child.inner()));
         let heads = by_parent.chunk_by(|a, b| a.1 == b.1).map(|siblings| siblings[0].1);
-        let roots = heads.filter(|&parent| !parents.contains(parent));
+        let roots = heads.filter(|&parent| links.parent_of(parent).is_none());
         nodes.extend(roots.map(|root| Node::new(root, Above::Nothing)));
         let (roots, mut next) = (nodes.len(), 0);
         while let Some(&Node { entity, .. }) = nodes.get(next) {
@@ -224,7 +224,7 @@ impl Families {
     pub fn show(
         &mut self,
         packs: &mut Packs,
-        motions: &[Motion],
+        snapped: &[bool],
         lag: f32,
         mut turned: impl FnMut(usize),
     ) {
@@ -232,10 +232,8 @@ impl Families {
             let (outer, node) = (self.outer(index), &mut self.nodes[index]);
             node.inner = outer;
             let Some((id, row)) = node.at else { continue };
-            let (pack, snapped, mut local) =
-                (packs.get_mut(id), motions[id.index()].snapped, node.local);
-            let travel = if pack.uses(TRAVEL) { pack.column(TRAVEL)[row] } else { Vec2::ZERO };
-            let spin = if pack.uses(SPIN) { pack.column(SPIN)[row] } else { 0.0 };
+            let (pack, snapped, mut local) = (packs.get_mut(id), snapped[id.index()], node.local);
+            let (travel, spin) = (change_of(pack, row), change_of(pack, row));
             local.position = local.position.shown(travel, lag, snapped);
             local.rotation = local.rotation.shown(spin, lag, false);
             let mut shown;

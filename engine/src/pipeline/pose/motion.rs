@@ -15,6 +15,7 @@ use crate::cpu::vectorized;
 use crate::pack::{CHUNK, ChunksMut, Dirt, Field, Pack};
 use crate::parallel::{self, CHUNKS_IN_PIECE, PIECE};
 use crate::scene::fields::*;
+use crate::scene::nearest_unit;
 
 /// A property that is interpolated.
 pub(super) trait Smooth:
@@ -50,7 +51,7 @@ impl Smooth for Vec2 {
 
     #[inline(always)]
     fn settled(self, snapped: bool) -> Self {
-        if snapped { (self + 0.5).floor() } else { self }
+        if snapped { nearest_unit(self) } else { self }
     }
 }
 
@@ -70,6 +71,12 @@ impl Smooth for f32 {
     }
 }
 
+/// What the latest fixed step added to a row's property.
+#[inline]
+pub(super) fn change_of<T: Smooth>(pack: &Pack, row: usize) -> T {
+    if pack.uses(T::FIELDS.2) { pack.column(T::FIELDS.2)[row] } else { T::zeroed() }
+}
+
 /// What is kept about a pack.
 #[derive(Default)]
 pub(super) struct Motion {
@@ -80,6 +87,8 @@ pub(super) struct Motion {
 
 impl Motion {
     pub fn remember(&mut self, pack: &mut Pack) {
+        // The setters tell by this column that the pack is interpolated.
+        pack.claim(SHOWN_POSITION);
         self.positions.remember::<Vec2>(pack, self.snapped);
         self.rotations.remember::<f32>(pack, false);
     }

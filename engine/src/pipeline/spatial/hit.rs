@@ -10,16 +10,25 @@ use crate::error::Error;
 use crate::frame::{Plain, Quad, Slim, Wide};
 use crate::math::Rect;
 use crate::pipeline::shapes::{Expansion, Figure, Shaped};
-use crate::scene::{Sprite, SpriteStorage};
+use crate::scene::{Space, Sprite, SpriteStorage};
 
 impl SpriteStorage {
-    /// The upright box around what an entity's sprite draws, or would if it were visible. A clear
-    /// border that was trimmed away is not in it. A child's is measured in its parent.
+    /// The upright box in the world around what an entity's sprite draws, or would if it were
+    /// visible. A clear border that was trimmed away is not in it. A new [`Parent`](crate::Parent)
+    /// counts from the next system on.
     ///
     /// # Errors
-    /// If the entity has no sprite, or its frame is stale.
+    /// If the entity has no sprite or is its own ancestor, or its frame is stale.
     pub fn bounds(&self, entity: EntityId, assets: &Assets) -> Result<Rect, Error> {
-        let sprite = self.get(entity)?.to_sprite();
+        let own = self.get(entity)?;
+        let (outer, mut sprite) =
+            (self.links.around(entity, |it| self.space_of(it))?, own.to_sprite());
+        if outer != Space::WORLD {
+            let placed = outer.holding(Space::of(own));
+            (sprite.position, sprite.rotation) = (placed.origin, placed.rotation);
+            sprite.scale *= outer.scale.abs();
+            sprite.look.0 ^= outer.flips().0;
+        }
         let record = assets.record(FrameId { atlas: sprite.atlas, index: sprite.look.frame() })?;
         Ok(if sprite.look.is_shaped() {
             Figure::new(Shaped::of_sprite(&sprite), assets, Vec2::ZERO).bounds()

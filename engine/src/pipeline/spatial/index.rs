@@ -8,7 +8,7 @@ use glam::Vec2;
 
 use super::grid::{Grid, Item, Sorting};
 use crate::math::Rect;
-use crate::pack::{CHUNK, Dirt, Packs, bits_of, rows_in};
+use crate::pack::{CHUNK, Dirt, Pack, Packs, bits_of, rows_in};
 use crate::parallel;
 use crate::pipeline::cull::Culler;
 use crate::scene::fields::*;
@@ -38,6 +38,8 @@ pub(super) struct Index {
     /// Restless rows that were built again with no need, since the last settling.
     waste: usize,
     rows: usize,
+    /// A bit for each row that has been despawned since the last update. Empty if none has.
+    despawned: Vec<u64>,
 }
 
 /// The rows from `64 * word` that may have changed in this step.
@@ -63,6 +65,8 @@ impl Index {
             return;
         }
         self.rows = pack.len();
+        self.despawned.clear();
+        self.despawned.reserve(pack.capacity().div_ceil(64));
         self.is_restless.resize(self.is_restless.len().max(pack.capacity().div_ceil(64)), 0);
         let (words, dirty) = (pack.len().div_ceil(64), pack.dirty_chunks());
         let dirty = dirty.start * CHUNK / 64..words.min(dirty.end * CHUNK / 64);
@@ -84,6 +88,26 @@ impl Index {
         scratch.build(&mut self.grids[RESTLESS]);
     }
 
+    pub fn forget_despawned(&mut self, packs: &Packs, pack: &Pack) {
+        if !pack.dirt().has(Dirt::REMOVED.and(Dirt::MOVED)) {
+            return;
+        }
+        self.despawned.clear();
+        if !pack.dirt().has(Dirt::MOVED) {
+            return self.despawned.extend(pack.tombstones());
+        }
+        // The pack's rows are no longer those of the items.
+        let mut despawned = std::mem::take(&mut self.despawned);
+        despawned.resize(self.rows.div_ceil(64), 0);
+        for (grid, settled) in self.grids() {
+            let items = grid.items.iter().filter(|item| self.stands(item, settled));
+            for item in items.filter(|item| packs.locate(item.entity).is_none()) {
+                despawned[item.row as usize / 64] |= 1 << (item.row % 64);
+            }
+        }
+        self.despawned = despawned;
+    }
+
     /// Makes the rows that changed restless, and counts them.
     fn disturb(&mut self, words: std::ops::Range<usize>, culler: &Culler) -> usize {
         let mut count = 0;
@@ -99,7 +123,7 @@ impl Index {
         count
     }
 
-    /// Each grid that has items, and whether they may be out of date.
+    /// Each grid that has items, and whether it is settled.
     #[inline]
     pub fn grids(&self) -> impl Iterator<Item = (&Grid, bool)> {
         let grids = self.grids.as_flattened().iter().enumerate();
@@ -108,11 +132,18 @@ impl Index {
             .map(|(i, grid)| (grid, i / SIZES == SETTLED))
     }
 
-    /// Whether a settled item still stands for its row.
+    /// Whether every item of a grid [stands](Self::stands).
     #[inline]
-    pub fn stands(&self, item: &Item) -> bool {
+    pub fn all_stand(&self, settled: bool) -> bool {
+        !settled && self.despawned.is_empty()
+    }
+
+    /// Whether an item still stands for a sprite.
+    #[inline]
+    pub fn stands(&self, item: &Item, settled: bool) -> bool {
         let row = item.row as usize;
-        row < self.rows && self.is_restless[row / 64] >> (row % 64) & 1 == 0
+        let is_in = |bits: &[u64]| bits.get(row / 64).is_some_and(|own| own >> (row % 64) & 1 != 0);
+        !is_in(&self.despawned) && (!settled || row < self.rows && !is_in(&self.is_restless))
     }
 
     /// Calls `visit` with each item whose bounds touch `area`.
@@ -121,7 +152,7 @@ impl Index {
             let rounding = area.min.abs().max(area.max.abs()).min(Vec2::MAX) * 4.0 * f32::EPSILON;
             grid.search(area.expanded(rounding + grid.reach * 1.001), |run| {
                 let touching = grid.items[run].iter().filter(|item| item.bounds.overlaps(area));
-                touching.filter(|item| !settled || self.stands(item)).for_each(&mut visit);
+                touching.filter(|item| self.stands(item, settled)).for_each(&mut visit);
             });
         }
     }

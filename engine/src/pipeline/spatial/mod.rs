@@ -20,10 +20,12 @@ use super::pose::Member;
 use crate::asset::Assets;
 use crate::error::{Error, error};
 use crate::linked::SPATIAL;
+use crate::pack::Packs;
 use crate::scene::{Layer, PackTag, Sprite, SpriteStorage, Sprites};
 
 /// Finds sprites by place, as they were when the last frame was made, or in a fixed system as they
-/// were when its step began. A unique in the world.
+/// were when its step began. No system is given one that has been despawned since. A unique in the
+/// world.
 ///
 /// It knows only the layers that it has been told to [track](Spatial::track), and the others cost
 /// nothing. Queries take `&self`, so a [parallel join](crate::Join) can make them.
@@ -87,6 +89,16 @@ impl Spatial {
     ) -> Option<EntityId> {
         let in_world = self.layers.iter().filter(|index| !index.layer.is_on_screen());
         in_world.rev().find_map(|layer| layer.pick(place, alpha, sprites, assets))
+    }
+
+    /// Keeps the sprites that have been despawned since the index was made out of its answers.
+    pub(crate) fn forget_despawned(&mut self, packs: &Packs) {
+        for LayerIndex { layer, packs: indices } in &mut self.layers {
+            for (_, pack) in packs.with_tags(PackTag::all_of(*layer)) {
+                let own = indices.iter_mut().find(|own| own.tag.0 == pack.tag());
+                own.into_iter().for_each(|own| own.index.forget_despawned(packs, pack));
+            }
+        }
     }
 
     pub(crate) fn is_tracking(&self) -> bool {

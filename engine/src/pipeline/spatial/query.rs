@@ -9,7 +9,7 @@ use crate::asset::Assets;
 use crate::math::Rect;
 use crate::scene::{Layer, SpriteStorage};
 
-/// A sprite that a query found. It may have been moved or despawned since the last frame.
+/// A sprite that a query found. It may have moved since the index was made.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Found {
     /// Whose sprite.
@@ -70,9 +70,10 @@ impl LayerIndex {
         for own in self.packs.iter().filter(|_| asked) {
             for (grid, settled) in own.index.grids() {
                 let (circle, list) = ((place, radius * radius), (&mut best, first));
-                match settled {
-                    true => grid.nearest(circle, list, |i| own.index.stands(&grid.items[i])),
-                    false => grid.nearest(circle, list, |_| true),
+                let stands = |i: usize| own.index.stands(&grid.items[i], settled);
+                match own.index.all_stand(settled) {
+                    true => grid.nearest(circle, list, |_| true),
+                    false => grid.nearest(circle, list, stands),
                 }
                 first += grid.items.len() as u32;
             }

@@ -41,9 +41,9 @@ impl Tiles {
         frames: &mut Vec<u32>,
         mut add: impl FnMut(Draw),
     ) {
-        let mut draw = |batch: Option<u32>, shift: Vec2, tint: Color| {
+        let mut draw = |batch: Option<u32>, shift: Vec2, tint: Color, parallax_eye| {
             let Some(batch) = batch else { return };
-            let draw = (Owner::Tiles(batch), &TileDraw { shift, tint, frames: 0..0 });
+            let draw = (Owner::Tiles(batch), &TileDraw { shift, tint, parallax_eye, frames: 0..0 });
             self.batches.get(batch).draws(draw, now, frames, &mut add);
         };
         match self.order[place] {
@@ -52,15 +52,21 @@ impl Tiles {
                 let (style, view) = (&state.style, state.style.view(camera, screen));
                 let extent = half_view(camera, screen).max_element() + state.index.cut.extent();
                 let eye = snapped(style.eye(camera), extent);
+                let parallax_eye = style.has_parallax().then_some(eye);
                 for chunk in
                     state.chunks.iter().filter(|own| !self.culls || own.bounds.overlaps(view))
                 {
-                    draw(chunk.batch, (chunk.origin - eye).as_vec2(), style.tint);
+                    draw(chunk.batch, (chunk.origin - eye).as_vec2(), style.tint, parallax_eye);
                 }
             }
             (layer, Item::Sorted) => {
                 let sorted = self.sorted.iter().find(|sorted| sorted.layer == layer);
-                draw(sorted.and_then(|own| own.batch), -self.eye(camera, screen), Color::WHITE);
+                draw(
+                    sorted.and_then(|own| own.batch),
+                    -self.eye(camera, screen),
+                    Color::WHITE,
+                    None,
+                );
             }
         }
     }

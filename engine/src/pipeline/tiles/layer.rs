@@ -91,7 +91,11 @@ impl Style {
 
     /// With parallax, each camera would need an order of its own.
     pub fn is_sorted(&self) -> bool {
-        self.layer.order == Order::Y && self.follows == DVec2::ZERO
+        self.layer.order == Order::Y && !self.has_parallax()
+    }
+
+    pub fn has_parallax(&self) -> bool {
+        self.follows != DVec2::ZERO
     }
 
     /// Where a camera is in the layer.

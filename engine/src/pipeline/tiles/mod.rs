@@ -11,9 +11,11 @@ mod draws;
 mod layer;
 mod sorted;
 mod source;
+mod tilesets;
 
 use std::collections::BTreeMap;
 
+use glam::Vec2;
 use shipyard::{IntoIter, UniqueView, UniqueViewMut, ViewMut};
 
 use self::art::{Art, Piece};
@@ -22,6 +24,8 @@ use self::cut::{Area, Key};
 use self::layer::{LayerState, Style};
 use self::sorted::Sorted;
 use self::source::Source;
+pub(crate) use self::tilesets::free_unused_tilesets;
+use super::pose::place_of_parent;
 use super::viewers::Viewers;
 use super::{DrawPath, PackState, Pipeline, Plan, Settings};
 use crate::asset::{Assets, Ticks};
@@ -29,7 +33,7 @@ use crate::error::{Error, error};
 use crate::frame::Attributes;
 use crate::input::Screen;
 use crate::pack::{Pack, Packs};
-use crate::scene::{Cameras, Layer, PackTag, Sprites};
+use crate::scene::{Cameras, Layer, PackTag, SpriteStorage, Sprites};
 use crate::tilemap::{MapLayer, Serial, Tilemap};
 
 #[derive(Default)]
@@ -92,29 +96,28 @@ pub(super) fn tiles(
     if pipeline.tiles.begun {
         let viewers = Viewers { cameras: &cameras, screen: &screen };
         pipeline.tiles.culls = settings.culling;
-        run(&mut pipeline, &mut maps, &sprites.packs, &assets, viewers);
+        run(&mut pipeline, &mut maps, &sprites, &assets, viewers);
     }
 }
 
 fn run(
     pipeline: &mut Pipeline,
     maps: &mut ViewMut<Tilemap>,
-    sprites: &Packs,
+    sprites: &SpriteStorage,
     assets: &Assets,
     viewers: Viewers,
 ) {
-    let Pipeline { tiles, packs, path, clock, revised, path_changed, error, .. } = pipeline;
+    let Pipeline { tiles, packs, path, clock, revised, path_changed, omissions, .. } = pipeline;
     let context = Context { assets, viewers, path: *path, clock: *clock, culls: tiles.culls };
     let mut fail = |map: &Tilemap, layer: usize, cause: Error| {
         let (map, layer) = (&map.name, &map.layers[layer].name);
-        error.get_or_insert_with(|| {
-            cause.within(format_args!("the layer {layer:?} of the map {map:?}"))
-        });
+        omissions.push(cause.within(format_args!("the layer {layer:?} of the map {map:?}")));
     };
     tiles.order.clear();
     tiles.members.clear();
-    for map in (&mut *maps).iter() {
-        tiles.update(map, context, revised.atlases || *path_changed, &mut fail);
+    for (entity, map) in (&mut *maps).iter().with_id() {
+        let parent = place_of_parent(entity, sprites);
+        tiles.update(map, parent, context, revised.atlases || *path_changed, &mut fail);
     }
     tiles.maps.retain(|_, state| {
         let is_shown = std::mem::take(&mut state.is_shown);
@@ -122,7 +125,7 @@ fn run(
         is_shown
     });
     tiles.gather(maps, context, &mut fail);
-    tiles.join(sprites, packs, context);
+    tiles.join(&sprites.packs, packs, context);
     tiles.order.sort_unstable();
 }
 
@@ -141,9 +144,11 @@ impl Scratch {
 }
 
 impl Tiles {
+    /// `parent` is where the map's parent is drawn, or `None` if that is hidden.
     fn update(
         &mut self,
         map: &mut Tilemap,
+        parent: Option<Vec2>,
         context: Context,
         revised: bool,
         fail: &mut impl FnMut(&Tilemap, usize, Error),
@@ -164,8 +169,10 @@ impl Tiles {
                 fail(map, index, error!(Stale, "it belongs to another map"));
                 continue;
             }
-            let style = Style::new(layer, map.position, map.parallax_origin);
-            let shown = *style.as_ref().unwrap_or(&Style::HIDDEN);
+            let position = map.position + parent.unwrap_or_default();
+            let style = Style::new(layer, position, map.parallax_origin);
+            let mut shown = *style.as_ref().unwrap_or(&Style::HIDDEN);
+            shown.visible &= parent.is_some();
             let caught_up = state.catch_up(layer, (&map.kinds, arts), (shown, outdated), batches);
             self.scratch.look_at(layer, &shown, context);
             let mut kept = Ok(());

@@ -6,8 +6,8 @@ uniform vec4 u_to_pixels;
 uniform vec4 u_camera;
 // From pixels to clip space. Its y is positive for a page, which is drawn upside down.
 uniform vec2 u_to_clip;
-// For each texture: one over its size, and its page.
-uniform vec3 u_pages[SLOTS];
+// For each texture: one over its size, its page, and 1 if all of it takes the nearest filter.
+uniform vec4 u_pages[SLOTS];
 #ifdef TILES
 uniform vec4 u_tint;
 #endif
@@ -39,13 +39,15 @@ void place(vec2 position, vec2 local, vec4 area, vec4 color, float page, float f
 
     float slot = -1.0;
     vec2 texel = vec2(0.0);
+    float all_nearest = 0.0;
     for (int i = 0; i < SLOTS; i++) {
         if (u_pages[i].z == page) {
             slot = float(i);
             texel = u_pages[i].xy;
+            all_nearest = u_pages[i].w;
         }
     }
-    // Only a handle of another engine leads to a page that the draw lacks.
+    // The draw lacks the page: it is a target that is being drawn, or the GPU refused it.
     if (slot < 0.0 && page != 65535.0) {
         gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
     }
@@ -62,7 +64,7 @@ void place(vec2 position, vec2 local, vec4 area, vec4 color, float page, float f
     v_flash = flash * color.a;
 #endif
     v_page = vec4(area.xy * texel, texel);
-    v_frame = vec4(area.zw, slot, nearest_additive.x);
+    v_frame = vec4(area.zw, slot, max(nearest_additive.x, all_nearest));
 #ifdef TRIMMED
     v_trimmed = mod(floor(flags / vec4(1.0, 2.0, 4.0, 8.0)), 2.0);
 #endif

@@ -1,0 +1,99 @@
+//! Runs the pass of one camera, in the framebuffers that it needs.
+
+use glam::UVec2;
+use miniquad::gl::*;
+
+use super::effect::Picture;
+use super::memory::Texture;
+use super::target::Framebuffer;
+use super::{Gl, clear};
+use crate::asset::{Assets, Filter, PageId};
+use crate::backend::Counts;
+use crate::frame::{Enlargement, Frame, Pass};
+use crate::linked::{MATERIALS, PIXEL_CAMERAS, TARGETS};
+use crate::math::PixelRect;
+
+impl Gl {
+    /// A page is drawn upside down, so that its first row is the top as in any other. A shader that
+    /// fails stops nothing else from being drawn.
+    pub(super) fn run(&mut self, frame: &Frame, pass: &Pass, assets: &Assets, counts: &mut Counts) {
+        let page = pass.target.filter(|_| TARGETS.is_linked());
+        if page.is_some_and(|page| self.mirror.texture(page).is_none()) {
+            return;
+        }
+        let (clip, is_page) = (pass.clip, page.is_some());
+        let y = if is_page { clip.y } else { pass.size.y - clip.y - clip.height };
+        let is_window = self.output.is_window() && !is_page;
+        let picture = Picture { area: PixelRect { y, ..clip }, is_window, is_page };
+        if is_page {
+            self.draw_into(page);
+        }
+        restrict(pass.size, picture.area);
+        pass.background.into_iter().for_each(|color| clear(color.premultiplied(), is_window));
+        if pass.enlargements.is_empty() {
+            self.draw_all(frame, pass, assets, counts);
+        }
+        let enlargements = &frame.enlargements[pass.enlargements.clone()];
+        for enlargement in enlargements.iter().filter(|_| PIXEL_CAMERAS.is_linked()) {
+            let small = self.draw_small(frame, enlargement, assets, counts);
+            self.draw_into(page);
+            restrict(pass.size, picture.area);
+            let drawn = self.drawer.enlarge((enlargement, &small), (picture, clip), assets);
+            counts.add_draw(drawn);
+            self.small = Some(small);
+        }
+        for &slot in frame.effects[pass.effects.clone()].iter().filter(|_| MATERIALS.is_linked()) {
+            counts.add_draw(self.drawer.apply(slot, picture, &mut self.copy, assets));
+        }
+        if is_page {
+            self.draw_into(None);
+        }
+    }
+
+    fn draw_all(&mut self, frame: &Frame, pass: &Pass, assets: &Assets, counts: &mut Counts) {
+        for draw in &frame.draws[pass.draws.clone()] {
+            counts.add_draw(self.drawer.draw((frame, pass, draw), &self.mirror, assets));
+        }
+    }
+
+    /// Takes [`Gl::small`], and returns it with the picture at its start.
+    fn draw_small(
+        &mut self,
+        frame: &Frame,
+        Enlargement { pass, base, .. }: &Enlargement,
+        assets: &Assets,
+        counts: &mut Counts,
+    ) -> Texture {
+        // It only grows, so that two cameras of different sizes can share it.
+        let size = self.small.as_ref().map_or(pass.size, |small| small.size.max(pass.size));
+        let small = self.small.take().filter(|small| small.size == size).unwrap_or_else(|| {
+            // SAFETY: see the parent module.
+            unsafe { glActiveTexture(GL_TEXTURE0) };
+            Texture::rgba(size, Filter::Nearest, None)
+        });
+        self.framebuffer.get_or_insert_with(Framebuffer::new).bind(Some(&small));
+        restrict(pass.size, pass.clip);
+        clear(base.start(), false);
+        self.draw_all(frame, pass, assets, counts);
+        small
+    }
+
+    /// Binds a page, or else the output.
+    fn draw_into(&mut self, page: Option<PageId>) {
+        let texture = page.and_then(|page| self.mirror.texture(page));
+        self.framebuffer.get_or_insert_with(Framebuffer::new).bind(texture);
+        if page.is_none() {
+            self.output.bind();
+        }
+    }
+}
+
+/// Draws from now on into an area of a surface of this size.
+fn restrict(size: UVec2, PixelRect { x, y, width, height }: PixelRect) {
+    // SAFETY: see the parent module.
+    unsafe {
+        glViewport(0, 0, size.x as _, size.y as _);
+        glEnable(GL_SCISSOR_TEST);
+        glScissor(x as _, y as _, width as _, height as _);
+    }
+}

@@ -1,0 +1,89 @@
+//! The sprite storage's copy of who is whose parent. A system that has only the sprites can thus
+//! ask where a child is in the world, even while it changes the [`Parent`]s.
+
+use shipyard::{EntityId, Get, View};
+
+use super::{Parent, Space, cycle};
+use crate::error::Error;
+
+#[derive(Default)]
+pub(crate) struct Links {
+    /// Each child with its parent, in the order of shipyard's storage.
+    pairs: Vec<(EntityId, EntityId)>,
+    /// By entity index, where in `pairs` it last was.
+    places: Vec<u32>,
+    /// Grows with each change.
+    pub version: u64,
+    /// The entities whose parent has changed, each with the one before. The reader clears it.
+    pub relinked: Vec<(EntityId, Option<EntityId>)>,
+}
+
+impl Links {
+    pub fn pairs(&self) -> &[(EntityId, EntityId)] {
+        &self.pairs
+    }
+
+    #[inline]
+    pub fn parent_of(&self, entity: EntityId) -> Option<EntityId> {
+        let &(child, parent) = self.pairs.get(*self.places.get(entity.uindex())? as usize)?;
+        (child == entity).then_some(parent)
+    }
+
+    /// [`Space::around`], by these links.
+    pub fn around(
+        &self,
+        entity: EntityId,
+        space_of: impl Fn(EntityId) -> Space,
+    ) -> Result<Space, Error> {
+        let outer = Space::around(entity, self.pairs.len(), |it| self.parent_of(it), space_of);
+        outer.ok_or_else(|| cycle(entity))
+    }
+
+    /// Compares every link.
+    pub fn update(&mut self, parents: &View<Parent>) {
+        self.copy_from(self.first_difference(parents, 0), parents);
+    }
+
+    /// [`Self::update`] for a caller that may run after each spawn. If the last links stand as they
+    /// were, it takes the earlier ones on trust.
+    pub fn update_quickly(&mut self, parents: &View<Parent>) {
+        const COMPARED: usize = 256;
+        let known = self.pairs.len();
+        match self.first_difference(parents, known.saturating_sub(COMPARED)) == known {
+            true => self.copy_from(known, parents),
+            false => self.update(parents),
+        }
+    }
+
+    fn first_difference(&self, parents: &View<Parent>, from: usize) -> usize {
+        let both = self.pairs[from..].iter().zip(pairs_from(from, parents));
+        from + both.take_while(|(own, real)| *own == real).count()
+    }
+
+    fn copy_from(&mut self, first: usize, parents: &View<Parent>) {
+        if first == self.pairs.len() && first == parents.len() {
+            return;
+        }
+        for &(child, parent) in &self.pairs[first..] {
+            if parents.get(child).ok().map(|now| now.get()) != Some(parent) {
+                self.relinked.push((child, Some(parent)));
+            }
+        }
+        for (child, _) in pairs_from(first, parents) {
+            if self.parent_of(child).is_none() {
+                self.relinked.push((child, None));
+            }
+        }
+        self.pairs.truncate(first);
+        for (child, parent) in pairs_from(first, parents) {
+            self.places.resize(self.places.len().max(child.uindex() + 1), 0);
+            self.places[child.uindex()] = self.pairs.len() as u32;
+            self.pairs.push((child, parent));
+        }
+        self.version += 1;
+    }
+}
+
+fn pairs_from(first: usize, parents: &View<Parent>) -> impl Iterator<Item = (EntityId, EntityId)> {
+    (first..).map_while(|at| Some((parents.id_at(at)?, parents.as_slice()[at].get())))
+}
