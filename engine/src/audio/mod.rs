@@ -8,13 +8,14 @@ mod decode;
 pub(crate) mod mixer;
 #[cfg_attr(not(any(target_arch = "wasm32", feature = "audio")), allow(dead_code))]
 mod output;
+mod samples;
 mod sound;
 #[cfg(test)]
 mod tests;
 mod voices;
 
-pub(crate) use decode::Samples;
 #[cfg_attr(not(any(target_arch = "wasm32", feature = "audio")), allow(unused_imports))]
 pub(crate) use output::Output;
+pub(crate) use samples::Samples;
 pub use sound::Sound;
 pub use voices::{Audio, Voice};

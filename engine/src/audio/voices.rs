@@ -1,10 +1,12 @@
 //! What is playing.
 
+use std::fmt::Display;
 use std::path::Path;
 use std::sync::Arc;
 
 use shipyard::Unique;
 
+use super::decode::{Decoded, decode};
 use super::{Samples, Sound};
 use crate::asset::files::{self, Files};
 use crate::error::{Error, error};
@@ -84,20 +86,30 @@ impl Audio {
     pub fn load(&mut self, path: impl AsRef<Path>) -> Result<Sound, Error> {
         let files = files::of_platform();
         let path = files.locate(path.as_ref())?;
-        self.add(&files.read(&path)?).map_err(|error| error.within(path.display()))
+        let decoded = decode(&files.read(&path)?).map_err(|error| error.within(path.display()))?;
+        Ok(self.insert(decoded, path.display()))
     }
 
-    /// Decodes the whole of a WAV or Ogg Vorbis file, mono or stereo, to 2 bytes a sample.
+    /// Decodes the whole of a WAV, Ogg Vorbis, MP3 or FLAC file, mono or stereo, to 2 bytes a
+    /// sample. One that is cut short gives as much as it has.
     ///
     /// # Errors
     /// If it is of another kind, broken or empty, or has over 2²⁷ samples, which is 23 minutes of
     /// stereo at 48 kHz.
     pub fn add(&mut self, bytes: &[u8]) -> Result<Sound, Error> {
+        Ok(self.insert(decode(bytes)?, "a sound"))
+    }
+
+    fn insert(&mut self, Decoded { samples, is_partial }: Decoded, name: impl Display) -> Sound {
         linked::AUDIO.link();
-        self.sounds.push(Some(Arc::new(Samples::decode(bytes)?)));
+        if is_partial {
+            let seconds = samples.seconds();
+            warning!("{name} is cut short or damaged: {seconds:.2} s of it could be read");
+        }
+        self.sounds.push(Some(Arc::new(samples)));
         self.slots.reserve_exact(Self::MAX_VOICES - self.slots.len());
         self.has_news = true;
-        Ok(Sound { index: self.sounds.len() - 1, volume: 1.0, pitch: 1.0, looping: false })
+        Sound { index: self.sounds.len() - 1, volume: 1.0, pitch: 1.0, looping: false }
     }
 
     /// Stops a sound's voices and frees its memory.

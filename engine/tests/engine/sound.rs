@@ -69,6 +69,8 @@ fn a_file_is_known_by_its_contents_and_named_in_errors() {
     assert!(load().unwrap_err().contains("音 1.WAV"));
     std::fs::write(&path, TONE).unwrap();
     assert!(load().is_ok());
-    std::fs::write(&path, "ID3").unwrap();
-    assert!(load().unwrap_err().contains("音 1.WAV: the sound is MP3"));
+    std::fs::write(&path, include_bytes!("../../src/audio/tests/files/lame-vbr.mp3")).unwrap();
+    assert!(load().is_ok());
+    std::fs::write(&path, "FORM").unwrap();
+    assert!(load().unwrap_err().contains("音 1.WAV: the sound is AIFF"));
 }

@@ -1,4 +1,6 @@
 // Plays voices for src/platform/web/speakers.rs.
+// A game with this script decodes sound with Symphonia, which is under the Mozilla Public License 2.0
+// (https://mozilla.org/MPL/2.0/). Its source is at https://github.com/pdeljanov/Symphonia.
 
 // The time constant of a change of gain, in seconds. A jump would click.
 const GLIDE = 0.002;

@@ -1,8 +1,13 @@
 //! What the decoders and the mixer make of known samples.
 
-mod decode;
+mod compressed;
+mod damage;
 #[cfg(any(feature = "audio", windows, target_os = "macos"))]
 mod mixer;
+mod wavs;
+
+use super::Samples;
+use super::decode::decode;
 
 /// A quarter of a second at 48 kHz: 440 Hz at 0.5 on the left, and 880 Hz at 0.25 on the right.
 const TONE: &[u8] = include_bytes!("tone.ogg");
@@ -24,4 +29,32 @@ fn riff(chunks: &[Vec<u8>]) -> Vec<u8> {
 
 fn wav(format: &[u8], data: &[u8]) -> Vec<u8> {
     riff(&[chunk("fmt ", format), chunk("data", data)])
+}
+
+/// One of the files that `files/make.sh` writes.
+fn file(name: &str) -> Vec<u8> {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/src/audio/tests/files");
+    std::fs::read(format!("{folder}/{name}")).unwrap()
+}
+
+/// Of a file that must decode with no warning.
+#[track_caller]
+fn samples(file: &[u8]) -> Samples {
+    let decoded = decode(file).unwrap();
+    assert!(!decoded.is_partial);
+    decoded.samples
+}
+
+/// It has the length and the phase of [`TONE`], so a loop of it has no gap.
+#[track_caller]
+fn assert_is_tone(samples: &Samples, tolerance: f32, name: &str) {
+    assert_eq!(samples.frames() as u32, samples.rate / 4, "{name}");
+    // ADPCM takes a few frames to find its step size.
+    for (i, frame) in samples.data.chunks(samples.channels).enumerate().skip(16) {
+        let turn = std::f32::consts::TAU * i as f32 / samples.rate as f32;
+        for (&found, (level, hertz)) in frame.iter().zip([(0.5, 440.0), (0.25, 880.0)]) {
+            let error = (f32::from(found) / 32_768.0 - level * (hertz * turn).sin()).abs();
+            assert!(error < tolerance, "{name}: frame {i} is off by {error}");
+        }
+    }
 }
