@@ -68,7 +68,8 @@ fn damage(time: UniqueView<Time>, mut canvas: UniqueViewMut<Canvas>) {
     let mut pen = canvas.on(Layer::new(4));
     for i in 0..5000 {
         let style = TextStyle::new(12.0 + ((i + time.frame) % 3) as f32).outline(1.0, Color::BLACK);
-        pen.text(100 + (i * 7 + time.frame) % 900, vec2(i as f32, 0.0), style);
+        let fade = Color::WHITE.with_alpha(((i + time.frame) % 50) as f32 / 25.0);
+        pen.text(100 + (i * 7 + time.frame) % 900, vec2(i as f32, 0.0), style.color(fade));
     }
 }
 

@@ -2,10 +2,12 @@
 //! standard library's stable sort. It uses only the engine's public getters, and shares none of
 //! its arithmetic.
 //!
-//! Also here: a counting allocator, which the tests and the benchmarks both need.
+//! Also here: a counting allocator, which the tests and the benchmarks both need, and the one
+//! way for a test to skip a check.
 
 mod allocations;
 mod compare;
+mod not_run;
 mod paint;
 mod sample;
 mod view;
@@ -19,6 +21,7 @@ use view::{View, nearest};
 
 pub use allocations::CountingAllocator;
 pub use compare::{Expected, TOLERANCE, differences};
+pub use not_run::not_run;
 
 /// A frame as the artist drew it: upright and untrimmed.
 #[derive(Clone)]

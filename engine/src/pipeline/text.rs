@@ -8,7 +8,7 @@ use crate::asset::Assets;
 use crate::error::{Error, ErrorKind, error};
 use crate::math::{Color, Rect};
 use crate::scene::{Canvas, CanvasLayer, Geometry, Layer};
-use crate::text::{Mark, Typesetter, Unset, View};
+use crate::text::{Demand, Mark, Text, Typesetter, Unset, View};
 
 impl Pipeline {
     /// It must come before the changes of the pages and the table are taken.
@@ -64,7 +64,9 @@ impl Filler<'_> {
                     item.geometry = Geometry::Whole(Rect { min: position, max: position + size });
                 }
             };
-            let text = (&texts.letters[call.letters.clone()], call.position, &call.style);
+            let (letters, style) = (&texts.letters[call.letters.clone()], &call.style);
+            let text =
+                Text { letters, position: call.position, style, composited: call.composited };
             let set = self.setter.set(text, view, self.assets, |mark| {
                 put(blanks.next().expect("a call leaves a blank for each glyph"), mark);
             });
@@ -108,13 +110,17 @@ fn view_of(layer: Layer, viewers: Viewers) -> Option<View> {
 }
 
 /// Grows with the pixels that the texts cover.
-fn demand(canvas: &Canvas, viewers: Viewers) -> f32 {
-    let of_layer = |calls: &CanvasLayer| {
-        let density = view_of(calls.layer, viewers)?.density;
-        let areas = calls.texts.calls.iter().map(|call| {
-            call.blanks.len() as f32 * (call.style.size * density).clamp(0.0, 1024.0).powi(2)
-        });
-        Some(areas.filter(|area| area.is_finite()).sum::<f32>())
-    };
-    canvas.layers.iter().filter_map(of_layer).sum()
+fn demand(canvas: &Canvas, viewers: Viewers) -> Demand {
+    let mut demand = Demand::default();
+    for calls in &canvas.layers {
+        let Some(view) = view_of(calls.layer, viewers) else { continue };
+        for call in &calls.texts.calls {
+            // The minimum turns NaN into a number.
+            let area =
+                call.blanks.len() as f32 * (call.style.size * view.density).min(1024.0).powi(2);
+            demand.all += area;
+            demand.composited += if call.composited { area } else { 0.0 };
+        }
+    }
+    demand
 }

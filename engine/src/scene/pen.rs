@@ -190,8 +190,8 @@ impl<'a> Pen<'a> {
     /// Anything that can be displayed: a string, a number or `format_args!`, which allocates nothing.
     ///
     /// The glyphs of all fonts share one texture. They are rasterised as they are first needed, at
-    /// the size that the cameras show them. A text whose font has been removed, or whose style has
-    /// a negative or non-finite number, is not drawn, and the step reports it.
+    /// the size that the cameras show them. A text whose font has been removed is not drawn, and
+    /// the step reports it.
     ///
     /// ```
     /// # use bowsprite::prelude::*;

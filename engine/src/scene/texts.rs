@@ -35,6 +35,8 @@ pub(crate) struct TextCall {
     /// Of the layer's instances, or else of its items.
     pub blanks: Range<usize>,
     pub instanced: bool,
+    /// See [`TextStyle::needs_compositing`].
+    pub composited: bool,
 }
 
 impl Texts {
@@ -72,7 +74,15 @@ impl CanvasLayer {
         }
         let blanks = self.add_blanks(look, count * style.passes(), instanced);
         let end = blanks.end;
-        self.texts.calls.push(TextCall { letters, position: at, style: *style, blanks, instanced });
+        let (style, composited) = (*style, style.needs_compositing(look.blend()));
+        self.texts.calls.push(TextCall {
+            letters,
+            position: at,
+            style,
+            blanks,
+            instanced,
+            composited,
+        });
         if !instanced && end - self.texts.calls[self.texts.run].blanks.start >= LONG_RUN {
             self.move_run_to_instances();
         }

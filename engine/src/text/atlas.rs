@@ -44,6 +44,8 @@ pub(super) struct Entry {
 #[derive(Default)]
 pub(super) struct GlyphAtlas {
     entries: HashMap<u64, Entry, BuildHasherDefault<KeyHasher>>,
+    /// The frames of composited cells, by a hash of their contents.
+    cells: HashMap<u64, u32, BuildHasherDefault<KeyHasher>>,
     page: Option<PageId>,
     size: UVec2,
     /// The part of each that is taken.
@@ -58,6 +60,7 @@ impl GlyphAtlas {
     /// Forgets the glyphs, and keeps the memory.
     pub fn clear(&mut self) {
         self.entries.clear();
+        self.cells.clear();
         self.shelves.clear();
         self.frames = 0;
     }
@@ -81,6 +84,33 @@ impl GlyphAtlas {
         entry
     }
 
+    pub fn has_cells(&self) -> bool {
+        !self.cells.is_empty()
+    }
+
+    /// The frame of a cell. A new one is painted from the glyphs on the page. `None` if there is
+    /// no room for it.
+    #[inline]
+    pub fn composite(
+        &mut self,
+        key: u64,
+        nearest: bool,
+        store: &mut Store,
+        paint: impl FnOnce(&Page, &mut Raster),
+    ) -> Option<u32> {
+        if let Some(&frame) = self.cells.get(&key) {
+            return Some(frame);
+        }
+        let page = store.pages.get(self.page?)?;
+        let mut raster = std::mem::take(&mut self.rasters[0]);
+        paint(page, &mut raster);
+        // No border: it would be a seam between two cells, and the glyphs bring their own.
+        let frame = self.add(&raster, nearest, 0, store).map(|cut| cut.frame);
+        self.rasters[0] = raster;
+        self.cells.extend(frame.map(|frame| (key, frame)));
+        frame
+    }
+
     #[cold]
     fn rasterise(
         &mut self,
@@ -95,18 +125,24 @@ impl GlyphAtlas {
         if fill.pixels.is_empty() {
             return Some(entry);
         }
-        entry.fill = self.add(fill, strike.nearest, store)?;
+        // Sampling clamps to the frame, so a smooth glyph needs a clear border to fade into.
+        let border = i32::from(!strike.nearest);
+        entry.fill = self.add(fill, strike.nearest, border, store)?;
         if strike.outline > 0 {
             let square = font.metrics.strokes == Strokes::Pixels;
             thicken(fill, f32::from(strike.outline) / 4.0, square, outline).then_some(())?;
-            entry.outline = self.add(outline, strike.nearest, store)?;
+            entry.outline = self.add(outline, strike.nearest, border, store)?;
         }
         Some(entry)
     }
 
-    fn add(&mut self, raster: &Raster, nearest: bool, store: &mut Store) -> Option<Cut> {
-        // Sampling clamps to the frame, so a smooth glyph needs a clear border to fade into.
-        let border = i32::from(!nearest);
+    fn add(
+        &mut self,
+        raster: &Raster,
+        nearest: bool,
+        border: i32,
+        store: &mut Store,
+    ) -> Option<Cut> {
         let size = raster.size + 2 * border as u32;
         let (frame, area) = (self.next_frame(store.table)?, self.place(size)?);
         let id = self.page(store.pages)?;
@@ -184,7 +220,7 @@ impl GlyphAtlas {
 
 /// The standard hasher would take longer than all the rest of placing a glyph.
 #[derive(Default)]
-struct KeyHasher(u64);
+pub(super) struct KeyHasher(u64);
 
 impl Hasher for KeyHasher {
     fn write(&mut self, bytes: &[u8]) {

@@ -4,10 +4,13 @@
 use std::ops::Range;
 
 use super::TextStyle;
+use super::breaks::{self, Breaks, Letter};
 use crate::asset::{Font, Glyph};
 
 /// Tab stops are this many spaces apart.
 const TAB: f32 = 4.0;
+/// Up to this many glyphs overflow a narrow line, where any break would strand a punctuation mark.
+const MOST_UNSPLIT: usize = 4;
 
 pub(super) struct Line {
     /// In bytes, without the spaces at which it was wrapped.
@@ -66,47 +69,81 @@ impl<'a> Caret<'a> {
 pub(super) fn lines(font: &Font, text: &str, style: &TextStyle, mut add: impl FnMut(Line)) {
     // With some slack, so that a text fits the width that it measures.
     let limit = style.wrap / style.size * font.metrics.em * 1.0001;
-    let mut start = Some(0);
+    let (mut start, mut breaks) = (Some(0), None);
     while let Some(from) = start {
         let line;
-        (line, start) = first_line(font, text, from, limit);
+        (line, start) = if limit < f32::INFINITY {
+            wrapped_line(font, text, from, limit, breaks.get_or_insert_with(|| breaks::of(text)))
+        } else {
+            whole_line(font, text, from)
+        };
         add(line);
     }
 }
 
 /// The line that starts at a byte, and the start of the next.
 #[inline]
-fn first_line(font: &Font, text: &str, start: usize, limit: f32) -> (Line, Option<usize>) {
-    let (mut caret, mut before) = (Caret::new(font), ' ');
-    // Where the last glyph ends, and the line as it would be if broken at the last chance.
-    let (mut inked, mut chance) = ((start, 0.0), None);
+fn whole_line(font: &Font, text: &str, start: usize) -> (Line, Option<usize>) {
+    let mut caret = Caret::new(font);
     for (at, letter) in text[start..].char_indices() {
-        let (at, end) = (start + at, start + at + letter.len_utf8());
-        if matches!(letter, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}') {
-            let next = end + usize::from(text[at..].starts_with("\r\n"));
-            return (whole(start..at, caret.x, inked, limit), Some(next));
+        if let Some(next) = after_line_break(text, (start + at, letter)) {
+            return (Line { range: start..start + at, width: caret.x }, Some(next));
         }
-        if caret.step(letter).is_some() && limit < f32::INFINITY {
-            if inked.0 > start {
-                if may_break(before, letter) {
-                    chance = Some((inked, at));
-                }
-                if caret.x > limit && caret.x > inked.1 {
-                    let ((end, width), next) = chance.unwrap_or((inked, at));
-                    return (Line { range: start..end, width }, Some(next));
-                }
-            }
-            inked = (end, caret.x);
-        }
-        before = letter;
+        caret.step(letter);
     }
-    (whole(start..text.len(), caret.x, inked, limit), None)
+    (Line { range: start..text.len(), width: caret.x }, None)
 }
 
-/// Spaces at the end count, so that a cursor can be put after them, unless they pass the limit.
-#[inline]
-fn whole(range: Range<usize>, width: f32, inked: (usize, f32), limit: f32) -> Line {
-    Line { range, width: if width > limit { inked.1 } else { width } }
+/// As [`whole_line`], but broken at the last opportunity within `limit`. With none, a word is split.
+fn wrapped_line(
+    font: &Font,
+    text: &str,
+    start: usize,
+    limit: f32,
+    breaks: &mut Breaks<impl Iterator<Item = usize>>,
+) -> (Line, Option<usize>) {
+    let (mut caret, mut glyphs) = (Caret::new(font), 0);
+    // The last glyph, and the width up to its end.
+    let (mut last, mut inked): (Option<Letter>, _) = (None, 0.0);
+    // The results of breaking at the last opportunity, and of splitting the word at the last place.
+    let (mut broken, mut split) = (None, None);
+    let (mut end, mut next) = (text.len(), None);
+    for (at, letter) in text[start..].char_indices().map(|(at, letter)| (start + at, letter)) {
+        if let Some(after) = after_line_break(text, (at, letter)) {
+            (end, next) = (at, Some(after));
+            break;
+        }
+        if caret.step(letter).is_none() {
+            continue;
+        }
+        if let Some(before) = last {
+            let range = start..before.0 + before.1.len_utf8();
+            let here = Some((Line { range, width: inked }, Some(at)));
+            if breaks.allows(before, (at, letter)) {
+                broken = here;
+            } else if breaks::may_split(before.1, letter)
+                || split.is_none() && glyphs >= MOST_UNSPLIT && caret.x > limit
+            {
+                split = here;
+            }
+            if caret.x > limit
+                && caret.x > inked
+                && let Some(result) = broken.take().or(split.take())
+            {
+                return result;
+            }
+        }
+        (last, inked, glyphs) = (Some((at, letter)), caret.x, glyphs + 1);
+    }
+    // Spaces at the end count, so that a cursor can be put after them, unless they pass the limit.
+    (Line { range: start..end, width: if caret.x > limit { inked } else { caret.x } }, next)
+}
+
+/// Where the next line starts, if a character forces a break.
+#[inline(always)]
+fn after_line_break(text: &str, (at, letter): (usize, char)) -> Option<usize> {
+    matches!(letter, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
+        .then(|| at + letter.len_utf8() + usize::from(text[at..].starts_with("\r\n")))
 }
 
 /// From the top of the first of some lines to the bottom of the last.
@@ -122,16 +159,35 @@ fn is_invisible(letter: char) -> bool {
         || matches!(letter, '\u{2060}'..='\u{2069}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}')
 }
 
-fn may_break(before: char, after: char) -> bool {
-    let wide = |letter| matches!(letter as u32, 0x2e80..=0x9fff | 0xf900..=0xfaff | 0xff00..=0xff9f | 0x20000..=0x3ffff);
-    match before {
-        '\u{a0}' | '\u{2007}' | '\u{202f}' | '\u{2060}' => false,
-        '-' | '‐' | '–' | '—' => after.is_alphabetic(),
-        _ if before.is_whitespace() || before == '\u{200b}' => true,
-        _ => {
-            (wide(before) || wide(after))
-                && !"([（「『【〈《".contains(before)
-                && !".,!?:;)]、。，．！？：；）」』】〉》ー…".contains(after)
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::default_font::default_font;
+
+    #[test]
+    fn chinese_and_japanese_punctuation_keeps_to_its_word_at_any_width() {
+        let closing = "”’〕］｝々・〜。、，！？：；）」』】〉》ーゃッ…";
+        let opening = "“‘〔［｛（「『【〈《";
+        let (mut random, words) = (fastrand::Rng::with_seed(1), "字あカa1");
+        for _ in 0..3000 {
+            let (mut text, width) = (String::new(), random.f32() * 70.0);
+            for _ in 0..12 {
+                let letters = [opening, words, closing].map(|set| Vec::from_iter(set.chars()));
+                let [open, word, close] = letters.map(|set| random.choice(set).unwrap());
+                text.extend(random.bool().then_some(open));
+                text.push(word);
+                text.extend(random.bool().then_some(close));
+            }
+            let mut joined = String::new();
+            lines(default_font(), &text, &TextStyle::new(8.0).wrap(width), |line| {
+                let own = &text[line.range];
+                let is_stranded = own.starts_with(|letter| closing.contains(letter))
+                    || own.ends_with(|letter| opening.contains(letter));
+                let fits = line.width <= width * 1.001 || own.chars().count() <= 3;
+                assert!(!is_stranded && fits, "{own} in {text} at {width}");
+                joined += own;
+            });
+            assert_eq!(joined, text);
         }
     }
 }

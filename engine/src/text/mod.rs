@@ -9,6 +9,8 @@
 
 mod atlas;
 mod bitmap;
+mod breaks;
+mod composite;
 mod default_font;
 mod format;
 mod layout;
@@ -22,7 +24,7 @@ use std::cell::Cell;
 use std::fmt::{Display, Write};
 
 use glam::Vec2;
-pub(crate) use setter::{Mark, Typesetter, Unset};
+pub(crate) use setter::{Demand, Mark, Text, Typesetter, Unset};
 pub(crate) use strike::View;
 pub use style::{Align, TextStyle};
 
@@ -40,10 +42,9 @@ impl Assets {
     /// an empty text is one line high. It rasterises nothing.
     ///
     /// # Errors
-    /// If the font has been removed, or a number of the style is negative or not finite.
+    /// If the font has been removed.
     pub fn measure_text(&self, text: impl Display, style: TextStyle) -> Result<Vec2, Error> {
         thread_local!(static SCRATCH: Cell<String> = const { Cell::new(String::new()) });
-        style.check()?;
         let (font, mut letters) = (font_of(&self.fonts, style.font)?, SCRATCH.take());
         letters.clear();
         _ = write!(letters, "{text}");

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::atlas::{Cut, Entry, GlyphAtlas, Store};
+use super::composite::{Compositor, Placed};
 use super::layout::{self, Caret, Line};
 use super::strike::{Strike, View};
 use super::{TextStyle, font_of};
@@ -22,6 +23,23 @@ pub(crate) struct Mark {
     pub tint: Color,
 }
 
+/// A text to draw.
+#[derive(Clone, Copy)]
+pub(crate) struct Text<'a> {
+    pub letters: &'a str,
+    pub position: Vec2,
+    pub style: &'a TextStyle,
+    /// See [`TextStyle::needs_compositing`].
+    pub composited: bool,
+}
+
+/// Any measure of how much text a frame has.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Demand {
+    pub all: f32,
+    pub composited: f32,
+}
+
 pub(crate) enum Unset {
     /// The atlas has no room for a glyph: see [`Typesetter::make_room`].
     Full,
@@ -33,8 +51,10 @@ pub(crate) struct Typesetter {
     atlas: GlyphAtlas,
     /// See [`Strike::new`]. It is 0 unless one frame's glyphs have been too many for the atlas.
     thrift: u8,
-    /// The demand of that frame.
-    excess: f32,
+    /// One frame's composited texts have been too many for the atlas, so all are drawn in layers.
+    layered: bool,
+    /// The demand of those frames.
+    excess: Demand,
     /// The atlas holds nothing from before this frame.
     fresh: bool,
     /// The fonts' count of them, when it last looked.
@@ -44,48 +64,63 @@ pub(crate) struct Typesetter {
     lines: Vec<Line>,
     /// Each with the pen's place, in pixels of the strike from the text's position.
     glyphs: Vec<(Entry, Vec2)>,
+    compositor: Compositor,
 }
 
 impl Typesetter {
     pub const MAX_SIDE: u32 = super::atlas::MAX_SIDE;
     pub const MAX_FRAMES: usize = super::atlas::MAX_FRAMES;
 
-    /// Starts a frame. `demand` gives any measure of how much text it has. True if the marks of
-    /// earlier frames are no longer good.
-    pub fn begin(&mut self, assets: &Assets, demand: impl FnOnce() -> f32) -> bool {
+    /// Starts a frame. True if the marks of earlier frames are no longer good.
+    pub fn begin(&mut self, assets: &Assets, demand: impl Fn() -> Demand) -> bool {
         let removals = assets.fonts.removals;
         self.fresh = (std::mem::replace(&mut self.removals, removals) != removals)
-            | (self.thrift > 0 && demand() < self.excess * 0.75);
+            | (self.thrift > 0 && demand().all < self.excess.all * 0.75)
+            | (self.layered && demand().composited < self.excess.composited * 0.75);
         if self.fresh {
-            (self.thrift, self.last) = (0, None);
+            (self.thrift, self.layered, self.last) = (0, false, None);
             self.atlas.clear();
         }
         self.fresh
     }
 
     /// Empties the atlas, after which all the frame's texts must be set again. If they alone had
-    /// filled it, their glyphs will be smaller. False, and nothing changes, if they cannot be.
-    pub fn make_room(&mut self, demand: f32) -> bool {
+    /// filled it, they will not be composited, or else their glyphs will be smaller. False, and
+    /// nothing changes, if they cannot be.
+    pub fn make_room(&mut self, demand: Demand) -> bool {
         if std::mem::replace(&mut self.fresh, true) {
-            if self.thrift == Strike::MAX_THRIFT {
+            if self.atlas.has_cells() {
+                (self.layered, self.excess.composited) = (true, demand.composited);
+            } else if self.thrift < Strike::MAX_THRIFT {
+                (self.thrift, self.excess.all, self.last) = (self.thrift + 1, demand.all, None);
+            } else {
                 return false;
             }
-            (self.thrift, self.excess, self.last) = (self.thrift + 1, demand, None);
         }
         self.atlas.clear();
         true
     }
 
-    /// Gives `draw` the shadow, the outline and the letters, in that order, or on failure nothing.
+    /// Gives `draw` the shadow, the outline and the letters, in that order or composited into
+    /// cells. There are at most [`TextStyle::passes`] marks for each glyph, and on failure none.
     #[inline]
     pub fn set(
         &mut self,
-        (text, position, style): (&str, Vec2, &TextStyle),
+        Text { letters, position, style, composited }: Text,
         view: View,
         assets: &mut Assets,
         mut draw: impl FnMut(Mark),
     ) -> Result<(), Unset> {
-        let Some(strike) = self.place(text, style, view, assets)? else { return Ok(()) };
+        let Some(strike) = self.place(letters, style, view, assets)? else { return Ok(()) };
+        if composited && !self.layered {
+            let text = Placed { glyphs: &self.glyphs, position, style, strike: &strike };
+            let mut store = Store { pages: &mut assets.pages, table: &mut assets.table };
+            let cells = self.compositor.cells(&text, view.density, &mut self.atlas, &mut store)?;
+            if let Some(cells) = cells {
+                cells.iter().copied().for_each(draw);
+                return Ok(());
+            }
+        }
         let mut pass = |cut: fn(&Entry) -> Cut, position: Vec2, tint: Color| {
             for (entry, pen) in &self.glyphs {
                 let (Cut { frame, offset, size }, scale) = (cut(entry), strike.texel);
@@ -98,7 +133,7 @@ impl Typesetter {
             ..color
         };
         let ((offset, shadow), outlined) = (style.shadow, strike.outline > 0);
-        if shadow.a > 0 {
+        if style.has_shadow() {
             let cut = if outlined { |e: &Entry| e.outline } else { |e: &Entry| e.fill };
             pass(cut, position + offset, faded(shadow));
         }
@@ -117,7 +152,6 @@ impl Typesetter {
         view: View,
         assets: &mut Assets,
     ) -> Result<Option<Strike>, Unset> {
-        style.check().map_err(Unset::Failed)?;
         let font = font_of(&assets.fonts, style.font).map_err(Unset::Failed)?;
         if style.size == 0.0 {
             return Ok(None);

@@ -3,12 +3,16 @@
 //! Where it can, a glyph has one pixel for each of the screen's, and the nearest filter. That is
 //! sharp wherever the text and the camera are, so moving either rasterises nothing.
 
+use glam::Vec2;
+
 use super::TextStyle;
 use crate::asset::{Metrics, Strokes};
 
 /// The largest em that is rasterised, and the widest outline, in pixels.
 const MAX_EM: f32 = 512.0;
 const MAX_OUTLINE: f32 = 32.0;
+/// Compositing enlarges a glyph up to this em.
+const MAX_ZOOMED_EM: f32 = 256.0;
 /// Below this em, glyphs are placed to a quarter of a pixel.
 const SMALL_EM: f32 = 32.0;
 /// From this scale on, uneven pixels of a pixel font do not show.
@@ -29,9 +33,13 @@ pub(super) struct Strike {
     pub scale: f32,
     /// Units of the layer to a pixel of the glyph.
     pub texel: f32,
+    /// Pixels from the top of a line to its baseline.
+    pub ascent: f32,
     /// In quarters of a pixel.
     pub outline: u8,
     pub nearest: bool,
+    /// Pixels on each side of a glyph's frame that are clear, or only antialiasing.
+    pub fringe: u8,
     /// Glyphs are placed to a quarter of a pixel.
     pub fine: bool,
     /// Names all that its glyphs' pixels depend on, and leaves the low 18 bits clear.
@@ -81,6 +89,21 @@ impl Strike {
         let size = u64::from(pixels.to_bits() >> 10);
         let key = u64::from(style.font.slot) << 22 | size;
         let key = (key << 9 | u64::from(outline) << 1 | u64::from(nearest)) << 18;
-        Self { scale: pixels / em, texel, outline, nearest, fine, key }
+        let ascent = metrics.ascent * style.size / em / texel;
+        let fringe = u8::from(!nearest) + u8::from(strokes == Strokes::Shapes);
+        Self { scale: pixels / em, texel, ascent, outline, nearest, fringe, fine, key }
+    }
+
+    /// Pixels of a composited cell to one of a glyph. It is over 1 only for glyphs that the GPU
+    /// enlarges: so that a shadow can lie between their pixels, and smooth ones show no seams.
+    pub fn composite_zoom(&self, style: &TextStyle, density: f32) -> i32 {
+        let (enlargement, em) = (self.texel * density, style.size / self.texel);
+        let most = ((enlargement + 0.5).min(MAX_ZOOMED_EM / em) as i32).clamp(1, 32);
+        let shadow = if style.has_shadow() { style.shadow.0 / self.texel } else { Vec2::ZERO };
+        let holds_shadow = |&zoom: &i32| {
+            let error = (shadow * zoom as f32).round() / zoom as f32 - shadow;
+            error.abs().max_element() * enlargement < 0.25
+        };
+        if self.nearest { (1..most).find(holds_shadow).unwrap_or(most) } else { most }
     }
 }

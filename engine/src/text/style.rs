@@ -2,11 +2,13 @@
 
 use glam::Vec2;
 
-use crate::asset::FontId;
-use crate::error::{Error, error};
+use crate::asset::{Blend, FontId};
 use crate::math::Color;
 
 /// The look of a [text](crate::Pen::text). Lengths are in the units of the layer.
+///
+/// Any number is allowed, so an animation may overshoot. Each builder says what it makes of one that
+/// is negative or not finite.
 ///
 /// ```
 /// # use bowsprite::prelude::*;
@@ -72,7 +74,7 @@ impl TextStyle {
     pub const fn new(size: f32) -> Self {
         Self {
             font: FontId::DEFAULT,
-            size,
+            size: 0.0,
             color: Color::WHITE,
             align: Align::TopLeft,
             wrap: f32::INFINITY,
@@ -80,6 +82,7 @@ impl TextStyle {
             outline: (0.0, Color::CLEAR),
             shadow: (Vec2::ZERO, Color::CLEAR),
         }
+        .size(size)
     }
 
     /// A font that was [loaded](crate::Assets::load_font).
@@ -87,12 +90,13 @@ impl TextStyle {
         Self { font, ..self }
     }
 
-    /// Another size. The outline and the shadow keep theirs.
+    /// Another size. The outline and the shadow keep theirs. Unless it is positive and finite, the
+    /// text draws nothing and measures zero.
     pub const fn size(self, size: f32) -> Self {
-        Self { size, ..self }
+        Self { size: if size > 0.0 && size.is_finite() { size } else { 0.0 }, ..self }
     }
 
-    /// Tints the letters. Its opacity fades the outline and the shadow too.
+    /// Tints the letters. Its opacity fades the letters, the outline and the shadow as one picture.
     pub const fn color(self, color: Color) -> Self {
         Self { color, ..self }
     }
@@ -102,31 +106,38 @@ impl TextStyle {
         Self { align, ..self }
     }
 
-    /// Breaks lines that would be wider: after a space or a hyphen, between Chinese or Japanese
-    /// letters, or within a word that is too long by itself.
+    /// Breaks lines that would be wider, where Unicode's line breaking algorithm allows, or else
+    /// within a word that is too long by itself. A line keeps at least one letter, with the
+    /// punctuation that belongs to it. A negative width counts as 0, and NaN wraps nothing.
     pub const fn wrap(self, width: f32) -> Self {
-        Self { wrap: width, ..self }
+        Self { wrap: if width.is_nan() { f32::INFINITY } else { width.max(0.0) }, ..self }
     }
 
-    /// Multiplies the font's distance between lines.
+    /// Multiplies the font's distance between lines. A negative factor counts as 0, and one that
+    /// is not finite as 1.
     pub const fn line_spacing(self, factor: f32) -> Self {
-        Self { line_spacing: factor, ..self }
+        Self { line_spacing: if factor.is_finite() { factor.max(0.0) } else { 1.0 }, ..self }
     }
 
-    /// A border around the letters, at most half the size wide. It doubles the glyphs drawn.
+    /// A border around the letters, at most half the size wide. There is none unless `width` is
+    /// positive. It doubles the glyphs drawn.
     pub const fn outline(self, width: f32, color: Color) -> Self {
-        Self { outline: (width, color), ..self }
+        Self { outline: (width.max(0.0), color), ..self }
     }
 
-    /// A copy under the text and its outline, moved by `offset`.
+    /// A copy under the text and its outline, moved by `offset`. There is none unless that is finite.
     pub const fn shadow(self, offset: Vec2, color: Color) -> Self {
-        Self { shadow: (offset, color), ..self }
+        let is_finite = offset.x.is_finite() && offset.y.is_finite();
+        Self {
+            shadow: if is_finite { (offset, color) } else { (Vec2::ZERO, Color::CLEAR) },
+            ..self
+        }
     }
 
     /// The most times that a glyph is drawn.
     #[inline]
     pub(crate) fn passes(&self) -> usize {
-        1 + usize::from(self.has_outline()) + usize::from(self.shadow.1.a > 0)
+        1 + usize::from(self.has_outline()) + usize::from(self.has_shadow())
     }
 
     #[inline]
@@ -135,19 +146,21 @@ impl TextStyle {
     }
 
     #[inline]
-    pub(super) fn check(&self) -> Result<(), Error> {
-        let Self { size, wrap, line_spacing, outline: (outline, _), shadow: (shadow, _), .. } =
-            *self;
-        let lengths = [size, outline, line_spacing]
-            .iter()
-            .all(|length| (0.0..f32::INFINITY).contains(length));
-        if lengths && wrap >= 0.0 && shadow.is_finite() {
-            return Ok(());
+    pub(super) fn has_shadow(&self) -> bool {
+        self.shadow.1.a > 0
+    }
+
+    /// Whether drawing the shadow, the outline and the letters in turn could give a wrong picture,
+    /// since one would show through another or overlap itself.
+    #[inline]
+    pub(crate) fn needs_compositing(&self, blend: Blend) -> bool {
+        let is_translucent = |color: Color| (1..u8::MAX).contains(&color.a);
+        let outlines_cover = !is_translucent(self.outline.1) && !is_translucent(self.shadow.1);
+        match self.color.a {
+            0 => false,
+            u8::MAX if blend == Blend::Alpha => self.has_outline() && !outlines_cover,
+            u8::MAX => self.passes() > 1,
+            _ => true,
         }
-        Err(error!(
-            Invalid,
-            "a number of a text's style is negative or not finite: size {size}, wrap {wrap}, line \
-             spacing {line_spacing}, outline {outline}, shadow {shadow}"
-        ))
     }
 }

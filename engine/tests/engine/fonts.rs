@@ -1,9 +1,8 @@
 //! TrueType and OpenType, with the fonts of Debian's `fonts-dejavu-core` and `fonts-urw-base35`.
 
-use std::io::Write;
-
 use bowsprite::ErrorKind;
 use bowsprite::prelude::*;
+use bowsprite_oracle::not_run;
 use fastrand::Rng;
 
 use crate::rig::{Rig, STEP, count, everywhere};
@@ -15,13 +14,12 @@ const DEJAVU: &str = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf";
 const NIMBUS: &str = "/usr/share/fonts/opentype/urw-base35/NimbusSans-Regular.otf";
 const NIMBUS_METRICS: &str = "/usr/share/fonts/type1/urw-base35/NimbusSans-Regular.afm";
 
-/// `ci/test` sets the variable that makes a font's absence a failure.
 fn installed(path: &str) -> Option<Vec<u8>> {
-    let missing = |error: &std::io::Error| {
-        assert!(std::env::var_os("BOWSPRITE_FULL_TESTS").is_none(), "{path}: {error}");
-        _ = writeln!(std::io::stderr(), "NOT RUN, for want of a font: {path}: {error}");
-    };
-    std::fs::read(path).inspect_err(missing).ok()
+    std::fs::read(path).inspect_err(|error| not_run(format!("the font {path}: {error}"))).ok()
+}
+
+pub fn dejavu(rig: &mut Rig) -> Option<FontId> {
+    installed(DEJAVU).map(|bytes| rig.engine.add_font(&bytes).unwrap())
 }
 
 /// Where the record of each table starts.

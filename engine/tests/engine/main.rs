@@ -40,6 +40,7 @@ mod stages;
 mod systems;
 mod targets;
 mod text;
+mod text_opacity;
 mod time;
 mod tutorial;
 

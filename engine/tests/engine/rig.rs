@@ -1,10 +1,8 @@
 //! An engine with a small screen, drawn on every backend by every path.
 
-use std::io::Write;
-
 use bowsprite::prelude::*;
 use bowsprite::{DrawPath, PixelRect, Region, Settings, Turn};
-use bowsprite_oracle::{Art, Oracle, differences};
+use bowsprite_oracle::{Art, Oracle, differences, not_run};
 
 pub const STEP: f64 = 1.0 / 60.0;
 
@@ -15,14 +13,9 @@ pub struct Rig {
     target: Offscreen,
 }
 
-/// EGL where the machine has it. `ci/test` sets the variable that makes its absence a failure.
+/// EGL where the machine has it.
 fn egl() -> Option<Offscreen> {
-    let missing = |error: &Error| {
-        assert!(std::env::var_os("BOWSPRITE_FULL_TESTS").is_none(), "{error}");
-        // Straight to the stream, which the test harness does not capture.
-        _ = writeln!(std::io::stderr(), "NOT RUN ON GL: {error}");
-    };
-    Offscreen::egl().inspect_err(missing).ok()
+    Offscreen::egl().inspect_err(|error| not_run(format!("on GL: {error}"))).ok()
 }
 
 /// Runs a test on GL and in software, instanced and as vertices.

@@ -1,7 +1,7 @@
 //! Text in the default font: its picture, its layout and its costs. And the overlay.
 
 use bowsprite::prelude::*;
-use bowsprite::{ErrorKind, InputEvent, Instances};
+use bowsprite::{InputEvent, Instances};
 
 use crate::rig::{Rig, STEP, count, everywhere};
 
@@ -85,6 +85,16 @@ fn lines_break_where_a_reader_expects() {
         ("oooooooo", "ooo", "ooo\nooo\noo"),
         ("ab", "", "a\nb"),
         ("字字字。字", "字字字", "字字\n字。字"),
+        ("字字字“字”字", "字字字“", "字字字\n“字”字"),
+        ("“字”“字”", "“字”“", "“字”\n“字”"),
+        ("“字字”字", "“字字”", "“字字”\n字"),
+        ("字。字", "", "字。\n字"),
+        ("字ーーーーーー", "字字字字", "字ーーー\nーーー"),
+        ("가 가가가", "가 가가", "가\n가가가"),
+        ("oo oo !", "oo oo", "oo\noo !"),
+        ("a and/or", "a and/", "a and/\nor"),
+        ("a oo\u{ad}oo", "a ooo", "a\noooo"),
+        ("ooo\u{200b}oo", "oooo", "ooo\noo"),
         ("a\r\nb\rc\n\nd", "abcd", "a\nb\nc\n\nd"),
     ] {
         let (at, plain) = (vec2(0.0, -50.0), SMALL.align(Align::Top));
@@ -245,22 +255,35 @@ fn more_glyphs_than_the_atlas_holds_are_all_drawn_and_sharpness_comes_back() {
 }
 
 #[test]
-fn a_bad_number_is_reported_and_an_extreme_one_is_harmless() {
-    let mut rig = Rig::software((20, 20));
-    let red = Color::RED;
-    for bad in [f32::NAN, -1.0, f32::NEG_INFINITY] {
-        for style in
-            [SMALL.size(bad), SMALL.wrap(bad), SMALL.outline(bad, red), SMALL.line_spacing(bad)]
-        {
-            write(&rig, "a", Vec2::ZERO, style);
-            assert_eq!(rig.try_step(STEP).unwrap_err().kind(), ErrorKind::Invalid);
-            assert!(rig.engine.unique::<Assets>().measure_text("a", style).is_err());
-        }
+fn a_negative_or_endless_number_is_no_error_and_harms_no_other_text() {
+    let mut rig = Rig::software((60, 60));
+    let mut draw = |style: TextStyle| {
+        write(&rig, "a b\nc", Vec2::ZERO, style);
+        (shot(&mut rig, "ok", Vec2::splat(-25.0), SMALL), measure(&rig, "a b\nc", style))
+    };
+    let (red, unseen) = (Color::RED, draw(SMALL.color(Color::CLEAR)).0);
+    for bad in [-0.3, -1e30, f32::NEG_INFINITY, f32::NAN, f32::INFINITY] {
+        let nothing = (unseen.clone(), Vec2::ZERO);
+        assert!(draw(TextStyle::new(bad).outline(1.0, red).wrap(9.0)) == nothing, "{bad}");
+        assert!(draw(SMALL.wrap(bad)) == draw(if bad < 0.0 { SMALL.wrap(0.0) } else { SMALL }));
+        let spacing = if bad.is_finite() { 0.0 } else { 1.0 };
+        assert!(draw(SMALL.line_spacing(bad)) == draw(SMALL.line_spacing(spacing)), "{bad}");
+        let width = if bad > 0.0 { 4.0 } else { 0.0 };
+        assert!(draw(SMALL.outline(bad, red)) == draw(SMALL.outline(width, red)), "{bad}");
+        assert!(draw(SMALL.shadow(vec2(bad * 1e9, 0.0), red)) == draw(SMALL), "{bad}");
     }
+}
+
+#[test]
+fn an_extreme_number_is_harmless() {
+    let (mut rig, red) = (Rig::software((20, 20)), Color::RED);
     for far in [0.0, 1e-40, 1e-3, 3000.0, 1e20, f32::MAX] {
         let styles = [SMALL.size(far), SMALL.wrap(far), SMALL.line_spacing(far)];
         for style in styles.into_iter().flat_map(|style| [style, style.outline(far, red)]) {
             write(&rig, "a\tb\nc", Vec2::ZERO, style.shadow(Vec2::splat(far), red));
+            let faded = style.color(red.with_alpha(0.5));
+            write(&rig, "ab\nc", Vec2::ZERO, faded.shadow(Vec2::ONE, red));
+            write(&rig, "ab\nc", vec2(far, f32::NAN), faded.shadow(Vec2::splat(far), red));
             write(&rig, "a", vec2(f32::NAN, far), style);
             rig.step();
         }

@@ -1,0 +1,312 @@
+//! Group opacity: draws a translucent text with its outline and shadow as one picture.
+//!
+//! Drawn one over another, the outline would show through the letters, and would be darker where
+//! two outlines overlap. So the three are composited on the CPU, into rectangular cells that do not
+//! overlap, and each pixel is blended with the scene once.
+//!
+//! Cells are cut between lines and through the middles of glyphs, so most hold the halves of two
+//! neighbours. They are cached in the atlas by their contents. The text's opacity is applied as a
+//! tint, so fading it or reusing its pairs of letters composites nothing again.
+
+use std::hash::Hasher;
+use std::ops::Range;
+
+use glam::{IVec2, Vec2, Vec4};
+
+use super::TextStyle;
+use super::atlas::{Cut, Entry, GlyphAtlas, KeyHasher, Store};
+use super::setter::{Mark, Unset};
+use super::strike::Strike;
+use crate::asset::{Page, Raster};
+use crate::math::Color;
+
+/// Coordinates up to this are exact in an `f32`, and their sums fit an `i32`.
+const FARTHEST: f32 = 16_777_216.0;
+
+/// In pixels of the cells, from the text's position. `max` is outside it.
+#[derive(Clone, Copy)]
+struct Area {
+    min: IVec2,
+    max: IVec2,
+}
+
+impl Area {
+    fn intersection(self, other: Self) -> Option<Self> {
+        let (min, max) = (self.min.max(other.min), self.max.min(other.max));
+        min.cmplt(max).all().then_some(Self { min, max })
+    }
+
+    fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+}
+
+/// In painting order.
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Shadow,
+    Outline,
+    Letters,
+}
+
+/// One part of one glyph.
+#[derive(Clone, Copy)]
+struct Piece {
+    part: Part,
+    frame: u32,
+    /// Of its pixels in the atlas.
+    origin: IVec2,
+    area: Area,
+}
+
+/// The strip of cells of one line.
+struct Row {
+    top: i32,
+    /// Of [`Compositor::edges`]: the left side of each cell, and the right side of the last.
+    edges: Range<usize>,
+}
+
+/// Holds only scratch memory.
+#[derive(Default)]
+pub(super) struct Compositor {
+    /// In painting order.
+    pieces: Vec<Piece>,
+    rows: Vec<Row>,
+    edges: Vec<i32>,
+    /// A row, the left edge of a cell in it, and a piece that reaches into that cell.
+    overlaps: Vec<[u32; 3]>,
+    members: Vec<Piece>,
+    marks: Vec<Mark>,
+}
+
+/// A text that has been laid out.
+pub(super) struct Placed<'a> {
+    /// Each with the pen's place, in pixels of the strike from the text's position.
+    pub glyphs: &'a [(Entry, Vec2)],
+    pub position: Vec2,
+    pub style: &'a TextStyle,
+    pub strike: &'a Strike,
+}
+
+impl Placed<'_> {
+    /// Whether any two of its quads would cover one another. Letters alone do so in a joined
+    /// script, or in a bitmap font whose pictures have an outline.
+    fn overlaps_itself(&self) -> bool {
+        let fringe = f32::from(self.strike.fringe);
+        let ink = |(Entry { fill, .. }, pen): &(Entry, Vec2)| {
+            [pen + fill.offset + fringe, pen + fill.offset + fill.size - fringe]
+        };
+        self.style.passes() > 1
+            || self.glyphs.windows(2).any(|pair| {
+                let ([a_min, a_max], [b_min, b_max]) = (ink(&pair[0]), ink(&pair[1]));
+                a_min.max(b_min).cmplt(a_max.min(b_max)).all()
+            })
+    }
+}
+
+impl Compositor {
+    /// The cells of a text. `None` if it needs none, or is so far-flung that they would be more
+    /// than its [passes](TextStyle::passes) for each glyph.
+    pub fn cells(
+        &mut self,
+        text: &Placed,
+        density: f32,
+        atlas: &mut GlyphAtlas,
+        store: &mut Store,
+    ) -> Result<Option<&[Mark]>, Unset> {
+        if !text.overlaps_itself() {
+            return Ok(None);
+        }
+        let recipe = Recipe::new(text, density);
+        if self.list_pieces(text, &recipe, store).is_none() {
+            return Ok(None);
+        }
+        self.cut_rows(text, recipe.zoom);
+        self.list_overlaps();
+        self.marks.clear();
+        let mut cells = Cells { recipe, atlas, store, marks: &mut self.marks };
+        for overlaps in self.overlaps.chunk_by(|a, b| a[..2] == b[..2]) {
+            let [row, edge, _] = overlaps[0].map(|index| index as usize);
+            let bottom = self.rows.get(row + 1).map_or(i32::MAX, |next| next.top);
+            let min = IVec2::new(self.edges[edge], self.rows[row].top);
+            self.members.clear();
+            self.members.extend(overlaps.iter().map(|&[.., piece]| self.pieces[piece as usize]));
+            cells
+                .add(Area { min, max: IVec2::new(self.edges[edge + 1], bottom) }, &self.members)?;
+        }
+        Ok((self.marks.len() <= text.style.passes() * text.glyphs.len()).then_some(&self.marks))
+    }
+
+    fn list_pieces(&mut self, text: &Placed, recipe: &Recipe, store: &Store) -> Option<()> {
+        self.pieces.clear();
+        let (zoom, is_outlined) = (recipe.zoom as f32, text.strike.outline > 0);
+        for (part, shift, is_drawn) in [
+            (Part::Shadow, (text.style.shadow.0 / recipe.scale).round(), text.style.has_shadow()),
+            (Part::Outline, Vec2::ZERO, is_outlined),
+            (Part::Letters, Vec2::ZERO, true),
+        ] {
+            for (entry, pen) in text.glyphs.iter().filter(|_| is_drawn) {
+                let is_thick = is_outlined && part != Part::Letters;
+                let Cut { frame, offset, size } = if is_thick { entry.outline } else { entry.fill };
+                let min = (pen + offset) * zoom + shift;
+                min.abs().cmplt(Vec2::splat(FARTHEST)).all().then_some(())?;
+                let area = Area { min: min.as_ivec2(), max: (min + size * zoom).as_ivec2() };
+                let origin = store.table.get(frame).origin.map(i32::from).into();
+                self.pieces.push(Piece { part, frame, origin, area });
+            }
+        }
+        Some(())
+    }
+
+    /// The outer rows and cells have no bound, so the cells cover the plane.
+    fn cut_rows(&mut self, text: &Placed, zoom: i32) {
+        self.rows.clear();
+        self.edges.clear();
+        for line in text.glyphs.chunk_by(|a, b| a.1.y == b.1.y) {
+            let top = ((line[0].1.y - text.strike.ascent) * zoom as f32) as i32;
+            let (first, mut last) = (self.edges.len(), i32::MIN);
+            self.edges.push(last);
+            for (Entry { fill, .. }, pen) in &line[..line.len() - 1] {
+                let middle = (pen.x + fill.offset.x) as i32 + fill.size.x as i32 / 2;
+                if middle * zoom > last {
+                    last = middle * zoom;
+                    self.edges.push(last);
+                }
+            }
+            self.edges.push(i32::MAX);
+            let top = if self.rows.is_empty() { i32::MIN } else { top };
+            self.rows.push(Row { top, edges: first..self.edges.len() });
+        }
+    }
+
+    fn list_overlaps(&mut self) {
+        self.overlaps.clear();
+        for (piece, Piece { area, .. }) in (0..).zip(&self.pieces) {
+            let first = self.rows.partition_point(|row| row.top <= area.min.y) - 1;
+            let rows = self.rows.iter().enumerate().skip(first);
+            for (row, Row { edges, .. }) in rows.take_while(|(_, row)| row.top < area.max.y) {
+                let before = self.edges[edges.clone()].partition_point(|&x| x <= area.min.x);
+                let cells =
+                    (edges.start + before - 1..).take_while(|&i| self.edges[i] < area.max.x);
+                self.overlaps.extend(cells.map(|edge| [row as u32, edge as u32, piece]));
+            }
+        }
+        self.overlaps.sort_unstable();
+    }
+}
+
+/// What all the cells of a text have in common.
+struct Recipe {
+    position: Vec2,
+    /// Pixels of a cell to one of a glyph.
+    zoom: i32,
+    /// Units of the layer to a pixel of a cell.
+    scale: f32,
+    nearest: bool,
+    /// Of each [`Part`], as it is baked into the cells.
+    colors: [Color; 3],
+    tint: Color,
+}
+
+impl Recipe {
+    fn new(&Placed { position, style, strike, .. }: &Placed, density: f32) -> Self {
+        let used = |is_used: bool, color: Color| if is_used { color } else { Color::CLEAR };
+        let shadow = used(style.has_shadow(), style.shadow.1);
+        let outline = used(strike.outline > 0, style.outline.1);
+        // A tint leaves black as it is, so texts of all colours can then share their cells.
+        let is_black = |color: Color| Color { a: 255, ..color } == Color::BLACK;
+        let (letters, tint) = match is_black(shadow) && is_black(outline) {
+            true => (Color::WHITE, style.color),
+            false => (Color { a: 255, ..style.color }, Color { a: style.color.a, ..Color::WHITE }),
+        };
+        let zoom = strike.composite_zoom(style, density);
+        let (scale, nearest) = (strike.texel / zoom as f32, strike.nearest);
+        Self { position, zoom, scale, nearest, colors: [shadow, outline, letters], tint }
+    }
+
+    /// A hash of all that the pixels of a cell depend on.
+    fn key(&self, area: Area, pieces: &[Piece]) -> u64 {
+        let mut hasher = KeyHasher::default();
+        // A round for each half: two cells with one hash would be a wrong picture.
+        let mut add = |pair: [u32; 2]| pair.iter().for_each(|&half| hasher.write_u64(half.into()));
+        let [shadow, outline, letters] = self.colors.map(bytemuck::cast);
+        add([shadow, outline]);
+        add([letters, self.zoom as u32]);
+        add(bytemuck::cast(area.max - area.min));
+        for piece in pieces {
+            add([piece.frame, piece.part as u32]);
+            add(bytemuck::cast(piece.area.min - area.min));
+        }
+        hasher.finish()
+    }
+
+    #[cold]
+    fn paint(&self, area: Area, pieces: &[Piece], page: &Page, out: &mut Raster) {
+        let over = |under: Vec4, top: Vec4| top + under * (1.0 - top.w);
+        let colors = self.colors.map(|color| color.premultiplied().to_unit());
+        let size = (area.max - area.min).as_uvec2();
+        out.reset(IVec2::ZERO, size);
+        for (y, row) in (area.min.y..).zip(out.pixels.chunks_exact_mut(size.x as usize)) {
+            for (x, pixel) in (area.min.x..).zip(row) {
+                // A part's pieces are joined before its colour applies, so overlaps do not darken.
+                let parts = pieces.chunk_by(|a, b| a.part == b.part).map(|pieces| {
+                    let samples = pieces.iter().map(|it| self.sample(it, IVec2::new(x, y), page));
+                    samples.fold(Vec4::ZERO, over) * colors[pieces[0].part as usize]
+                });
+                *pixel = Color::from_unit(parts.fold(Vec4::ZERO, over));
+            }
+        }
+    }
+
+    /// What the GPU would show of a piece at a pixel of a cell.
+    #[inline]
+    fn sample(&self, piece: &Piece, at: IVec2, page: &Page) -> Vec4 {
+        let Area { min, max } = piece.area;
+        if at.cmplt(min).any() || at.cmpge(max).any() {
+            return Vec4::ZERO;
+        }
+        let texel = |at: IVec2| {
+            let at = (piece.origin + at).as_uvec2();
+            page.pixels[(at.y * page.size.x + at.x) as usize].to_unit()
+        };
+        if self.nearest || self.zoom == 1 {
+            return texel((at - min) / self.zoom);
+        }
+        let last = (max - min) / self.zoom - 1;
+        let at = (((at - min).as_vec2() + 0.5) / self.zoom as f32 - 0.5).max(Vec2::ZERO);
+        let (corner, along) = (at.as_ivec2(), at.fract());
+        let near = |x, y| texel((corner + IVec2::new(x, y)).min(last));
+        let row = |y| near(0, y).lerp(near(1, y), along.x);
+        row(0).lerp(row(1), along.y)
+    }
+}
+
+/// Finds or paints the cells of one text.
+struct Cells<'a, 'b> {
+    recipe: Recipe,
+    atlas: &'a mut GlyphAtlas,
+    store: &'a mut Store<'b>,
+    marks: &'a mut Vec<Mark>,
+}
+
+impl Cells<'_, '_> {
+    /// Shrinks the area to its contents, and halves it for as long as it is too large for a raster.
+    fn add(&mut self, area: Area, pieces: &[Piece]) -> Result<(), Unset> {
+        let parts = pieces.iter().filter_map(|piece| piece.area.intersection(area));
+        let Some(area @ Area { min, max }) = parts.reduce(Area::union) else { return Ok(()) };
+        if (max - min).max_element() > Raster::MAX_SIDE as i32 {
+            let (axis, mut halves) = ((max - min).max_position(), [area; 2]);
+            let middle = min[axis].midpoint(max[axis]);
+            (halves[0].max[axis], halves[1].min[axis]) = (middle, middle);
+            return halves.into_iter().try_for_each(|half| self.add(half, pieces));
+        }
+        let recipe @ Recipe { position, scale, nearest, tint, .. } = &self.recipe;
+        let paint = |page: &Page, out: &mut Raster| recipe.paint(area, pieces, page, out);
+        let key = recipe.key(area, pieces);
+        let frame = self.atlas.composite(key, *nearest, self.store, paint).ok_or(Unset::Full)?;
+        // Both corners are computed as the neighbours' are, so that the cells meet.
+        let [min, max] = [min, max].map(|corner| position + corner.as_vec2() * *scale);
+        self.marks.push(Mark { frame, position: min, size: max - min, scale: *scale, tint: *tint });
+        Ok(())
+    }
+}
