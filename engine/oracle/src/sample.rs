@@ -41,7 +41,7 @@ impl Spot {
                 let x = slice(at.x, size.x, pixels.x, [b.left, b.right], scale);
                 let y = slice(at.y, size.y, pixels.y, [b.top, b.bottom], scale);
                 let [at, first, end] = [0, 1, 2].map(|i| DVec2::new(x[i], y[i]));
-                Self { piece: first, within: [first, end], ..Self::new(art, at) }
+                Self { piece: first + end, within: [first, end], ..Self::new(art, at) }
             }
             _ => Self::new(art, at / size * pixels),
         })
@@ -91,7 +91,8 @@ impl Spot {
     }
 }
 
-/// Along one axis of a nine-slice: the pixel at `at`, and the two ends of its slice.
+/// Along one axis of a nine-slice: the pixel at `at`, and the two ends of its slice. Between
+/// borders that meet, the slice is the pixel on each side of the joint.
 fn slice(at: f64, length: f64, pixels: f64, borders: [u32; 2], scale: f64) -> [f64; 3] {
     let [before, after] = borders.map(f64::from);
     let scale = scale.min(length / (before + after));
@@ -101,6 +102,10 @@ fn slice(at: f64, length: f64, pixels: f64, borders: [u32; 2], scale: f64) -> [f
         [pixels - (length - at) / scale, pixels - after, pixels]
     } else {
         let along = (at - before * scale) / (length - (before + after) * scale);
-        [before + along * (pixels - before - after), before, pixels - after]
+        let (mut first, mut end) = (before, pixels - after);
+        if first == end {
+            (first, end) = ((first - 1.0).max(0.0), (end + 1.0).min(pixels));
+        }
+        [first + along * (end - first), first, end]
     }
 }

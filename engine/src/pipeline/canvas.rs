@@ -60,7 +60,7 @@ impl CanvasState {
 
     /// Whether the quads hold all that the cameras show.
     pub fn covers(&self, viewers: Viewers) -> bool {
-        !self.shaped || self.expansion.covers(viewers.views(self.layer))
+        !self.shaped || self.expansion.covers(viewers, self.layer)
     }
 
     pub fn rebuild(
@@ -115,7 +115,7 @@ impl CanvasState {
         self.shaped = calls.shaped || materials.clone().next().is_some();
         let materials = materials.try_for_each(|id| assets.check_material(id));
         if self.shaped {
-            self.expansion.begin(origin, viewers.views(self.layer));
+            self.expansion.begin(origin, viewers, self.layer);
             self.expand(calls, assets, path);
         } else if let Some(shared) = tally.shared().filter(|_| calls.batches.is_empty()) {
             runs::cut_alike(

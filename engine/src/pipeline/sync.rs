@@ -212,9 +212,9 @@ impl PackState {
         let layer = PackTag(pack.tag()).layer();
         let origin = viewers.origin(layer).unwrap_or_default();
         self.outdated |= std::mem::replace(&mut self.origin, origin) != origin;
-        self.outdated |= !self.expansion.covers(viewers.views(layer));
+        self.outdated |= !self.expansion.covers(viewers, layer);
         if self.outdated {
-            self.expansion.begin(origin, viewers.views(layer));
+            self.expansion.begin(origin, viewers, layer);
             self.expand(pack, assets, path);
         }
         self.expansion.finish().map_err(|error| error.within(format_args!("{layer:?}")))

@@ -14,11 +14,13 @@ pub enum Shape {
     Plain,
     /// The frame's [borders](crate::Borders) keep their size, and the rest is stretched. They
     /// shrink only where the sprite is too small for them. A frame with none is stretched evenly.
+    /// Between borders that meet, the pixel on each side of the joint is stretched.
     NineSlice {
         /// A multiple of the borders' own size.
         scale: f32,
     },
-    /// The frame is repeated over the sprite, and cut off at its edges.
+    /// The frame is repeated over the sprite, and cut off at its edges. Where a great many tiles
+    /// would each be under 2 pixels on the screen, the sprite is drawn in the frame's mean colour.
     Tiled {
         /// A multiple of the frame's own size.
         scale: Vec2,

@@ -60,6 +60,48 @@ fn a_trimmed_or_turned_nine_slice_is_the_plain_one_with_its_corners_unscaled() {
 }
 
 #[test]
+fn a_nine_slice_whose_borders_meet_is_a_closed_frame() {
+    // A red ring 2 pixels wide around blue, with a clear margin on the left.
+    let pixel = |x: u32, y: u32| match (x, y) {
+        (0, _) => Color::CLEAR,
+        (3..10, 2..10) => Color::BLUE,
+        _ => Color::RED,
+    };
+    let image = Image::from_fn(12, 12, pixel).unwrap();
+    let spread = |at: u32| if at < 6 { at } else { at.saturating_sub(28).max(6) };
+    let expected = Image::from_fn(40, 40, |x, y| Color { a: 255, ..pixel(spread(x), spread(y)) });
+    let expected = expected.unwrap();
+    everywhere("meeting borders", (40, 40), |rig| {
+        let entity = rig.spawn(Sprite::empty());
+        let meeting = [[6, 6, 6, 6], [6, 4, 6, 4], [4, 5, 4, 7], [12, 0, 0, 12]];
+        for (i, [left, top, right, bottom]) in meeting.into_iter().enumerate() {
+            for (turn, filter) in
+                TURNS.into_iter().zip([Filter::Linear, Filter::Nearest, Filter::Linear])
+            {
+                let borders = Borders { left, top, right, bottom };
+                let art = Art { borders, ..Art::new(image.clone(), filter) };
+                let frame = rig.stored(art, turn, turn.is_some());
+                let sprite = Sprite::new(frame).nine_slice(Vec2::splat(40.0));
+                rig.engine.world.add_component(entity, sprite);
+                let found = rig.check(format_args!("{borders:?}"));
+                if i < 3 {
+                    rig.same(&expected, &found, 0.0, format_args!("{borders:?}"));
+                }
+                rig.engine.world.add_component(entity, Sprite::empty());
+                let whole = Rect::centered(Vec2::ZERO, Vec2::splat(40.0));
+                rig.engine.unique::<Canvas>().on(Layer::new(0)).nine_slice(
+                    frame,
+                    whole,
+                    Color::WHITE,
+                );
+                let on_canvas = rig.picture();
+                rig.same(&found, &on_canvas, 0.0, "on the canvas");
+            }
+        }
+    });
+}
+
+#[test]
 fn shapes_sort_cull_turn_flip_and_change_like_any_sprite() {
     everywhere("shapes", (96, 80), |rig| {
         let mut rng = fastrand::Rng::with_seed(5);
@@ -171,23 +213,70 @@ fn an_endless_floor_follows_its_cameras_with_no_gap_or_overlap() {
             assert!(rig.picture().pixels().iter().all(|pixel| pixel.g.abs_diff(192) <= 1), "{x}");
             assert_eq!(rig.step().uploaded_bytes, 0);
         }
-        rig.camera(|camera| camera.zoom = 1e-4);
-        let error = rig.try_step(STEP).unwrap_err();
-        assert!(
-            error.kind() == ErrorKind::Limit && error.to_string().contains("4194304"),
-            "{error}"
-        );
-        rig.camera(|camera| camera.zoom = 1.0);
-        assert!(rig.picture().pixels().iter().all(|pixel| pixel.g.abs_diff(192) <= 1));
+        for zoom in [1e-4, 1.0] {
+            rig.camera(|camera| camera.zoom = zoom);
+            assert!(rig.picture().pixels().iter().all(|pixel| pixel.g.abs_diff(192) <= 1));
+        }
     });
 }
 
 #[test]
+fn tiles_too_small_to_see_are_their_mean_colour_until_the_camera_comes_nearer() {
+    everywhere("far floor", (48, 32), |rig| {
+        // A quarter each of red and blue, and a half that is trimmed away.
+        let pixel =
+            |x: u32, _| [Color::RED, Color::BLUE, Color::CLEAR, Color::CLEAR][x as usize / 4];
+        let art = Art::new(Image::from_fn(16, 16, pixel).unwrap(), Filter::Nearest);
+        let frame = rig.stored(art, Some(Turn::Clockwise), true);
+        rig.spawn(Sprite::new(frame).tiled(Vec2::splat(1e6)).pivot(vec2(0.0, 0.5)));
+        let half = |x, _| if x < 24 { Color::BLACK } else { Color::rgb(64, 0, 64) };
+        let mean = Image::from_fn(48, 32, half).unwrap();
+        for zoom in [0.05, 0.12, 0.25, 0.12, 0.001, 1.0] {
+            rig.camera(|camera| camera.zoom = zoom);
+            if zoom > 0.125 {
+                assert!(count(&rig.check(zoom), Color::RED) > 0);
+            } else {
+                let found = rig.picture();
+                rig.same(&mean, &found, 1.0, zoom);
+            }
+            assert_eq!(rig.step().uploaded_bytes, 0);
+        }
+    });
+}
+
+#[test]
+fn a_floor_a_million_wide_is_one_quad_from_afar_on_any_screen() {
+    for (width, height) in [(1280, 720), (1920, 1080), (7680, 4320)] {
+        let mut engine = Engine::new();
+        engine.unique::<Screen>().resize(width, height);
+        engine.unique::<Cameras>().main.zoom = 0.05;
+        let atlas =
+            engine.add_atlas(Atlas::grid(flat(16, 16, Color::RED), Grid::new(1, 1)).unwrap());
+        let frame = engine.unique::<Assets>().frame_at(atlas.unwrap(), 0).unwrap();
+        engine.step(STEP).unwrap();
+        engine.world.add_entity(Sprite::new(frame).tiled(Vec2::splat(1e6)));
+        engine.step(STEP).unwrap();
+        assert_eq!((engine.stats().draws, engine.stats().uploaded_bytes), (1, 128));
+    }
+}
+
+#[test]
+fn a_shape_over_the_limit_is_reported_and_tried_again() {
+    let mut rig = Rig::software((48, 32));
+    let slivers = Shape::Tiled { scale: vec2(1e-5, 8.0), offset: Vec2::ZERO };
+    rig.spawn(Sprite::solid(Color::RED, Vec2::splat(99.0)).shape(slivers));
+    let error = rig.try_step(STEP).unwrap_err();
+    assert!(error.kind() == ErrorKind::Limit && error.to_string().contains("4194304"), "{error}");
+    rig.camera(|camera| camera.zoom = 0.2);
+    assert!(count(&rig.picture(), Color::RED) > 300);
+}
+
+#[test]
 fn a_shape_too_large_for_one_draw_is_split() {
-    everywhere("split", (160, 128), |rig| {
-        let frame = rig.image(flat(1, 1, Color::GREEN), Filter::Nearest);
-        rig.spawn(Sprite::new(frame).tiled(vec2(160.0, 128.0)));
-        assert_eq!(count(&rig.picture(), Color::GREEN), 160 * 128);
+    everywhere("split", (320, 256), |rig| {
+        let frame = rig.image(flat(2, 2, Color::GREEN), Filter::Nearest);
+        rig.spawn(Sprite::new(frame).tiled(vec2(320.0, 256.0)));
+        assert_eq!(count(&rig.picture(), Color::GREEN), 320 * 256);
         assert_eq!((rig.engine.stats().draws, rig.engine.stats().breaks.indices), (2, 1));
     });
 }

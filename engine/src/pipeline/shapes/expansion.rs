@@ -1,18 +1,21 @@
 //! The quads of a layer that has shapes, in painting order.
 
+use std::ops::Range;
+
 use bytemuck::Zeroable;
 use glam::Vec2;
 
-use super::tiles::Tiles;
+use super::tiles::{Block, Tiles};
 use super::{Figure, Shaped};
-use crate::asset::{Assets, FrameTable, Look};
+use crate::asset::{Assets, FrameId, FrameTable, Look};
 use crate::error::{Error, ErrorKind, error};
 use crate::frame::{Coat, Extra, Quad};
 use crate::linked::MATERIALS;
 use crate::math::Rect;
 use crate::pipeline::DrawPath;
 use crate::pipeline::runs::{self, Run};
-use crate::scene::Shape;
+use crate::pipeline::viewers::Viewers;
+use crate::scene::{Layer, Shape};
 
 /// Up to this many quads, shapes are written whole, so that a moving camera uploads nothing.
 /// Past it, only what is near a view is.
@@ -32,25 +35,42 @@ pub(in crate::pipeline) struct Expansion {
     /// The quads that shapes have made, at most.
     spent: f64,
     origin: Vec2,
-    /// The views and some way around them, measured from the origin.
-    windows: Vec<Rect>,
+    /// One for each view.
+    windows: Vec<Window>,
     /// Something outside the windows was left out.
     clipped: bool,
 }
 
+struct Window {
+    /// A view and some way around it, measured from the origin.
+    area: Rect,
+    /// The view's pixels to a unit.
+    density: f32,
+    /// At these densities, the view would show the same tiled sprites as their mean colours.
+    densities: Range<f32>,
+}
+
 impl Expansion {
     /// Empties it, and keeps its memory.
-    pub fn begin(&mut self, origin: Vec2, views: impl Iterator<Item = Rect>) {
+    pub fn begin(&mut self, origin: Vec2, viewers: Viewers, layer: Layer) {
+        self.reset(origin, views(viewers, layer));
+    }
+
+    fn reset(&mut self, origin: Vec2, views: impl Iterator<Item = (Rect, f32)>) {
         self.quads.clear();
         self.extras.clear();
         (self.origin, self.spent, self.clipped) = (origin, 0.0, false);
         self.windows.clear();
-        self.windows.extend(views.map(|view| less(view, origin).expanded(view.size() / 8.0)));
+        self.windows.extend(views.map(|(view, density)| Window {
+            area: less(view, origin).expanded(view.size() / 8.0),
+            density,
+            densities: 0.0..f32::INFINITY,
+        }));
     }
 
     /// The quads of one sprite that may cover a point, measured from there.
     pub fn only_at(&mut self, point: Vec2, sprite: Shaped, assets: &Assets) -> &[Quad] {
-        self.begin(point, [Rect::centered(point, Vec2::ONE)].into_iter());
+        self.reset(point, [(Rect::centered(point, Vec2::ONE), f32::INFINITY)].into_iter());
         self.looks.clear();
         self.spent = WHOLE;
         self.add(sprite, assets);
@@ -58,9 +78,15 @@ impl Expansion {
     }
 
     /// Whether it holds all that the views show.
-    pub fn covers(&self, mut views: impl Iterator<Item = Rect>) -> bool {
-        let held = |view| self.windows.iter().any(|window| window.holds(less(view, self.origin)));
-        !self.clipped || views.all(held)
+    pub fn covers(&self, viewers: Viewers, layer: Layer) -> bool {
+        let mut windows = self.windows.iter();
+        let all_held = views(viewers, layer).all(|(view, density)| {
+            windows.next().is_some_and(|window| {
+                window.densities.contains(&density)
+                    && (!self.clipped || window.area.holds(less(view, self.origin)))
+            })
+        });
+        all_held && windows.next().is_none()
     }
 
     pub fn extend(&mut self, look: Look, quads: impl IntoIterator<Item = Quad>) {
@@ -128,7 +154,7 @@ impl Expansion {
         count: usize,
         quads: impl Iterator<Item = Quad>,
     ) {
-        let near = |bounds: Rect| self.windows.iter().any(|window| window.overlaps(bounds));
+        let near = |bounds: Rect| self.windows.iter().any(|window| window.area.overlaps(bounds));
         if self.spent + count as f64 > WHOLE && !near(figure.bounds()) {
             self.clipped = true;
         } else if self.spend(count as f64) {
@@ -141,15 +167,32 @@ impl Expansion {
             self.spent += tiles.all.count();
             return self.extend(look, tiles.all.iter().filter_map(|tile| tiles.quad(tile)));
         }
-        let windows = std::mem::take(&mut self.windows);
-        let blocks = || windows.iter().map(|&window| tiles.within(window));
-        self.clipped |= blocks().all(|block| block != tiles.all);
-        if self.spend(blocks().map(|block| block.count()).sum()) {
-            for (i, block) in blocks().enumerate() {
-                // Every camera draws them all, so a tile that two of them see is written once.
-                let new = block.iter().filter(|&tile| !blocks().take(i).any(|b| b.contains(tile)));
+        let least = if tiles.all.count() > WHOLE { tiles.least_density() } else { 0.0 };
+        let mut windows = std::mem::take(&mut self.windows);
+        for Window { density, densities, .. } in &mut windows {
+            if *density < least {
+                densities.end = densities.end.min(least);
+            } else {
+                densities.start = densities.start.max(least);
+            }
+        }
+        let seen = |is_far: bool| {
+            let windows = windows.iter().filter(move |window| (window.density < least) == is_far);
+            windows.map(|window| tiles.within(window.area)).filter(|block| block.count() > 0.0)
+        };
+        let (near, far) = (seen(false), seen(true).reduce(Block::union));
+        self.clipped |= near.clone().all(|block| block != tiles.all);
+        // Every camera draws all the quads, so what two of them see is written once.
+        if self.spend(near.clone().map(|block| block.count()).sum()) {
+            for (i, block) in near.clone().enumerate() {
+                let new =
+                    block.iter().filter(|&tile| !near.clone().take(i).any(|b| b.contains(tile)));
                 self.extend(look, new.filter_map(|tile| tiles.quad(tile)));
             }
+        }
+        if let Some(far) = far {
+            let (mean, white) = (tiles.mean_color(), look.with_frame(FrameId::WHITE.index));
+            far.without(near, &mut |block| self.extend(white, tiles.flat_quad(block, mean)));
         }
         self.windows = windows;
     }
@@ -177,10 +220,15 @@ impl Expansion {
         let Some(error) = self.error.take() else { return Ok(()) };
         if error.kind() == ErrorKind::Limit {
             self.windows.clear();
-            self.clipped = true;
         }
         Err(error)
     }
+}
+
+/// What each camera shows of a layer, and its pixels to a unit.
+fn views(viewers: Viewers<'_>, layer: Layer) -> impl Iterator<Item = (Rect, f32)> {
+    let densities = viewers.of(layer).map(move |it| it.to_pixels(viewers.screen).x_axis.length());
+    viewers.views(layer).zip(densities)
 }
 
 fn less(Rect { min, max }: Rect, origin: Vec2) -> Rect {

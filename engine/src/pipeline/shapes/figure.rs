@@ -1,10 +1,10 @@
 //! Where a shaped sprite lies, and the quads that it is made of.
 
-use glam::{DAffine2, DVec2, UVec2, Vec2};
+use glam::{DAffine2, DVec2, DVec4, UVec2, Vec2};
 
 use crate::asset::{Assets, AtlasId, Borders, FrameId, FrameRecord, Look, Mesh, Placement};
 use crate::frame::{Coat, Quad};
-use crate::math::{Color, Rect};
+use crate::math::{Color, PixelRect, Rect};
 use crate::pack::Pack;
 use crate::pipeline::coats::{coat_of, coat_of_sprite};
 use crate::scene::fields::*;
@@ -128,22 +128,51 @@ impl<'a> Figure<'a> {
         Some(Quad::new(record, placement.look, positions, seen.corners(), [tint; 4]).flashed(coat))
     }
 
+    /// A colour over `to`, tinted. The look that it needs is that of [`FrameId::WHITE`].
+    pub(super) fn flat_patch(&self, color: Color, to: [DVec2; 2]) -> Option<Quad> {
+        let sprite = Shaped { tint: color.times(self.sprite.tint), ..self.sprite };
+        let white = &FrameRecord::WHITE;
+        Self { sprite, ..*self }.patch(white, white.covered(), to)
+    }
+
+    /// Of all the frame's pixels.
+    pub(super) fn mean_color(&self) -> Color {
+        self.assets.pages.get(self.record.page).map_or(Color::WHITE, |page| {
+            let ([x, y], [width, height]) = (self.record.origin, self.record.stored_size());
+            let area = PixelRect::new(x.into(), y.into(), width.into(), height.into());
+            let pixels = page.rows_of(area).flat_map(|row| &page.pixels[row]);
+            let sum: DVec4 = pixels.map(|pixel| pixel.to_unit().as_dvec4()).sum();
+            // What was trimmed away counts as clear.
+            let alpha = sum.w / f64::from(self.record.full_size().element_product());
+            Color::from_unit((sum / sum.w).with_w(alpha).as_vec4())
+        })
+    }
+
+    /// Whether [`Self::mean_color`] can stand in for it. A target's pixels are not on the CPU, and
+    /// a material may make anything of them.
+    pub(super) fn has_mean(&self) -> bool {
+        self.sprite.coat.material() == 0 && !self.assets.pages.any_is_target(&[self.record.page])
+    }
+
     /// Each of the nine samples only its own pixels, so a stretched middle takes no colour from
-    /// the borders.
+    /// the borders. Where the borders meet, the middle is the pixel on each side of the joint.
     pub(super) fn nine_slices(&self, scale: f32) -> impl Iterator<Item = Quad> {
         let frame = FrameId { atlas: self.sprite.atlas, index: self.sprite.placement.look.frame() };
         let Borders { left, top, right, bottom } = self.assets.borders(frame).unwrap_or_default();
         let (before, after) = (UVec2::new(left, top), UVec2::new(right, bottom));
         let (full, size) = (self.record.full_size(), self.extent[1]);
-        let from = [Vec2::ZERO, before.as_vec2(), full - after.as_vec2(), full];
+        let (start, end) = (before.as_vec2(), full - after.as_vec2());
+        let margin = Vec2::select(start.cmplt(end), Vec2::ZERO, Vec2::ONE);
+        let middle = [(start - margin).max(Vec2::ZERO), (end + margin).min(full)];
+        let from = [[Vec2::ZERO, start], middle, [end, full]];
         let room = size / (before + after).max(UVec2::ONE).as_dvec2();
         let unit = room.min(DVec2::splat((self.record.unit * scale).into()));
         let first = before.as_dvec2() * unit;
         let to = [DVec2::ZERO, first, (size - after.as_dvec2() * unit).max(first), size];
         (0..9).filter_map(move |i| {
-            let ends = [(i % 3, i / 3), (i % 3 + 1, i / 3 + 1)];
-            let [min, max] = ends.map(|(x, y)| Vec2::new(from[x].x, from[y].y));
-            let to = ends.map(|(x, y)| DVec2::new(to[x].x, to[y].y));
+            let (x, y) = (i % 3, i / 3);
+            let [min, max] = [0, 1].map(|side| Vec2::new(from[x][side].x, from[y][side].y));
+            let to = [0, 1].map(|side| DVec2::new(to[x + side].x, to[y + side].y));
             self.patch(&self.record.cropped(Rect { min, max }), Rect { min, max }, to)
         })
     }

@@ -4,7 +4,11 @@ use glam::{DVec2, Vec2};
 
 use super::Figure;
 use crate::frame::Quad;
-use crate::math::Rect;
+use crate::math::{Color, Rect};
+
+/// A screen cannot show a pattern whose period is under 2 of its pixels (the Nyquist limit). The
+/// slack keeps a tile of exactly 2 from being rounded under it.
+const SMALLEST_PERIOD: f64 = 1.99;
 
 pub(super) struct Tiles<'a> {
     figure: &'a Figure<'a>,
@@ -29,6 +33,30 @@ impl Block {
 
     pub fn contains(self, tile: DVec2) -> bool {
         (tile.cmpge(self.first) & tile.cmplt(self.end)).all()
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { first: self.first.min(other.first), end: self.end.max(other.end) }
+    }
+
+    /// Cuts what lies outside all the holes into blocks.
+    pub fn without(
+        self,
+        mut holes: impl Iterator<Item = Self> + Clone,
+        add: &mut impl FnMut(Self),
+    ) {
+        let Some(hole) = holes.next() else { return add(self) };
+        let Self { first, end } = self;
+        let [min, max] = [hole.first, hole.end].map(|corner| corner.max(first).min(end));
+        let around = [
+            Self { first, end: end.with_y(min.y) },
+            Self { first: first.with_y(min.y), end: max.with_x(min.x) },
+            Self { first: min.with_x(max.x), end: end.with_y(max.y) },
+            Self { first: first.with_y(max.y), end },
+        ];
+        for block in around.into_iter().filter(|block| block.count() > 0.0) {
+            block.without(holes.clone(), add);
+        }
     }
 
     /// The count has been checked.
@@ -56,6 +84,25 @@ impl<'a> Tiles<'a> {
             first: corners.clone().fold(DVec2::MAX, DVec2::min).floor().max(self.all.first),
             end: corners.fold(DVec2::MIN, DVec2::max).ceil().min(self.all.end),
         }
+    }
+
+    /// Below this many pixels to a unit, the tiles are drawn as their mean colour.
+    pub fn least_density(&self) -> f32 {
+        if self.figure.has_mean() {
+            (SMALLEST_PERIOD / self.size.max_element()) as f32
+        } else {
+            0.0
+        }
+    }
+
+    pub fn mean_color(&self) -> Color {
+        self.figure.mean_color()
+    }
+
+    pub fn flat_quad(&self, block: Block, color: Color) -> Option<Quad> {
+        let [least, greatest] = self.figure.extent;
+        let [min, max] = [block.first, block.end].map(|corner| self.start + corner * self.size);
+        self.figure.flat_patch(color, [min.max(least), max.min(greatest)])
     }
 
     pub fn quad(&self, tile: DVec2) -> Option<Quad> {
