@@ -4,7 +4,6 @@
 mod measuring;
 mod mocked;
 
-use std::io::Write;
 use std::process::Command;
 
 use serde_json::Value;
@@ -44,10 +43,7 @@ fn refused(command: &mut Command, expected_status: i32, cause: &str) {
 
 /// Whether a test has to be left out, which it says loudly.
 fn lacks<T>(need: Result<T, impl std::fmt::Display>) -> bool {
-    let Err(cause) = need else { return false };
-    assert!(std::env::var_os("BOWSPRITE_FULL_TESTS").is_none(), "{cause}");
-    _ = writeln!(std::io::stderr(), "NOT RUN: {cause}");
-    true
+    need.map_err(bowsprite_oracle::not_run).is_err()
 }
 
 #[test]

@@ -152,8 +152,9 @@ fn no_damage_to_a_bitmap_font_makes_loading_or_drawing_panic() {
 
 #[test]
 #[cfg(feature = "all-formats")]
+#[ignore = "needs real files in the folder that BOWSPRITE_CORPUS names"]
 fn real_bitmap_fonts_are_drawn() {
-    let Some(corpus) = crate::corpus::truth::folder("real bitmap fonts") else { return };
+    let corpus = crate::corpus::truth::folder();
     let mut rig = Rig::software((400, 400));
     let mut draw = |name: &str, text: &str, size: f32| {
         let font = rig.engine.load_font(corpus.join("bmfont").join(name)).unwrap();

@@ -8,8 +8,9 @@ use bowsprite::prelude::*;
 use crate::rig::everywhere;
 
 #[test]
+#[ignore = "needs real files in the folder that BOWSPRITE_CORPUS names"]
 fn every_real_frame_is_drawn_as_its_truth() {
-    let Some(corpus) = truth::folder("real sheets, drawn") else { return };
+    let corpus = truth::folder();
     let cases = truth::cases(&corpus).into_iter().filter(|case| !case.frames.is_empty());
     let cases: Vec<_> = cases.map(|case| (Atlas::load(&case.path).unwrap(), case)).collect();
     everywhere("corpus", (1, 1), |rig| {

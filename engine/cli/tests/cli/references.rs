@@ -1,7 +1,5 @@
-//! `bowsprite render` against Tiled's `tmxrasterizer` and LDtk's own export. It runs where
-//! `BOWSPRITE_CORPUS` names a folder of real maps, and then needs Tiled.
+//! `bowsprite render` against Tiled's `tmxrasterizer` and LDtk's own export.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -9,13 +7,9 @@ use bowsprite::{Assets, Color, Image, MapObject, Tilemap};
 
 use crate::Project;
 
-fn corpus(test: &str) -> Option<PathBuf> {
+fn corpus() -> PathBuf {
     let folder = std::env::var_os("BOWSPRITE_CORPUS").filter(|folder| !folder.is_empty());
-    if folder.is_none() {
-        // The test runner would hide `eprintln!`.
-        _ = writeln!(std::io::stderr(), "\nNOT CHECKED: {test}: BOWSPRITE_CORPUS names no folder");
-    }
-    folder.map(|folder| std::path::absolute(folder).unwrap())
+    std::path::absolute(folder.expect("BOWSPRITE_CORPUS names no folder")).unwrap()
 }
 
 fn files_in(folder: &Path, extensions: &[&str]) -> Vec<PathBuf> {
@@ -74,8 +68,9 @@ fn compare(name: &str, found: &Image, expected: &Image, share: f64) -> Result<()
 }
 
 #[test]
+#[ignore = "needs real files in the folder that BOWSPRITE_CORPUS names"]
 fn real_tiled_maps_are_drawn_as_tiled_draws_them() {
-    let Some(corpus) = corpus("real Tiled maps") else { return };
+    let corpus = corpus();
     let (project, maps) =
         (Project::new(), files_in(&corpus.join("tiled"), &["tmx", "tmj", "json"]));
     assert!(maps.len() >= 26, "{maps:#?}");
@@ -98,8 +93,9 @@ fn real_tiled_maps_are_drawn_as_tiled_draws_them() {
 }
 
 #[test]
+#[ignore = "needs real files in the folder that BOWSPRITE_CORPUS names"]
 fn real_ldtk_levels_are_drawn_as_ldtk_exports_them() {
-    let Some(corpus) = corpus("real LDtk levels") else { return };
+    let corpus = corpus();
     let (project, folder) = (Project::new(), corpus.join("ldtk/platform-level"));
     for (export, options) in [("Floor.png", &[][..]), ("_composite.png", &["--background"])] {
         let expected = Image::load(folder.join("level/simplified/Level_0").join(export)).unwrap();
@@ -187,7 +183,11 @@ fn generated(attributes: &str, flags: &[u32], more: &str) -> String {
 
 #[test]
 fn every_orientation_order_and_flip_is_drawn_as_tiled_draws_it() {
-    let Some(_) = corpus("generated Tiled maps") else { return };
+    if let Err(error) =
+        Command::new("tmxrasterizer").arg("--version").env("QT_QPA_PLATFORM", "offscreen").output()
+    {
+        return bowsprite_oracle::not_run(format!("Tiled's tmxrasterizer: {error}"));
+    }
     let project = Project::new();
     for (name, width, height) in [("sheet", 70, 63), ("wide", 30, 12), ("small", 8, 6)] {
         let pixel = |x: u32, y: u32| match (x + 2 * y) % 11 {

@@ -16,17 +16,14 @@ mod whole_games {
     pub mod site;
 }
 
-use std::io::Write;
 use std::process::Child;
 
 use bowsprite::{Color, Image};
 
 use self::whole_games::*;
 
-/// `ci/test` sets the variable that makes a missing tool a failure.
 fn not_run<T>(cause: impl std::fmt::Display) -> Option<T> {
-    assert!(std::env::var_os("BOWSPRITE_FULL_TESTS").is_none(), "{cause}");
-    _ = writeln!(std::io::stderr(), "NOT RUN: {cause}");
+    bowsprite_oracle::not_run(cause);
     None
 }
 

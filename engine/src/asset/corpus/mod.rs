@@ -7,8 +7,9 @@ use super::testing::shown;
 use super::{Assets, Atlas, Packer};
 
 #[test]
+#[ignore = "needs real files in the folder that BOWSPRITE_CORPUS names"]
 fn every_sheet_loads_and_every_frame_matches_its_truth() {
-    let Some(corpus) = truth::folder("real sheets") else { return };
+    let corpus = truth::folder();
     let (cases, mut assets) = (truth::cases(&corpus), Assets::default());
     let (mut differences, mut wrong) = (Vec::new(), Vec::new());
     for case in &cases {
@@ -29,8 +30,9 @@ fn every_sheet_loads_and_every_frame_matches_its_truth() {
 }
 
 #[test]
+#[ignore = "needs real files in the folder that BOWSPRITE_CORPUS names"]
 fn a_real_skin_packs_to_nine_tenths_and_keeps_every_pixel() {
-    let Some(corpus) = truth::folder("packing real images") else { return };
+    let corpus = truth::folder();
     let out = tempfile::tempdir().unwrap();
     let sheet = out.path().join("skin.json");
     let folder = corpus.join("libgdx/new-ninepatch/truth");

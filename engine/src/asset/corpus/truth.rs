@@ -2,7 +2,6 @@
 //!
 //! It uses only the public API, so a test of any backend can include it.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use crate::{Atlas, Color, Image};
@@ -62,15 +61,10 @@ pub struct Case {
     pub frames: Vec<(usize, Image)>,
 }
 
-/// The folder in `BOWSPRITE_CORPUS`. Without it, says that `test` checks nothing.
-pub fn folder(test: &str) -> Option<PathBuf> {
+/// The folder in `BOWSPRITE_CORPUS`. A test that needs it is `#[ignore]`d, and fails without it.
+pub fn folder() -> PathBuf {
     let folder = std::env::var_os("BOWSPRITE_CORPUS").filter(|folder| !folder.is_empty());
-    if folder.is_none() {
-        // The test runner would hide `eprintln!`.
-        let notice = format!("\nNOT CHECKED: {test}: BOWSPRITE_CORPUS names no folder\n");
-        std::io::stderr().write_all(notice.as_bytes()).unwrap();
-    }
-    folder.map(PathBuf::from)
+    std::path::absolute(folder.expect("BOWSPRITE_CORPUS names no folder")).unwrap()
 }
 
 /// Every sheet, with a truth or not, and every image of PngSuite.

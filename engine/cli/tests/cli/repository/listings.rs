@@ -2,10 +2,11 @@
 //! either shows in a diff.
 
 use std::collections::{BTreeSet, HashSet};
-use std::io::Write;
 use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
+
+use bowsprite_oracle::not_run;
 
 use super::{is_in_word, root};
 use crate::Project;
@@ -46,21 +47,23 @@ fn the_flags_of_the_tool() {
     assert_as_kept("flags.txt", &help.replace("bowsprite.exe", "bowsprite"));
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn the_public_api() {
+    if !cfg!(target_os = "linux") {
+        return not_run("the check of the public API, whose listing is of Linux");
+    }
     let rustdoc = Command::new("rustdoc").arg("--version").output().unwrap().stdout;
     let rustdoc = String::from_utf8(rustdoc).unwrap();
     let heading =
         format!("# From {}\n", rustdoc.splitn(3, '.').take(2).collect::<Vec<_>>().join("."));
-    let kept = kept("api.txt");
     // Rustdoc's JSON, and the paths of the standard library's items, change between releases.
-    if let Some(other) =
-        kept.lines().next().filter(|_| !kept.starts_with(&heading) && !is_updating())
-    {
-        let note = format!("ci/listings/api.txt says {other:?}, and this is {}", rustdoc.trim());
-        _ = writeln!(std::io::stderr(), "\n!!! THE PUBLIC API WAS NOT COMPARED: {note}\n");
-        return;
+    let kept = kept("api.txt");
+    if !kept.starts_with(&heading) && !is_updating() {
+        let (other, this) = (kept.lines().next().unwrap_or_default(), rustdoc.trim());
+        return not_run(format!(
+            "the check of the public API: ci/listings/api.txt says {other:?}, and this is {this}. \
+             Use that release of Rust, or move to this one with ci/update-listings."
+        ));
     }
 
     let flags = "rustdoc --locked --profile=plain -p bowsprite --lib --all-features \

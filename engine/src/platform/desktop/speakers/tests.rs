@@ -20,9 +20,7 @@ fn player(devices: &str) -> (Child, tempfile::NamedTempFile) {
 #[test]
 #[ignore = "the other tests run it"]
 fn play() {
-    if std::env::var_os("BOWSPRITE_PLAYER").is_none() {
-        return;
-    }
+    assert!(std::env::var_os("BOWSPRITE_PLAYER").is_some(), "only the other tests run this");
     let (mut audio, mut speakers) = (Audio::default(), Speakers::default());
     let tone = audio.add(include_bytes!("../../../audio/tests/tone.ogg")).unwrap();
     for volume in [0.5, 0.0, 0.0] {
