@@ -48,7 +48,12 @@ pub(super) fn decode(bytes: &[u8], budget: &mut Budget) -> Result<Image, Error> 
         |()| error!(Limit, "no memory for the {length} bytes of a {width}x{height} image");
     let mut samples = bytemuck::try_zeroed_vec(length as usize).map_err(no_room)?;
     decoder.read_image(&mut samples).map_err(failed)?;
-    let image = Image::from_pixels(width, height, colors(kind, samples))?;
+    let mut pixels = colors(kind, samples);
+    // A 32-bit TGA that declares no alpha bits has either alpha or zeros in its fourth byte.
+    if format == ImageFormat::Tga && bytes[17] & 0xf == 0 && pixels.iter().all(|it| it.a == 0) {
+        pixels.iter_mut().for_each(|pixel| pixel.a = u8::MAX);
+    }
+    let image = Image::from_pixels(width, height, pixels)?;
     match orientation {
         Some(orientation) => upright(image, orientation),
         None => Ok(image),
@@ -85,10 +90,17 @@ fn readable_format(bytes: &[u8]) -> Result<ImageFormat, String> {
         Ok(format @ ImageFormat::WebP) => (format, "webp", cfg!(feature = "webp")),
         Ok(format @ ImageFormat::Qoi) => (format, "qoi", cfg!(feature = "qoi")),
         Ok(format @ ImageFormat::Bmp) => (format, "bmp", cfg!(feature = "bmp")),
-        _ => return Err("they are not PNG, JPEG, WebP, QOI or BMP".to_owned()),
+        _ if is_tga(bytes) => return Ok(ImageFormat::Tga),
+        _ => return Err("they are not PNG, JPEG, WebP, QOI, BMP or TGA".to_owned()),
     };
     let advice = || format!("enable the `{feature}` feature of bowsprite to read this format");
     enabled.then_some(format).ok_or_else(advice)
+}
+
+/// TGA has no signature, so this checks the header's colour map flag, image type and depth.
+fn is_tga(bytes: &[u8]) -> bool {
+    matches!(bytes, [_, 0 | 1, 1..=3 | 9..=11, ..])
+        && matches!(bytes.get(16..18), Some([8 | 15 | 16 | 24 | 32, _]))
 }
 
 /// Whether a JPEG file's first scan has no end. The decoder would fill the rest with grey, and a

@@ -33,7 +33,7 @@ impl Image {
     /// drawing gives an error with its limit.
     pub const MAX_SIDE: u32 = 16_384;
 
-    /// Decodes a PNG file's bytes, or those of a JPEG, WebP, QOI or BMP file where the cargo
+    /// Decodes a PNG or TGA file's bytes, or those of a JPEG, WebP, QOI or BMP file where the cargo
     /// feature of that name is on.
     ///
     /// # Errors

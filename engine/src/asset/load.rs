@@ -36,16 +36,26 @@ impl Atlas {
     /// executable, then from `CARGO_MANIFEST_DIR`. On the web it is one of the site's assets.
     ///
     /// # Errors
-    /// If a file is missing, broken or over a limit. The message names the file and the place.
+    /// If a file is missing, broken or over a limit. The message names the file and the place. A
+    /// frame or a clip that refers to what is not there is cut to fit or left out, with a warning.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let files = files::of_platform();
         Self::read(&files, &files.locate(path.as_ref())?)
     }
 
     fn read(files: &dyn Files, path: &Path) -> Result<Self, Error> {
-        let atlas = format::read(files, path)?;
-        let steps = vec![Step::Load(Disk::anchor(path), Self::read)];
-        Ok(Self { recipe: Some(Recipe { steps, stamps: files.stamps() }), ..atlas })
+        Ok(format::read(files, path)?
+            .reloaded_by(Step::Load(Disk::anchor(path), Self::read), files))
+    }
+
+    /// Reads only an image, so it links no sheet reader.
+    fn read_image(files: &dyn Files, path: &Path) -> Result<Self, Error> {
+        let atlas = format::nine_patch::atlas(files, path, format::Loader::new(files).image(path)?);
+        Ok(atlas.reloaded_by(Step::Load(Disk::anchor(path), Self::read_image), files))
+    }
+
+    fn reloaded_by(self, step: Step, files: &dyn Files) -> Self {
+        Self { recipe: Some(Recipe { steps: vec![step], stamps: files.stamps() }), ..self }
     }
 
     /// Like [`Atlas::load`], from names and bytes: the sheet first, then the files that it names.
@@ -68,12 +78,14 @@ impl Assets {
         self.add(Atlas::load(path)?)
     }
 
-    /// Like [`Assets::add_image`], from a file. It links no sheet reader.
+    /// Like [`Assets::add_image`], from a file. A `.9.png` gets the borders that its guides mark.
+    /// It links no sheet reader.
     ///
     /// # Errors
     /// As [`Image::load`] and [`Assets::add`].
     pub fn load_image(&mut self, path: impl AsRef<Path>) -> Result<FrameId, Error> {
-        let atlas = self.add(Atlas::image(Image::load(path)?))?;
+        let files = files::of_platform();
+        let atlas = self.add(Atlas::read_image(&files, &files.locate(path.as_ref())?)?)?;
         self.frame_at(atlas, 0)
     }
 

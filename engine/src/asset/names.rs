@@ -1,8 +1,10 @@
-//! The names of frames and clips: look-up, suggestions, and the numbers in them.
+//! The names of frames and clips: look-up, suggestions, and the numbers in them. A look-up finds a
+//! name however its accents are spelled.
 
 use std::collections::BTreeMap;
 use std::ops::Bound;
 
+use super::files::accents::spellings;
 use crate::error::{Error, error};
 
 const SEPARATORS: [char; 7] = ['_', '-', ' ', '/', '.', ':', '('];
@@ -34,12 +36,22 @@ impl Names {
 
     /// `kind` is what the names stand for, in the plural.
     pub fn find(&self, kind: &str, name: &str) -> Result<u32, Error> {
-        let found = self.0.get(name).filter(|entry| entry.live).map(|entry| entry.index);
+        let live = |name: &str| self.0.get(name).filter(|entry| entry.live);
+        let found = live(name).or_else(|| spellings(name).find_map(|name| live(&name)));
+        let found = found.map(|entry| entry.index);
         found.ok_or_else(|| unknown(kind, name, self.from("").map(|(name, _)| name)))
     }
 
     /// The indices of the names that are `prefix` and a number, by number. There is at least one.
     pub fn numbered(&self, prefix: &str) -> Result<Vec<u32>, Error> {
+        let mut runs = spellings(prefix).map(|prefix| self.run(&prefix));
+        runs.find(|run| !run.is_empty()).ok_or_else(|| {
+            let hint = suggestion(prefix, self.from("").map(|(name, _)| name));
+            error!(NotFound, "no frame is named {prefix:?} and a number{hint}")
+        })
+    }
+
+    fn run(&self, prefix: &str) -> Vec<u32> {
         let candidates = self.from(prefix).map_while(|(name, index)| {
             let rest = name.strip_prefix(prefix)?;
             // The frames of `attack1` are `attack1_2` and the like, and not `attack12`.
@@ -49,11 +61,7 @@ impl Names {
         });
         let mut found: Vec<_> = candidates.flatten().collect();
         found.sort_unstable();
-        if found.is_empty() {
-            let hint = suggestion(prefix, self.from("").map(|(name, _)| name));
-            return Err(error!(NotFound, "no frame is named {prefix:?} and a number{hint}"));
-        }
-        Ok(found.into_iter().map(|(_, index)| index).collect())
+        found.into_iter().map(|(_, index)| index).collect()
     }
 
     fn from(&self, first: &str) -> impl Iterator<Item = (&str, u32)> + Clone {
@@ -69,7 +77,8 @@ pub(super) fn find<'a, T>(
     kind: &str,
     name: &str,
 ) -> Result<&'a T, Error> {
-    let found = items.iter().find(|item| name_of(item) == name);
+    let named = |name: &str| items.iter().find(|item| name_of(item) == name);
+    let found = named(name).or_else(|| spellings(name).find_map(|name| named(&name)));
     found.ok_or_else(|| unknown(kind, name, items.iter().map(&name_of)))
 }
 
@@ -95,7 +104,7 @@ pub(crate) fn suggestion<'a>(name: &str, known: impl Iterator<Item = &'a str>) -
 }
 
 /// The extensions of the image files that the engine can be built to decode.
-pub(super) const IMAGE_EXTENSIONS: [&str; 6] = ["png", "webp", "qoi", "jpg", "jpeg", "bmp"];
+pub(super) const IMAGE_EXTENSIONS: [&str; 7] = ["png", "webp", "qoi", "jpg", "jpeg", "bmp", "tga"];
 
 /// The name without its extension, if that is one of `extensions` in any letter case.
 pub(super) fn strip_extension<'a>(name: &'a str, extensions: &[&str]) -> Option<&'a str> {
@@ -105,7 +114,7 @@ pub(super) fn strip_extension<'a>(name: &'a str, extensions: &[&str]) -> Option<
 
 /// Packers often leave the extension of the source file in a frame's name.
 fn stem(name: &str) -> &str {
-    let others = ["ase", "aseprite", "gif", "psd", "svg", "tga", "tif", "tiff"];
+    let others = ["ase", "aseprite", "gif", "psd", "svg", "tif", "tiff"];
     strip_extension(name, &IMAGE_EXTENSIONS).or(strip_extension(name, &others)).unwrap_or(name)
 }
 

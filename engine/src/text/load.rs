@@ -14,7 +14,8 @@ impl Assets {
     ///
     /// # Errors
     /// If a file is missing, broken or over a limit, or there are 4,095 fonts already. The message
-    /// names the file and the place.
+    /// names the file and the place. A letter of a BMFont that its page lacks is cut to fit or left
+    /// out, with a warning.
     pub fn load_font(&mut self, path: impl AsRef<Path>) -> Result<FontId, Error> {
         self.fonts.insert(load(path.as_ref())?)
     }

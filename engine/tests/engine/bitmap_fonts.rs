@@ -91,6 +91,107 @@ fn every_form_and_every_way_of_saving_gives_the_same_picture() {
     }
 }
 
+fn assert_draws(rig: &mut Rig, files: &[(&str, &[u8])], case: &str) {
+    let font = rig.engine.unique::<Assets>().add_bitmap_font(files).expect(case);
+    let style = TextStyle::new(4.0).font(font);
+    assert_eq!(sketch(&shot(rig, "F\" F", vec2(-9.0, 0.0), style)), PICTURE, "{case}");
+}
+
+#[test]
+fn a_bad_entry_leaves_the_other_letters_as_they_are() {
+    let (mut rig, page) = (Rig::software((40, 20)), page(Color::WHITE, Color::CLEAR));
+    let unused = "char id=65 x=6 y=0 width=2 height=4 xoffset=0 yoffset=0 xadvance=5 page=0";
+    let slips = [
+        ("width=2", "width=4"),
+        ("height=4", "height=60000"),
+        ("x=6", "x=-1"),
+        ("x=6", "x=70000"),
+        ("width=2", "width=-2"),
+        ("xadvance=5", "xadvance=99999"),
+        ("page=0", "page=3"),
+        ("page=0", "page=-1 chnl=-1"),
+    ];
+    let others = ["page id=1 file=\"lost.png\"", "kerning first=4294967295 second=70 amount=99999"];
+    for line in
+        slips.map(|(from, to)| unused.replace(from, to)).iter().map(|it| &**it).chain(others)
+    {
+        let font = format!("{TEXT}{line}");
+        assert_draws(&mut rig, &[("a.fnt", font.as_bytes()), ("my page.png", &page)], line);
+    }
+    let unknown_block = [binary(), vec![9, 1, 0, 0, 0, 7]].concat();
+    assert_draws(&mut rig, &[("a.fnt", &unknown_block), ("my page.png", &page)], "binary");
+}
+
+#[test]
+fn a_letter_that_reaches_past_its_page_shows_the_part_on_it() {
+    let (mut rig, page) = (Rig::software((40, 20)), page(Color::WHITE, Color::CLEAR));
+    let wider = "x=-2 y=-1 width=5 height=9 xoffset=-2 yoffset=-1";
+    let font = TEXT.replace("x=0 y=0 width=3 height=4 xoffset=0 yoffset=0", wider);
+    assert_draws(&mut rig, &[("a.fnt", font.as_bytes()), ("my page.png", &page)], wider);
+}
+
+#[test]
+fn a_page_may_be_a_tga_of_8_or_32_bits() {
+    let mut rig = Rig::software((40, 20));
+    let image = Image::decode(&page(Color::WHITE, Color::CLEAR)).unwrap();
+    let header = |kind, bits, descriptor| {
+        [0, 0, kind, 0, 0, 0, 0, 0, 0, 0, 0, 0, 8, 0, 4, 0, bits, descriptor]
+    };
+    let grey = header(3, 8, 0x20).into_iter().chain(image.pixels().iter().map(|pixel| pixel.a));
+    let bottom_up =
+        image.pixels().chunks(8).rev().flatten().flat_map(|it| [it.b, it.g, it.r, it.a]);
+    let font = TEXT.replace(".png", ".tga");
+    for page in [Vec::from_iter(grey), header(2, 32, 8).into_iter().chain(bottom_up).collect()] {
+        assert_draws(&mut rig, &[("a.fnt", font.as_bytes()), ("my page.tga", &page)], "TGA");
+    }
+}
+
+#[test]
+fn a_page_may_be_a_region_of_a_libgdx_atlas() {
+    let mut rig = Rig::software((40, 20));
+    let upright = Image::decode(&page(Color::WHITE, Color::CLEAR)).unwrap();
+    // The page's five left columns lie at (2, 1), and again turned counter-clockwise at (8, 1).
+    let skin = Image::from_fn(13, 7, |x, y| match (x, y) {
+        (2..=6, 1..=4) => upright.get(x - 2, y - 1).unwrap(),
+        (8..=11, 1..=5) => upright.get(5 - y, x - 8).unwrap(),
+        _ => Color::RED,
+    });
+    let file = tempfile::NamedTempFile::new().unwrap();
+    skin.unwrap().save_png(&file).unwrap();
+    let skin = std::fs::read(file).unwrap();
+    let cases = [
+        ("ui/a.fnt", "my page\nbounds:2,1,5,4"),
+        ("ui/a.fnt", "a\nbounds:8,1,5,4\nrotate:true\noffsets:0,0,8,4"),
+        ("ui/a.fnt", "a\nbounds:0,0,1,1\nindex:1\na\nbounds:2,1,5,4\nindex:0"),
+        ("ui/fonts/a.fnt", "fonts/my page\nbounds:2,1,5,4"),
+    ];
+    for (font, regions) in cases {
+        let atlas = format!("lost.png\nother\nbounds:0,0,1,1\n\nskin.png\n{regions}");
+        let files = [
+            (font, TEXT.as_bytes()),
+            ("ui/broken.atlas", b"a.png\nbounds:x"),
+            ("ui/skin.atlas", atlas.as_bytes()),
+            ("ui/skin.png", &skin),
+        ];
+        assert_draws(&mut rig, &files, regions);
+    }
+}
+
+#[test]
+fn the_letters_of_a_code_page_are_found_by_their_unicode() {
+    let (mut rig, page) = (Rig::software((40, 20)), page(Color::WHITE, Color::CLEAR));
+    let in_charset = |name: &str| TEXT.replace(r#""" unicode=1"#, &format!("{name:?} unicode=0"));
+    let mut binary = binary();
+    (binary[11], binary[12], binary[67], binary[132]) = (0, 204, 0xc8, 0xc8);
+    for font in [in_charset("RUSSIAN").replace("=70", "=200").into(), binary] {
+        let style = add(&rig, &font, &page).unwrap();
+        assert_eq!(sketch(&shot(&mut rig, "И\" И", vec2(-9.0, 0.0), style)), PICTURE);
+    }
+    let font =
+        in_charset("OEM") + "char id=200 x=0 y=0 width=1 height=1 xoffset=0 yoffset=0 xadvance=1";
+    assert_draws(&mut rig, &[("a.fnt", font.as_bytes()), ("my page.png", &page)], "OEM");
+}
+
 #[test]
 fn a_font_on_disk_finds_its_page_and_keeps_its_colours() {
     let (mut rig, folder) = (Rig::software((20, 20)), tempfile::tempdir().unwrap());
@@ -106,16 +207,12 @@ fn a_font_on_disk_finds_its_page_and_keeps_its_colours() {
 #[test]
 fn a_broken_font_says_where_and_why() {
     let (rig, page) = (Rig::software((1, 1)), page(Color::WHITE, Color::CLEAR));
-    let russian =
-        TEXT.replace(r#""" unicode=1"#, r#""RUSSIAN" unicode=0"#).replace("id=70", "id=200");
-    let cases: [(Vec<u8>, _); 10] = [
+    let cases: [(Vec<u8>, _); 8] = [
         (Vec::new(), "no BMFont"),
         (TEXT.replace("width=3", "width=wide").into(), "line 5: width: \"wide\" is not a number"),
-        (TEXT.replace("width=3", "width=-3").into(), "line 5: width: -3 is below"),
         (TEXT.replace(" xadvance=3", "").into(), "line 6: there is no `xadvance`"),
-        (TEXT.replace("x=4", "x=8").into(), "char 34: it ends at [9, 2], outside page 0"),
+        (TEXT.replace(" y=0", " y=4").into(), "char 70: it starts at [0, 4], outside page 0"),
         (TEXT.replace("page=0", "page=1").into(), "char 70: there is no page 1"),
-        (russian.into(), "export the font as Unicode"),
         (XML.replace("</font>", "").into(), "the file ends before </font>"),
         (binary()[..100].into(), "byte 62: block 4: the file ends within it"),
         (b"BMF\x02".into(), "only version 3"),

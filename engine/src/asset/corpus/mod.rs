@@ -41,10 +41,21 @@ fn a_real_skin_packs_to_nine_tenths_and_keeps_every_pixel() {
     assert!(packed.utilization() >= 0.9);
     assert_eq!((packed.pages().len(), packed.frames().len()), (1, 245));
 
+    let libgdx = Atlas::load(corpus.join("libgdx/new-ninepatch/uiskin.atlas")).unwrap();
+    for frame in packed.frames() {
+        let name = frame.name().trim_end_matches(".9");
+        let theirs = libgdx.frames().iter().find(|other| other.name() == name).unwrap();
+        assert_eq!(
+            frame.borders().unwrap_or_default(),
+            theirs.borders().unwrap_or_default(),
+            "{name}"
+        );
+    }
+
     let mut assets = Assets::default();
     let atlas = assets.add(Atlas::load(sheet).unwrap()).unwrap();
     for (frame, path) in assets.frames(atlas).unwrap().zip(packed.files()) {
-        let original = crate::Image::load(path).unwrap();
+        let original = truth::original(path);
         assert_eq!(truth::difference(&shown(&assets, frame), &original), 0, "{}", path.display());
     }
 }

@@ -102,7 +102,7 @@ pub fn difference(premultiplied: &Image, truth: &Image) -> u8 {
 }
 
 /// An original, less the guides around it if it is a `.9.png`.
-fn original(path: &Path) -> Image {
+pub fn original(path: &Path) -> Image {
     let image = Image::load(path).unwrap();
     let border = u32::from(path.to_string_lossy().ends_with(".9.png"));
     let size = image.size() - 2 * border;

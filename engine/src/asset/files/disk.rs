@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{env, fs, io};
 
+use super::accents::respelled;
 use super::{Entry, Files, with_slashes};
 use crate::error::{Error, error};
 
@@ -61,11 +62,15 @@ impl Files for Disk {
         let places: Vec<_> =
             [path.to_owned()].into_iter().chain(roots.map(|r| r.join(path))).collect();
         // Any other failure, such as a lack of permission, is for the read to report.
-        let found = places.iter().find(|place| place.try_exists().unwrap_or(true));
-        found.cloned().ok_or_else(|| {
+        let mut stored = places.iter().map(|place| self.stored(place));
+        stored.find(|place| place.try_exists().unwrap_or(true)).ok_or_else(|| {
             let others = places[1..].iter().map(|place| format!(", nor {}", place.display()));
             error!(Io, "there is no file or folder {}{}", path.display(), String::from_iter(others))
         })
+    }
+
+    fn stored(&self, path: &Path) -> PathBuf {
+        respelled(path, Path::exists, |folder| entries(or_current(folder)).unwrap_or_default())
     }
 
     fn stamps(&self) -> Vec<Stamp> {
@@ -73,6 +78,7 @@ impl Files for Disk {
     }
 
     fn read(&self, path: &Path) -> Result<Cow<'_, [u8]>, Error> {
+        let path = &self.stored(path);
         let (length, most) = (self.note(path), Self::MAX_FILE_BYTES);
         if length > most {
             let error = error!(Limit, "{length} bytes are over the limit of {most} in a file");
@@ -86,25 +92,31 @@ impl Files for Disk {
     }
 
     fn exists(&self, path: &Path) -> bool {
+        let path = &self.stored(path);
         self.note(path);
         path.is_file()
     }
 
     fn list(&self, folder: &Path) -> Result<Vec<Entry>, Error> {
-        let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+        let folder = &self.stored(or_current(folder));
         self.note(folder);
-        let entries = fs::read_dir(folder).and_then(|entries| {
-            let entries = entries.map(|entry| {
-                let entry = entry?;
-                let name = entry.file_name().to_string_lossy().into_owned();
-                Ok(Entry { name, is_folder: entry.path().is_dir() })
-            });
-            entries.collect::<io::Result<Vec<_>>>()
-        });
-        let mut entries = entries.map_err(|cause| unreadable(folder, cause))?;
-        entries.sort_unstable();
-        Ok(entries)
+        entries(folder).map_err(|cause| unreadable(folder, cause))
     }
+}
+
+fn or_current(folder: &Path) -> &Path {
+    if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
+}
+
+fn entries(folder: &Path) -> io::Result<Vec<Entry>> {
+    let entries = fs::read_dir(folder)?.map(|entry| {
+        let entry = entry?;
+        let name = entry.file_name().to_string_lossy().into_owned();
+        Ok(Entry { name, is_folder: entry.path().is_dir() })
+    });
+    let mut entries = entries.collect::<io::Result<Vec<_>>>()?;
+    entries.sort_unstable();
+    Ok(entries)
 }
 
 fn unreadable(path: &Path, cause: io::Error) -> Error {

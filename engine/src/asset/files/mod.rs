@@ -2,14 +2,17 @@
 //!
 //! A reader never recovers from a failed read: it chooses between files with [`Files::exists`]
 //! and [`Files::list`]. So a file that is there but unreadable is always reported.
+//!
+//! Every call finds a name however its accents are spelled.
 
+pub(crate) mod accents;
 mod disk;
 mod memory;
 #[cfg(target_arch = "wasm32")]
 mod site;
+mod table;
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
 pub(crate) use disk::{Disk, Stamp, unwritable};
@@ -40,6 +43,9 @@ pub(crate) trait Files {
     /// The file or folder that a game means by `path`.
     fn locate(&self, path: &Path) -> Result<PathBuf, Error>;
 
+    /// The path as it is spelled where it is stored, or as it is if nothing is there.
+    fn stored(&self, path: &Path) -> PathBuf;
+
     /// The paths asked about so far, in order, where files can change.
     fn stamps(&self) -> Vec<Stamp> {
         Vec::new()
@@ -50,16 +56,6 @@ pub(crate) trait Files {
 pub(crate) struct Entry {
     pub name: String,
     pub is_folder: bool,
-}
-
-/// What lies directly in a folder, where there are only the paths of files to go by.
-fn entries_in<'a>(folder: &Path, files: impl Iterator<Item = &'a PathBuf>) -> Vec<Entry> {
-    let entries = files.filter_map(|path| {
-        let mut below = path.strip_prefix(folder).ok()?.iter();
-        let name = below.next()?.to_string_lossy().into_owned();
-        Some(Entry { name, is_folder: below.next().is_some() })
-    });
-    entries.collect::<BTreeSet<_>>().into_iter().collect()
 }
 
 /// One spelling for a path, with `.` and `..` worked out where they can be.
@@ -78,9 +74,4 @@ pub(crate) fn normalized(path: &Path) -> PathBuf {
 /// A game that was written on Windows may use its separator.
 fn with_slashes(path: &Path) -> PathBuf {
     path.to_str().filter(|_| !cfg!(windows)).map_or(path.into(), |it| it.replace('\\', "/").into())
-}
-
-/// The same, [normalized].
-fn spelled(path: &Path) -> PathBuf {
-    normalized(&with_slashes(path))
 }

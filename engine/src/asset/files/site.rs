@@ -1,18 +1,18 @@
 //! The files that `bowsprite web` put beside the page. The page holds their bytes.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use super::{Entry, Files, entries_in, spelled};
+use super::table::Table;
+use super::{Entry, Files};
 use crate::browser;
 use crate::error::{Error, error};
 use crate::host::warning;
 
-static FILES: LazyLock<BTreeMap<PathBuf, File>> = LazyLock::new(|| {
+static FILES: LazyLock<Table<File>> = LazyLock::new(|| {
     let paths = browser::take_list(browser::bowsprite_file_paths());
-    paths.into_iter().enumerate().map(|(i, path)| (path.into(), File(i))).collect()
+    Table::new(paths.iter().enumerate().map(|(i, path)| (path.as_str(), File(i))))
 });
 
 pub(crate) struct Site;
@@ -45,13 +45,12 @@ impl File {
 impl Site {
     /// The file at a path, or those in and below the folder there.
     pub fn below(path: &Path) -> impl Iterator<Item = (&'static PathBuf, &'static File)> {
-        let path = spelled(path);
-        FILES.range(path.clone()..).take_while(move |(found, _)| found.starts_with(&path))
+        FILES.below(path)
     }
 
     fn missing(path: &Path) -> Error {
-        let wanted = spelled(path);
-        let mut known = FILES.keys().flat_map(|file| file.ancestors());
+        let wanted = FILES.stored(path);
+        let mut known = FILES.below(Path::new("")).flat_map(|(file, _)| file.ancestors());
         let hint = match known.find(|known| known.as_os_str().eq_ignore_ascii_case(&wanted)) {
             Some(near) => format!("letter case counts on the web, and it has {}", near.display()),
             None => "it has the `assets` folder, or what `assets` names under \
@@ -64,11 +63,15 @@ impl Site {
 
 impl Files for Site {
     fn locate(&self, path: &Path) -> Result<PathBuf, Error> {
-        Self::below(path).next().map(|_| spelled(path)).ok_or_else(|| Self::missing(path))
+        Self::below(path).next().map(|_| FILES.stored(path)).ok_or_else(|| Self::missing(path))
+    }
+
+    fn stored(&self, path: &Path) -> PathBuf {
+        FILES.stored(path)
     }
 
     fn read(&self, path: &Path) -> Result<Cow<'_, [u8]>, Error> {
-        let Some(&file) = FILES.get(&spelled(path)) else {
+        let Some(&file) = FILES.get(path) else {
             self.locate(path)?;
             return Err(error!(Io, "cannot read {}: it is not a file", path.display()));
         };
@@ -83,10 +86,10 @@ impl Files for Site {
     }
 
     fn exists(&self, path: &Path) -> bool {
-        FILES.contains_key(&spelled(path))
+        FILES.get(path).is_some()
     }
 
     fn list(&self, folder: &Path) -> Result<Vec<Entry>, Error> {
-        Ok(entries_in(&spelled(folder), Self::below(folder).map(|(path, _)| path)))
+        Ok(FILES.list(folder))
     }
 }

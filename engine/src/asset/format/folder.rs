@@ -1,10 +1,12 @@
 //! A folder of loose images.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::Loader;
+use super::nine_patch::without_guides;
 use crate::asset::files::Files;
+use crate::asset::files::accents::composed;
 use crate::asset::names::{IMAGE_EXTENSIONS, natural_key, strip_extension};
 use crate::asset::{Atlas, Packer};
 use crate::error::{Error, error};
@@ -13,8 +15,26 @@ use crate::error::{Error, error};
 const MAX_NESTING: usize = 32;
 
 pub(super) fn read(loader: &mut Loader, folder: &Path) -> Result<Atlas, Error> {
-    let images = images(loader.files, folder, |_| true)?.into_iter();
-    Packer::AT_LOAD.pack_with_clips(images.map(|(name, path)| Ok((name, loader.image(&path)?))))
+    let images = images(loader.files, folder, |_| true)?;
+    pack(&Packer::AT_LOAD, loader, &images, |_| {})
+}
+
+/// Reads and packs what [`images`] found. `progress` is told how many have been read.
+pub(in crate::asset) fn pack(
+    packer: &Packer,
+    loader: &mut Loader,
+    images: &[(String, PathBuf)],
+    mut progress: impl FnMut(usize),
+) -> Result<Atlas, Error> {
+    let mut borders = Vec::new();
+    let mut atlas = packer.pack_with_clips(images.iter().map(|(name, path)| {
+        let (image, own) = without_guides(loader.files, path, loader.image(path)?);
+        borders.push(own);
+        progress(borders.len());
+        Ok((name.clone(), image))
+    }))?;
+    atlas.regions.iter_mut().zip(borders).for_each(|(region, own)| region.borders = own);
+    Ok(atlas)
 }
 
 /// The frame name and path of each `wanted` image in or below a folder, in natural order. There is
@@ -39,7 +59,7 @@ pub(in crate::asset) fn images(
             }
             match strip_extension(&relative, &IMAGE_EXTENSIONS) {
                 _ if entry.is_folder => waiting.push((relative + "/", depth + 1)),
-                Some(stem) => found.push((stem.to_owned(), relative)),
+                Some(stem) => found.push((composed(stem), relative)),
                 None => others.push(relative),
             }
         }
@@ -48,7 +68,7 @@ pub(in crate::asset) fn images(
     if found.is_empty() {
         return Err(error!(
             NotFound,
-            "{} holds no PNG, JPEG, WebP, QOI or BMP file",
+            "{} holds no PNG, JPEG, WebP, QOI, BMP or TGA file",
             folder.display()
         ));
     }
@@ -59,6 +79,11 @@ pub(in crate::asset) fn images(
         );
     }
 
+    // A TGA beside an image of the same stem is taken for its source.
+    let is_tga = |relative: &str| strip_extension(relative, &["tga"]).is_some();
+    let exported = found.iter().filter(|(_, relative)| !is_tga(relative));
+    let exported: HashSet<_> = exported.map(|(stem, _)| stem.clone()).collect();
+    found.retain(|(stem, relative)| !(is_tga(relative) && exported.contains(stem)));
     found.sort_by_cached_key(|(stem, relative)| (natural_key(stem), relative.clone()));
     // `a.png` and `a.jpg` keep their extensions, and so does `a.png.png` beside them.
     let mut uses = HashMap::<&str, u32>::new();

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use glam::{IVec2, UVec2};
+use glam::{DVec2, IVec2, UVec2};
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -60,24 +60,30 @@ impl<'de, T: TryFrom<i64>> Deserialize<'de> for Whole<T> {
 }
 
 #[derive(Clone, Copy, Deserialize)]
-#[serde(bound = "T: TryFrom<i64>", expecting = "an object with x, y, w and h")]
-pub(super) struct Bounds<T> {
-    pub x: Whole<T>,
-    pub y: Whole<T>,
-    pub w: Whole<u32>,
-    pub h: Whole<u32>,
+#[serde(expecting = "an object with x, y, w and h")]
+pub(super) struct Bounds {
+    x: Number,
+    y: Number,
+    w: Number,
+    h: Number,
 }
 
-impl Bounds<i32> {
+impl Bounds {
     /// The origin and the size.
+    pub fn exact(self) -> (DVec2, DVec2) {
+        (DVec2::new(self.x.0, self.y.0), DVec2::new(self.w.0, self.h.0))
+    }
+
+    /// The same in whole pixels. A negative side is 0.
     pub fn parts(self) -> (IVec2, UVec2) {
-        (IVec2::new(self.x.0, self.y.0), UVec2::new(self.w.0, self.h.0))
+        let (origin, size) = self.exact();
+        (origin.round().as_ivec2(), size.round().as_uvec2())
     }
 }
 
 /// The members of an object in the file's order, repeated keys included, or the items of an array,
 /// which have no key. There are no more than an atlas can have frames.
-pub(super) struct Members<T>(pub Vec<(Option<String>, T)>);
+pub(crate) struct Members<T>(pub Vec<(Option<String>, T)>);
 
 impl<T> Default for Members<T> {
     fn default() -> Self {

@@ -6,15 +6,16 @@
 
 use std::path::Path;
 
-use glam::{IVec2, UVec2};
+use glam::{DVec2, IVec2, UVec2, Vec2Swizzles};
 
+use super::frame::{StatedFrame, picture};
 use super::loader::Paging;
 use super::sheet::warn_of_size;
 use super::{Loader, Sheet, boolean, number, whole};
+use crate::asset::files::accents::folded;
 use crate::asset::names::{IMAGE_EXTENSIONS, strip_extension};
-use crate::asset::{Atlas, Borders, Filter, Image, Region, Turn};
+use crate::asset::{Atlas, AtlasPage, Borders, Filter, Image, Turn};
 use crate::error::{Error, error};
-use crate::math::PixelRect;
 
 #[derive(Default)]
 struct Page<'a> {
@@ -32,21 +33,90 @@ struct Entry<'a> {
     line: usize,
     name: &'a str,
     index: Option<u32>,
-    position: Option<UVec2>,
-    size: Option<UVec2>,
+    position: Option<DVec2>,
+    size: Option<DVec2>,
     offset: IVec2,
     full_size: UVec2,
-    degrees: u32,
+    degrees: i32,
     borders: Option<Borders>,
 }
 
 pub(super) fn read(loader: &mut Loader, path: &Path, text: &str) -> Result<Atlas, Error> {
     let pages = parse(text)?;
-    let (mut sheet, paging) = (Sheet::new(Atlas::empty()), Paging::of(pages.len()));
+    let paging = Paging::of(pages.len());
+    build(loader, path, pages, paging)
+}
+
+/// Looks for a region in the sheets beside `file`, and then in those one folder up. libGDX packs
+/// the pages of a font so, each under its image's stem. The earlier of the `names` is preferred.
+pub(crate) fn region_near(
+    loader: &mut Loader,
+    file: &Path,
+    names: &[String],
+) -> Result<Option<AtlasPage>, Error> {
+    for folder in file.ancestors().skip(1).take(2) {
+        for sheet in loader.files.list(folder).unwrap_or_default() {
+            let name = strip_extension(&sheet.name, &["txt"]).unwrap_or(&sheet.name);
+            if sheet.is_folder || strip_extension(name, &["atlas", "pack"]).is_none() {
+                continue;
+            }
+            let path = folder.join(&sheet.name);
+            let bytes = loader.bytes(&path)?;
+            // A file that is no sheet has no such region.
+            let Ok(text) = super::text(&bytes) else { continue };
+            let Ok(pages) = parse(&text) else { continue };
+            let found = region(loader, &path, pages, names);
+            if let Some(found) = found.map_err(|error| error.within(path.display()))? {
+                return Ok(Some(found));
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// Reads only the page that the region is on. A name matches with or without folders before it.
+fn region(
+    loader: &mut Loader,
+    path: &Path,
+    mut pages: Vec<Page>,
+    names: &[String],
+) -> Result<Option<AtlasPage>, Error> {
+    let line = names.iter().map(|name| folded(name)).find_map(|wanted| {
+        let mut entries = pages.iter().flat_map(|page| &page.entries);
+        let is_wanted =
+            |entry: &&Entry| folded(&entry.full_name()).rsplit('/').next() == Some(&wanted);
+        entries.find(is_wanted).map(|entry| entry.line)
+    });
+    let Some(line) = line else { return Ok(None) };
+    let paging = Paging::of(pages.len());
+    pages.retain_mut(|page| {
+        page.entries.retain(|entry| entry.line == line);
+        !page.entries.is_empty()
+    });
+    let atlas = build(loader, path, pages, paging)?;
+    let (region, page) = (&atlas.regions[0], &atlas.pages[atlas.regions[0].page]);
+    loader.spend(region.full_size().element_product().into())?;
+    Ok(Some(AtlasPage { image: picture(&page.image, region)?, premultiplied: page.premultiplied }))
+}
+
+fn build(
+    loader: &mut Loader,
+    path: &Path,
+    pages: Vec<Page>,
+    paging: Paging,
+) -> Result<Atlas, Error> {
+    let mut sheet = Sheet::new(Atlas::empty());
     // libGDX leaves the line out where it is the nearest.
     sheet.atlas.filter = pages.first().map(|page| page.filter.unwrap_or(Filter::Nearest));
     crate::linked::MIPMAPS.link();
     for page in pages {
+        if page.entries.is_empty() {
+            let Page { line, image, .. } = page;
+            sheet.repairs.note(format_args!(
+                "line {line}: the page {image:?} has no regions, and is left out"
+            ));
+            continue;
+        }
         let image = loader.page(path, Some(page.image), paging).map_err(at_line(page.line))?;
         warn_of_size(path, page.size, &image);
         let size = image.size();
@@ -60,13 +130,19 @@ pub(super) fn read(loader: &mut Loader, path: &Path, text: &str) -> Result<Atlas
         let upright = sheet.add_page(image, page.premultiplied)?;
         inverted.map(|image| sheet.add_page(image, page.premultiplied)).transpose()?;
         for entry in page.entries {
-            let mut region = entry.region(size).map_err(at_line(entry.line))?;
-            if entry.degrees == 180 {
-                let origin = size - region.area.origin() - region.area.size();
-                (region.area.x, region.area.y) = origin.into();
+            let Entry { line, name, degrees, .. } = entry;
+            let mut frame = entry.frame(page.scale.unwrap_or(1.0)).map_err(at_line(line))?;
+            if degrees % 90 != 0 {
+                sheet.repairs.note(format_args!(
+                    "line {line}: region {name:?} is turned by {degrees} degrees, and is left out"
+                ));
+                continue;
             }
-            let on = upright + usize::from(entry.degrees == 180);
-            sheet.add_frame(on, region.density(page.scale.unwrap_or(1.0)))?;
+            if degrees == 180 {
+                let end = frame.origin.saturating_add_unsigned(frame.region.area.size());
+                frame.origin = size.as_ivec2().saturating_sub(end);
+            }
+            sheet.add_frame(upright + usize::from(degrees == 180), frame).map_err(at_line(line))?;
         }
     }
     sheet.finish(path)
@@ -146,34 +222,34 @@ impl Entry<'_> {
             "xy" | "bounds" if self.position.is_some() => {
                 return Err(error!(Decode, "region {:?} has a position already", self.name));
             }
-            "xy" => self.position = Some(integers(value)?.into()),
-            "size" => self.size = Some(integers(value)?.into()),
+            "xy" => self.position = Some(numbers(value)?.into()),
+            "size" => self.size = Some(numbers(value)?.into()),
             "bounds" => {
-                let [x, y, width, height] = integers(value)?;
-                self.position = Some(UVec2::new(x, y));
-                self.size = Some(UVec2::new(width, height));
+                let [x, y, width, height] = numbers(value)?;
+                self.position = Some(DVec2::new(x, y));
+                self.size = Some(DVec2::new(width, height));
             }
-            "offset" => self.offset = integers(value)?.into(),
-            "orig" => self.full_size = integers(value)?.into(),
+            "offset" => self.offset = DVec2::from(numbers(value)?).round().as_ivec2(),
+            "orig" => self.full_size = DVec2::from(numbers(value)?).round().as_uvec2(),
             "offsets" => {
-                let [x, y, width, height]: [i32; 4] = integers(value)?;
-                self.offset = IVec2::new(x, y);
-                self.full_size = UVec2::new(whole(width.into())?, whole(height.into())?);
+                let [x, y, width, height] = numbers(value)?;
+                self.offset = DVec2::new(x, y).round().as_ivec2();
+                self.full_size = DVec2::new(width, height).round().as_uvec2();
             }
             "index" => self.index = integers::<i64, 1>(value)?[0].try_into().ok(),
             "split" => {
-                let [left, right, top, bottom] = integers(value)?;
+                let [left, right, top, bottom] = numbers(value)?.map(|side| side.round() as u32);
                 self.borders = Some(Borders { left, top, right, bottom });
             }
             "rotate" => {
                 self.degrees = match (boolean(value), integers(value)) {
-                    (Some(turned), _) => 90 * u32::from(turned),
-                    (_, Ok([degrees @ (0 | 90 | 180 | 270)])) => degrees,
+                    (Some(turned), _) => 90 * i32::from(turned),
+                    (_, Ok([degrees])) => i32::rem_euclid(degrees, 360),
                     _ => {
                         let value = value.trim();
                         return Err(error!(
                             Decode,
-                            "{value:?} is not true, false, 0, 90, 180 or 270"
+                            "{value:?} is not true, false or a number of degrees"
                         ));
                     }
                 };
@@ -184,31 +260,44 @@ impl Entry<'_> {
         Ok(())
     }
 
-    fn region(&self, page: UVec2) -> Result<Region, Error> {
-        let name =
-            self.index.map_or(self.name.to_owned(), |index| format!("{}_{index}", self.name));
-        let Some((UVec2 { x, y }, size)) = self.position.zip(self.size) else {
+    fn full_name(&self) -> String {
+        self.index.map_or(self.name.to_owned(), |index| format!("{}_{index}", self.name))
+    }
+
+    fn frame(&self, density: f32) -> Result<StatedFrame, Error> {
+        let name = self.full_name();
+        let Some((origin, size)) = self.position.zip(self.size) else {
             return Err(error!(Decode, "region {name:?} has neither `bounds` nor `xy` and `size`"));
         };
-        let sideways = PixelRect::new(x, y, size.y, size.x);
-        let mut region = match self.degrees {
-            90 => Region::new(name, sideways).turned(Turn::CounterClockwise),
-            270 => Region::new(name, sideways).turned(Turn::Clockwise),
-            _ => Region::new(name, PixelRect::new(x, y, size.x, size.y)),
+        let turn = match self.degrees {
+            90 => Some(Turn::CounterClockwise),
+            270 => Some(Turn::Clockwise),
+            _ => None,
         };
+        let frame = StatedFrame::new(name, origin, if turn.is_some() { size.yx() } else { size });
+        let mut region = frame.region.density(density);
+        (region.turn, region.borders) = (turn, self.borders);
+        let size = region.upright_size();
         let full_size = if self.full_size == UVec2::ZERO { size } else { self.full_size };
         let top = i64::from(full_size.y) - i64::from(size.y) - i64::from(self.offset.y);
-        region = region.placed(IVec2::new(self.offset.x, whole(top as f64)?), full_size);
-        // A blank region is repaired later. The rest are checked here, where the line is known.
-        if full_size != UVec2::ZERO || !region.area.fits_in(page) {
-            region.check(page).map_err(|e| e.within(format_args!("frame {:?}", region.name)))?;
-        }
-        Ok(Region { borders: self.borders, ..region })
+        let region = region.placed(IVec2::new(self.offset.x, whole(top as f64)?), full_size);
+        Ok(StatedFrame { region, ..frame })
     }
 }
 
+fn numbers<const N: usize>(value: &str) -> Result<[f64; N], Error> {
+    list(value, number)
+}
+
 fn integers<T: TryFrom<i64>, const N: usize>(value: &str) -> Result<[T; N], Error> {
-    let parts = value.split(',').take(N + 1).map(|part| whole(number(part)?));
+    list(value, |part| whole(number(part)?))
+}
+
+fn list<T, const N: usize>(
+    value: &str,
+    item: fn(&str) -> Result<T, Error>,
+) -> Result<[T; N], Error> {
+    let parts = value.split(',').take(N + 1).map(item);
     let miscounted =
         |_| error!(Decode, "{:?} is not {N} numbers with commas between", value.trim());
     parts.collect::<Result<Vec<T>, _>>()?.try_into().map_err(miscounted)

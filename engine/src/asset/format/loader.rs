@@ -3,14 +3,16 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use glam::UVec2;
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD;
 
+use super::frame::picture;
 use crate::asset::decode::{Budget, decode};
 use crate::asset::files::Files;
+use crate::asset::files::accents::folded;
 use crate::asset::names::{IMAGE_EXTENSIONS, strip_extension};
 use crate::asset::{Atlas, Image};
 use crate::error::{Error, error};
-use crate::math::Color;
 
 pub(crate) struct Loader<'a> {
     pub files: &'a dyn Files,
@@ -42,8 +44,7 @@ impl<'a> Loader<'a> {
     }
 
     pub fn bytes(&mut self, path: &Path) -> Result<Cow<'a, [u8]>, Error> {
-        self.paths.push(path.to_owned());
-        self.files.read(path)
+        self.files.read(path).inspect(|_| self.paths.push(self.files.stored(path)))
     }
 
     pub fn image(&mut self, path: &Path) -> Result<Image, Error> {
@@ -51,13 +52,21 @@ impl<'a> Loader<'a> {
         decode(&bytes, &mut self.budget).map_err(|error| error.within(path.display()))
     }
 
+    /// The file that `file` means by `name`, in any letter case. It may not exist.
+    pub fn find(&self, file: &Path, name: &str) -> PathBuf {
+        let path = beside(file, name);
+        if self.files.exists(&path) { path } else { self.in_any_case(file, name).unwrap_or(path) }
+    }
+
+    /// Whether there is a file for [`Self::named_image`] to read.
+    pub fn has_image(&self, file: &Path, name: &str) -> bool {
+        self.find_image(file, Some(name), Paging::Several).is_ok_and(|found| found.is_some())
+    }
+
     /// The image that a map or a tileset names, or the first frame of an Aseprite file.
     pub fn named_image(&mut self, file: &Path, name: &str) -> Result<Image, Error> {
         if is_aseprite(name) {
-            let mut path = beside(file, name);
-            if !self.files.exists(&path) {
-                path = self.in_any_case(file, name).unwrap_or(path);
-            }
+            let path = self.find(file, name);
             let bytes = self.bytes(&path)?;
             let frame = super::read_aseprite(self, &path, &bytes).and_then(|all| first_frame(&all));
             return frame.map_err(|error| error.within(path.display()));
@@ -68,7 +77,8 @@ impl<'a> Loader<'a> {
     /// Like [`Self::named_image`]. An atlas made of a plain image is reloaded when that is saved.
     pub fn watched_image(&mut self, file: &Path, name: &str) -> Result<Image, Error> {
         let mut image = self.named_image(file, name)?;
-        image.origin = self.files.stamps().pop().filter(|_| !is_aseprite(name)).map(Box::new);
+        let is_plain = !is_aseprite(name) && embedded(name).is_none();
+        image.origin = self.files.stamps().pop().filter(|_| is_plain).map(Box::new);
         Ok(image)
     }
 
@@ -85,23 +95,37 @@ impl<'a> Loader<'a> {
         paging: Paging,
     ) -> Result<Image, Error> {
         let named = named.filter(|named| !named.is_empty());
-        let expected =
-            named.map_or_else(|| sheet.with_extension("png"), |name| beside(sheet, name));
-        if self.files.exists(&expected) && (named.is_some() || paging == Paging::Single) {
-            return self.image(&expected);
+        if let Some(data) = named.and_then(embedded) {
+            let bytes = BASE64_STANDARD.decode(String::from_iter(data.split_ascii_whitespace()));
+            let bytes = bytes.map_err(|cause| error!(Decode, "it is not base64: {cause}"));
+            let image = bytes.and_then(|bytes| decode(&bytes, &mut self.budget));
+            return image.map_err(|error| error.within("its embedded image"));
         }
-        let found = match named.and_then(|name| self.in_any_case(sheet, name)) {
-            None => self.stand_in(sheet, named.map(|_| expected.as_path()), paging)?,
-            found => found,
-        };
-        let Some(found) = found else {
+        let expected = expected_image(sheet, named);
+        let Some(found) = self.find_image(sheet, named, paging)? else {
             return Err(error!(Io, "its image {} does not exist", expected.display()));
         };
-        if named.is_some() {
+        if named.is_some() && found != expected {
             let (sheet, expected, found) = (sheet.display(), expected.display(), found.display());
             crate::host::warning!("{sheet}: its image {expected} does not exist; using {found}");
         }
         self.image(&found)
+    }
+
+    fn find_image(
+        &self,
+        sheet: &Path,
+        named: Option<&str>,
+        paging: Paging,
+    ) -> Result<Option<PathBuf>, Error> {
+        let expected = expected_image(sheet, named);
+        if self.files.exists(&expected) && (named.is_some() || paging == Paging::Single) {
+            return Ok(Some(expected));
+        }
+        match named.and_then(|name| self.in_any_case(sheet, name)) {
+            None => self.stand_in(sheet, named.map(|_| expected.as_path()), paging),
+            found => Ok(found),
+        }
     }
 
     /// The file that Windows and macOS would open for a name in a sheet.
@@ -112,8 +136,8 @@ impl<'a> Loader<'a> {
                 path.push(part);
                 continue;
             }
-            let (entries, folded) = (self.files.list(&path).ok()?, part.to_lowercase());
-            let alike = entries.into_iter().filter(|entry| entry.name.to_lowercase() == folded);
+            let (entries, wanted) = (self.files.list(&path).ok()?, folded(part));
+            let alike = entries.into_iter().filter(|entry| folded(&entry.name) == wanted);
             path.push(alike.min_by_key(|entry| entry.name != part)?.name);
         }
         self.files.exists(&path).then_some(path)
@@ -127,9 +151,9 @@ impl<'a> Loader<'a> {
         named: Option<&Path>,
         paging: Paging,
     ) -> Result<Option<PathBuf>, Error> {
-        let folded = |name: &std::ffi::OsStr| name.to_string_lossy().to_lowercase();
-        let named = named.and_then(Path::file_name).map(folded);
-        let own_stem = sheet.file_stem().filter(|_| paging == Paging::Single).map(folded);
+        let key = |name: &std::ffi::OsStr| folded(&name.to_string_lossy());
+        let named = named.and_then(Path::file_name).map(key);
+        let own_stem = sheet.file_stem().filter(|_| paging == Paging::Single).map(key);
         let named_stem =
             named.as_deref().map(|n| strip_extension(n, &IMAGE_EXTENSIONS).unwrap_or(n));
         let stems = [own_stem.as_deref(), named_stem].into_iter().flatten();
@@ -137,7 +161,7 @@ impl<'a> Loader<'a> {
 
         let entries = self.files.list(sheet.parent().unwrap_or(Path::new("")))?;
         let files = entries.iter().filter(|entry| !entry.is_folder);
-        let files: Vec<_> = files.map(|entry| (entry.name.to_lowercase(), &entry.name)).collect();
+        let files: Vec<_> = files.map(|entry| (folded(&entry.name), &entry.name)).collect();
         let mut wanted = named.iter().cloned().chain(guesses);
         let found = wanted.find_map(|wanted| files.iter().find(|(name, _)| *name == wanted));
         Ok(found.map(|(_, name)| sheet.with_file_name(name)))
@@ -148,16 +172,18 @@ fn is_aseprite(name: &str) -> bool {
     strip_extension(name, &["ase", "aseprite"]).is_some()
 }
 
-/// With the border that was trimmed. The packer turns nothing.
+fn expected_image(sheet: &Path, named: Option<&str>) -> PathBuf {
+    named.map_or_else(|| sheet.with_extension("png"), |name| beside(sheet, name))
+}
+
+/// The base64 of a name such as `data:image/png;base64,...`.
+fn embedded(name: &str) -> Option<&str> {
+    name.strip_prefix("data:")?.split_once(";base64,").map(|(_, data)| data)
+}
+
 fn first_frame(atlas: &Atlas) -> Result<Image, Error> {
     let region = atlas.regions.first().ok_or_else(|| error!(Decode, "it has no frame"))?;
-    let (offset, size, page) =
-        (region.trim_offset(), region.full_size(), &atlas.pages[region.page].image);
-    Image::from_fn(size.x, size.y, |x, y| {
-        let at = UVec2::new(x, y).wrapping_sub(offset.as_uvec2());
-        let stored = at.cmplt(region.area.size()).all().then(|| at + region.area.origin());
-        stored.and_then(|at| page.get(at.x, at.y)).unwrap_or(Color::CLEAR)
-    })
+    picture(&atlas.pages[region.page].image, region)
 }
 
 /// The path that a sheet means by `name`, which may have been written on Windows.

@@ -3,13 +3,20 @@
 //! No input makes a reader panic, and each takes time about linear in its input. An error names
 //! the file, the place and the cause. Limits are checked before the memory is asked for. Names
 //! that a file repeats are numbered, so that nothing is lost.
+//!
+//! Broken syntax, a missing file and a passed limit are errors. A well-formed entry that refers to
+//! what is not there is cut to fit or left out, and noted in [`Repairs`].
 
 mod aseprite;
 pub(super) mod atlas_json;
 pub(super) mod folder;
+mod frame;
 pub(crate) mod json;
-mod libgdx;
+pub(crate) mod libgdx;
 mod loader;
+pub(super) mod nine_patch;
+mod polygon;
+mod repairs;
 mod sheet;
 mod sparrow;
 mod texture_packer;
@@ -18,11 +25,13 @@ use std::borrow::Cow;
 use std::path::Path;
 
 pub(crate) use loader::{Loader, beside};
+pub(crate) use repairs::Repairs;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use sheet::Sheet;
 
 use super::files::Files;
+use super::files::accents::composed;
 use super::names::{IMAGE_EXTENSIONS, strip_extension};
 use super::{Atlas, decode};
 use crate::error::{Error, error};
@@ -44,15 +53,15 @@ pub(super) fn read(files: &dyn Files, path: &Path) -> Result<Atlas, Error> {
 fn read_file(loader: &mut Loader, path: &Path, bytes: &[u8]) -> Result<Atlas, Error> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let named = |extensions: &[&str]| strip_extension(&name, extensions).is_some();
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     // A libGDX sheet starts with a file name, and `BMX.png` starts as a bitmap does.
     let maybe_libgdx = named(&["atlas", "pack", "txt"]);
     if bytes.is_empty() {
         return Err(error!(Decode, "the file is empty"));
     }
     if named(&IMAGE_EXTENSIONS) || !maybe_libgdx && image::guess_format(bytes).is_ok() {
-        let mut atlas = Atlas::image(decode::decode(bytes, &mut loader.budget)?);
-        atlas.regions[0].name = stem.into_owned();
+        let image = decode::decode(bytes, &mut loader.budget)?;
+        let mut atlas = nine_patch::atlas(loader.files, path, image);
+        atlas.regions[0].name = stem(path);
         return Ok(atlas);
     }
     if named(&["ase", "aseprite"]) {
@@ -125,6 +134,11 @@ pub(crate) fn text(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
         text.push(letter.map_err(|_| malformed(encoding, &text))?);
     }
     if odd.is_empty() { Ok(text.into()) } else { Err(malformed(encoding, &text)) }
+}
+
+/// A file's stem, as the name of what is in it.
+pub(crate) fn stem(path: &Path) -> String {
+    composed(&path.file_stem().unwrap_or_default().to_string_lossy())
 }
 
 /// From 1.

@@ -4,14 +4,19 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::time::Duration;
 
-use glam::{IVec2, UVec2};
+use glam::UVec2;
 
-use crate::asset::{Atlas, AtlasPage, Borders, Image, NamedClip, Region, Slice, names};
+use super::Repairs;
+use super::frame::{Coverage, StatedFrame};
+use crate::asset::{Atlas, AtlasPage, Borders, Image, NamedClip, Region, Slice};
 use crate::error::{Error, error};
 
 pub(super) struct Sheet {
     pub atlas: Atlas,
+    pub repairs: Repairs,
     clip_steps: usize,
+    /// How many frames have no pixel on their page, and the fault of the first.
+    outside: Option<(usize, String)>,
 }
 
 impl Sheet {
@@ -19,7 +24,7 @@ impl Sheet {
     const MAX_CLIP_STEPS: usize = 1 << 22;
 
     pub fn new(atlas: Atlas) -> Self {
-        Self { atlas, clip_steps: 0 }
+        Self { atlas, repairs: Repairs::default(), clip_steps: 0, outside: None }
     }
 
     pub fn add_page(&mut self, image: Image, premultiplied: bool) -> Result<usize, Error> {
@@ -28,12 +33,34 @@ impl Sheet {
         Ok(self.atlas.pages.len() - 1)
     }
 
-    pub fn add_frame(&mut self, page: usize, mut region: Region) -> Result<(), Error> {
+    /// A frame that its page lacks is kept as a blank one, since tags count the frames.
+    pub fn add_frame(&mut self, page: usize, frame: StatedFrame) -> Result<(), Error> {
         Atlas::check_frame_count(self.atlas.regions.len() + 1)?;
-        // Exporters write a blank frame of an animation as 0x0.
-        if region.full_size() == UVec2::ZERO {
-            region.trim = Some((IVec2::ZERO, UVec2::ONE));
+        let (origin, size, is_rounded) = (frame.origin, frame.region.area.size(), frame.is_rounded);
+        let room = self.atlas.pages[page].image.size();
+        let (mut region, coverage) = frame.cropped(room);
+        let name = &region.name;
+        let fault = |verb: &str| {
+            let (stated, image) =
+                (format!("{}x{}", size.x, size.y), format!("{}x{}", room.x, room.y));
+            format!(
+                "frame {name:?}: {stated} at ({}, {}) {verb} its {image} image",
+                origin.x, origin.y
+            )
+        };
+        match coverage {
+            Coverage::Whole if is_rounded => {
+                self.repairs.note(format_args!("frame {name:?} is rounded to {}", region.area));
+            }
+            Coverage::Whole => {}
+            Coverage::Part => self.repairs.note(fault("reaches past") + ", and is cut to fit"),
+            Coverage::Nothing => {
+                self.repairs.note(fault("lies outside") + ", and is blank");
+                self.outside.get_or_insert_with(|| (0, fault("lies outside"))).0 += 1;
+            }
         }
+        fit_borders(&mut self.repairs, &mut region);
+        region.check(room).map_err(|e| e.within(format_args!("frame {:?}", region.name)))?;
         self.atlas.regions.push(Region { page, ..region });
         Ok(())
     }
@@ -51,27 +78,26 @@ impl Sheet {
     /// Adds looping clips that list their frames by name. A repeated name means its first frame.
     pub fn add_listed_clips(
         &mut self,
-        path: &Path,
         clips: Vec<(String, Vec<String>, Duration)>,
     ) -> Result<(), Error> {
         let regions = std::mem::take(&mut self.atlas.regions);
         let places: HashMap<_, _> =
             regions.iter().map(Region::name).zip(0..regions.len()).rev().collect();
         for (name, frames, duration) in clips {
-            if frames.is_empty() {
-                crate::host::warning!(
-                    "{}: clip {name:?} has no frames, and is left out",
-                    path.display()
-                );
-                continue;
+            let mut steps = Vec::new();
+            for frame in frames {
+                match places.get(frame.as_str()) {
+                    Some(&place) => steps.push((place, duration)),
+                    None => self.repairs.note(format_args!(
+                        "clip {name:?} plays without the frame {frame:?}, which the sheet lacks"
+                    )),
+                }
             }
-            let steps = frames.iter().map(|frame| match places.get(frame.as_str()) {
-                Some(&place) => Ok((place, duration)),
-                None => Err(names::unknown("frames", frame, regions.iter().map(Region::name))),
-            });
-            let steps = steps.collect::<Result<Vec<_>, _>>();
-            let steps = steps.map_err(|error| error.within(format_args!("clip {name:?}")))?;
-            self.add_clip(NamedClip::looping(name, steps.into_iter()))?;
+            if steps.is_empty() {
+                self.repairs.note(format_args!("clip {name:?} has no frames, and is left out"));
+            } else {
+                self.add_clip(NamedClip::looping(name, steps.into_iter()))?;
+            }
         }
         self.atlas.regions = regions;
         Ok(())
@@ -99,7 +125,14 @@ impl Sheet {
         if atlas.regions.is_empty() {
             return Err(error!(Decode, "the sheet has no frames"));
         }
-        atlas.regions.iter_mut().for_each(|region| fit_borders(path, region));
+        let total = atlas.regions.len();
+        if let Some((count, first)) = self.outside.filter(|(count, _)| 2 * count > total) {
+            return Err(error!(
+                Invalid,
+                "{first}, as do {count} of the {total} frames: the image is not this sheet's"
+            ));
+        }
+        self.repairs.report(path);
         number_repeats(path, "frame", atlas.regions.iter_mut().map(|r| &mut r.name).collect());
         number_repeats(path, "clip", atlas.clips.iter_mut().map(|c| &mut c.name).collect());
         number_repeats(path, "slice", atlas.slices.iter_mut().map(|s| &mut s.name).collect());
@@ -121,14 +154,14 @@ pub(super) fn warn_of_size(path: &Path, stated: Option<UVec2>, image: &Image) {
 }
 
 /// Packers that scale a nine-slice can round its borders until they overlap.
-fn fit_borders(path: &Path, region: &mut Region) {
+fn fit_borders(repairs: &mut Repairs, region: &mut Region) {
     let (Some(stated), size) = (region.borders, region.full_size()) else { return };
     let (left, top) = (stated.left.min(size.x), stated.top.min(size.y));
     let (right, bottom) = (stated.right.min(size.x - left), stated.bottom.min(size.y - top));
     region.borders = Some(Borders { left, top, right, bottom });
     if region.borders != Some(stated) {
-        let (path, name) = (path.display(), &region.name);
-        crate::host::warning!("{path}: the borders of frame {name:?} overlap, and are cut to fit");
+        let name = &region.name;
+        repairs.note(format_args!("the borders of frame {name:?} overlap, and are cut to fit"));
     }
 }
 

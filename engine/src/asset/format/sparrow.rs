@@ -11,11 +11,11 @@ use glam::{DVec2, UVec2, Vec2};
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
+use super::frame::StatedFrame;
 use super::loader::Paging;
-use super::{Loader, Sheet, boolean, line_at, number, whole};
-use crate::asset::{Atlas, Region, Turn};
+use super::{Loader, Sheet, boolean, line_at, number};
+use crate::asset::{Atlas, Turn};
 use crate::error::{Error, error};
-use crate::math::PixelRect;
 
 const MAX_NESTING: usize = 128;
 const MAX_ATTRIBUTES: usize = 128;
@@ -25,7 +25,7 @@ struct Document {
     has_root: bool,
     image: Option<String>,
     /// Each with its pivot, if it states one.
-    frames: Vec<(Region, Option<Vec2>)>,
+    frames: Vec<(StatedFrame, Option<Vec2>)>,
 }
 
 pub(super) fn read(loader: &mut Loader, path: &Path, text: &str) -> Result<Atlas, Error> {
@@ -37,7 +37,8 @@ pub(super) fn read(loader: &mut Loader, path: &Path, text: &str) -> Result<Atlas
     let page = sheet.add_page(loader.page(path, image.as_deref(), Paging::Single)?, false)?;
     // Adobe Animate gives a pivot to the first frame of an animation only.
     let mut pivots = HashMap::new();
-    for (mut region, mut pivot) in frames {
+    for (mut frame, mut pivot) in frames {
+        let region = &mut frame.region;
         let base = region.name.trim_end_matches(|letter: char| letter.is_ascii_digit());
         if base.len() < region.name.len() {
             let latest = pivots.entry(base.to_owned()).or_insert(None);
@@ -47,7 +48,7 @@ pub(super) fn read(loader: &mut Loader, path: &Path, text: &str) -> Result<Atlas
         if let Some(pivot) = pivot {
             region.pivot = pivot / region.full_size().max(UVec2::ONE).as_vec2();
         }
-        sheet.add_frame(page, region)?;
+        sheet.add_frame(page, frame)?;
     }
     sheet.finish(path)
 }
@@ -118,8 +119,8 @@ impl<'a> Attributes<'a> {
         self.text(key).ok_or_else(|| error!(Decode, "<SubTexture> has no `{key}`"))
     }
 
-    fn pixels(&self, key: &str) -> Result<u32, Error> {
-        number(self.required(key)?).and_then(whole).map_err(|error| error.within(key))
+    fn pixels(&self, key: &str) -> Result<f64, Error> {
+        number(self.required(key)?).map_err(|error| error.within(key))
     }
 
     /// A missing half is 0.
@@ -130,10 +131,11 @@ impl<'a> Attributes<'a> {
         Ok(x.or(y).map(|_| DVec2::new(x.unwrap_or(0.0), y.unwrap_or(0.0))))
     }
 
-    fn frame(&self) -> Result<(Region, Option<Vec2>), Error> {
+    fn frame(&self) -> Result<(StatedFrame, Option<Vec2>), Error> {
         let [x, y, width, height] = ["x", "y", "width", "height"].map(|key| self.pixels(key));
-        let mut region =
-            Region::new(self.required("name")?, PixelRect::new(x?, y?, width?, height?));
+        let (origin, size) = (DVec2::new(x?, y?), DVec2::new(width?, height?));
+        let frame = StatedFrame::new(self.required("name")?.to_owned(), origin, size);
+        let mut region = frame.region;
         let rotated = self.text("rotated").unwrap_or("false");
         match (boolean(rotated), rotated) {
             (Some(true), _) | (_, "1") => region.turn = Some(Turn::Clockwise),
@@ -146,6 +148,7 @@ impl<'a> Attributes<'a> {
         if full_size.min_element() > 0.0 {
             region = region.placed(offset.as_ivec2(), full_size.as_uvec2());
         }
-        Ok((region, self.pair(["pivotX", "pivotY"])?.map(|pivot| pivot.as_vec2())))
+        let pivot = self.pair(["pivotX", "pivotY"])?.map(|pivot| pivot.as_vec2());
+        Ok((StatedFrame { region, ..frame }, pivot))
     }
 }

@@ -7,18 +7,17 @@ use std::collections::{HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use glam::{IVec2, UVec2, Vec2};
+use glam::{DVec2, IVec2, UVec2, Vec2, Vec2Swizzles};
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 
+use super::frame::StatedFrame;
 use super::json::{self, Bounds, Members, Number, Whole};
-use super::loader::{Paging, beside};
+use super::loader::Paging;
 use super::sheet::warn_of_size;
-use super::{Loader, Sheet, aseprite};
+use super::{Loader, Sheet, aseprite, polygon};
 use crate::asset::files::normalized;
-use crate::asset::{Atlas, Borders, NamedClip, Region, Turn};
+use crate::asset::{Atlas, Borders, Image, NamedClip, Packer, Turn};
 use crate::error::{Error, error};
-use crate::math::PixelRect;
 
 #[derive(Deserialize)]
 struct Document {
@@ -53,7 +52,7 @@ struct Texture {
 #[serde(rename_all = "camelCase", expecting = "an object that describes a frame")]
 struct Frame {
     filename: Option<String>,
-    frame: Bounds<u32>,
+    frame: Bounds,
     rotated: Option<bool>,
     trimmed: Option<bool>,
     sprite_source_size: Option<Point>,
@@ -63,17 +62,21 @@ struct Frame {
     /// PixiJS's nine-slice.
     borders: Option<Edges>,
     /// Phaser's nine-slice: the middle.
-    scale9_borders: Option<Bounds<i32>>,
+    scale9_borders: Option<Bounds>,
     /// In milliseconds.
-    duration: Option<Whole<u32>>,
-    triangles: Option<IgnoredAny>,
+    duration: Option<Number>,
+    /// The corners of a polygon on the page.
+    #[serde(rename = "verticesUV")]
+    corners: Option<Vec<[Number; 2]>>,
+    /// Places in `corners`.
+    triangles: Option<Vec<[Whole<usize>; 3]>>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(expecting = "an object with w and h")]
 struct Size {
-    w: Whole<u32>,
-    h: Whole<u32>,
+    w: Number,
+    h: Number,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -86,15 +89,15 @@ pub(super) struct Point {
 #[derive(Clone, Copy, Deserialize)]
 #[serde(expecting = "an object with left, top, right and bottom")]
 struct Edges {
-    left: Whole<u32>,
-    top: Whole<u32>,
-    right: Whole<u32>,
-    bottom: Whole<u32>,
+    left: Number,
+    top: Number,
+    right: Number,
+    bottom: Number,
 }
 
 impl Size {
     fn get(self) -> UVec2 {
-        UVec2::new(self.w.0, self.h.0)
+        DVec2::new(self.w.0, self.h.0).round().as_uvec2()
     }
 }
 
@@ -122,7 +125,7 @@ pub(super) fn read(loader: &mut Loader, path: &Path, text: &str) -> Result<Atlas
         added.map_err(|error| error.within(related.display()))?;
     }
     // Only now, since an animation may use the frames of a later file.
-    reader.sheet.add_listed_clips(path, reader.animations)?;
+    reader.sheet.add_listed_clips(reader.animations)?;
     reader.sheet.finish(path)
 }
 
@@ -147,22 +150,19 @@ impl Reader {
         let (first, paging) = (self.sheet.atlas.regions.len(), Paging::of(textures.len()));
         let mut durations = Vec::new();
         for texture in textures {
+            if texture.frames.0.is_empty() && paging == Paging::Several {
+                continue;
+            }
             let image = loader.page(path, texture.image.as_deref(), paging)?;
             warn_of_size(path, texture.size.map(Size::get), &image);
-            if texture.frames.0.iter().any(|(_, frame)| frame.triangles.is_some()) {
-                crate::host::warning!(
-                    "{}: polygons are drawn as rectangles, which may overlap",
-                    path.display()
-                );
-            }
-            let page = self.sheet.add_page(image, false)?;
             let density = texture.scale.or(scale).map_or(1.0, |scale| scale.0 as f32);
-            for (key, mut frame) in texture.frames.0 {
+            let frames = texture.frames.0.into_iter().map(|(key, mut frame)| {
                 let name = key.or(frame.filename.take());
                 let name = name.unwrap_or_else(|| durations.len().to_string());
-                durations.push(frame.duration.map(|ms| Duration::from_millis(ms.0.into())));
-                self.sheet.add_frame(page, frame.region(name).density(density))?;
-            }
+                durations.push(frame.duration.map(|ms| milliseconds(ms.0)));
+                (frame.stated(name, density), frame.polygon())
+            });
+            self.add_page(loader, image, frames.collect())?;
         }
 
         aseprite::add_tags(&mut self.sheet, first, &durations, tags.unwrap_or_default())?;
@@ -172,7 +172,7 @@ impl Reader {
         let animations = animations.unwrap_or_default().named();
         self.animations.extend(animations.map(|(n, list)| (n, list, NamedClip::DEFAULT_DURATION)));
         for name in related_multi_packs.unwrap_or_default() {
-            let related = beside(path, &name);
+            let related = loader.find(path, &name);
             if self.seen.insert(normalized(&related)) {
                 Atlas::check_page_count(self.seen.len())?;
                 self.waiting.push_back(related);
@@ -180,16 +180,56 @@ impl Reader {
         }
         Ok(())
     }
+
+    /// Each frame comes with its triangles, if it is a polygon. Those go on pages of their own.
+    fn add_page(
+        &mut self,
+        loader: &mut Loader,
+        image: Image,
+        frames: Vec<(StatedFrame, Vec<[DVec2; 3]>)>,
+    ) -> Result<(), Error> {
+        let polygons = || frames.iter().filter(|(_, triangles)| !triangles.is_empty());
+        let cutouts = polygons().enumerate().map(|(i, (frame, triangles))| {
+            let cutout = polygon::cut_out(&mut loader.budget, &image, frame, triangles);
+            let name = &frame.region.name;
+            Ok((i.to_string(), cutout.map_err(|e| e.within(format_args!("frame {name:?}")))?))
+        });
+        let packed = match polygons().next() {
+            Some(_) => Packer::AT_LOAD.trim(false).pack_frames(cutouts)?,
+            None => Atlas::empty(),
+        };
+        let own_page = self.sheet.atlas.pages.len();
+        if packed.regions.len() < frames.len() {
+            self.sheet.add_page(image, false)?;
+        }
+        let first_packed = self.sheet.atlas.pages.len();
+        for page in packed.pages {
+            self.sheet.add_page(page.image, false)?;
+        }
+        let mut places = packed.regions.iter();
+        frames.into_iter().try_for_each(|(frame, triangles)| {
+            match (!triangles.is_empty()).then(|| places.next()).flatten() {
+                Some(place) => {
+                    let origin = place.area.origin().as_ivec2();
+                    self.sheet.add_frame(first_packed + place.page, StatedFrame { origin, ..frame })
+                }
+                None => self.sheet.add_frame(own_page, frame),
+            }
+        })
+    }
+}
+
+/// To the microsecond, and at most `u32::MAX` milliseconds.
+fn milliseconds(count: f64) -> Duration {
+    Duration::from_micros((count.min(u32::MAX.into()) * 1e3).round() as u64)
 }
 
 impl Frame {
-    fn region(&self, name: String) -> Region {
-        let Bounds { x: Whole(x), y: Whole(y), w: Whole(width), h: Whole(height) } = self.frame;
-        let mut region = if self.rotated == Some(true) {
-            Region::new(name, PixelRect::new(x, y, height, width)).turned(Turn::Clockwise)
-        } else {
-            Region::new(name, PixelRect::new(x, y, width, height))
-        };
+    fn stated(&self, name: String, density: f32) -> StatedFrame {
+        let ((origin, size), is_turned) = (self.frame.exact(), self.rotated == Some(true));
+        let frame = StatedFrame::new(name, origin, if is_turned { size.yx() } else { size });
+        let mut region = frame.region.density(density);
+        region.turn = is_turned.then_some(Turn::Clockwise);
         if let Some(full_size) = self.source_size.filter(|_| self.trimmed != Some(false)) {
             let offset = self.sprite_source_size.map_or(IVec2::ZERO, Point::rounded);
             region = region.placed(offset, full_size.get());
@@ -197,13 +237,24 @@ impl Frame {
         if let Some(pivot) = self.anchor.or(self.pivot) {
             region.pivot = pivot.get();
         }
-        let edges = self.borders.map(|Edges { left, top, right, bottom }| Borders {
-            left: left.0,
-            top: top.0,
-            right: right.0,
-            bottom: bottom.0,
+        let edges = self.borders.map(|Edges { left, top, right, bottom }| {
+            let [left, top, right, bottom] =
+                [left, top, right, bottom].map(|it| it.0.round() as u32);
+            Borders { left, top, right, bottom }
         });
-        let around = |middle: Bounds<i32>| Borders::around(middle.parts(), region.full_size());
-        Region { borders: edges.or(self.scale9_borders.map(around)), ..region }
+        let around = |middle: Bounds| Borders::around(middle.parts(), region.full_size());
+        region.borders = edges.or(self.scale9_borders.map(around));
+        StatedFrame { region, ..frame }
+    }
+
+    /// Empty for a frame that is blank, or is taken as its rectangle.
+    fn polygon(&self) -> Vec<[DVec2; 3]> {
+        let corner = |Whole(index): Whole<usize>| {
+            self.corners.as_ref()?.get(index).map(|[x, y]| DVec2::new(x.0, y.0))
+        };
+        let triangles = self.triangles.iter().flatten();
+        let triangles = triangles.map(|&[a, b, c]| Some([corner(a)?, corner(b)?, corner(c)?]));
+        let has_pixels = self.frame.parts().1.min_element() > 0;
+        triangles.collect::<Option<_>>().filter(|_| has_pixels).unwrap_or_default()
     }
 }

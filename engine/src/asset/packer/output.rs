@@ -6,6 +6,7 @@ use std::{fs, io};
 use super::Packer;
 use crate::asset::Atlas;
 use crate::asset::files::{Disk, Files, unwritable};
+use crate::asset::format::atlas_json::provenance::packed_pages;
 use crate::asset::format::{Loader, atlas_json, folder};
 use crate::asset::names::strip_extension;
 use crate::error::{Error, error};
@@ -19,48 +20,56 @@ impl Packer {
     ///
     /// # Errors
     /// As [`Packer::pack`], or if a file cannot be read or written, or one would be replaced that
-    /// is not an earlier sheet or a page that it names. An earlier output is then left as it was.
+    /// the packer did not write or that has been edited since. An earlier output is then left as it
+    /// was.
     pub fn pack_folder(
         &self,
         folder: impl AsRef<Path>,
         out: impl AsRef<Path>,
         mut progress: impl FnMut(usize, usize),
     ) -> Result<Atlas, Error> {
-        let (folder, out, disk) = (folder.as_ref(), out.as_ref(), Disk::default());
+        let (out, disk) = (out.as_ref(), Disk::default());
+        let folder = &disk.stored(folder.as_ref());
+        // Making the missing folder would change where the path leads, after it has been checked.
+        if let Some(up) = out.ancestors().find(|up| up.ends_with("..") && !up.exists()) {
+            return Err(error!(
+                Invalid,
+                "{} leads through a folder that does not exist",
+                up.display()
+            ));
+        }
         let name = out.file_name().and_then(|name| name.to_str());
         let stem = name.and_then(|name| strip_extension(name, &["json"]));
         let stem = stem.ok_or_else(|| error!(Invalid, "{} must end in .json", out.display()))?;
         let page_name =
             |i| if i == 0 { format!("{stem}.png") } else { format!("{stem}.page{i}.png") };
 
+        let recorded = check_replaceable(&disk, out, packed_pages)?.unwrap_or_default();
+        let recorded = (0..).map(page_name).zip(recorded).take_while(|(own, it)| *own == it.image);
+        let mut earlier = Vec::new();
+        for (name, page) in recorded {
+            let path = out.with_file_name(name);
+            check_replaceable(&disk, &path, |png| page.is(png).then_some(()))?;
+            earlier.push(path);
+        }
         // An earlier output may lie among the images, and is not one of them.
-        let named = match out.is_file() {
-            true => atlas_json::page_names(&disk.read(out)?).ok_or_else(|| in_the_way(out))?,
-            false => Vec::new(),
-        };
-        let earlier = (0..).map(page_name).zip(named).take_while(|(own, named)| own == named);
-        let earlier: Vec<_> = earlier.map(|(name, _)| out.with_file_name(name)).collect();
         let outputs: Vec<_> = earlier.iter().map(PathBuf::as_path).chain([out]).collect();
         let is_input = |path: &Path| !outputs.iter().any(|output| is_same_file(path, output));
         let inputs = folder::images(&disk, folder, is_input)?;
 
         let mut loader = Loader::new(&disk);
-        let mut atlas = self.pack_with_clips((1..).zip(&inputs).map(|(done, (name, path))| {
-            let image = loader.image(path)?;
-            progress(done, inputs.len());
-            Ok((name.clone(), image))
-        }))?;
+        let mut atlas =
+            folder::pack(self, &mut loader, &inputs, |done| progress(done, inputs.len()))?;
         atlas.files = loader.into_paths();
         Atlas::check_page_count(atlas.pages.len())?;
 
         let names: Vec<_> = (0..atlas.pages.len()).map(page_name).collect();
+        for path in names.iter().skip(earlier.len()).map(|name| out.with_file_name(name)) {
+            check_replaceable(&disk, &path, |_| None::<()>)?;
+        }
         let mut swap = Swap::default();
         for (page, name) in atlas.pages.iter().zip(&names) {
-            let path = out.with_file_name(name);
-            if path.is_file() && !earlier.contains(&path) {
-                return Err(in_the_way(&path));
-            }
-            swap.stage(path, &page.image.encode_png())?;
+            swap.stage(out.with_file_name(name), &page.image.encode_png())?;
         }
         let sheet = atlas_json::write(&atlas, &names, self.full_padding(), self.fps);
         swap.stage(out.to_owned(), sheet.as_bytes())?;
@@ -69,9 +78,27 @@ impl Packer {
     }
 }
 
-fn in_the_way(path: &Path) -> Error {
-    let path = path.display();
-    error!(Invalid, "{path} is not from an earlier packing: move it, or write to another name")
+/// Fails if there is a link at `path`, or a file that `recognise` gives `None` for. Otherwise it
+/// returns what that gave, if there is a file.
+fn check_replaceable<T>(
+    disk: &Disk,
+    path: &Path,
+    recognise: impl FnOnce(&[u8]) -> Option<T>,
+) -> Result<Option<T>, Error> {
+    let recognised = match fs::symlink_metadata(path) {
+        Ok(found) if found.is_file() => recognise(&disk.read(path)?),
+        Ok(found) if !found.is_dir() => None,
+        // Nothing can be lost: writing will either make a new file or fail.
+        _ => return Ok(None),
+    };
+    recognised.map(Some).ok_or_else(|| {
+        error!(
+            Invalid,
+            "{} is not from an earlier packing, or has been edited: move it, or write to another \
+             name",
+            path.display()
+        )
+    })
 }
 
 fn is_same_file(a: &Path, b: &Path) -> bool {
@@ -103,7 +130,7 @@ impl Swap {
 
     /// Also removes the `obsolete` files. A failure puts back what has been moved.
     fn commit(self, obsolete: &[PathBuf]) -> Result<(), Error> {
-        let leaving = self.targets.iter().rev().chain(obsolete).filter(|path| path.exists());
+        let leaving = self.targets.iter().rev().chain(obsolete).filter(|path| path.is_file());
         let leaving: Vec<_> = leaving.map(|path| (path.clone(), hidden(path, "old"))).collect();
         let arriving = self.targets.iter().map(|path| (hidden(path, "new"), path.clone()));
         let moves: Vec<_> = leaving.iter().cloned().chain(arriving).collect();

@@ -114,7 +114,7 @@ fn handles_follow_their_names_when_a_sheet_is_laid_out_anew() {
 #[test]
 fn a_broken_or_missing_file_keeps_the_old_art_until_it_is_mended() {
     let mut art = Art::new();
-    let (png, text) = (strip(&[RED, GREEN]), sheet(&["a", "b"]));
+    let (png, text) = (strip(&[RED, GREEN, RED]), sheet(&["a", "b", "c"]));
     let image = art.save("a.png", &png);
     let mut game = Game::new(Atlas::load(art.save("a.json", &text)).unwrap());
     let (frame, revision) = (game.frame("b"), game.assets.revision());
@@ -134,7 +134,7 @@ fn a_broken_or_missing_file_keeps_the_old_art_until_it_is_mended() {
     fs::remove_file(image).unwrap();
     fails("a.png does not exist");
 
-    art.save("a.png", strip(&[RED, BLUE]));
+    art.save("a.png", strip(&[RED, BLUE, RED]));
     game.settle().unwrap();
     assert_eq!(game.pixels(frame), [BLUE]);
 }

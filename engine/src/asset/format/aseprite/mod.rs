@@ -1,11 +1,17 @@
 //! Aseprite's tags and slices, as its JSON spells them. Its own files hold the same.
 
 #[cfg(feature = "aseprite")]
+mod blend;
+#[cfg(feature = "aseprite")]
 mod chunks;
+#[cfg(feature = "aseprite")]
+mod colors;
 #[cfg(feature = "aseprite")]
 pub(super) mod file;
 #[cfg(feature = "aseprite")]
-mod plain;
+mod flatten;
+#[cfg(feature = "aseprite")]
+mod marks;
 #[cfg(feature = "aseprite")]
 mod tiles;
 
@@ -17,14 +23,14 @@ use super::Sheet;
 use super::json::{Bounds, Whole};
 use super::texture_packer::Point;
 use crate::asset::{Borders, NamedClip, Slice, SliceKey};
-use crate::error::{Error, error};
+use crate::error::Error;
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object that describes a tag")]
 pub(super) struct Tag {
     pub name: String,
-    pub from: Whole<u32>,
-    pub to: Whole<u32>,
+    pub from: Whole<i64>,
+    pub to: Whole<i64>,
     pub direction: Option<Direction>,
     /// Each way of a ping-pong counts, and 0 is for ever.
     pub repeat: Option<Whole<u32>>,
@@ -37,6 +43,9 @@ pub(super) enum Direction {
     Reverse,
     Pingpong,
     PingpongReverse,
+    /// Aseprite plays it forward.
+    #[serde(other)]
+    Unknown,
 }
 
 /// Adds a clip for each tag. `durations` are those of the frames from `first` on. An animation
@@ -53,18 +62,28 @@ pub(super) fn add_tags(
         return sheet.add_clip(NamedClip::looping("all".to_owned(), (0..count).map(step)));
     }
     for Tag { name, from, to, direction, repeat } in tags {
-        let (from, to) = (from.0 as usize, to.0 as usize);
-        if from > to || to >= count {
-            return Err(error!(
-                Decode,
-                "tag {name:?} runs from frame {from} to frame {to}, in a sheet of {count} frames"
+        let (Whole(from), Whole(to)) = (from, to);
+        let (start, end) = (from.max(0), to.min(count as i64 - 1));
+        if start > end || (start, end) != (from, to) {
+            let outcome = if start > end { "left out" } else { "cut to fit" };
+            sheet.repairs.note(format_args!(
+                "tag {name:?} runs from frame {from} to frame {to} in a sheet of {count} frames, \
+                 and is {outcome}"
             ));
+        }
+        if start > end {
+            continue;
+        }
+        if let Some(Direction::Unknown) = direction {
+            sheet
+                .repairs
+                .note(format_args!("tag {name:?} has an unknown direction, and plays forward"));
         }
         sheet.add_clip(NamedClip {
             reversed: matches!(direction, Some(Direction::Reverse | Direction::PingpongReverse)),
             ping_pong: matches!(direction, Some(Direction::Pingpong | Direction::PingpongReverse)),
             passes: repeat.map(|repeat| repeat.0).filter(|&passes| passes > 0),
-            ..NamedClip::looping(name, (from..=to).map(step))
+            ..NamedClip::looping(name, (start as usize..=end as usize).map(step))
         })?;
     }
     Ok(())
@@ -81,9 +100,9 @@ pub(super) struct JsonSlice {
 #[serde(expecting = "an object with a frame and bounds")]
 struct Key {
     frame: Whole<u32>,
-    bounds: Bounds<i32>,
+    bounds: Bounds,
     /// This and the pivot are measured from the top left of the bounds.
-    center: Option<Bounds<i32>>,
+    center: Option<Bounds>,
     pivot: Option<Point>,
 }
 

@@ -3,7 +3,7 @@
 use super::chunks::{Picture, cut_short, dword, inflate, word};
 use crate::asset::decode::Budget;
 use crate::asset::image::checked_size;
-use crate::error::{Error, error};
+use crate::error::Error;
 
 pub(super) struct Tileset {
     width: u32,
@@ -13,37 +13,36 @@ pub(super) struct Tileset {
 }
 
 impl Tileset {
-    pub fn read(budget: &mut Budget, chunk: &[u8], pixel_bytes: usize) -> Result<Self, Error> {
+    /// `None` if its tiles are kept in another file.
+    pub fn read(
+        budget: &mut Budget,
+        chunk: &[u8],
+        pixel_bytes: usize,
+    ) -> Result<Option<Self>, Error> {
         let (flags, tiles) = (dword(chunk, 4)?, dword(chunk, 8)?);
         let tile = checked_size(word(chunk, 12)?.into(), word(chunk, 14)?.into())?;
         let count = u64::from(tiles) * u64::from(tile.element_product());
         budget.spend(count)?;
         let [is_linked, is_included] = [1, 2].map(|bit| flags & bit != 0);
         if !is_included {
-            return Err(error!(Decode, "a tileset is kept in another file: export a sheet"));
+            return Ok(None);
         }
         let start = 38 + usize::from(word(chunk, 32)?) + if is_linked { 8 } else { 0 };
-        let (stream, mut pixels) = (chunk.get(start..).ok_or_else(cut_short)?, Vec::new());
-        inflate(stream, count * pixel_bytes as u64, &mut pixels)?;
-        Ok(Self { width: tile.x, height: tile.y, pixels })
+        let pixels =
+            inflate(chunk.get(start..).ok_or_else(cut_short)?, count * pixel_bytes as u64)?;
+        Ok(Some(Self { width: tile.x, height: tile.y, pixels }))
     }
 
     /// `map` is what follows the common part of a cel. As in Aseprite, a tile that the set does
     /// not have is `clear`.
-    pub fn draw(
-        &self,
-        budget: &mut Budget,
-        map: &[u8],
-        clear: &[u8],
-    ) -> Result<Picture<'static>, Error> {
+    pub fn draw(&self, budget: &mut Budget, map: &[u8], clear: &[u8]) -> Result<Picture, Error> {
         let Self { width, height, .. } = *self;
         let (columns, rows) = (u32::from(word(map, 0)?), u32::from(word(map, 2)?));
         let size = checked_size(columns * width, rows * height)?;
         budget.spend(size.element_product().into())?;
         let [id, flip_x, flip_y, swap] =
             [dword(map, 6)?, dword(map, 10)?, dword(map, 14)?, dword(map, 18)?];
-        let mut tiles = Vec::new();
-        inflate(map.get(32..).ok_or_else(cut_short)?, u64::from(columns * rows) * 4, &mut tiles)?;
+        let tiles = inflate(map.get(32..).ok_or_else(cut_short)?, u64::from(columns * rows) * 4)?;
         let tiles = tiles.as_chunks().0;
 
         let pixel = |x: u32, y: u32| {
@@ -58,7 +57,6 @@ impl Tileset {
         let pixels = (0..size.element_product())
             .flat_map(|i| pixel(i % size.x, i / size.x).unwrap_or(clear))
             .copied();
-        let size = [size.x as u16, size.y as u16];
-        Ok(Picture { size, is_compressed: false, pixels: pixels.collect() })
+        Ok(Picture { size, pixels: pixels.collect() })
     }
 }

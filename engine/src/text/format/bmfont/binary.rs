@@ -1,6 +1,8 @@
 //! The binary form, version 3: blocks of a type, a length and little-endian fields.
 
-use super::{Common, Description, Letter};
+use glam::IVec2;
+
+use super::{Charset, Common, Description, Letter};
 use crate::error::{Error, error};
 
 /// `bytes` start after `BMF`.
@@ -25,9 +27,11 @@ fn add_block(kind: u8, block: &[u8], font: &mut Description) -> Result<(), Error
     let long = |of: &[u8], at: usize| i32::from(word(of, at)) | i32::from(word(of, at + 2)) << 16;
     match (kind, block.len()) {
         (1, 14..) => {
+            font.size = word(block, 0) as i16;
             // Writers count the bit for Unicode from either end.
-            (font.size, font.code_page) =
-                (word(block, 0) as i16, block[2] & 0x42 == 0 && block[3] != 0);
+            if block[2] & 0x42 == 0 {
+                font.charset = Charset::numbered(block[3]);
+            }
         }
         (2, 15..) => {
             let (packed, encoded) = (block[10] != 0, block[11] == Common::ENCODED);
@@ -41,14 +45,14 @@ fn add_block(kind: u8, block: &[u8], font: &mut Description) -> Result<(), Error
         }
         (4, length) if length % 20 == 0 => {
             for letter in block.chunks_exact(20) {
-                let pair = |at| [word(letter, at), word(letter, at + 2)];
+                let pair = |at| IVec2::new(word(letter, at).into(), word(letter, at + 2).into());
                 font.add_letter(Letter {
                     id: long(letter, 0),
                     origin: pair(4),
                     size: pair(8),
-                    offset: pair(12).map(|number| number as i16),
-                    advance: word(letter, 16) as i16,
-                    page: letter[18],
+                    offset: pair(12).map(|number| (number as i16).into()),
+                    advance: (word(letter, 16) as i16).into(),
+                    page: letter[18].into(),
                     channel: letter[19],
                 })?;
             }
@@ -59,7 +63,7 @@ fn add_block(kind: u8, block: &[u8], font: &mut Description) -> Result<(), Error
             }
         }
         (1..=5, length) => return Err(error!(Decode, "it cannot be {length} bytes long")),
-        _ => return Err(error!(Decode, "there is no such type")),
+        _ => font.repairs.note(format_args!("a block of the unknown type {kind} is left out")),
     }
     Ok(())
 }

@@ -2,17 +2,20 @@
 //! then cut out of the pages.
 
 mod binary;
+mod charset;
 mod pixels;
 mod tags;
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::path::Path;
 
+use charset::Charset;
 use glam::{IVec2, UVec2};
 use pixels::Sheet;
 
-use crate::asset::format::Loader;
-use crate::asset::{Font, Metrics, Raster, Strokes};
+use crate::asset::format::{Loader, Repairs, libgdx, stem};
+use crate::asset::{AtlasPage, Font, Metrics, Raster, Strokes};
 use crate::error::{Error, error};
 use crate::text::bitmap::BitmapFace;
 
@@ -23,14 +26,14 @@ const MAX_PAIRS: usize = 1 << 20;
 struct Description {
     /// Negative if it is of the letters and not of their cells.
     size: i16,
-    /// The ids past ASCII are those of a Windows code page.
-    code_page: bool,
+    charset: Charset,
     common: Option<Common>,
     /// The range of a distance field, in pixels.
     field: Option<f32>,
     pages: BTreeMap<u8, String>,
     letters: Vec<Letter>,
     pairs: Vec<(i32, i32, i16)>,
+    repairs: Repairs,
 }
 
 #[derive(Clone, Copy)]
@@ -48,13 +51,14 @@ impl Common {
     const ENCODED: u8 = 2;
 }
 
+/// As the file has it: any number may be out of range.
 struct Letter {
     id: i32,
-    origin: [u16; 2],
-    size: [u16; 2],
-    offset: [i16; 2],
-    advance: i16,
-    page: u8,
+    origin: IVec2,
+    size: IVec2,
+    offset: IVec2,
+    advance: i32,
+    page: i32,
     channel: u8,
 }
 
@@ -88,66 +92,133 @@ pub fn read(loader: &mut Loader, path: &Path, bytes: &[u8]) -> Result<Font, Erro
     if font.letters.is_empty() || common.line == 0 {
         return Err(error!(Decode, "it has no `char`, or its `lineHeight` is 0"));
     }
-    if font.code_page && font.letters.iter().any(|letter| letter.id > 0x7f) {
-        return Err(error!(Decode, "its letters are in a code page: export the font as Unicode"));
-    }
     let mut sheets = BTreeMap::new();
-    for (&id, name) in &font.pages {
-        sheets
-            .insert(id, Sheet::new(loader.named_image(path, name)?, common, font.field.is_some()));
+    for letter in font.letters.iter().filter(|letter| letter.size.min_element() > 0) {
+        let named = u8::try_from(letter.page).ok().and_then(|id| font.pages.get(&id));
+        if let (Some(name), Entry::Vacant(slot)) = (named, sheets.entry(letter.page)) {
+            let page = page(loader, path, name, (letter.page, font.pages.len()))?;
+            slot.insert(Sheet::new(page, common, font.field.is_some()));
+        }
     }
 
     let (line, ascent) = (f32::from(common.line), f32::from(common.base));
     let em = if font.size == 0 { line } else { f32::from(font.size).abs() };
     let strokes = Strokes::Pixels;
     let mut face = BitmapFace::new(Metrics { em, ascent, height: line, line, strokes });
+    let (mut has_pixels, mut first_fault) = (false, None);
     for letter in &font.letters {
-        // No text holds the id -1, which some fonts give to their box, or a surrogate.
-        let Some(own) = character(letter.id) else { continue };
-        let raster = cut(letter, &sheets, loader, common)
-            .map_err(|error| error.within(format_args!("char {}", letter.id)))?;
+        let id = letter.id;
+        let checked = match font.charset.character(id) {
+            Some(own) => letter.check(&sheets).map(|advance| (own, advance)),
+            // No text holds the id -1, which some fonts give to their box, or a surrogate.
+            None if id < 0 || !matches!(font.charset, Charset::Other) => continue,
+            None => Err(error!(Decode, "its code page is not read: export the font as Unicode")),
+        };
+        let (own, advance) = match checked {
+            Ok(checked) => checked,
+            Err(fault) => {
+                font.repairs.note(format_args!("char {id} is left out: {fault}"));
+                first_fault.get_or_insert(fault.within(format_args!("char {id}")));
+                continue;
+            }
+        };
+        let raster = cut(letter, sheets.get(&letter.page), loader, common, &mut font.repairs)
+            .map_err(|error| error.within(format_args!("char {id}")))?;
         if raster.pixels.iter().any(|pixel| !matches!(pixel.a, 0 | u8::MAX)) {
             face.metrics.strokes = Strokes::Pictures;
         }
-        face.add(own, raster, letter.advance);
+        has_pixels |= !raster.pixels.is_empty();
+        face.add(own, raster, advance);
+    }
+    if let Some(fault) = first_fault.filter(|_| !has_pixels) {
+        return Err(fault);
     }
     for &(first, second, amount) in &font.pairs {
-        if let Some((first, second)) = character(first).zip(character(second)) {
+        if let [Some(first), Some(second)] = [first, second].map(|id| font.charset.character(id)) {
             face.kern(first, second, amount);
         }
     }
     if font.field.is_some() {
         (face.field, face.metrics.strokes) = (font.field, Strokes::Shapes);
     }
+    font.repairs.report(path);
     Ok(face.into_font())
 }
 
-fn character(id: i32) -> Option<char> {
-    // Unicode has only controls here, where the ANSI code page has the euro and curly quotes.
-    if (0x80..0xa0).contains(&id) {
-        return encoding_rs::WINDOWS_1252.decode_without_bom_handling(&[id as u8]).0.chars().next();
+/// Page `id` of `count`: the image `name`, or else the region that libGDX packed that into.
+fn page(
+    loader: &mut Loader,
+    font: &Path,
+    name: &str,
+    (id, count): (i32, usize),
+) -> Result<AtlasPage, Error> {
+    if !loader.has_image(font, name) {
+        let mut regions =
+            vec![stem(Path::new(&name.replace('\\', "/"))), format!("{}_{id}", stem(font))];
+        regions.extend((count == 1).then(|| stem(font)));
+        if let Some(page) = libgdx::region_near(loader, font, &regions)? {
+            return Ok(page);
+        }
     }
-    char::from_u32(id as u32)
+    Ok(AtlasPage { image: loader.named_image(font, name)?, premultiplied: false })
 }
 
+impl Letter {
+    /// Its advance, or why nothing of it can be used.
+    fn check(&self, sheets: &BTreeMap<i32, Sheet>) -> Result<i16, Error> {
+        let Self { origin, size, offset, advance, page, .. } = *self;
+        let [Ok(_), Ok(_), Ok(advance)] = [offset.x, offset.y, advance].map(i16::try_from) else {
+            return Err(error!(
+                Decode,
+                "its offset of {offset} or advance of {advance} is too large"
+            ));
+        };
+        if size.min_element() < 0 {
+            return Err(error!(Decode, "its size of {size} is negative"));
+        }
+        if size.min_element() > 0 {
+            let sheet =
+                sheets.get(&page).ok_or_else(|| error!(Decode, "there is no page {page}"))?;
+            let room = sheet.size();
+            if self.within(room).1.min_element() == 0 {
+                return Err(error!(
+                    Decode,
+                    "it starts at {origin}, outside page {page}, whose size is {room}"
+                ));
+            }
+        }
+        Ok(advance)
+    }
+
+    /// The origin and the size of the part that is on a page. Its size must not be negative.
+    fn within(&self, page: UVec2) -> (UVec2, UVec2) {
+        let corners = [self.origin, self.origin.saturating_add(self.size)];
+        let [min, max] = corners.map(|corner| corner.max(IVec2::ZERO).as_uvec2().min(page));
+        (min, max - min)
+    }
+}
+
+/// The pixels of a checked letter.
 fn cut(
     letter: &Letter,
-    sheets: &BTreeMap<u8, Sheet>,
+    sheet: Option<&Sheet>,
     loader: &mut Loader,
     common: Common,
+    repairs: &mut Repairs,
 ) -> Result<Raster, Error> {
-    let [origin, size] = [letter.origin, letter.size].map(|pair| UVec2::from(pair.map(u32::from)));
-    let (mut raster, page) = (Raster::default(), letter.page);
-    if size.min_element() == 0 {
-        return Ok(raster);
-    }
-    let sheet = sheets.get(&page).ok_or_else(|| error!(Decode, "there is no page {page}"))?;
-    let (end, room, most) = (origin + size, sheet.size(), Raster::MAX_SIDE);
-    if end.cmpgt(room).any() {
-        return Err(error!(Decode, "it ends at {end}, outside page {page}, whose size is {room}"));
+    let mut raster = Raster::default();
+    let Some(sheet) = sheet.filter(|_| letter.size.min_element() > 0) else { return Ok(raster) };
+    let (room, most) = (sheet.size(), Raster::MAX_SIDE);
+    let (origin, size) = letter.within(room);
+    if size != letter.size.as_uvec2() {
+        let Letter { id, page, .. } = letter;
+        repairs.note(format_args!(
+            "char {id} reaches past page {page}, whose size is {room}, and is cut to fit"
+        ));
     }
     loader.spend(size.element_product().into())?;
-    let offset = IVec2::from(letter.offset.map(i32::from)) - IVec2::Y * i32::from(common.base);
+    let cut_off = (origin.as_ivec2() - letter.origin).min(IVec2::splat(i16::MAX.into()));
+    let offset = letter.offset + cut_off - IVec2::Y * i32::from(common.base);
     if !raster.reset(offset, size) {
         return Err(error!(Limit, "its size of {size} is over the limit of {most} a side"));
     }

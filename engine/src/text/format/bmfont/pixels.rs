@@ -4,7 +4,7 @@
 use glam::UVec2;
 
 use super::Common;
-use crate::asset::Image;
+use crate::asset::{AtlasPage, Image};
 use crate::math::Color;
 
 pub(super) struct Sheet {
@@ -22,14 +22,15 @@ enum Kind {
 }
 
 impl Sheet {
-    pub fn new(image: Image, common: Common, is_field: bool) -> Self {
+    pub fn new(page: AtlasPage, common: Common, is_field: bool) -> Self {
+        let AtlasPage { image, premultiplied } = page;
         let all = |test: fn(&Color) -> bool| image.pixels().iter().all(test);
         let grey = all(|pixel| pixel.r == pixel.g && pixel.g == pixel.b);
         let kind = if is_field {
             Kind::Raw
         } else if grey && all(|pixel| pixel.a == u8::MAX) {
             Kind::Grey
-        } else if grey && !common.encoded && all(|pixel| pixel.r == pixel.a) {
+        } else if premultiplied || grey && !common.encoded && all(|pixel| pixel.r == pixel.a) {
             Kind::Raw
         } else {
             Kind::Straight

@@ -2,16 +2,13 @@
 
 use std::borrow::Cow;
 
+use glam::IVec2;
 use quick_xml::Reader;
 use quick_xml::events::Event;
 
-use super::{Common, Description, Letter};
+use super::{Charset, Common, Description, Letter};
 use crate::asset::format::{line_at, number, whole};
 use crate::error::{Error, error};
-
-/// The `charset`s that BMFont writes for code pages other than ANSI.
-const CODE_PAGES: &str = "ARABIC BALTIC CHINESEBIG5 EASTEUROPE GB2312 GREEK HANGUL HEBREW JOHAB \
-                          MAC OEM RUSSIAN SHIFTJIS THAI TURKISH VIETNAMESE";
 
 pub(super) fn read(bytes: &[u8], font: &mut Description) -> Result<(), Error> {
     // Not strictly, since BMFont writes the name of the face, which is not used, in a code page.
@@ -57,10 +54,11 @@ fn read_xml(text: &str, font: &mut Description) -> Result<(), Error> {
 fn add(tag: &str, fields: &Fields, font: &mut Description) -> Result<(), Error> {
     match tag.to_ascii_lowercase().as_str() {
         "info" => {
-            let charset = fields.text("charset").unwrap_or("");
             font.size = fields.or("size", 0)?;
-            font.code_page = CODE_PAGES.split(' ').any(|name| name.eq_ignore_ascii_case(charset))
-                && fields.or("unicode", 0u8)? == 0;
+            let charset = Charset::named(fields.text("charset").unwrap_or(""));
+            if !matches!(charset, Charset::Unicode) && fields.or("unicode", 0u8)? == 0 {
+                font.charset = charset;
+            }
         }
         "common" => {
             font.common = Some(Common {
@@ -79,17 +77,22 @@ fn add(tag: &str, fields: &Fields, font: &mut Description) -> Result<(), Error> 
             font.field = Some(range as f32);
         }
         "char" => font.add_letter(Letter {
-            // The id -1 is also written as unsigned.
-            id: fields.get::<i64>("id")?.try_into().unwrap_or(-1),
-            origin: [fields.get("x")?, fields.get("y")?],
-            size: [fields.get("width")?, fields.get("height")?],
-            offset: [fields.get("xoffset")?, fields.get("yoffset")?],
-            advance: fields.get("xadvance")?,
+            id: fields.id("id")?,
+            origin: fields.pair("x", "y")?,
+            size: fields.pair("width", "height")?,
+            offset: fields.pair("xoffset", "yoffset")?,
+            advance: fields.clamped("xadvance")?,
             page: fields.or("page", 0)?,
-            channel: fields.or("chnl", 0)?,
+            channel: fields.or("chnl", 0i64)?.try_into().unwrap_or(0),
         })?,
         "kerning" => {
-            font.add_pair(fields.get("first")?, fields.get("second")?, fields.get("amount")?)?;
+            let (first, second) = (fields.id("first")?, fields.id("second")?);
+            match fields.clamped("amount")?.try_into() {
+                Ok(amount) => font.add_pair(first, second, amount)?,
+                Err(_) => font.repairs.note(format_args!(
+                    "the kerning of {first} and {second} is too large, and is left out"
+                )),
+            }
         }
         _ => {}
     }
@@ -145,6 +148,19 @@ impl<'a> Fields<'a> {
     fn get<T: TryFrom<i64>>(&self, key: &str) -> Result<T, Error> {
         let value = number(self.required(key)?).and_then(|number| whole(number.round()));
         value.map_err(|error| error.within(key))
+    }
+
+    /// The id -1 is also written as unsigned.
+    fn id(&self, key: &str) -> Result<i32, Error> {
+        Ok(self.get::<i64>(key)?.try_into().unwrap_or(-1))
+    }
+
+    fn clamped(&self, key: &str) -> Result<i32, Error> {
+        Ok(number(self.required(key)?).map_err(|error| error.within(key))?.round() as i32)
+    }
+
+    fn pair(&self, x: &str, y: &str) -> Result<IVec2, Error> {
+        Ok(IVec2::new(self.clamped(x)?, self.clamped(y)?))
     }
 
     fn or<T: TryFrom<i64>>(&self, key: &str, default: T) -> Result<T, Error> {

@@ -3,16 +3,19 @@
 //! Files in this format are kept for good: a field may be added if it is optional, and none may
 //! change its meaning. One set of types reads and writes, so that the two cannot drift apart.
 
+pub(in crate::asset) mod provenance;
+
 use std::path::Path;
 use std::time::Duration;
 
-use glam::{IVec2, UVec2};
+use glam::{DVec2, IVec2, UVec2};
 use serde::{Deserialize, Serialize};
 
+use super::frame::StatedFrame;
 use super::json::{self, Members, Number, Whole};
 use super::loader::Paging;
 use super::{Loader, Sheet};
-use crate::asset::{Atlas, NamedClip, Packer, Region};
+use crate::asset::{Atlas, Borders, NamedClip, Packer, Region};
 use crate::error::{Error, error};
 use crate::math::PixelRect;
 
@@ -21,6 +24,8 @@ const VERSION: u32 = 1;
 #[derive(Deserialize, Serialize)]
 struct Document {
     version: Whole<u32>,
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    checksum: Option<String>,
     width: Whole<u32>,
     height: Whole<u32>,
     #[serde(skip_deserializing)]
@@ -39,13 +44,15 @@ struct Page {
     image: Option<String>,
     width: Whole<u32>,
     height: Whole<u32>,
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    checksum: Option<String>,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Default, Deserialize, Serialize)]
 #[serde(expecting = "an object with x, y, width and height")]
 struct Entry {
-    x: Whole<u32>,
-    y: Whole<u32>,
+    x: Whole<i32>,
+    y: Whole<i32>,
     width: Whole<u32>,
     height: Whole<u32>,
     // These follow from the integers, which are exact.
@@ -60,6 +67,17 @@ struct Entry {
     page: Option<Whole<u32>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     trim: Option<Trim>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    borders: Option<Edges>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(expecting = "an object with left, top, right and bottom")]
+struct Edges {
+    left: Whole<u32>,
+    top: Whole<u32>,
+    right: Whole<u32>,
+    bottom: Whole<u32>,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -94,10 +112,10 @@ pub(super) fn read(loader: &mut Loader, path: &Path, text: &str) -> Result<Atlas
     sheet.atlas.mip_levels = mip_levels.unwrap_or_default().0;
     Packer::check_mip_levels(sheet.atlas.mip_levels)?;
 
-    let pages = pages.unwrap_or_else(|| vec![Page { image: None, width, height }]);
+    let pages = pages.unwrap_or_else(|| vec![Page { image: None, width, height, checksum: None }]);
     let count = pages.len();
     Atlas::check_page_count(count)?;
-    for (i, Page { image, width: Whole(width), height: Whole(height) }) in (0..).zip(pages) {
+    for (i, Page { image, width: Whole(width), height: Whole(height), .. }) in (0..).zip(pages) {
         let image = loader.page(path, image.as_deref(), Paging::of(count))?;
         let UVec2 { x, y } = image.size();
         if (x, y) != (width, height) {
@@ -111,30 +129,33 @@ pub(super) fn read(loader: &mut Loader, path: &Path, text: &str) -> Result<Atlas
     for (name, entry) in entries.named() {
         let page = entry.page.unwrap_or_default().0 as usize;
         if page >= count {
-            return Err(error!(Decode, "frame {name:?} is on page {page}, and there are {count}"));
+            sheet
+                .repairs
+                .note(format_args!("frame {name:?} is on page {page} of {count}, and is left out"));
+            continue;
         }
-        let area = PixelRect::new(entry.x.0, entry.y.0, entry.width.0, entry.height.0);
-        let mut region = Region::new(name, area);
+        let (origin, size) = entry.area();
+        let frame = StatedFrame::new(name, origin, size);
+        let mut region = frame.region;
+        region.borders = entry.borders.map(|Edges { left, top, right, bottom }| Borders {
+            left: left.0,
+            top: top.0,
+            right: right.0,
+            bottom: bottom.0,
+        });
         if let Some(Trim { left, top, full_width, full_height }) = entry.trim {
             region =
                 region.placed(IVec2::new(left.0, top.0), UVec2::new(full_width.0, full_height.0));
         }
-        sheet.add_frame(page, region)?;
+        sheet.add_frame(page, StatedFrame { region, ..frame })?;
     }
     let clips = clips.unwrap_or_default().named().map(|(name, Clip { frames, fps })| {
         let duration = fps.map_or(Ok(NamedClip::DEFAULT_DURATION), |fps| frame_time(fps.0));
         let duration = duration.map_err(|error| error.within(format_args!("clip {name:?}")))?;
         Ok((name, frames, duration))
     });
-    sheet.add_listed_clips(path, clips.collect::<Result<_, Error>>()?)?;
+    sheet.add_listed_clips(clips.collect::<Result<_, Error>>()?)?;
     sheet.finish(path)
-}
-
-/// The images that a file names, if it is in this format.
-pub(in crate::asset) fn page_names(bytes: &[u8]) -> Option<Vec<String>> {
-    let Document { version, pages, .. } = json::parse(&super::text(bytes).ok()?).ok()?;
-    let pages = pages.into_iter().flatten();
-    (version.0 == VERSION).then(|| pages.map_while(|page| page.image).collect())
 }
 
 pub(in crate::asset) fn frame_time(fps: f64) -> Result<Duration, Error> {
@@ -146,7 +167,8 @@ pub(in crate::asset) fn frame_time(fps: f64) -> Result<Duration, Error> {
 pub(in crate::asset) fn write(atlas: &Atlas, images: &[String], padding: u32, fps: f64) -> String {
     let pages = atlas.pages.iter().zip(images).map(|(page, name)| {
         let UVec2 { x, y } = page.image.size();
-        Page { image: Some(name.clone()), width: Whole(x), height: Whole(y) }
+        let checksum = Some(provenance::of_page(&page.image));
+        Page { image: Some(name.clone()), width: Whole(x), height: Whole(y), checksum }
     });
     let pages: Vec<_> = pages.collect();
     let entries = atlas.regions.iter().map(|region| {
@@ -158,6 +180,7 @@ pub(in crate::asset) fn write(atlas: &Atlas, images: &[String], padding: u32, fp
     });
     let document = Document {
         version: Whole(VERSION),
+        checksum: Some(provenance::BLANK.to_owned()),
         width: pages[0].width,
         height: pages[0].height,
         padding,
@@ -167,23 +190,53 @@ pub(in crate::asset) fn write(atlas: &Atlas, images: &[String], padding: u32, fp
         entries: Members(entries.collect()),
         clips: Some(Members(clips.collect())),
     };
-    serde_json::to_string_pretty(&document).expect("every key is a string") + "\n"
+    provenance::with_checksum(&document.text())
+}
+
+impl Document {
+    fn text(&self) -> String {
+        serde_json::to_string_pretty(self).expect("every key is a string") + "\n"
+    }
 }
 
 impl Entry {
     fn new(region: &Region, page: UVec2) -> Self {
         let PixelRect { x, y, width, height } = region.area;
-        let share = |pair: UVec2| (pair.as_dvec2() / page.as_dvec2()).into();
-        let (u_offset, v_offset) = share(region.area.origin());
-        let (u_scale, v_scale) = share(region.area.size());
-        let [x, y, width, height] = [x, y, width, height].map(Whole);
         let trim = region.trim.map(|(offset, full)| Trim {
             left: Whole(offset.x),
             top: Whole(offset.y),
             full_width: Whole(full.x),
             full_height: Whole(full.y),
         });
-        let page = Some(Whole(region.page as u32));
-        Self { x, y, width, height, u_offset, v_offset, u_scale, v_scale, page, trim }
+        let borders = region.borders.map(|Borders { left, top, right, bottom }| Edges {
+            left: Whole(left),
+            top: Whole(top),
+            right: Whole(right),
+            bottom: Whole(bottom),
+        });
+        let mut entry = Self {
+            x: Whole(x as i32),
+            y: Whole(y as i32),
+            width: Whole(width),
+            height: Whole(height),
+            page: Some(Whole(region.page as u32)),
+            trim,
+            borders,
+            ..Self::default()
+        };
+        entry.set_fractions(page);
+        entry
+    }
+
+    /// The origin and the size.
+    fn area(&self) -> (DVec2, DVec2) {
+        let size = UVec2::new(self.width.0, self.height.0);
+        (IVec2::new(self.x.0, self.y.0).as_dvec2(), size.as_dvec2())
+    }
+
+    fn set_fractions(&mut self, page: UVec2) {
+        let (origin, size) = self.area();
+        (self.u_offset, self.v_offset) = (origin / page.as_dvec2()).into();
+        (self.u_scale, self.v_scale) = (size / page.as_dvec2()).into();
     }
 }

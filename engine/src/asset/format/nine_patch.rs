@@ -1,0 +1,60 @@
+//! Android's `.9.png`: an image inside a one-pixel border, whose black lines along the top and the
+//! left mark the part that stretches.
+
+use std::path::Path;
+
+use glam::UVec2;
+
+use crate::asset::files::Files;
+use crate::asset::names::strip_extension;
+use crate::asset::{Atlas, Borders, Image};
+use crate::math::Color;
+
+/// The image of a file as an atlas of one frame, less its guides if it has any.
+pub(in crate::asset) fn atlas(files: &dyn Files, path: &Path, image: Image) -> Atlas {
+    let (image, borders) = without_guides(files, path, image);
+    let mut atlas = Atlas::image(image);
+    atlas.regions[0].borders = borders;
+    atlas
+}
+
+/// Any other image is returned as it is.
+pub(super) fn without_guides(
+    files: &dyn Files,
+    path: &Path,
+    image: Image,
+) -> (Image, Option<Borders>) {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let base = strip_extension(&name, &["png"]).and_then(|stem| stem.strip_suffix(".9"));
+    // Beside `walk.8.png`, `walk.9.png` is a frame of an animation.
+    let is_marked =
+        base.is_some_and(|base| !files.exists(&path.with_file_name(format!("{base}.8.png"))));
+    match is_marked.then(|| split(&image)).flatten() {
+        Some((inside, borders)) => (inside, Some(borders)),
+        None => (image, None),
+    }
+}
+
+fn split(image: &Image) -> Option<(Image, Borders)> {
+    let UVec2 { x: width, y: height } = image.size().saturating_sub(UVec2::splat(2));
+    let pixel = |x, y| image.get(x, y).unwrap_or(Color::CLEAR);
+    let row = |y| (1..=width).map(move |x| pixel(x, y));
+    let column = |x| (1..=height).map(move |y| pixel(x, y));
+    let mut border = row(0).chain(row(height + 1)).chain(column(0)).chain(column(width + 1));
+    // Red marks Android's optical bounds.
+    let is_guide = |it: Color| it.a == 0 || it == Color::BLACK || it == Color::rgb(255, 0, 0);
+    let (across, down) = (margins(row(0).collect()), margins(column(0).collect()));
+    if across.or(down).is_none() || !border.all(is_guide) {
+        return None;
+    }
+    let ((left, right), (top, bottom)) = (across.unwrap_or_default(), down.unwrap_or_default());
+    let inside = Image::from_fn(width, height, |x, y| pixel(x + 1, y + 1)).ok()?;
+    Some((inside, Borders { left, top, right, bottom }))
+}
+
+/// The pixels before the first black one of a guide, and after the last.
+fn margins(guide: Vec<Color>) -> Option<(u32, u32)> {
+    let is_mark = |&pixel: &Color| pixel == Color::BLACK;
+    let (before, after) = (guide.iter().position(is_mark)?, guide.iter().rev().position(is_mark)?);
+    Some((before as u32, after as u32))
+}
