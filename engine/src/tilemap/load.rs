@@ -13,8 +13,8 @@ impl Tilemap {
     /// [`Atlas::load`](crate::Atlas::load). Each call makes new [atlases](Tilemap::atlases).
     ///
     /// # Errors
-    /// If a file is missing, broken or over a limit, or a cell names a tile that there is not. The
-    /// message names the file and the place. Nothing is registered then.
+    /// If a file that the map uses is missing, broken or over a limit. The message names the file
+    /// and the place. Nothing is registered then. Any other bad entry is left out, with a warning.
     pub fn load(assets: &mut Assets, path: impl AsRef<Path>) -> Result<Self, Error> {
         let files = files::of_platform();
         Self::read(assets, &files, &files.locate(path.as_ref())?, None)

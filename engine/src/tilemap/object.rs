@@ -10,7 +10,7 @@ use crate::math::Rect;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MapObject {
-    /// Tiled's id in digits, or LDtk's iid.
+    /// Tiled's id in digits, or LDtk's iid, which is empty before LDtk 1.0.
     pub id: String,
     /// Its name in Tiled.
     pub name: String,
@@ -34,7 +34,7 @@ pub struct MapObject {
     pub visible: bool,
     /// Multiplies its tile's opacity.
     pub opacity: f32,
-    /// Its own, over those of its template, over those of its tile.
+    /// Its own, over those of its template, over those of its tile, over the defaults of its class.
     pub properties: Properties,
 }
 

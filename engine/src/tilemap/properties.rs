@@ -51,13 +51,14 @@ pub enum Property {
     List(Vec<Property>),
     /// A value of a Tiled class.
     ///
-    /// A JSON map does not give the types of members. There a colour or a file is a `String` as it
-    /// was written, an object is an `Int`, and a class within a class has no name.
+    /// The defaults of its members, and their types in a JSON map, come from the Tiled project.
+    /// With no project, a colour or a file in JSON is a `String` as it was written, an object is an
+    /// `Int`, and a class within a class has no name.
     #[non_exhaustive]
     Class {
         /// That of the class.
         name: String,
-        /// Those that differ from their defaults.
+        /// All of them, or with no project those that differ from their defaults.
         members: Properties,
     },
 }

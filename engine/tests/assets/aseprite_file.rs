@@ -1,6 +1,6 @@
 //! Aseprite's own files.
 
-use bowsprite::{Atlas, Borders, Error, ErrorKind, IVec2};
+use bowsprite::{Atlas, Borders, Color, Error, ErrorKind, IVec2};
 
 use crate::aseprite_writer::*;
 use crate::support::*;
@@ -92,6 +92,106 @@ fn every_blend_mode_takes_any_colours() {
     assert_fails(blended(19), ErrorKind::Decode, "blend mode");
 }
 
+/// The one row of a file whose groups have styles.
+fn row(width: u16, chunks: Vec<Vec<u8>>) -> Vec<Color> {
+    let atlas = silently(|| read(&with_group_styles(file([width, 1], 32, &[chunks]))));
+    picture(&atlas, "hero").pixels().to_vec()
+}
+
+const RED: Color = Color::rgb(255, 0, 0);
+const BLUE: Color = Color::rgb(0, 0, 255);
+
+#[test]
+fn a_group_fades_as_one_picture() {
+    let chunks = |opacity| {
+        vec![
+            styled(layer(VISIBLE, 1, 0), 0, opacity),
+            layer(VISIBLE, 0, 1),
+            layer(VISIBLE, 0, 1),
+            row_cel(1, 0, 0, &[RED, RED]),
+            row_cel(2, 1, 0, &[BLUE]),
+        ]
+    };
+    assert_eq!(row(2, chunks(128)), [Color { a: 128, ..RED }, Color { a: 128, ..BLUE }]);
+    // Without the header's flag, Aseprite writes an opacity of 0 and does not use it.
+    let unflagged = silently(|| read(&file([2, 1], 32, &[chunks(0)])));
+    assert_eq!(picture(&unflagged, "hero").pixels(), [RED, BLUE]);
+}
+
+#[test]
+fn a_blend_mode_and_a_z_index_reach_no_further_than_their_group() {
+    const MULTIPLY: u8 = 1;
+    let chunks = |blend, z_index| {
+        vec![
+            layer(VISIBLE, 0, 0),
+            layer(VISIBLE, 1, 0),
+            styled(layer(VISIBLE, 0, 1), blend, 255),
+            row_cel(0, 0, 0, &[RED]),
+            row_cel(2, 0, z_index, &[BLUE]),
+        ]
+    };
+    for (chunks, ungrouped) in [(chunks(MULTIPLY, 0), Color::BLACK), (chunks(0, -9), RED)] {
+        assert_eq!(row(1, chunks.clone()), [BLUE]);
+        assert_eq!(
+            picture(&read(&file([1, 1], 32, &[chunks])).unwrap(), "hero").pixels(),
+            [ungrouped]
+        );
+    }
+}
+
+#[test]
+fn a_group_equals_one_layer_that_holds_its_flattened_picture() {
+    for seed in 0..60 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let [outer, inner, a, b, c] = [(); 5].map(|()| (random.u8(..19), random.u8(..)));
+        let rows = [(); 4].map(|()| {
+            let pixels = (0..random.u8(1..5)).map(|_| bytemuck::cast(random.u32(..)));
+            (Vec::<Color>::from_iter(pixels), random.i16(-2..5))
+        });
+        let with =
+            |(blend, opacity), kind, depth| styled(layer(VISIBLE, kind, depth), blend, opacity);
+        let cel = |layer, which: usize| row_cel(layer, rows[which].1, 0, &rows[which].0);
+        let ground = || layer(VISIBLE, 0, 0);
+
+        let layers = [
+            ground(),
+            with(outer, 1, 0),
+            with(inner, 1, 1),
+            with(a, 0, 2),
+            with(b, 0, 2),
+            with(c, 0, 1),
+        ];
+        let nested = row(6, [&layers[..], &[cel(0, 0), cel(3, 1), cel(4, 2), cel(5, 3)]].concat());
+        let flat = row(6, vec![with(a, 0, 0), with(b, 0, 0), cel(0, 1), cel(1, 2)]);
+        let flat =
+            row(6, vec![with(inner, 0, 0), with(c, 0, 0), row_cel(0, 0, 0, &flat), cel(1, 3)]);
+        let flat = row(6, vec![ground(), with(outer, 0, 0), cel(0, 0), row_cel(1, 0, 0, &flat)]);
+        assert_eq!(nested, flat, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_palette_holds_from_its_frame_on() {
+    let pixels = cel(0, 0, 0, 0, &[words(&[3, 1]), vec![1, 2, 200]]);
+    let first = vec![palette("xab"), layer(VISIBLE, 0, 0), pixels];
+    let frames = [first, vec![palette("xc"), linked_cel(0, 0, 0)], vec![linked_cel(0, 0, 0)]];
+    let atlas = silently(|| read(&file([3, 1], 8, &frames)));
+    let frames: Vec<_> = names(&atlas).iter().flat_map(|name| shown(&atlas, name)).collect();
+    assert_eq!(frames, ["ab.", "cb.", "cb."]);
+}
+
+#[test]
+fn a_bad_tag_or_an_unused_outside_tileset_does_not_refuse_the_file() {
+    let with =
+        |chunk| file([1, 1], 32, &[vec![layer(VISIBLE, 0, 0), image_cel(0, 0, 0, &["a"]), chunk]]);
+    let atlas = warned("is cut to fit", || read(&with(tag("far", [0, 7], 0, 0))));
+    assert_eq!(atlas.clips()[0].frames, [0]);
+    warned("plays forward", || read(&with(tag("odd", [0, 0], 9, 0))));
+    let mut outside = tileset(&["a"]);
+    outside[10] = 1;
+    assert_eq!(shown(&silently(|| read(&with(outside))), "hero"), ["a"]);
+}
+
 #[test]
 fn a_file_cut_short_is_refused() {
     let file = layered();
@@ -110,7 +210,6 @@ fn false_sizes_and_references_are_refused_before_anything_is_allocated() {
         (linked_cel(0, 0, 0), Decode, "a cel links to frame 0, which has none"),
         (tilemap_cel(0, &[0]), Decode, "a tilemap has no tileset"),
         (layer(VISIBLE, 0, 1), Decode, "a layer is in a group that does not exist"),
-        (tag("far", [0, 1], 0, 0), Decode, r#"tag "far" runs from frame 0 to frame 1"#),
     ];
     for (fault, kind, message) in faults {
         assert_fails(read(&file([1, 1], 32, &[vec![layer(VISIBLE, 0, 0), fault]])), kind, message);

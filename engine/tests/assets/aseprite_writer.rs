@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use bowsprite::Color;
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
 
@@ -101,4 +102,27 @@ pub fn tag(name: &str, [from, to]: [u16; 2], direction: u8, repeat: u16) -> Vec<
 pub fn slice(name: &str, bounds: [u32; 4], centre: [u32; 4], pivot: [u32; 2]) -> Vec<u8> {
     let key = dwords(&[&[0], &bounds[..], &centre, &pivot].concat());
     chunk(0x2022, &[dwords(&[1, 3, 0]), string(name), key])
+}
+
+/// Sets the blend mode and the opacity of a [`layer`].
+pub fn styled(mut layer: Vec<u8>, blend: u8, opacity: u8) -> Vec<u8> {
+    (layer[16], layer[18]) = (blend, opacity);
+    layer
+}
+
+/// Sets the flag of a [`file`] that says that its groups have a blend mode and an opacity.
+pub fn with_group_styles(mut file: Vec<u8>) -> Vec<u8> {
+    file[14] |= 2;
+    file
+}
+
+/// A row of pixels, uncompressed.
+pub fn row_cel(layer: u16, x: i16, z_index: i16, pixels: &[Color]) -> Vec<u8> {
+    cel(
+        layer,
+        x,
+        z_index,
+        0,
+        &[words(&[pixels.len() as u16, 1]), bytemuck::cast_slice(pixels).into()],
+    )
 }

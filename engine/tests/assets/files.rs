@@ -111,7 +111,7 @@ fn what_cannot_be_loaded_says_why_and_registers_nothing() {
     let files = [
         ("empty.json", "", Decode, "empty.json: the file is empty"),
         ("notes.doc", "hello", Decode, "notes.doc: it is not an image, nor a JSON"),
-        ("pointer.png", pointer, Decode, "not PNG, JPEG, WebP, QOI or BMP"),
+        ("pointer.png", pointer, Decode, "not PNG, JPEG, WebP, QOI, BMP or TGA"),
         ("none.json", r#"{"frames": []}"#, Io, "none.png does not exist"),
     ];
     for (name, text, kind, words) in files {

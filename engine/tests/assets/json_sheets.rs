@@ -84,6 +84,23 @@ fn texture_packer_frames_are_turned_trimmed_pivoted_and_scaled() {
 }
 
 #[test]
+fn a_polygon_shows_nothing_of_its_neighbour() {
+    let frame = |corners| {
+        format!(
+            r#"{{"frame": {{"x": 1, "y": 0, "w": 3, "h": 3}}, "verticesUV": {corners}, "triangles": [[0, 1, 2]]}}"#
+        )
+    };
+    let (upper, lower) =
+        (frame("[[1, 0], [4.5, 0], [1, 3.5]]"), frame("[[4, 3], [4, 0.5], [1.5, 3]]"));
+    let whole = r#"{"frame": {"x": 0, "y": 0, "w": 3, "h": 2}}"#;
+    let text = format!(r#"{{"frames": {{"upper": {upper}, "whole": {whole}, "lower": {lower}}}}}"#);
+    let atlas = silently(|| sheet("page.json", text));
+    assert_eq!(shown(&atlas, "upper"), ["bcd", "ef.", "y.."]);
+    assert_eq!(shown(&atlas, "lower"), ["...", "..e", ".zf"]);
+    assert_eq!(shown(&atlas, "whole"), UPRIGHT);
+}
+
+#[test]
 fn textures_are_pages() {
     let atlas = two_pages(TEXTURES);
     assert_eq!(shown(&atlas, "a"), UPRIGHT);
@@ -164,24 +181,14 @@ fn version_1_with_pages_trim_and_clips_reads_as_it_always_has() {
 
 #[test]
 fn errors_name_the_file_the_place_and_the_cause() {
-    use ErrorKind::{Decode, Invalid, NotFound};
+    use ErrorKind::{Decode, Invalid};
     let faults = [
-        (HASH, r#""x": 3"#, r#""x": 3.5"#, Decode, "a.json: 3.5 is not a whole number at line 5"),
-        (HASH, r#""x": 3"#, r#""x": -3"#, Decode, "-3 is below the least allowed at line 5"),
+        (HASH, r#""x": 3"#, r#""x": "3px""#, Decode, r#"a.json: "3px" is not a number at line 5"#),
         (HASH, r#""x": 3, "#, "", Decode, "missing field `x` at line 5"),
-        (HASH, r#""x": 3"#, r#""x": 6"#, Invalid, r#"a.json: frame "turned.png": "#),
         (HASH, r#""0.5""#, r#""0""#, Invalid, "the density 0 is not a positive number"),
         (HASH, r#""0.5""#, r#""0,5""#, Decode, r#""0,5" is not a number at line 10"#),
-        (HASH, r#"["turned"#, r#"["turnd"#, NotFound, r#"the nearest is "turned.png""#),
         (HASH, "frames", "sprites", Decode, "it has no `frames`, `textures` or `entries`"),
-        (
-            ASEPRITE,
-            r#""to": 1"#,
-            r#""to": 3"#,
-            Decode,
-            r#"tag "fall" runs from frame 0 to frame 3"#,
-        ),
-        (ASEPRITE, "reverse", "sideways", Decode, "unknown variant `sideways`"),
+        (ASEPRITE, r#""to": 1"#, r#""to": 1.5"#, Decode, "1.5 is not a whole number at line 10"),
         (VERSION_1, "1,", "2,", Decode, "it is version 2, and only version 1 is known"),
         (VERSION_1, "3},", "4},", Decode, "page 0 should be 7x4, and its image is 7x3"),
     ];

@@ -6,7 +6,7 @@ use bowsprite::{Assets, Atlas, Engine, Screen};
 use fastrand::Rng;
 
 use crate::support::{PAGE, png};
-use crate::{json_sheets, map_files, text_sheets};
+use crate::{json_sheets, map_files, old_maps, text_sheets};
 
 const NUMBERS: [&str; 14] = [
     "0",
@@ -38,6 +38,8 @@ fn samples() -> Vec<(&'static str, Vec<u8>)> {
         ("page.xml", text_sheets::SPARROW.into()),
         #[cfg(feature = "aseprite")]
         ("page.ase", crate::aseprite_file::layered()),
+        #[cfg(feature = "aseprite")]
+        ("page.ase", crate::aseprite_writer::with_group_styles(crate::aseprite_file::layered())),
         #[cfg(feature = "aseprite")]
         ("page.ase", crate::aseprite_file::tiled()),
         #[cfg(feature = "aseprite")]
@@ -108,7 +110,7 @@ fn no_damage_makes_a_reader_panic() {
 fn no_damage_to_a_map_makes_a_reader_or_a_step_panic() {
     let mut engine = Engine::new();
     engine.unique::<Screen>().resize(32, 32);
-    for good in [map_files::TMX, map_files::TMJ, map_files::LDTK] {
+    for good in [map_files::TMX, map_files::TMJ, map_files::LDTK, old_maps::TILED, old_maps::LDTK] {
         let loaded = (0..rounds() / 2).filter(|&seed| {
             let (mut random, mut bytes) = (Rng::with_seed(seed), Vec::from(good));
             (0..random.u8(1..4)).for_each(|_| mutate_text(&mut bytes, &mut random));

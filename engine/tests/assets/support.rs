@@ -1,5 +1,6 @@
 //! Pictures to test with, and ways to read them back.
 
+use std::cell::RefCell;
 use std::fmt::Debug;
 use std::path::Path;
 
@@ -92,4 +93,43 @@ pub fn write(folder: &Path, name: &str, bytes: impl AsRef<[u8]>) {
     let path = folder.join(name);
     std::fs::create_dir_all(path.parent().unwrap()).unwrap();
     std::fs::write(path, bytes).unwrap();
+}
+
+/// What `action` gives, and the warnings that this thread logs meanwhile.
+pub fn warnings<T>(action: impl FnOnce() -> T) -> (T, Vec<String>) {
+    thread_local!(static LOGGED: RefCell<Vec<String>> = RefCell::default());
+    struct Logger;
+    impl log::Log for Logger {
+        fn enabled(&self, _: &log::Metadata) -> bool {
+            true
+        }
+
+        fn log(&self, record: &log::Record) {
+            LOGGED.with_borrow_mut(|logged| logged.push(record.args().to_string()));
+        }
+
+        fn flush(&self) {}
+    }
+    // Another test may have set it.
+    _ = log::set_logger(&Logger);
+    log::set_max_level(log::LevelFilter::Warn);
+    LOGGED.take();
+    (action(), LOGGED.take())
+}
+
+/// Checks that a load succeeds with one warning, which holds `words`.
+#[track_caller]
+pub fn warned<T>(words: &str, load: impl FnOnce() -> Result<T, Error>) -> T {
+    let (loaded, said) = warnings(load);
+    let loaded = loaded.expect(words);
+    assert!(matches!(&said[..], [only] if only.contains(words)), "{words:?} is not {said:#?}");
+    loaded
+}
+
+/// Checks that a load succeeds with no warning.
+#[track_caller]
+pub fn silently<T>(load: impl FnOnce() -> Result<T, Error>) -> T {
+    let (loaded, said) = warnings(load);
+    assert!(said.is_empty(), "{said:#?}");
+    loaded.unwrap()
 }

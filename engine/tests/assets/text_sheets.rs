@@ -101,12 +101,11 @@ fn sparrow_gives_stored_sizes_and_a_pivot_for_each_animation() {
 
 #[test]
 fn errors_name_the_file_the_line_and_the_cause() {
-    use ErrorKind::{Decode, Invalid, Io};
+    use ErrorKind::{Decode, Io};
     let libgdx = [
         ("5,0,3,2", "5,0,3", Decode, r#"a.atlas: line 6: bounds: "5,0,3" is not 4 numbers"#),
         ("5,0,3,2", "5,x,3,2", Decode, r#"line 6: bounds: "x" is not a number"#),
-        ("5,0,3,2", "6,0,3,2", Invalid, r#"line 5: frame "quarter": "#),
-        (":90", ":45", Decode, r#"line 8: rotate: "45" is not true, false, 0, 90, 180 or 270"#),
+        (":90", ":left", Decode, r#"line 8: rotate: "left" is not true, false or a number"#),
         ("bounds:0,0,3,2\n", "", Decode, r#"line 9: region "half" has neither `bounds`"#),
         ("half\n", "", Decode, r#"line 9: bounds: region "quarter" has a position already"#),
         ("page.png", "lost.png", Io, "line 1: its image lost.png does not exist"),

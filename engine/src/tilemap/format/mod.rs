@@ -3,11 +3,16 @@
 //! No input makes a reader panic. An error names the file, the place and the cause, and leaves no
 //! atlas registered. Limits are checked before the memory is asked for. What the editor shows and
 //! the engine will not is named in [`Tilemap::not_drawn`].
+//!
+//! Broken syntax, a passed limit and a missing file that the map shows are errors. Any other bad
+//! entry is left out, and noted in [`Repairs`].
 
 mod collect;
 mod ldtk;
 mod tiled;
+mod untyped;
 
+use std::fmt::Display;
 use std::path::Path;
 
 use glam::{IVec2, UVec2};
@@ -17,9 +22,9 @@ use serde::de::IgnoredAny;
 use super::layer::check_area;
 use super::{MapLayer, SIDE, TileGrid, Tilemap};
 use crate::asset::files::Files;
-use crate::asset::format::{Loader, json, text};
+use crate::asset::format::{Loader, Repairs, json, text};
 use crate::asset::{Assets, Atlas, FrameId};
-use crate::error::{Error, error};
+use crate::error::{Error, ErrorKind, error};
 use crate::host::warning;
 use crate::math::{Color, PixelRect};
 
@@ -28,6 +33,7 @@ struct Reader<'a> {
     assets: &'a mut Assets,
     loader: Loader<'a>,
     map: Tilemap,
+    repairs: Repairs,
     /// The cells of all the chunks that may have been made.
     cells: u64,
     /// The bytes of what a few of the file's can stand for, such as the copies of a template.
@@ -43,7 +49,7 @@ pub(super) fn read(
     let mut loader = Loader::new(files);
     let bytes = loader.bytes(path)?;
     let map = Tilemap::new(TileGrid::orthogonal(1, 1))?;
-    let mut reader = Reader { assets, loader, map, cells: 0, held: 0 };
+    let mut reader = Reader { assets, loader, map, repairs: Repairs::default(), cells: 0, held: 0 };
     let outcome = text(&bytes).and_then(|text| match (is_ldtk(&text)?, level) {
         (true, _) => ldtk::read(&mut reader, path, &text, level),
         (false, None) => tiled::read(&mut reader, path, &text),
@@ -51,12 +57,13 @@ pub(super) fn read(
             Err(error!(NotFound, "it has no level {level:?}: only an LDtk project has levels"))
         }
     });
-    let Reader { assets, mut map, loader, .. } = reader;
+    let Reader { assets, mut map, loader, repairs, .. } = reader;
     map.files = loader.into_paths();
     if let Err(error) = outcome {
         map.unload(assets);
         return Err(error.within(path.display()));
     }
+    repairs.report(path);
     map.not_drawn.iter().for_each(|what| warning!("{}: not drawn: {what}", path.display()));
     Ok(map)
 }
@@ -159,6 +166,27 @@ impl Reader<'_> {
 
     fn skip(&mut self, what: String) {
         self.map.not_drawn.push(what);
+    }
+
+    /// For what the map can do without: any failure but a passed limit becomes a warning.
+    fn optional<T>(
+        &mut self,
+        what: impl Display,
+        read: Result<T, Error>,
+    ) -> Result<Option<T>, Error> {
+        match read {
+            Err(error) if error.kind() != ErrorKind::Limit => {
+                self.repairs.note(format_args!("{what} is left out: {error}"));
+                Ok(None)
+            }
+            read => read.map(Some),
+        }
+    }
+
+    /// A colour that is absent, empty or invalid is not set, as in the editors.
+    fn color(&mut self, what: impl Display, text: Option<&str>) -> Option<Color> {
+        let text = text.filter(|text| !text.is_empty())?;
+        self.optional(what, color(text)).ok()?
     }
 }
 

@@ -9,10 +9,10 @@ use serde_json::Value;
 use super::schema::{Field, TileRect};
 use super::tilesets::Tilesets;
 use crate::asset::files::normalized;
-use crate::asset::format::beside;
-use crate::error::{Error, error};
-use crate::tilemap::format::collect::try_map_of;
+use crate::asset::format::{Repairs, beside, whole};
+use crate::tilemap::format::collect::map_of;
 use crate::tilemap::format::color;
+use crate::tilemap::format::untyped::untyped;
 use crate::tilemap::{Properties, Property};
 
 /// What the values of fields refer to.
@@ -25,29 +25,35 @@ pub(super) struct Context<'a> {
     pub side: f32,
 }
 
-pub(super) fn read(raw: &[Field], context: Context) -> Result<Properties, Error> {
-    let named = raw.iter().map(|Field { identifier, kind, value }| {
-        let value = property(kind, value, context);
-        Ok((identifier.clone(), value.map_err(|e| e.within(format_args!("field {identifier:?}")))?))
-    });
-    try_map_of(named)
+/// A value that is not of its type is kept as it is written.
+pub(super) fn read(raw: &[Field], context: Context, repairs: &mut Repairs) -> Properties {
+    map_of(raw.iter().map(|Field { identifier, kind, value }| {
+        let property = property(kind, value, context).unwrap_or_else(|| {
+            repairs.note(format_args!(
+                "field {identifier:?} is kept as it is written: its value is no {kind}"
+            ));
+            untyped(value)
+        });
+        (identifier.clone(), property)
+    }))
 }
 
-fn property(kind: &str, value: &Value, context: Context) -> Result<Property, Error> {
+/// `None` if the value is not of that kind.
+fn property(kind: &str, value: &Value, context: Context) -> Option<Property> {
     let Context { tilesets, project, offset, side } = context;
     let text = |key| value.get(key)?.as_str().map(str::to_owned);
     let item_kind = kind.strip_prefix("Array<").and_then(|kind| kind.strip_suffix('>'));
     let coordinate = |key| i32::try_from(value.get(key)?.as_i64()?).ok();
-    let property = match (kind, value) {
+    match (kind, value) {
         (_, Value::Null) => Some(Property::Null),
         (_, Value::Array(items)) => {
-            let items = |kind| items.iter().map(move |item| property(kind, item, context));
-            item_kind.map(|kind| items(kind).collect()).transpose()?.map(Property::List)
+            let items = items.iter().map(|item| property(item_kind?, item, context));
+            items.collect::<Option<_>>().map(Property::List)
         }
-        ("Int", _) => value.as_i64().map(Property::Int),
+        ("Int", _) => value.as_i64().or_else(|| whole(value.as_f64()?).ok()).map(Property::Int),
         ("Float", _) => value.as_f64().map(Property::Float),
         ("Bool", _) => value.as_bool().map(Property::Bool),
-        ("Color", Value::String(text)) => Some(Property::Color(color(text)?)),
+        ("Color", Value::String(text)) => color(text).ok().map(Property::Color),
         ("FilePath", Value::String(name)) => {
             Some(Property::File(normalized(&beside(project, name))))
         }
@@ -67,6 +73,5 @@ fn property(kind: &str, value: &Value, context: Context) -> Result<Property, Err
         }
         // Text of either length, and enums.
         _ => value.as_str().map(|text| Property::String(text.to_owned())),
-    };
-    property.ok_or_else(|| error!(Decode, "its value is no {kind}"))
+    }
 }

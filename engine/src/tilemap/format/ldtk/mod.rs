@@ -2,23 +2,26 @@
 //!
 //! LDtk saves the tiles that its rules made, so no rule is run here.
 
+mod background;
 mod fields;
 mod schema;
 mod stacks;
 mod tilesets;
+mod upgrade;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use glam::{IVec2, UVec2, Vec2};
 
 use self::fields::Context;
 use self::tilesets::Tilesets;
-use super::{Reader, color};
-use crate::asset::format::{beside, json};
-use crate::asset::{Atlas, FrameId, Region, suggestion};
+use super::Reader;
+use crate::asset::format::{Repairs, json};
+use crate::asset::{FrameId, suggestion};
 use crate::error::{Error, error};
-use crate::math::{PixelRect, Rect};
-use crate::tilemap::format::collect::{map_of, try_map_of};
+use crate::math::Rect;
+use crate::tilemap::format::collect::map_of;
 use crate::tilemap::{MapLayer, MapObject, TileGrid, TileKind};
 
 /// Every level of every world, with its place in that world.
@@ -51,19 +54,23 @@ pub(super) fn read(
     text: &str,
     name: Option<&str>,
 ) -> Result<(), Error> {
-    let project: schema::Project = json::parse(text)?;
+    let mut project: schema::Project = json::parse(text)?;
+    upgrade::definitions(&mut project.defs);
     let is_wanted =
         |level: &schema::Level| name.is_none_or(|n| n == level.identifier || n == level.iid);
-    let Some((level, place)) = placed(&project).find(|(level, _)| is_wanted(level)) else {
+    let found = placed(&project).enumerate().find(|(_, (level, _))| is_wanted(level));
+    let Some((index, (_, place))) = found else {
         let Some(name) = name else { return Err(error!(NotFound, "it has no level")) };
         let names = placed(&project).map(|(level, _)| &*level.identifier);
         let (count, hint) = (names.clone().count(), suggestion(name, names));
         return Err(error!(NotFound, "none of its {count} levels is named {name:?}{hint}"));
     };
     reader.map.world_position = place;
+    let worlds = project.worlds.iter_mut().flat_map(|world| &mut world.levels);
+    let level = project.levels.iter_mut().chain(worlds).nth(index).expect("it was just found");
     let read = match (&level.layer_instances, &level.external_rel_path) {
-        (None, Some(file)) => reader.parse(&beside(path, file), |reader, text| {
-            read_level(reader, &project.defs, &json::parse(text)?, path)
+        (None, Some(file)) => reader.parse(&reader.loader.find(path, file), |reader, text| {
+            read_level(reader, &project.defs, &mut json::parse(text)?, path)
         }),
         _ => read_level(reader, &project.defs, level, path),
     };
@@ -73,63 +80,38 @@ pub(super) fn read(
 fn read_level(
     reader: &mut Reader,
     defs: &schema::Definitions,
-    level: &schema::Level,
+    level: &mut schema::Level,
     project: &Path,
 ) -> Result<(), Error> {
+    upgrade::level(reader, defs, level)?;
     let layers = level.layer_instances.as_ref();
     let layers = layers.ok_or_else(|| error!(Decode, "it has no layers, and names no file"))?;
     let (tilesets, size) =
         (Tilesets::read(reader, (defs, level), project)?, UVec2::new(level.px_wid, level.px_hei));
+    reader.map.background = reader.color("its background colour", level.bg_color.as_deref());
     let map = &mut reader.map;
     map.name = level.identifier.clone();
     let context = Context { tilesets: &tilesets, project, offset: Vec2::ZERO, side: 0.0 };
-    map.properties = fields::read(&level.field_instances, context)?;
-    map.background = level.bg_color.as_deref().map(color).transpose()?;
+    map.properties = fields::read(&level.field_instances, context, &mut reader.repairs);
     map.frame = Some(Rect { min: Vec2::ZERO, max: size.as_vec2() });
     map.parallax_origin = size.as_vec2() / 2.0;
-    if let Some((file, place)) = level.bg_rel_path.as_ref().zip(level.bg_place.as_ref()) {
-        background(reader, project, file, place).map_err(|error| error.within("background"))?;
-        if level.bg_mode.as_deref() == Some("Repeat") {
-            reader.skip(format!("the repeats of the background image {file:?}"));
-        }
-    }
+    background::read(reader, level, project).map_err(|error| error.within("background"))?;
     let definitions = map_of(defs.layers.iter().map(|layer| (layer.uid, layer)));
     layers.iter().rev().try_for_each(|raw| {
         let uid = raw.layer_def_uid;
-        let absent = || error!(NotFound, "the project defines no layer with the uid {uid}");
-        let layer = definitions.get(&uid).ok_or_else(absent);
-        let layer =
-            layer.and_then(|definition| read_layer(reader, (raw, definition), &tilesets, project));
+        let Some(definition) = definitions.get(&uid) else {
+            let name = &raw.identifier;
+            reader.repairs.note(format_args!(
+                "layer {name:?} is left out: the project defines no layer with the uid {uid}"
+            ));
+            return Ok(());
+        };
+        let layer = read_layer(reader, (raw, definition), &tilesets, project);
         let layer = layer.map_err(|e| e.within(format_args!("layer {:?}", raw.identifier)))?;
         reader.map.grid = layer.grid;
         reader.map.layers.push(layer);
         Ok(())
     })
-}
-
-/// A layer with one object. The crop is rounded to whole pixels of the image.
-fn background(
-    reader: &mut Reader,
-    project: &Path,
-    file: &str,
-    place: &schema::BackgroundPlace,
-) -> Result<(), Error> {
-    let image = reader.loader.watched_image(project, file)?;
-    let [x, y, width, height] = place.crop_rect;
-    let (first, size) = (Vec2::new(x, y), Vec2::new(width, height));
-    let [min, max] = [first, first + size].map(|at| at.round().as_uvec2().min(image.size()));
-    let crop = max.saturating_sub(min);
-    let region = Region::new("", PixelRect::new(min.x, min.y, crop.x, crop.y));
-    let frame = reader.register(Atlas::regions(image, [region]))?[0];
-    let mut layer = reader.new_layer("__background", TileGrid::orthogonal(crop.x, crop.y))?;
-    layer.objects.push(MapObject {
-        position: place.top_left_px.into(),
-        size: size * Vec2::from(place.scale),
-        tile: Some(reader.map.add_tile(frame)?),
-        ..MapObject::default()
-    });
-    reader.map.layers.push(layer);
-    Ok(())
 }
 
 fn read_layer(
@@ -153,8 +135,8 @@ fn read_layer(
             // They mark what the game is to spawn, and LDtk's own export leaves them out.
             layer.visible = false;
             let context = Context { tilesets, project, offset, side: side as f32 };
-            let entities = raw.entity_instances.iter().map(|raw| entity(raw, context));
-            layer.objects = entities.collect::<Result<_, _>>()?;
+            let entities = raw.entity_instances.iter();
+            layer.objects = entities.map(|raw| entity(raw, context, &mut reader.repairs)).collect();
             return Ok(layer);
         }
         "IntGrid" => int_grid(reader, &mut layer, raw, definition)?,
@@ -166,21 +148,19 @@ fn read_layer(
     Ok(layer)
 }
 
-fn entity(raw: &schema::Entity, context: Context) -> Result<MapObject, Error> {
+fn entity(raw: &schema::Entity, context: Context, repairs: &mut Repairs) -> MapObject {
     let Context { tilesets, offset, .. } = context;
-    let properties = fields::read(&raw.field_instances, context);
-    Ok(MapObject {
+    MapObject {
         id: raw.iid.clone(),
         class: raw.identifier.clone(),
-        tags: raw.tags.clone(),
+        tags: raw.tags.clone().unwrap_or_default(),
         position: IVec2::from(raw.px).as_vec2() + offset,
-        size: UVec2::new(raw.width, raw.height).as_vec2(),
-        pivot: raw.pivot.into(),
+        size: UVec2::new(raw.width.unwrap_or(0), raw.height.unwrap_or(0)).as_vec2(),
+        pivot: raw.pivot.unwrap_or_default().into(),
         tile: raw.tile.and_then(|part| tilesets.part(part)),
-        properties: properties
-            .map_err(|e| e.within(format_args!("entity {:?}", raw.identifier)))?,
+        properties: fields::read(&raw.field_instances, context, repairs),
         ..MapObject::default()
-    })
+    }
 }
 
 /// With no tileset, its cells show the colours of their values, as in the editor.
@@ -192,9 +172,6 @@ fn int_grid(
 ) -> Result<(), Error> {
     let (size, values) = (UVec2::new(raw.columns, raw.rows), &raw.int_grid_csv);
     reader.reserve(IVec2::ZERO, size)?;
-    if raw.int_grid.is_some() && values.is_empty() {
-        return Err(error!(Decode, "it is from before LDtk 1.0: open and save it in a later one"));
-    }
     if values.len() != size.element_product() as usize {
         let (UVec2 { x, y }, found) = (size, values.len());
         return Err(error!(Decode, "{x}x{y} cells need {} values, and it has {found}", x * y));
@@ -207,20 +184,19 @@ fn int_grid(
     if raw.tileset.is_some() {
         return Ok(());
     }
-    let tiles = definition.int_grid_values.iter().map(|own| {
-        let kind = TileKind {
-            size: Some(Vec2::splat(raw.grid_size as f32)),
-            tint: color(&own.color)?,
-            tileset: raw.identifier.clone(),
-            id: own.value,
-            ..FrameId::WHITE.into()
-        };
-        Ok((own.value, reader.map.add_tile(kind)?))
-    });
-    let tiles = try_map_of(tiles)?;
-    layer.try_fill(IVec2::ZERO, size, |cell| match (value(cell), tiles.get(&value(cell))) {
-        (0, _) => Ok(None),
-        (_, Some(&tile)) => Ok(Some(tile)),
-        (value, None) => Err(error!(NotFound, "cell {cell}: the layer defines no value {value}")),
-    })
+    let (name, mut tiles) = (&raw.identifier, BTreeMap::new());
+    for own in definition.int_grid_values.iter().filter(|own| own.value != 0) {
+        let what = format_args!("layer {name:?}: the colour of value {}", own.value);
+        let Some(tint) = reader.color(what, Some(&own.color)) else { continue };
+        let size = Some(Vec2::splat(raw.grid_size as f32));
+        let kind =
+            TileKind { size, tint, tileset: name.clone(), id: own.value, ..FrameId::WHITE.into() };
+        tiles.insert(own.value, reader.map.add_tile(kind)?);
+    }
+    if let Some(value) = values.iter().find(|&value| *value != 0 && !tiles.contains_key(value)) {
+        reader.repairs.note(format_args!(
+            "layer {name:?} has no colour for its value {value}, so that is not drawn"
+        ));
+    }
+    layer.try_fill(IVec2::ZERO, size, |cell| Ok(tiles.get(&value(cell)).copied()))
 }

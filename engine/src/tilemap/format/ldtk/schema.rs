@@ -1,7 +1,10 @@
-//! The parts of LDtk's files that a game needs, as LDtk 1.0 and later write them.
+//! The parts of LDtk's files that a game needs, as LDtk 1.0 and later write them. A field
+//! that earlier releases lack is optional, and `upgrade.rs` fills it in.
 
 use serde::Deserialize;
 use serde_json::Value;
+
+use crate::math::PixelRect;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -26,6 +29,18 @@ pub(super) struct World {
 pub(super) struct Definitions {
     pub layers: Vec<LayerDefinition>,
     pub tilesets: Vec<Tileset>,
+    pub entities: Vec<EntityDefinition>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct EntityDefinition {
+    pub uid: i64,
+    pub width: u32,
+    pub height: u32,
+    pub pivot_x: f32,
+    pub pivot_y: f32,
+    pub tags: Vec<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -38,10 +53,14 @@ pub(super) struct LayerDefinition {
     pub tile_pivot_x: f32,
     pub tile_pivot_y: f32,
     pub int_grid_values: Vec<IntGridValue>,
+    pub tileset_def_uid: Option<i64>,
+    pub auto_tileset_def_uid: Option<i64>,
 }
 
 #[derive(Deserialize)]
 pub(super) struct IntGridValue {
+    /// Never 0 in a file.
+    #[serde(default)]
     pub value: u32,
     pub identifier: Option<String>,
     pub color: String,
@@ -140,14 +159,29 @@ pub(super) struct Layer {
     pub visible: Option<bool>,
     #[serde(default)]
     pub int_grid_csv: Vec<u32>,
-    /// What LDtk had before 1.0, in place of the CSV.
-    pub int_grid: Option<Vec<serde::de::IgnoredAny>>,
+    /// What LDtk had before 0.8, in place of the CSV.
+    pub int_grid: Option<Vec<SparseValue>>,
     #[serde(default)]
     pub auto_layer_tiles: Vec<Tile>,
     #[serde(default)]
     pub grid_tiles: Vec<Tile>,
     #[serde(default)]
     pub entity_instances: Vec<Entity>,
+}
+
+impl Layer {
+    pub fn has_tiles(&self) -> bool {
+        !(self.auto_layer_tiles.is_empty() && self.grid_tiles.is_empty())
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct SparseValue {
+    /// The cell, counted row by row.
+    pub coord_id: usize,
+    /// One less than the value.
+    pub v: i32,
 }
 
 #[derive(Deserialize)]
@@ -169,27 +203,48 @@ pub(super) struct Entity {
     pub identifier: String,
     #[serde(default)]
     pub iid: String,
-    #[serde(rename = "__pivot", default)]
-    pub pivot: [f32; 2],
-    #[serde(rename = "__tags", default)]
-    pub tags: Vec<String>,
+    pub def_uid: Option<i64>,
+    #[serde(rename = "__pivot")]
+    pub pivot: Option<[f32; 2]>,
+    #[serde(rename = "__tags")]
+    pub tags: Option<Vec<String>>,
     #[serde(rename = "__tile")]
     pub tile: Option<TileRect>,
     pub px: [i32; 2],
-    pub width: u32,
-    pub height: u32,
+    pub width: Option<u32>,
+    pub height: Option<u32>,
     #[serde(default)]
     pub field_instances: Vec<Field>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(try_from = "StatedRect")]
 pub(super) struct TileRect {
     pub tileset_uid: i64,
-    pub x: u32,
-    pub y: u32,
-    pub w: u32,
-    pub h: u32,
+    pub area: PixelRect,
+}
+
+/// The area is `srcRect` before LDtk 1.0, and four fields since.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct StatedRect {
+    tileset_uid: Option<i64>,
+    src_rect: Option<[f64; 4]>,
+    x: Option<f64>,
+    y: Option<f64>,
+    w: Option<f64>,
+    h: Option<f64>,
+}
+
+impl TryFrom<StatedRect> for TileRect {
+    type Error = &'static str;
+
+    fn try_from(raw: StatedRect) -> Result<Self, Self::Error> {
+        let numbers = raw.src_rect.or_else(|| Some([raw.x?, raw.y?, raw.w?, raw.h?]));
+        let [x, y, w, h] = numbers.ok_or("a tile needs x, y, w and h")?.map(|it| it as u32);
+        // No tileset has a negative uid.
+        Ok(Self { tileset_uid: raw.tileset_uid.unwrap_or(-1), area: PixelRect::new(x, y, w, h) })
+    }
 }
 
 #[derive(Deserialize)]

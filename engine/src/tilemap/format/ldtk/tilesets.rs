@@ -11,17 +11,19 @@ use super::schema::{self, TileRect};
 use crate::asset::{Atlas, Region};
 use crate::error::{Error, error};
 use crate::math::PixelRect;
-use crate::tilemap::format::collect::{map_of, try_map_of};
+use crate::tilemap::format::collect::map_of;
 use crate::tilemap::format::{Cut, Reader};
 use crate::tilemap::{Property, Tile, TileKind};
 
-/// The tiles of each tileset, by its uid and their area. One that has no image has `None`.
-pub(super) struct Tilesets(BTreeMap<i64, (UVec2, Option<HashMap<PixelRect, Tile>>)>);
+/// The size of a tile and the tiles by their areas, for each tileset that has an image, by its uid.
+pub(super) struct Tilesets(BTreeMap<i64, (UVec2, HashMap<PixelRect, Tile>)>);
 
-impl TileRect {
-    fn area(self) -> PixelRect {
-        PixelRect::new(self.x, self.y, self.w, self.h)
-    }
+/// What a level takes from a tileset.
+#[derive(Default)]
+struct Wanted {
+    areas: Vec<PixelRect>,
+    /// Whether a layer has tiles of it. Entities and fields can do without their pictures.
+    is_needed: bool,
 }
 
 /// Every part of a tileset that an entity or a field of the level shows.
@@ -44,51 +46,68 @@ impl Tilesets {
         project: &Path,
     ) -> Result<Self, Error> {
         let by_uid = map_of(defs.tilesets.iter().map(|set| (set.uid, set)));
-        let mut wanted = BTreeMap::<_, Vec<_>>::new();
+        let mut wanted = BTreeMap::<_, Wanted>::new();
         for layer in level.layer_instances.iter().flatten() {
             let Some(uid) = layer.tileset else { continue };
-            let side = by_uid.get(&uid).map_or(0, |set| set.tile_grid_size);
+            let (set, name) = (by_uid.get(&uid), &layer.identifier);
+            let is_shown = layer.has_tiles() && layer.visible != Some(false);
+            if let Some(set) = set.filter(|set| is_shown && set.rel_path.is_none()) {
+                let set = &set.identifier;
+                reader.skip(format!(
+                    "the layer {name:?}, whose tileset {set:?} has no image outside LDtk"
+                ));
+            }
+            let (side, wanted) =
+                (set.map_or(0, |set| set.tile_grid_size), wanted.entry(uid).or_default());
             let tiles = layer.auto_layer_tiles.iter().chain(&layer.grid_tiles);
-            let areas = tiles.map(|tile| PixelRect::new(tile.src[0], tile.src[1], side, side));
-            wanted.entry(uid).or_default().extend(areas);
+            wanted
+                .areas
+                .extend(tiles.map(|tile| PixelRect::new(tile.src[0], tile.src[1], side, side)));
+            wanted.is_needed |= layer.has_tiles();
         }
-        parts(level).for_each(|part| wanted.entry(part.tileset_uid).or_default().push(part.area()));
+        parts(level)
+            .for_each(|part| wanted.entry(part.tileset_uid).or_default().areas.push(part.area));
 
-        let sets = wanted.into_iter().map(|(uid, areas)| {
-            let absent = || error!(NotFound, "the project has no tileset with the uid {uid}");
-            let set = by_uid.get(&uid).ok_or_else(absent)?;
-            let tiles = tiles(reader, set, areas, project);
-            let tiles =
-                tiles.map_err(|e| e.within(format_args!("tileset {:?}", set.identifier)))?;
-            Ok((uid, (UVec2::splat(set.tile_grid_size), tiles)))
-        });
-        try_map_of(sets).map(Self)
+        let mut sets = BTreeMap::new();
+        for (uid, Wanted { areas, is_needed }) in wanted {
+            let read = match by_uid.get(&uid) {
+                None => Err(error!(NotFound, "the project has no tileset with the uid {uid}")),
+                Some(schema::Tileset { rel_path: None, .. }) => continue,
+                Some(set @ schema::Tileset { rel_path: Some(file), identifier, .. }) => {
+                    let tiles = tiles(reader, set, areas, (project, file));
+                    let tiles = tiles.map_err(|e| e.within(format_args!("tileset {identifier:?}")));
+                    tiles.map(|tiles| (uid, (UVec2::splat(set.tile_grid_size), tiles)))
+                }
+            };
+            sets.extend(if is_needed {
+                Some(read?)
+            } else {
+                reader.optional("a tileset that no layer shows", read)?
+            });
+        }
+        Ok(Self(sets))
     }
 
-    /// `None` if its tileset has no image.
+    /// `None` if its tileset has no image, or it lies outside that.
     pub fn part(&self, part: TileRect) -> Option<Tile> {
-        self.0.get(&part.tileset_uid)?.1.as_ref()?.get(&part.area()).copied()
+        self.0.get(&part.tileset_uid)?.1.get(&part.area).copied()
     }
 
     /// The tile whose top left is at `src`, with its size.
     pub fn tile(&self, uid: i64, [x, y]: [u32; 2]) -> Option<(Tile, UVec2)> {
-        let size = self.0.get(&uid)?.0;
-        Some((self.part(TileRect { tileset_uid: uid, x, y, w: size.x, h: size.y })?, size))
+        let (size, tiles) = self.0.get(&uid)?;
+        Some((*tiles.get(&PixelRect::new(x, y, size.x, size.y))?, *size))
     }
 }
 
-/// A tile for each cell of the sheet, and then for each other one of `areas`.
+/// A tile for each cell of the sheet, and then for each other one of `areas` that it has.
 fn tiles(
     reader: &mut Reader,
     set: &schema::Tileset,
     areas: Vec<PixelRect>,
-    project: &Path,
-) -> Result<Option<HashMap<PixelRect, Tile>>, Error> {
+    (project, file): (&Path, &str),
+) -> Result<HashMap<PixelRect, Tile>, Error> {
     let name = &set.identifier;
-    let Some(file) = &set.rel_path else {
-        reader.skip(format!("the tileset {name:?}, which has no image outside LDtk"));
-        return Ok(None);
-    };
     let image = reader.loader.watched_image(project, file)?;
     let cut =
         Cut { size: UVec2::splat(set.tile_grid_size), margin: set.padding, spacing: set.spacing };
@@ -96,20 +115,22 @@ fn tiles(
     let cells =
         (0..counts.element_product()).map(|i| cut.area(UVec2::new(i % counts.x, i / counts.x)));
     let mut seen = HashSet::new();
-    let areas: Vec<_> = cells.chain(areas).filter(|&area| seen.insert(area)).collect();
+    let mut areas: Vec<_> = cells.chain(areas).filter(|&area| seen.insert(area)).collect();
+    // LDtk counts the cells that the image's edge cuts through.
+    let inside = |area: PixelRect| size.saturating_sub(area.origin()).min(area.size());
+    for area in areas.extract_if(.., |area| inside(*area).min_element() == 0) {
+        let UVec2 { x, y } = size;
+        reader.repairs.note(format_args!(
+            "tileset {name:?}: the tile of {area} lies outside its {x}x{y} image, and is left out"
+        ));
+    }
     Atlas::check_frame_count(areas.len())?;
 
     let regions = areas.iter().enumerate().map(|(i, &area)| {
-        // LDtk counts the cells that the image's edge cuts through.
-        let inside = size.saturating_sub(area.origin()).min(area.size());
-        if inside.min_element() == 0 {
-            let UVec2 { x, y } = size;
-            return Err(error!(NotFound, "the tile of {area} lies outside its {x}x{y} image"));
-        }
+        let inside = inside(area);
         let region = Region::new(i.to_string(), PixelRect::new(area.x, area.y, inside.x, inside.y));
-        Ok(if inside == area.size() { region } else { region.trimmed(IVec2::ZERO, area.size()) })
+        if inside == area.size() { region } else { region.trimmed(IVec2::ZERO, area.size()) }
     });
-    let regions: Vec<_> = regions.collect::<Result<_, Error>>()?;
     let frames = reader.register(Atlas::regions(image, regions))?;
 
     let data = map_of(set.custom_data.iter().map(|own| (own.tile_id, &own.data)));
@@ -134,5 +155,5 @@ fn tiles(
         };
         Ok((area, reader.map.add_tile(kind)?))
     });
-    tiles.collect::<Result<_, Error>>().map(Some)
+    tiles.collect()
 }

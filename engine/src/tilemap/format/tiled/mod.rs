@@ -2,7 +2,9 @@
 //!
 //! The `tiled` crate reads no JSON and unpacks zstd in C, so both are read here.
 
+mod classes;
 mod data;
+mod ids;
 mod objects;
 mod properties;
 mod schema;
@@ -16,20 +18,23 @@ use std::sync::Arc;
 
 use glam::{Affine2, BVec2, IVec2, Mat2, UVec2, Vec2, Vec4};
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
+use self::classes::Classes;
+use self::ids::{Ids, Tileset};
 use self::objects::Template;
-use self::tilesets::{Ids, Tileset};
-use super::{Reader, color};
-use crate::asset::format::json;
+use self::properties::PropertyReader;
+use super::Reader;
+use crate::asset::format::{Repairs, json, stem};
 use crate::asset::{Atlas, Blend};
 use crate::error::{Error, error};
-use crate::host::warning;
 use crate::math::{Color, Rect};
 use crate::tilemap::layer::check_area;
-use crate::tilemap::{MapGroup, MapLayer, ObjectShape, Stagger, TileGrid};
+use crate::tilemap::{MapGroup, MapLayer, ObjectShape, Properties, Stagger, TileGrid};
 
 struct Tiled<'a, 'b> {
     reader: &'a mut Reader<'b>,
+    classes: Classes,
     tilesets: BTreeMap<PathBuf, Rc<Tileset>>,
     templates: BTreeMap<PathBuf, Rc<Template>>,
     /// Those of the tilesets, each with the last number that a repeat of it was given.
@@ -68,15 +73,15 @@ fn parse<T: DeserializeOwned>(text: &str, root: &str) -> Result<T, Error> {
 }
 
 pub(super) fn read(reader: &mut Reader, path: &Path, text: &str) -> Result<(), Error> {
-    let raw: schema::Map = parse(text, "map")?;
-    let grid = grid(&raw)?;
+    let mut raw: schema::Map = parse(text, "map")?;
+    let grid = grid(&raw, &mut reader.repairs)?;
     grid.check()?;
+    let classes = Classes::near(reader, path)?;
+    reader.map.background = reader.color("its background colour", raw.backgroundcolor.as_deref());
     let map = &mut reader.map;
     map.grid = grid;
-    map.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    map.name = stem(path);
     map.class = raw.class.clone();
-    map.properties = properties::read(&raw.properties, path)?;
-    map.background = raw.backgroundcolor.as_deref().map(color).transpose()?;
     map.parallax_origin = Vec2::new(raw.parallaxoriginx, raw.parallaxoriginy);
     let size = UVec2::new(raw.width.0, raw.height.0);
     let stated = (!raw.infinite).then(|| check_area(IVec2::ZERO, size));
@@ -93,6 +98,7 @@ pub(super) fn read(reader: &mut Reader, path: &Path, text: &str) -> Result<(), E
     }
     let mut tiled = Tiled {
         reader,
+        classes,
         tilesets: BTreeMap::new(),
         templates: BTreeMap::new(),
         names: BTreeMap::new(),
@@ -104,7 +110,9 @@ pub(super) fn read(reader: &mut Reader, path: &Path, text: &str) -> Result<(), E
         offsets: Rect::default(),
         images: Rect::NOTHING,
     };
-    let ids = tiled.tilesets(&raw.tilesets, path)?;
+    let properties = tiled.stated(&raw.properties, &raw.propertytypes, path);
+    tiled.reader.map.properties = tiled.with_defaults(&raw.class, properties)?;
+    let ids = tiled.tilesets(&mut raw.tilesets, path)?;
     let top = Inherited {
         groups: Vec::new(),
         visible: true,
@@ -135,7 +143,7 @@ pub(super) fn read(reader: &mut Reader, path: &Path, text: &str) -> Result<(), E
     Ok(())
 }
 
-fn grid(raw: &schema::Map) -> Result<TileGrid, Error> {
+fn grid(raw: &schema::Map, repairs: &mut Repairs) -> Result<TileGrid, Error> {
     let (width, height) = (raw.tilewidth.0, raw.tileheight.0);
     let stagger = || match (raw.staggeraxis.as_deref(), raw.staggerindex.as_deref()) {
         (None | Some("y"), None | Some("odd")) => Ok(Stagger::OddRows),
@@ -149,7 +157,12 @@ fn grid(raw: &schema::Map) -> Result<TileGrid, Error> {
         "right-up" => IVec2::new(1, -1),
         "left-down" => IVec2::new(-1, 1),
         "left-up" => IVec2::new(-1, -1),
-        other => return Err(error!(Decode, "{other:?} is no render order of Tiled's")),
+        other => {
+            repairs.note(format_args!(
+                "the render order {other:?} is unknown, and taken as right-down"
+            ));
+            IVec2::new(1, 1)
+        }
     };
     match (raw.orientation.as_deref(), &*raw.kind) {
         (_, kind @ ("tileset" | "template")) => Err(error!(Decode, "it is a {kind}, not a map")),
@@ -170,18 +183,21 @@ fn grid(raw: &schema::Map) -> Result<TileGrid, Error> {
 }
 
 impl Inherited {
-    fn and(&self, raw: &schema::Layer) -> Result<Self, Error> {
-        let mut tint = raw.tintcolor.as_deref().map_or(Ok(Color::WHITE), color)?;
-        if let Some(text) = raw.tintcolor.as_ref().filter(|text| !text.starts_with('#')) {
-            warning!("the layer {:?} has no tint, as in Tiled: {text:?} lacks its #", raw.name);
-            tint = Color::WHITE;
+    fn and(&self, raw: &schema::Layer, reader: &mut Reader) -> Result<Self, Error> {
+        let (name, text) = (&raw.name, raw.tintcolor.as_deref());
+        let mut tint = reader.color(format_args!("the tint of the layer {name:?}"), text);
+        if let Some(text) = text.filter(|text| tint.is_some() && !text.starts_with('#')) {
+            reader.repairs.note(format_args!(
+                "the layer {name:?} has no tint, as in Tiled: {text:?} lacks its #"
+            ));
+            tint = None;
         }
         let parallax = Vec2::new(raw.parallaxx.unwrap_or(1.0), raw.parallaxy.unwrap_or(1.0));
         let own = Self {
             groups: self.groups.clone(),
             visible: self.visible && raw.visible.unwrap_or(true),
             opacity: self.opacity * raw.opacity.unwrap_or(1.0).clamp(0.0, 1.0),
-            tint: self.tint * tint.to_unit(),
+            tint: self.tint * tint.unwrap_or(Color::WHITE).to_unit(),
             offset: self.offset + Vec2::new(raw.offsetx, raw.offsety),
             parallax: self.parallax * parallax,
         };
@@ -193,6 +209,16 @@ impl Inherited {
 }
 
 impl Tiled<'_, '_> {
+    /// The properties that `file` gives to something.
+    fn stated(&mut self, raw: &schema::PropertyList, types: &Value, file: &Path) -> Properties {
+        let (member_types, repairs) = (&self.classes.member_types, &mut self.reader.repairs);
+        PropertyReader { file, member_types, repairs }.read(&raw.0, types)
+    }
+
+    fn with_defaults(&mut self, class: &str, stated: Properties) -> Result<Properties, Error> {
+        self.classes.complete(self.reader, class, stated)
+    }
+
     fn layers(
         &mut self,
         raw: &[schema::Layer],
@@ -200,7 +226,7 @@ impl Tiled<'_, '_> {
         source: (&Ids, &Path),
     ) -> Result<(), Error> {
         raw.iter().try_for_each(|raw| {
-            let read = outer.and(raw).and_then(|own| self.layer(raw, own, source));
+            let read = outer.and(raw, self.reader).and_then(|own| self.layer(raw, own, source));
             read.map_err(|error| error.within(format_args!("layer {:?}", raw.name)))
         })
     }
@@ -212,7 +238,8 @@ impl Tiled<'_, '_> {
         (ids, file): (&Ids, &Path),
     ) -> Result<(), Error> {
         let (name, class) = (raw.name.clone(), raw.class.clone());
-        let properties = properties::read(&raw.properties, file)?;
+        let properties = self.stated(&raw.properties, &raw.propertytypes, file);
+        let properties = self.with_defaults(&class, properties)?;
         let blend = match (raw.mode.as_deref(), raw.kind == "group") {
             (None | Some("normal"), _) => Blend::Alpha,
             (Some("add"), false) => Blend::Additive,
@@ -272,6 +299,14 @@ impl Tiled<'_, '_> {
             Some(schema::Data::Text(text)) => text.trim().is_empty(),
             data => data.is_none(),
         };
+        if raw.data.is_none() && raw.chunks.is_empty() && !self.infinite {
+            self.reader
+                .repairs
+                .note(format_args!("layer {:?} has no data, and is empty", raw.name));
+            return Ok(());
+        }
+        // How many cells name a tile that there is not, and the first of them.
+        let mut absent = None;
         let chunks = raw.chunks.iter();
         let chunks = chunks.map(|c| (IVec2::new(c.x.0, c.y.0), c.width, c.height, c.data.as_ref()));
         for (first, width, height, data) in
@@ -286,14 +321,23 @@ impl Tiled<'_, '_> {
             })?;
             layer.try_fill(first, size, |cell| {
                 let at = (cell - first).as_uvec2();
-                let found = ids.find(gids[(at.y * size.x + at.x) as usize]);
+                let gid = gids[(at.y * size.x + at.x) as usize];
+                let found = ids.find(gid);
                 let found = found.map_err(|error| error.within(format_args!("cell {cell}")))?;
                 if found.is_some() {
                     let (first, last) = self.extent.unwrap_or((cell, cell));
                     self.extent = Some((first.min(cell), last.max(cell)));
+                } else if !Ids::is_empty(gid) {
+                    absent.get_or_insert((0u64, cell, gid)).0 += 1;
                 }
                 Ok(found.map(|(tile, _)| tile))
             })?;
+        }
+        if let Some((count, cell, gid)) = absent {
+            let (name, fault) = (&raw.name, ids.absence(gid));
+            self.reader.repairs.note(format_args!(
+                "layer {name:?}: cell {cell} is left empty: {fault} ({count} such cells in all)"
+            ));
         }
         Ok(())
     }
@@ -307,8 +351,14 @@ impl Tiled<'_, '_> {
         if raw.image.is_empty() {
             return Ok(());
         }
-        let image = self.reader.loader.watched_image(file, &raw.image)?;
-        let image = tilesets::keyed(image, raw.transparentcolor.as_deref())?;
+        let image = match self.reader.loader.watched_image(file, &raw.image) {
+            image if layer.visible => Some(image?),
+            image => self
+                .reader
+                .optional(format_args!("the image of the hidden layer {:?}", raw.name), image)?,
+        };
+        let Some(image) = image else { return Ok(()) };
+        let image = tilesets::keyed(self.reader, image, raw.transparentcolor.as_deref())?;
         layer.grid = TileGrid::orthogonal(image.size().x, image.size().y);
         let frame = self.reader.register(Atlas::image(image))?[0];
         let tile = self.reader.map.add_tile(frame)?;

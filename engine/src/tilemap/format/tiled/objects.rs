@@ -6,10 +6,9 @@ use std::rc::Rc;
 
 use glam::{Affine2, Mat2, Vec2};
 
-use super::tilesets::Ids;
-use super::{Tiled, parse, properties, schema};
+use super::ids::Ids;
+use super::{Tiled, parse, schema};
 use crate::asset::files::normalized;
-use crate::asset::format::beside;
 use crate::error::{Error, error};
 use crate::math::Rect;
 use crate::tilemap::{MapObject, ObjectShape};
@@ -56,33 +55,35 @@ impl Tiled<'_, '_> {
     }
 
     fn template(&mut self, file: &Path, name: &str) -> Result<Rc<Template>, Error> {
-        let path = normalized(&beside(file, name));
+        let path = normalized(&self.reader.loader.find(file, name));
         if let Some(known) = self.templates.get(&path) {
             return Ok(known.clone());
         }
-        let schema::Template { tileset, object } =
+        let schema::Template { mut tileset, object } =
             self.reader.parse(&path, |_, text| parse(text, "template"))?;
         if self.in_tileset && tileset.is_some() {
             return Err(error!(Decode, "a collision shape cannot be a tile, as {name:?} is"));
         }
-        let ids = self.tilesets(tileset.as_slice(), &path).map_err(|e| e.within(path.display()))?;
+        let ids =
+            self.tilesets(tileset.as_mut_slice(), &path).map_err(|e| e.within(path.display()))?;
         let template = Rc::new(Template { path: path.clone(), object, ids });
         self.templates.insert(path, template.clone());
         Ok(template)
     }
 
     fn object(
-        &self,
+        &mut self,
         raw: &schema::Object,
         template: Option<&Template>,
         ids: &Ids,
         file: &Path,
     ) -> Result<MapObject, Error> {
         let base = template.map_or(raw, |template| &template.object);
-        let tile = match (ids.find(raw.gid.0)?, template) {
-            (None, Some(template)) => template.ids.find(base.gid.0)?,
-            (own, _) => own,
+        let (ids, gid) = match template.filter(|_| Ids::is_empty(raw.gid.0)) {
+            Some(template) => (&template.ids, base.gid.0),
+            None => (ids, raw.gid.0),
         };
+        let tile = ids.find(gid)?;
         let class_of = |raw: &schema::Object| {
             [&raw.kind, &raw.class].into_iter().flatten().find(|class| !class.is_empty()).cloned()
         };
@@ -99,22 +100,34 @@ impl Tiled<'_, '_> {
             opacity: raw.opacity.or(base.opacity).unwrap_or(1.0),
             ..MapObject::default()
         };
+        if !Ids::is_empty(gid) {
+            object.pivot =
+                Vec2::new(if self.reader.map.grid.is_isometric() { 0.5 } else { 0.0 }, 1.0);
+            if tile.is_none() {
+                let (id, fault) = (raw.id.0, ids.absence(gid));
+                self.reader.repairs.note(format_args!("object {id} has no picture: {fault}"));
+            }
+        }
         if let Some((tile, tileset)) = tile {
             let (map, assets) = (&self.reader.map, &*self.reader.assets);
             let kind = map.kind(tile)?;
             let own = assets.frame_size(kind.frame())?;
-            let usual = Vec2::new(if map.grid.is_isometric() { 0.5 } else { 0.0 }, 1.0);
-            (object.tile, object.pivot) = (Some(tile), tileset.pivot.unwrap_or(usual));
+            (object.tile, object.pivot) = (Some(tile), tileset.pivot.unwrap_or(object.pivot));
             object.size = Vec2::select(object.size.cmpeq(Vec2::ZERO), own, object.size);
-            object.properties = kind.properties.clone();
+            object.properties = tileset.stated.get(&kind.id).unwrap_or(&kind.properties).clone();
             if object.class.is_empty() {
                 object.class = kind.class.clone();
             }
         }
         if let Some(template) = template {
-            object.properties.extend(properties::read(&base.properties, &template.path)?);
+            object.properties.extend(self.stated(
+                &base.properties,
+                &base.propertytypes,
+                &template.path,
+            ));
         }
-        object.properties.extend(properties::read(&raw.properties, file)?);
+        object.properties.extend(self.stated(&raw.properties, &raw.propertytypes, file));
+        object.properties = self.with_defaults(&object.class, object.properties)?;
         if !(object.position.is_finite() && object.size.is_finite() && object.rotation.is_finite())
         {
             return Err(error!(Limit, "its position, size or rotation is too large"));

@@ -1,12 +1,18 @@
 //! Tiled's files as its JSON has them. `xml.rs` brings its XML into the same shape.
+//!
+//! Before Tiled 1.2, `properties` was an object of values, with their types in `propertytypes`. A
+//! tileset's `tiles` was an object by id, and their properties were apart from them.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::Deserialize;
-use serde::de::{Deserializer, SeqAccess, Visitor};
+use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
-use crate::asset::format::json::Whole;
+use crate::asset::format::json::{Members, Whole};
+use crate::asset::format::{number, whole};
+use crate::error::Error;
 use crate::tilemap::MapLayer;
 
 #[derive(Default, Deserialize)]
@@ -28,7 +34,8 @@ pub(super) struct Map {
     pub infinite: bool,
     pub backgroundcolor: Option<String>,
     pub class: String,
-    pub properties: Vec<Property>,
+    pub properties: PropertyList,
+    pub propertytypes: Value,
     pub tilesets: Vec<Tileset>,
     pub layers: Vec<Layer>,
 }
@@ -40,7 +47,8 @@ pub(super) struct Layer {
     pub kind: String,
     pub name: String,
     pub class: String,
-    pub properties: Vec<Property>,
+    pub properties: PropertyList,
+    pub propertytypes: Value,
     pub visible: Option<bool>,
     pub opacity: Option<f32>,
     pub tintcolor: Option<String>,
@@ -118,6 +126,7 @@ pub(super) struct Tileset {
     pub firstgid: Whole<u32>,
     pub source: Option<String>,
     pub name: String,
+    pub class: String,
     pub tilewidth: Whole<u32>,
     pub tileheight: Whole<u32>,
     pub margin: Whole<u32>,
@@ -129,8 +138,36 @@ pub(super) struct Tileset {
     pub objectalignment: Option<String>,
     pub tilerendersize: Option<String>,
     pub fillmode: Option<String>,
-    pub properties: Vec<Property>,
-    pub tiles: Vec<Tile>,
+    pub properties: PropertyList,
+    pub propertytypes: Value,
+    tiles: Option<Members<Tile>>,
+    tileproperties: Option<Members<PropertyList>>,
+    tilepropertytypes: Value,
+}
+
+impl Tileset {
+    /// Takes out the tiles in the shape of Tiled 1.2, in the order of the file.
+    pub fn take_tiles(&mut self) -> Result<Vec<Tile>, Error> {
+        let id = |key: &str| number(key).and_then(whole).map_err(|e| e.within("the id of a tile"));
+        let (mut tiles, mut places) = (Vec::new(), BTreeMap::new());
+        for (key, mut tile) in self.tiles.take().unwrap_or_default().0 {
+            tile.id = key.map_or(Ok(tile.id), |key| id(&key).map(Whole))?;
+            places.insert(tile.id.0, tiles.len());
+            tiles.push(tile);
+        }
+        for (key, properties) in self.tileproperties.take().unwrap_or_default().named() {
+            let id = id(&key)?;
+            let place = *places.entry(id).or_insert_with(|| {
+                tiles.push(Tile { id: Whole(id), ..Tile::default() });
+                tiles.len() - 1
+            });
+            tiles[place].properties.0.extend(properties.0);
+            if let Some(types) = self.tilepropertytypes.get_mut(&key) {
+                tiles[place].propertytypes = types.take();
+            }
+        }
+        Ok(tiles)
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -147,7 +184,8 @@ pub(super) struct Tile {
     pub y: Whole<u32>,
     pub width: Option<Whole<u32>>,
     pub height: Option<Whole<u32>>,
-    pub properties: Vec<Property>,
+    pub properties: PropertyList,
+    pub propertytypes: Value,
     pub objectgroup: Option<Layer>,
     pub animation: Vec<Step>,
 }
@@ -155,7 +193,7 @@ pub(super) struct Tile {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Step {
-    pub tileid: Whole<u32>,
+    pub tileid: Whole<i64>,
     /// In milliseconds.
     pub duration: Whole<u32>,
 }
@@ -191,7 +229,8 @@ pub(super) struct Object {
     pub polygon: Option<Vec<Point>>,
     pub polyline: Option<Vec<Point>>,
     pub text: Option<Text>,
-    pub properties: Vec<Property>,
+    pub properties: PropertyList,
+    pub propertytypes: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -213,10 +252,59 @@ pub(super) struct Property {
     #[serde(rename = "type")]
     pub kind: Option<String>,
     /// The name of a class or an enum.
+    #[serde(alias = "propertyType")]
     pub propertytype: String,
     pub value: Value,
     /// In XML, the members of a class.
     pub properties: Vec<Property>,
     /// In XML, the items of a list.
     pub items: Vec<Property>,
+}
+
+/// An array of properties, or an object of their values.
+#[derive(Default)]
+pub(super) struct PropertyList(pub Vec<Property>);
+
+impl<'de> Deserialize<'de> for PropertyList {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Either;
+        impl<'de> Visitor<'de> for Either {
+            type Value = Vec<Property>;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("an array or an object of properties")
+            }
+
+            fn visit_unit<E>(self) -> Result<Self::Value, E> {
+                Ok(Vec::new())
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Self::Value, A::Error> {
+                std::iter::from_fn(|| seq.next_element().transpose()).collect()
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+                let named = |(name, value)| Property { name, value, ..Property::default() };
+                std::iter::from_fn(|| map.next_entry().transpose())
+                    .map(|it| it.map(named))
+                    .collect()
+            }
+        }
+        deserializer.deserialize_any(Either).map(Self)
+    }
+}
+
+/// A `.tiled-project` file.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Project {
+    pub property_types: Vec<CustomType>,
+}
+
+/// A class, or an enum, which has no members.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct CustomType {
+    pub name: String,
+    pub members: Vec<Property>,
 }

@@ -1,86 +1,55 @@
-//! Tiled's tilesets, each as an atlas and kinds of tile, and the ids that a file has for them.
+//! Tiled's tilesets, each as an atlas and kinds of tile.
 
+use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::rc::Rc;
 use std::time::Duration;
 
 use glam::{UVec2, Vec2};
 
-use super::{Tiled, parse, properties, schema};
+use super::ids::{Fault, Ids, Tileset};
+use super::{Tiled, parse, schema};
 use crate::asset::files::normalized;
-use crate::asset::format::beside;
+use crate::asset::format::Repairs;
 use crate::asset::format::json::Whole;
 use crate::asset::{Atlas, Clip, FrameId, Image, Packer, Region};
 use crate::error::{Error, error};
 use crate::host::warning;
 use crate::math::{Color, PixelRect};
 use crate::tilemap::format::collect::map_of;
-use crate::tilemap::format::{Cut, Reader, color};
-use crate::tilemap::{Cell, Tile, TileArt, TileKind};
+use crate::tilemap::format::{Cut, Reader};
+use crate::tilemap::{Properties, TileArt, TileKind};
 
-pub(super) struct Tileset {
-    name: String,
-    /// By id, ascending. A collection may have gaps.
-    tiles: Vec<(u32, Tile)>,
-    /// That of its objects, where it states one.
-    pub pivot: Option<Vec2>,
-}
-
-/// The tilesets of a map or a template, each after its first id, ascending.
-#[derive(Default)]
-pub(super) struct Ids(Vec<(u32, Rc<Tileset>)>);
-
-impl Ids {
-    /// The tile that a global id stands for, with its flags.
-    #[inline]
-    pub fn find(&self, gid: u32) -> Result<Option<(Tile, &Tileset)>, Error> {
-        let global = gid & Cell::KIND;
-        if global == 0 {
-            return Ok(None);
-        }
-        let Some((first, set)) =
-            self.0[..self.0.partition_point(|(first, _)| *first <= global)].last()
-        else {
-            return Err(error!(NotFound, "tile id {global} is in none of the tilesets"));
-        };
-        let (id, Tileset { name, tiles, .. }) = (global - first, &**set);
-        let likely = tiles.get(id as usize).filter(|(own, _)| *own == id);
-        let found = likely.or_else(|| Some(&tiles[tiles.binary_search_by_key(&id, |t| t.0).ok()?]));
-        let Some(&(_, tile)) = found else {
-            let count = tiles.len();
-            return Err(error!(
-                NotFound,
-                "tile id {global} is tile {id} of the tileset {name:?}, which is not among its {count}"
-            ));
-        };
-        Ok(Some((Tile { cell: Cell::new(tile.cell.kind(), gid), ..tile }, set)))
-    }
-}
+/// The pictures of a tileset, by the ids of their tiles.
+type Frames = BTreeMap<u32, FrameId>;
 
 impl Tiled<'_, '_> {
     /// Reads the tilesets that `file` lists. One that several files name is read once.
     pub(super) fn tilesets(
         &mut self,
-        listed: &[schema::Tileset],
+        listed: &mut [schema::Tileset],
         file: &Path,
     ) -> Result<Ids, Error> {
         let mut ids = BTreeMap::new();
         for raw in listed {
             let set = match &raw.source {
                 None => self.tileset(raw, file),
-                Some(source) => self.external(&normalized(&beside(file, source))),
+                Some(source) => self.external(&normalized(&self.reader.loader.find(file, source))),
             };
-            let name = raw.source.as_ref().unwrap_or(&raw.name);
-            let set = set.map_err(|error| error.within(format_args!("tileset {name:?}")))?;
-            let first = raw.firstgid.0;
+            let (name, first) = (raw.source.as_ref().unwrap_or(&raw.name), raw.firstgid.0);
+            let set = set.map_err(|error| error.within(format_args!("tileset {name:?}")));
+            let fault = set.as_ref().err().map(Fault::from);
+            let set = self.reader.optional("an unused tileset", set)?;
+            let set = set.unwrap_or_else(|| Rc::new(Tileset { fault, ..Tileset::default() }));
             if first == 0 {
                 return Err(error!(Decode, "the tileset {name:?} has no firstgid"));
             }
             // An empty tileset takes no ids, so the next one starts where it does.
             if ids.insert(first, set).is_some_and(|earlier| !earlier.tiles.is_empty()) {
-                return Err(error!(Decode, "two tilesets have a firstgid of {first}"));
+                self.reader.repairs.note(format_args!(
+                    "two tilesets have a firstgid of {first}, and cells get the later, {name:?}"
+                ));
             }
         }
         Ok(Ids(ids.into_iter().collect()))
@@ -90,42 +59,59 @@ impl Tiled<'_, '_> {
         if let Some(known) = self.tilesets.get(path) {
             return Ok(known.clone());
         }
-        let raw = self.reader.parse(path, |_, text| parse(text, "tileset"))?;
-        let set = self.tileset(&raw, path)?;
+        let mut raw = self.reader.parse(path, |_, text| parse(text, "tileset"))?;
+        let set = self.tileset(&mut raw, path)?;
         self.tilesets.insert(path.to_owned(), set.clone());
         Ok(set)
     }
 
-    fn tileset(&mut self, raw: &schema::Tileset, file: &Path) -> Result<Rc<Tileset>, Error> {
+    fn tileset(&mut self, raw: &mut schema::Tileset, file: &Path) -> Result<Rc<Tileset>, Error> {
+        let mut details = BTreeMap::new();
+        for tile in raw.take_tiles()? {
+            if let Some(earlier) = details.insert(tile.id.0, tile) {
+                let (name, id) = (&raw.name, earlier.id.0);
+                self.reader.repairs.note(format_args!(
+                    "tileset {name:?} has two tiles {id}, and the first is left out"
+                ));
+            }
+        }
+        let mut set = Tileset { pivot: pivot(raw, &mut self.reader.repairs), ..Tileset::default() };
         let frames = match raw.image.as_deref().filter(|image| !image.is_empty()) {
             Some(image) => sheet(self.reader, raw, file, image)?,
-            None => collection(self.reader, raw, file)?,
+            None => collection(self.reader, (raw, &details), file, &mut set.faults)?,
         };
-        let name = self.unused_name(&raw.name, file);
-        let shared = properties::read(&raw.properties, file)?;
-        let details = map_of(raw.tiles.iter().map(|tile| (tile.id.0, tile)));
+        set.name = self.unused_name(&raw.name, file);
         let fills_cell = raw.tilerendersize.as_deref() == Some("grid");
-        let mut tiles = Vec::new();
         for (&id, &frame) in &frames {
             let mut kind = TileKind {
                 offset: Vec2::new(raw.tileoffset.x, raw.tileoffset.y),
                 size: fills_cell.then(|| self.reader.map.grid.cell_size().as_vec2()),
                 keeps_aspect: raw.fillmode.as_deref() == Some("preserve-aspect-fit"),
-                tileset: name.clone(),
+                tileset: set.name.clone(),
                 id,
                 ..frame.into()
             };
-            if let Some(tile) = details.get(&id) {
-                let described = self.describe(&mut kind, tile, &frames, file);
-                described.map_err(|error| error.within(format_args!("tile {id}")))?;
+            if let Some(tile) = details.remove(&id) {
+                let stated = self.describe(&mut kind, &tile, &frames, file);
+                let stated = stated.map_err(|error| error.within(format_args!("tile {id}")))?;
+                set.stated.extend((!kind.class.is_empty()).then_some((id, stated)));
             }
-            tiles.push((id, self.reader.map.add_tile(kind)?));
+            set.tiles.push((id, self.reader.map.add_tile(kind)?));
         }
+        for (id, tile) in details {
+            if !tile.properties.0.is_empty() && !set.faults.contains_key(&id) {
+                let name = &set.name;
+                self.reader.repairs.note(format_args!(
+                    "tileset {name:?} has no picture for tile {id}, so its properties are left out"
+                ));
+            }
+        }
+        let shared = self.stated(&raw.properties, &raw.propertytypes, file);
+        let shared = self.with_defaults(&raw.class, shared)?;
         if !shared.is_empty() {
-            self.reader.map.tileset_properties.insert(name.clone(), shared);
+            self.reader.map.tileset_properties.insert(set.name.clone(), shared);
         }
-        let pivot = pivot(raw.objectalignment.as_deref())?;
-        Ok(Rc::new(Tileset { name, tiles, pivot }))
+        Ok(Rc::new(set))
     }
 
     fn unused_name(&mut self, name: &str, file: &Path) -> String {
@@ -145,27 +131,46 @@ impl Tiled<'_, '_> {
         unused
     }
 
+    /// Returns the properties that the file states for the tile.
     fn describe(
         &mut self,
         kind: &mut TileKind,
         raw: &schema::Tile,
-        frames: &BTreeMap<u32, FrameId>,
+        frames: &Frames,
         file: &Path,
-    ) -> Result<(), Error> {
-        kind.class = raw.kind.clone().or(raw.class.clone()).unwrap_or_default();
-        kind.properties = properties::read(&raw.properties, file)?;
+    ) -> Result<Properties, Error> {
+        let mut stated = Properties::new();
         if let Some(group) = &raw.objectgroup {
-            kind.shapes = self.collision_shapes(&group.objects, file)?;
+            let shapes = self.collision_shapes(&group.objects, file);
+            let (name, id) = (&kind.tileset, kind.id);
+            let what = format_args!("tileset {name:?}: the collision of tile {id}");
+            kind.shapes = self.reader.optional(what, shapes)?.unwrap_or_default();
+            // Before Tiled 1.1 the shapes' group could have properties, which are now the tile's.
+            stated = self.stated(&group.properties, &group.propertytypes, file);
         }
-        let steps = raw.animation.iter().map(|step| {
-            let id = step.tileid.0;
-            let absent = || error!(NotFound, "its animation names tile {id}, which there is not");
-            Ok((
-                *frames.get(&id).ok_or_else(absent)?,
-                Duration::from_millis(step.duration.0.into()),
-            ))
-        });
-        let mut steps: Vec<_> = steps.collect::<Result<_, Error>>()?;
+        stated.extend(self.stated(&raw.properties, &raw.propertytypes, file));
+        kind.class = raw.kind.clone().or(raw.class.clone()).unwrap_or_default();
+        kind.properties = self.with_defaults(&kind.class, stated.clone())?;
+        self.animate(kind, &raw.animation, frames)?;
+        Ok(stated)
+    }
+
+    fn animate(
+        &mut self,
+        kind: &mut TileKind,
+        raw: &[schema::Step],
+        frames: &Frames,
+    ) -> Result<(), Error> {
+        let mut steps = Vec::new();
+        for &schema::Step { tileid: Whole(shown), duration } in raw {
+            match u32::try_from(shown).ok().and_then(|shown| frames.get(&shown)) {
+                Some(&frame) => steps.push((frame, Duration::from_millis(duration.0.into()))),
+                None => self.reader.repairs.note(format_args!(
+                    "tileset {:?}: tile {} is animated without tile {shown}, which there is not",
+                    kind.tileset, kind.id
+                )),
+            }
+        }
         if steps.is_empty() {
             return Ok(());
         }
@@ -185,17 +190,26 @@ impl Tiled<'_, '_> {
     }
 }
 
-fn pivot(alignment: Option<&str>) -> Result<Option<Vec2>, Error> {
-    let Some(alignment) = alignment.filter(|&name| name != "unspecified") else { return Ok(None) };
+fn pivot(raw: &schema::Tileset, repairs: &mut Repairs) -> Option<Vec2> {
+    let alignment = raw.objectalignment.as_deref().filter(|&name| name != "unspecified")?;
     let names = "topleft top topright left center right bottomleft bottom bottomright";
-    let place = names.split(' ').position(|name| name == alignment);
-    let place = place.ok_or_else(|| error!(Decode, "{alignment:?} is no alignment of objects"))?;
-    Ok(Some(Vec2::new((place % 3) as f32, (place / 3) as f32) / 2.0))
+    let Some(place) = names.split(' ').position(|name| name == alignment) else {
+        let name = &raw.name;
+        repairs.note(format_args!(
+            "tileset {name:?}: the unknown alignment {alignment:?} is left out"
+        ));
+        return None;
+    };
+    Some(Vec2::new((place % 3) as f32, (place / 3) as f32) / 2.0)
 }
 
 /// Makes the pixels of one colour clear.
-pub(super) fn keyed(image: Image, clear: Option<&str>) -> Result<Image, Error> {
-    let Some(clear) = clear.map(color).transpose()? else { return Ok(image) };
+pub(super) fn keyed(
+    reader: &mut Reader,
+    image: Image,
+    clear: Option<&str>,
+) -> Result<Image, Error> {
+    let Some(clear) = reader.color("a transparent colour", clear) else { return Ok(image) };
     let UVec2 { x, y } = image.size();
     let mut pixels = image.into_pixels();
     pixels.iter_mut().filter(|pixel| **pixel == clear).for_each(|pixel| *pixel = Color::CLEAR);
@@ -207,8 +221,9 @@ fn sheet(
     raw: &schema::Tileset,
     file: &Path,
     name: &str,
-) -> Result<BTreeMap<u32, FrameId>, Error> {
-    let image = keyed(reader.loader.watched_image(file, name)?, raw.transparentcolor.as_deref())?;
+) -> Result<Frames, Error> {
+    let image = reader.loader.watched_image(file, name)?;
+    let image = keyed(reader, image, raw.transparentcolor.as_deref())?;
     let size = UVec2::new(raw.tilewidth.0, raw.tileheight.0);
     let cut = Cut { size, margin: raw.margin.0, spacing: raw.spacing.0 };
     let (counts, saved) = (cut.counts(image.size())?, raw.columns.0);
@@ -224,44 +239,33 @@ fn sheet(
     Ok(map_of((0..).zip(reader.register(Atlas::regions(image, regions))?)))
 }
 
-/// The images are packed into one atlas, so that an animation can run through them.
+/// The images are packed into one atlas, so that an animation can run through them. A tile whose
+/// image cannot be read goes into `faults`.
 fn collection(
     reader: &mut Reader,
-    raw: &schema::Tileset,
+    (set, tiles): (&schema::Tileset, &BTreeMap<u32, schema::Tile>),
     file: &Path,
-) -> Result<BTreeMap<u32, FrameId>, Error> {
-    let (mut ids, mut parts, mut seen) = (Vec::new(), Vec::new(), BTreeSet::new());
-    let mut images = BTreeMap::new();
-    for (tile, name) in raw.tiles.iter().filter_map(|tile| Some((tile, tile.image.as_ref()?))) {
-        let (id, clear) = (tile.id.0, tile.transparentcolor.as_deref());
-        let within = |error: Error| error.within(format_args!("tile {id}"));
-        if !seen.insert(id) {
-            return Err(error!(Decode, "it has two tiles {id}"));
-        }
+    faults: &mut BTreeMap<u32, Fault>,
+) -> Result<Frames, Error> {
+    let (mut ids, mut parts, mut images) = (Vec::new(), Vec::new(), BTreeMap::new());
+    for (&id, tile) in tiles {
+        let Some(name) = &tile.image else { continue };
+        let (clear, place) =
+            (tile.transparentcolor.as_deref(), format!("tileset {:?}: tile {id}", set.name));
         let whole = match images.entry((name, clear)) {
-            Entry::Occupied(known) => known.into_mut(),
+            Entry::Occupied(known) => Ok(known.into_mut()),
             Entry::Vacant(new) => {
                 let image = reader.loader.named_image(file, name);
-                new.insert(image.and_then(|image| keyed(image, clear)).map_err(within)?)
+                image.and_then(|image| keyed(reader, image, clear)).map(|image| new.insert(image))
             }
         };
-        let size = whole.size();
-        let side = |side: Option<Whole<u32>>, whole| side.map_or(whole, |side| side.0);
-        let area =
-            PixelRect::new(tile.x.0, tile.y.0, side(tile.width, size.x), side(tile.height, size.y));
-        if !area.fits_in(size) {
-            return Err(within(error!(
-                Invalid,
-                "{area} lies outside its {}x{} image", size.x, size.y
-            )));
+        let part = whole.and_then(|whole| part(reader, whole, tile, &place));
+        let part = part.map_err(|error| error.within(&place));
+        faults.extend(part.as_ref().err().map(|error| (id, error.into())));
+        if let Some(part) = reader.optional("an unused tile", part)? {
+            parts.push((id.to_string(), part));
+            ids.push(id);
         }
-        reader.loader.spend(area.size().element_product().into())?;
-        let pixel = |x, y| whole.get(area.x + x, area.y + y).unwrap_or(Color::CLEAR);
-        parts.push((
-            id.to_string(),
-            Image::from_fn(area.width, area.height, pixel).map_err(within)?,
-        ));
-        ids.push(id);
     }
     if parts.is_empty() {
         return Ok(BTreeMap::new());
@@ -269,4 +273,26 @@ fn collection(
     drop(images);
     let atlas = Packer::default().padding(0).trim(false).pack(parts)?;
     Ok(map_of(ids.into_iter().zip(reader.register(atlas)?)))
+}
+
+/// The rectangle of its image that a tile of a collection shows.
+fn part(
+    reader: &mut Reader,
+    whole: &Image,
+    tile: &schema::Tile,
+    place: &str,
+) -> Result<Image, Error> {
+    let UVec2 { x: width, y: height } = whole.size();
+    let side = |side: Option<Whole<u32>>, whole| side.map_or(whole, |side| side.0);
+    let area =
+        PixelRect::new(tile.x.0, tile.y.0, side(tile.width, width), side(tile.height, height));
+    if !area.fits_in(whole.size()) {
+        reader.repairs.note(format_args!(
+            "{place}: {area} reaches past its {width}x{height} image, and is clear there"
+        ));
+    }
+    reader.loader.spend(u64::from(area.width) * u64::from(area.height))?;
+    Image::from_fn(area.width, area.height, |x, y| {
+        whole.get(area.x.saturating_add(x), area.y.saturating_add(y)).unwrap_or(Color::CLEAR)
+    })
 }

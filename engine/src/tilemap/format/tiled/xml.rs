@@ -52,7 +52,7 @@ pub(super) fn to_json(text: &str, root: &str) -> Result<Value, Error> {
                 }
                 // The reader refuses an end that has no start.
                 Event::End(_) => match (open.pop(), open.last_mut()) {
-                    (Some(child), Some(parent)) => parent.adopt(child)?,
+                    (Some(child), Some(parent)) => parent.adopt(child),
                     (root, _) => document = root.map(|root| Value::Object(root.fields)),
                 },
                 Event::Eof => {
@@ -78,14 +78,17 @@ fn malformed(cause: impl std::fmt::Display) -> Error {
 fn typed(tag: &str, key: &str, text: &str) -> Result<Value, Error> {
     Ok(match (tag, key) {
         ("property" | "item" | "text", _) => text.into(),
+        // The stated size of an image is not used, so any will do.
+        ("image", _) => text.into(),
         ("object", "x" | "y" | "width" | "height")
         | (_, "opacity" | "rotation" | "offsetx" | "offsety" | "parallaxx" | "parallaxy")
         | (_, "parallaxoriginx" | "parallaxoriginy") => number(text)?.into(),
         ("layer" | "chunk" | "tileoffset" | "imagelayer" | "objectgroup", "x" | "y") => {
             number(text).and_then(whole::<i32>)?.into()
         }
+        (_, "tileid") => number(text).and_then(whole::<i64>)?.into(),
         (_, "x" | "y" | "width" | "height" | "tilewidth" | "tileheight" | "hexsidelength")
-        | (_, "firstgid" | "gid" | "margin" | "spacing" | "columns" | "tileid" | "duration")
+        | (_, "firstgid" | "gid" | "margin" | "spacing" | "columns" | "duration")
         | ("tile" | "object", "id") => number(text).and_then(whole::<u32>)?.into(),
         (_, "visible" | "infinite" | "repeatx" | "repeaty") => match text.trim() {
             digit @ ("0" | "1") => (digit == "1").into(),
@@ -121,16 +124,14 @@ impl Element {
         Ok(Self { tag, fields, text: String::new() })
     }
 
-    fn adopt(&mut self, child: Self) -> Result<(), Error> {
+    fn adopt(&mut self, child: Self) {
         let Self { tag, mut fields, text } = child;
         match (&*self.tag, &*tag) {
             ("data" | "chunk", "tile") => {
                 // The oldest encoding is read as CSV.
                 self.text += &format!("{},", fields.get("gid").unwrap_or(&0.into()));
             }
-            ("image", "data") => {
-                return Err(error!(Decode, "an image is embedded: save it as a file of its own"));
-            }
+            ("image", "data") => self.set("source", format!("data:;base64,{text}")),
             (_, "data") => {
                 if !fields.contains_key("chunks") {
                     fields.insert("data".into(), text.into());
@@ -167,7 +168,6 @@ impl Element {
             // The rest is for the editor: Wang sets, terrains and its settings.
             _ => {}
         }
-        Ok(())
     }
 
     fn set(&mut self, key: &str, value: impl Into<Value>) {
