@@ -53,6 +53,15 @@ fn cannot(verb: &str, path: &Path) -> impl FnOnce(io::Error) -> String {
     move |cause| format!("cannot {verb} {}: {cause}", path.display())
 }
 
+/// Refuses an output such as `missing/../art`. Making the missing folder would change where the path
+/// leads, after it has been checked for files of the user's.
+fn check_route(out: &Path) -> Result<(), String> {
+    match out.ancestors().find(|up| up.ends_with("..") && !up.exists()) {
+        Some(up) => Err(format!("{} leads through a folder that does not exist", up.display())),
+        None => Ok(()),
+    }
+}
+
 /// A count and its noun: `1 page`, `2 pages`.
 fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use self::manifest::Source;
-use crate::{Outcome, cannot};
+use crate::{Outcome, cannot, check_route};
 
 /// Make a small game to start from
 #[derive(clap::Args)]
@@ -28,6 +28,7 @@ pub struct Args {
 
 pub fn run(args: &Args, out: &mut impl Write) -> Outcome {
     let folder = &args.folder;
+    check_route(folder)?;
     match fs::read_dir(folder).map(|mut entries| entries.next().is_none()) {
         Ok(true) => {}
         Ok(false) => return Err(format!("{} is not empty", folder.display()).into()),

@@ -1,12 +1,9 @@
 //! Gives each frame a file of its own inside one folder, whatever its name.
 
 use std::collections::{HashMap, HashSet};
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use bowsprite::Image;
-
-use crate::{Outcome, cannot};
+use crate::cannot;
 
 pub struct Folder<'a> {
     root: &'a Path,
@@ -46,12 +43,6 @@ impl<'a> Folder<'a> {
             ));
         }
         Ok(path)
-    }
-
-    pub fn save(&self, path: &Path, picture: &Image) -> Outcome {
-        let parent = path.parent().unwrap_or(self.root);
-        fs::create_dir_all(parent).map_err(cannot("make the folder", parent))?;
-        Ok(picture.save_png(path)?)
     }
 }
 

@@ -1,12 +1,12 @@
 //! Draws a whole map.
 
-use std::fs;
 use std::io::Write;
 use std::path::Path;
 
 use bowsprite::prelude::*;
 
-use crate::{Outcome, cannot, counted};
+use super::output::{self, Action};
+use crate::{Outcome, counted};
 
 #[derive(clap::Args)]
 #[group(id = "map")]
@@ -99,10 +99,10 @@ pub fn run(args: &super::Args, out: &mut impl Write) -> Outcome {
 
     let mut target = args.target()?;
     let picture = target.screenshot(&mut engine)?;
-    if let Some(parent) = path.parent() {
-        fs::create_dir_all(parent).map_err(cannot("make the folder", parent))?;
+    if output::check(path, || Ok(picture.clone()))? == Action::Keep {
+        return Ok(writeln!(out, "kept {}, which has the same pixels", path.display())?);
     }
-    picture.save_png(path)?;
+    output::save(path, &picture)?;
     let (path, renderer) = (path.display(), target.renderer());
     Ok(writeln!(out, "wrote {name:?} ({layers}, {width}x{height}) to {path}, drawn by {renderer}")?)
 }

@@ -3,13 +3,14 @@
 mod folder;
 mod frames;
 mod map;
+mod output;
 
 use std::io::Write;
 use std::path::PathBuf;
 
 use bowsprite::{Error, Offscreen};
 
-use crate::Outcome;
+use crate::{Outcome, check_route};
 
 /// Draw a map, or every frame of a sheet, through the engine to PNG files
 #[derive(clap::Args)]
@@ -36,6 +37,7 @@ enum Backend {
 }
 
 pub fn run(args: &Args, out: &mut impl Write) -> Outcome {
+    check_route(&args.out)?;
     if map::is_meant(args) { map::run(args, out) } else { frames::run(args, out) }
 }
 

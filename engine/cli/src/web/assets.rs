@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::project::Game;
 use crate::{Outcome, cannot};
 
@@ -13,7 +15,8 @@ pub struct Asset {
     pub later: bool,
 }
 
-/// By the path that the game loads each by, with `/` between its parts.
+/// By the path that the game loads each by, with `/` between its parts. Accents are composed,
+/// since Git and zip tools may compose those of a file's name and its address must still match.
 pub type Assets = BTreeMap<String, Asset>;
 
 pub fn gather(game: &Game, out: &Path) -> Outcome<Assets> {
@@ -35,6 +38,9 @@ pub fn gather(game: &Game, out: &Path) -> Outcome<Assets> {
     };
     let later = find_all("later", &settings.later)?;
     tops.extend(later.iter().cloned());
+    let projects: Vec<_> =
+        tops.iter().flat_map(|(path, source)| tiled_projects(path, source)).collect();
+    tops.extend(projects);
     let mut walk = Walk {
         later,
         exclude: find_all("exclude", &settings.exclude)?,
@@ -44,6 +50,21 @@ pub fn gather(game: &Game, out: &Path) -> Outcome<Assets> {
     };
     tops.into_iter().try_for_each(|(path, source)| walk.visit(path, source))?;
     Ok(walk.assets)
+}
+
+/// The Tiled projects in the folders above an asset, where the engine looks for those of its maps.
+fn tiled_projects(path: &str, source: &Path) -> Vec<(String, PathBuf)> {
+    let folders = Path::new(path).ancestors().zip(source.ancestors()).skip(1);
+    let folders = folders.take_while(|(folder, _)| !folder.ends_with(".."));
+    let files = folders.flat_map(|(folder, real)| {
+        fs::read_dir(real).into_iter().flatten().flatten().filter_map(move |entry| {
+            let name = entry.file_name().into_string().ok()?;
+            let is_project = name.ends_with(".tiled-project") && !name.starts_with('.');
+            let path = spelled(&format!("./{}/{name}", folder.display())).ok()?;
+            is_project.then(|| (path, entry.path()))
+        })
+    });
+    files.collect()
 }
 
 /// The spelling that the engine gives a path before it looks in the manifest.
@@ -61,7 +82,7 @@ fn spelled(entry: &str) -> Result<String, &'static str> {
     }
     match parts.last() {
         None | Some(&"..") => Err("which would publish the game's source"),
-        Some(_) => Ok(parts.join("/")),
+        Some(_) => Ok(parts.join("/").nfc().collect()),
     }
 }
 
@@ -85,7 +106,10 @@ impl Walk {
         let real = source.canonicalize().map_err(cannot("read", &source))?;
         if real.is_file() {
             let later = is_under(&self.later);
-            self.assets.insert(path, Asset { source, later });
+            let earlier = self.assets.insert(path.clone(), Asset { source, later });
+            if earlier.is_some_and(|it| it.source.canonicalize().is_ok_and(|it| it != real)) {
+                return Err(format!("two files would be {path} in the site: rename one").into());
+            }
             return Ok(());
         }
         if self.inside.contains(&real) {
@@ -103,10 +127,56 @@ impl Walk {
             let name =
                 name.map_err(|_| format!("the name of {} is not UTF-8", entry.path().display()))?;
             if !name.starts_with('.') {
-                self.visit(format!("{path}/{name}"), entry.path())?;
+                self.visit(format!("{path}/{}", name.nfc()), entry.path())?;
             }
         }
         self.inside.pop();
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::project::{Kind, Settings};
+    use super::*;
+
+    fn gathered(files: &[&str], settings: Settings) -> Vec<(String, bool)> {
+        let root = tempfile::tempdir().unwrap();
+        for path in files.iter().map(|name| root.path().join(name)) {
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, "").unwrap();
+        }
+        let (package, name, target_folder) = Default::default();
+        let roots = [root.path().into(), root.path().into()];
+        let game = Game { package, name, kind: Kind::Bin, settings, roots, target_folder };
+        let assets = gather(&game, Path::new("site")).unwrap();
+        assets.into_iter().map(|(path, asset)| (path, asset.later)).collect()
+    }
+
+    #[test]
+    fn settings_match_names_in_either_spelling_and_the_site_has_them_composed() {
+        let files = [
+            "e\u{301}te\u{301}/the\u{301}.png",
+            "e\u{301}te\u{301}/\u{e0}.png",
+            "e\u{301}te\u{301}/n\u{303}.png",
+        ];
+        let settings = Settings {
+            assets: Some(vec!["\u{e9}t\u{e9}".into()]),
+            later: vec!["\u{e9}t\u{e9}/a\u{300}.png".into()],
+            exclude: vec!["\u{e9}t\u{e9}/\u{f1}.png".into()],
+            page: None,
+        };
+        let expected = [
+            ("\u{e9}t\u{e9}/th\u{e9}.png".into(), false),
+            ("\u{e9}t\u{e9}/\u{e0}.png".into(), true),
+        ];
+        assert_eq!(gathered(&files, settings), expected);
+    }
+
+    #[test]
+    fn a_tiled_project_above_the_assets_goes_with_them() {
+        let files = ["assets/a.tmx", "game.tiled-project", "other/b.tiled-project", "notes.txt"];
+        let expected = [("assets/a.tmx".into(), false), ("game.tiled-project".into(), false)];
+        assert_eq!(gathered(&files, Settings::default()), expected);
     }
 }

@@ -2,6 +2,7 @@
 
 mod assets;
 mod compile;
+mod output;
 mod project;
 mod serve;
 mod site;
@@ -54,7 +55,7 @@ pub fn run(args: &Args, out: &mut impl Write) -> Outcome {
     // What can be refused is refused before the long build.
     let assets = assets::gather(&game, &folder)?;
     let page = site::own_page(&game)?;
-    site::check_room(&folder, site::ALWAYS)?;
+    output::check_room(&folder, site::ALWAYS)?;
     let server = args.serve.then(|| Server::listen(args.port)).transpose()?;
     let built = Cargo::for_wasm()?.build(&game, args)?;
 

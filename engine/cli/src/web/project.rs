@@ -1,9 +1,10 @@
 //! Which program to build, and its settings.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde::Deserialize;
+use unicode_normalization::UnicodeNormalization;
 
 use super::Args;
 use super::compile::output_of;
@@ -94,8 +95,15 @@ impl Game {
         })
     }
 
+    /// Finds a path in the settings, whether its accents are stored composed or decomposed.
     pub fn locate(&self, path: &str) -> Option<PathBuf> {
-        self.roots.iter().map(|root| root.join(path)).find(|place| place.exists())
+        self.roots.iter().find_map(|root| {
+            Path::new(path).iter().try_fold(root.clone(), |folder, part| {
+                let part = part.to_string_lossy();
+                let spellings = [part.to_string(), part.nfc().collect(), part.nfd().collect()];
+                spellings.iter().map(|part| folder.join(part)).find(|place| place.exists())
+            })
+        })
     }
 }
 

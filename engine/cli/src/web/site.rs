@@ -1,9 +1,9 @@
-//! The files of a site, and writing them.
+//! The files of a site.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
@@ -11,11 +11,10 @@ use serde_json::json;
 
 use super::assets::Assets;
 use super::compile::Built;
+use super::output;
 use super::project::Game;
 use crate::{Outcome, cannot};
 
-/// Lists what the last build wrote, which is all that the next may replace or remove.
-const RECORD: &str = ".bowsprite-site";
 /// What every site has.
 pub const ALWAYS: [&str; 4] = ["index.html", "bowsprite.js", "gl.js", "game.wasm"];
 /// The linker keeps this import only in a game that can read a file.
@@ -74,7 +73,7 @@ impl Site {
         site.add("bowsprite.js", script.into())?;
         site.add("gl.js", loader)?;
         // Without it, GitHub Pages leaves out the names that start with an underscore.
-        site.add(".nojekyll", Vec::new())?;
+        site.add(output::NO_JEKYLL, Vec::new())?;
         Ok(site)
     }
 
@@ -106,15 +105,7 @@ impl Site {
     }
 
     pub fn write(&self, folder: &Path) -> Outcome {
-        let ours = check_room(folder, self.names().filter(|name| *name != ".nojekyll"))?;
-        let is_within = |name: &&String| {
-            Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
-        };
-        for stale in ours.iter().filter(is_within).filter(|name| !self.0.contains_key(*name)) {
-            remove(folder, Path::new(stale))?;
-        }
-        write(&folder.join(RECORD), &serde_json::to_vec(&self.names().collect::<Vec<_>>())?)?;
-        self.0.iter().try_for_each(|(name, contents)| write(&folder.join(name), contents))
+        output::write(folder, &self.0)
     }
 }
 
@@ -122,34 +113,6 @@ pub fn own_page(game: &Game) -> Outcome<Option<String>> {
     let Some(page) = &game.settings.page else { return Ok(None) };
     let path = game.locate(page).ok_or(format!("`page` names {page:?}, which does not exist"))?;
     read_text(&path).map(Some)
-}
-
-/// Fails if one of the names would replace a file of the user's. Gives those of the last build.
-pub fn check_room<'a>(
-    folder: &Path,
-    names: impl IntoIterator<Item = &'a str>,
-) -> Outcome<BTreeSet<String>> {
-    let record = folder.join(RECORD);
-    let ours: BTreeSet<String> = match record.exists() {
-        true => serde_json::from_slice(&read(&record)?)
-            .map_err(|cause| format!("{}: {cause}", record.display()))?,
-        false => BTreeSet::new(),
-    };
-    // By what they resolve to, since a name that has changed its case may be the same file.
-    let files: BTreeSet<_> =
-        ours.iter().flat_map(|name| folder.join(name).canonicalize()).collect();
-    // What lies in a folder sorts right after it.
-    let is_or_holds_ours =
-        |real: PathBuf| files.range(real.clone()..).next().is_some_and(|it| it.starts_with(real));
-    let is_taken = |path: &PathBuf| path.canonicalize().is_ok_and(|real| !is_or_holds_ours(real));
-    match names.into_iter().map(|name| folder.join(name)).find(is_taken) {
-        Some(path) => Err(format!(
-            "{} is not from an earlier build: move it, or use another --out",
-            path.display()
-        )
-        .into()),
-        None => Ok(ours),
-    }
 }
 
 /// The scripts in a folder whose stems are wanted, in order of name.
@@ -183,20 +146,4 @@ fn read(path: &Path) -> Outcome<Vec<u8>> {
 
 fn read_text(path: &Path) -> Outcome<String> {
     Ok(fs::read_to_string(path).map_err(cannot("read", path))?)
-}
-
-fn write(path: &Path, contents: &[u8]) -> Outcome {
-    let made = path.parent().map_or(Ok(()), fs::create_dir_all);
-    Ok(made.and_then(|()| fs::write(path, contents)).map_err(cannot("write", path))?)
-}
-
-/// Removes a file, and the folders that this empties.
-fn remove(site: &Path, name: &Path) -> Outcome {
-    let path = site.join(name);
-    if path.exists() {
-        fs::remove_file(&path).map_err(cannot("remove", &path))?;
-    }
-    let mut folders = name.ancestors().skip(1).filter(|folder| folder.file_name().is_some());
-    _ = folders.try_for_each(|folder| fs::remove_dir(site.join(folder)));
-    Ok(())
 }

@@ -80,6 +80,7 @@ fn it_needs_an_empty_folder_and_an_engine() {
     project.fails("new taken", "taken is not empty");
     project.fails("new taken/.notes", "cannot make a game in taken/.notes");
     project.fails("new game --engine taken", "neither a folder with Bowsprite's source nor a URL");
+    project.fails("new taken/missing/.. --name game", "a folder that does not exist");
     assert!(project.files("taken").len() == 1 && !project.path("game").exists());
 
     project.path("empty/file");

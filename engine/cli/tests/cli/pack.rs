@@ -1,6 +1,8 @@
 //! `bowsprite pack`
 
-use bowsprite::Color;
+use std::fs;
+
+use bowsprite::{Color, Image};
 use serde_json::{Value, json};
 
 use crate::Project;
@@ -35,7 +37,12 @@ fn it_writes_version_1_and_reports_progress_and_utilization() {
         "entries": { "run_2": entry, "run_10": entry },
         "clips": { "run": { "frames": ["run_2", "run_10"], "fps": 12.0 } },
     });
-    assert_eq!(serde_json::from_slice::<Value>(&files["a.json"]).unwrap(), expected);
+    let mut sheet: Value = serde_json::from_slice(&files["a.json"]).unwrap();
+    for owner in ["", "/pages/0"] {
+        let sum = sheet.pointer_mut(owner).unwrap().as_object_mut().unwrap().remove("checksum");
+        assert_eq!(sum.unwrap().as_str().unwrap().len(), 8);
+    }
+    assert_eq!(sheet, expected);
 }
 
 #[test]
@@ -75,7 +82,7 @@ fn it_replaces_only_an_earlier_sheet_and_the_pages_that_it_names() {
     project.draw("art/hero.png", 3, Color::RED);
     project.write("art/hero.json", r#"{"frames": []}"#);
     project.run("pack art --out out/old.json", 0);
-    std::fs::rename(project.path("out/old.json"), project.path("out/renamed.json")).unwrap();
+    fs::rename(project.path("out/old.json"), project.path("out/renamed.json")).unwrap();
     project.draw("out/renamed.png", 3, Color::RED);
     project.draw("out/mine.png", 3, Color::RED);
     let before = ["art", "out"].map(|folder| project.files(folder));
@@ -84,6 +91,74 @@ fn it_replaces_only_an_earlier_sheet_and_the_pages_that_it_names() {
         project.fails(&command, &format!("{file} is not from an earlier packing"));
     }
     assert!(["art", "out"].map(|folder| project.files(folder)) == before);
+}
+
+#[test]
+fn a_sheet_and_a_page_made_by_hand_are_kept() {
+    let project = three_images();
+    project.draw("sprites.png", 7, Color::RED);
+    let entry = json!({
+        "x": 0, "y": 0, "width": 4, "height": 7,
+        "u_offset": 0.0, "v_offset": 0.0, "u_scale": 0.5, "v_scale": 1.0, "page": 0,
+    });
+    let mut sheet = json!({ "version": 1, "width": 8, "height": 7, "entries": { "a": entry } });
+    let pages = json!([{ "image": "sprites.png", "width": 8, "height": 7 }]);
+    let more = [
+        ("pages", pages),
+        ("padding", json!(0)),
+        ("utilization", json!(0.5)),
+        ("clips", json!({})),
+    ];
+    for (key, value) in [("mip_levels", json!(0))].into_iter().chain(more) {
+        sheet[key] = value;
+        project.write("sprites.json", &format!("{sheet:#}\n"));
+        let before = project.files(".");
+        project.fails("pack art --out sprites.json", "sprites.json is not from an earlier packing");
+        project.fails("pack art --out missing/../sprites.json", "a folder that does not exist");
+        assert!(project.files(".") == before && !project.path("missing").exists());
+    }
+}
+
+#[test]
+fn an_earlier_output_is_kept_once_it_has_been_edited() {
+    for name in ["a.json", "a.png", "a.page2.png"] {
+        let project = three_images();
+        project.run("pack art --out out/a.json --max-size 12", 0);
+        let path = project.path(&format!("out/{name}"));
+        match Image::load(&path) {
+            Ok(page) => {
+                let dotted =
+                    |x, y| if (x, y) == (5, 5) { Color::WHITE } else { page.get(x, y).unwrap() };
+                Image::from_fn(12, 12, dotted).unwrap().save_png(path).unwrap();
+            }
+            Err(_) => fs::write(&path, fs::read_to_string(&path).unwrap().replace("10.0", "12.0"))
+                .unwrap(),
+        }
+        let before = project.files("out");
+        project
+            .fails("pack art --out out/a.json", &format!("{name} is not from an earlier packing"));
+        assert!(project.files("out") == before);
+    }
+}
+
+#[test]
+fn an_earlier_output_is_replaced_though_it_was_reformatted_or_lost_a_page() {
+    let project = three_images();
+    project.run("pack art --out out/a.json --max-size 12", 0);
+    let text = fs::read_to_string(project.path("out/a.json")).unwrap();
+    project.write("out/a.json", &text.replace("  ", "\t").replace('\n', "\r\n"));
+    fs::remove_file(project.path("out/a.page1.png")).unwrap();
+    project.run("pack art --out out/a.json", 0);
+    assert!(project.files("out").keys().eq(["a.json", "a.png"]));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_is_not_replaced() {
+    let project = three_images();
+    std::os::unix::fs::symlink("elsewhere.png", project.path("out/a.png")).unwrap();
+    project.fails("pack art --out out/a.json", "a.png is not from an earlier packing");
+    assert!(project.path("out/a.png").is_symlink() && project.files("out").is_empty());
 }
 
 #[test]

@@ -59,3 +59,46 @@ fn neither_a_source_nor_a_link_is_written_to() {
     project.fails("render missing.json --out out", "missing.json");
     assert_eq!(project.files("."), before);
 }
+
+#[test]
+fn the_sources_of_a_packed_sheet_are_kept() {
+    let project = Project::new();
+    project.draw("art/b.png", 2, Color::RED);
+    project.draw("art/c.png", 2, Color::GREEN);
+    project.run("pack art --out assets/art.json", 0);
+    let before = project.files("art");
+    let printed = project.run("render assets/art.json --out art --backend software", 0);
+    assert!(printed.out.contains("kept 2 files with the same pixels"), "{}", printed.out);
+    assert_eq!(project.files("art"), before);
+
+    std::fs::remove_file(project.path("art/b.png")).unwrap();
+    project.draw("art/c.png", 2, Color::BLUE);
+    let before = project.files("art");
+    project.fails(
+        "render assets/art.json --out art",
+        "c.png is not from an earlier `bowsprite render`",
+    );
+    project.fails("render assets/art.json --out missing/../art", "a folder that does not exist");
+    assert!(project.files("art") == before && !project.path("missing").exists());
+}
+
+#[test]
+fn an_earlier_picture_is_replaced_unless_it_has_been_edited() {
+    let project = Project::new();
+    project.write("a.json", &sheet(&["a"]));
+    for color in [Color::RED, Color::BLUE] {
+        project.draw("page.png", 2, color);
+        project.run("render a.json --out out --backend software", 0);
+        assert_eq!(Image::load(project.path("out/a.png")).unwrap().get(1, 0), Some(color));
+    }
+    // A paint program that keeps the text of the file, with other pixels.
+    project.draw("mine.png", 2, Color::GREEN);
+    let [ours, mine] =
+        ["out/a.png", "mine.png"].map(|name| std::fs::read(project.path(name)).unwrap());
+    let data = |png: &[u8]| png.windows(4).position(|kind| kind == b"IDAT").unwrap() - 4;
+    let edited = [&ours[..data(&ours)], &mine[data(&mine)..]].concat();
+    assert!(Image::decode(&edited).is_ok());
+    std::fs::write(project.path("out/a.png"), &edited).unwrap();
+    project.fails("render a.json --out out --backend software", "has been edited");
+    assert_eq!(project.files("out")["a.png"], edited);
+}

@@ -43,3 +43,15 @@ fn what_cannot_be_drawn_is_an_error() {
     project.fails("render map.json --out frames --scale 2", "frames must end in .png");
     project.fails("render absent.tmx --out a.png", "absent.tmx");
 }
+
+#[test]
+fn a_picture_of_the_user_s_is_kept() {
+    let project = project();
+    project.draw("title.png", 3, Color::BLUE);
+    project.write("notes.png", "not a picture");
+    let before = project.files(".");
+    for name in ["title.png", "notes.png"] {
+        project.fails(&format!("render map.json --out {name}"), "is not from an earlier");
+    }
+    assert_eq!(project.files("."), before);
+}
