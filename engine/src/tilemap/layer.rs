@@ -37,6 +37,7 @@ pub struct MapLayer {
     /// Moves all of it. A loaded layer of objects has its offset in their positions instead.
     pub offset: Vec2,
     /// How far it moves across the screen as a camera moves: 1 with the world, and 0 not at all.
+    /// An LDtk layer with parallax scaling is also drawn at this scale, taken along x.
     pub parallax: Vec2,
     /// What is added to the y of its tiles' feet in a y-sorted layer.
     pub depth: f32,
@@ -55,6 +56,9 @@ pub struct MapLayer {
     pub(crate) objects_changed: bool,
     /// Objects are painted in order of y, and not of the list.
     pub(crate) top_down: bool,
+    /// LDtk's parallax scaling: the layer is scaled about its top left by its parallax along x, and
+    /// lies in place for a camera at the map's (0, 0).
+    pub(crate) scales_with_parallax: bool,
     pub(super) groups: Vec<Arc<MapGroup>>,
     pub(super) values: Cells,
     pub(super) value_names: BTreeMap<u32, String>,
@@ -102,6 +106,7 @@ impl MapLayer {
             objects: Vec::new(),
             objects_changed: false,
             top_down: false,
+            scales_with_parallax: false,
             values: Cells::default(),
             value_names: BTreeMap::new(),
         }

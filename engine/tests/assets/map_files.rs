@@ -217,8 +217,7 @@ fn an_ldtk_level_reaches_the_game() {
     assert_eq!((cell, position), (IVec2::X, vec2(4.0, 1.0)), "its layer is offset by 1");
     let Property::Object { id, level, .. } = &bat.properties["friend"] else { panic!() };
     assert_eq!((&**id, level.as_deref()), ("e-2", Some("a-2")));
-    let [scaling] = map.not_drawn() else { panic!() };
-    assert!(scaling.contains("parallax scaling"));
+    assert!(map.not_drawn().is_empty());
 
     for name in ["Depths", "a-2"] {
         let map = decode(&mut Assets::default(), ("map", LDTK.as_bytes()), Some(name)).unwrap();
@@ -240,6 +239,31 @@ fn ldtk_tiles_are_painted_in_the_order_of_the_file() {
     let sheet = Image::decode(&png(&["abd"])).unwrap();
     let &[a, b, d] = sheet.pixels() else { panic!() };
     assert_eq!(picture.pixels()[..4], [Color::BLUE, b, b, a.lerp(d, 128.0 / 255.0)]);
+}
+
+#[test]
+fn ldtk_s_parallax_scaling_shrinks_a_layer_towards_the_camera() {
+    // Tile 0 is at cell 200 and tile 1 below the next, on a layer that lags by a half.
+    let text = r#"{"defs": {"layers": [{"uid": 1, "parallaxFactorX": 0.5, "parallaxFactorY": 0.5, "parallaxScaling": true}],
+        "tilesets": [{"uid": 8, "identifier": "Cave", "relPath": "tiles.png", "tileGridSize": 2}]},
+        "levels": [{"identifier": "a", "pxWid": 900, "pxHei": 70, "layerInstances": [
+        {"__identifier": "Far", "__type": "Tiles", "__cWid": 450, "__cHei": 35, "__gridSize": 2,
+        "__tilesetDefUid": 8, "layerDefUid": 1,
+        "gridTiles": [{"px": [400, 0], "src": [0, 0]}, {"px": [402, 2], "src": [2, 0]}]}]}]}"#;
+    let mut engine = Engine::new();
+    let map = decode(&mut engine.unique::<Assets>(), ("map", text.as_bytes()), None).unwrap();
+    assert_eq!(cells(&map), [([200, 0], "Cave", 0), ([201, 1], "Cave", 1)]);
+    engine.unique::<Screen>().resize(8, 4);
+    engine.unique::<Screen>().background = Color::CLEAR;
+    let (entity, mut target) = (engine.world.add_entity(map), Offscreen::software());
+    let mut shown = |engine: &mut Engine, x| {
+        engine.unique::<Cameras>().main.position = vec2(x, 2.0);
+        crate::support::letters(&target.screenshot(engine).unwrap())
+    };
+    assert_eq!(shown(&mut engine, 400.0), ["........", "....a...", ".....b..", "........"]);
+    assert_eq!(shown(&mut engine, 404.0), ["........", "..a.....", "...b....", "........"]);
+    engine.world.get::<&mut Tilemap>(entity).unwrap().layers_mut()[0].parallax = Vec2::ONE;
+    assert_eq!(shown(&mut engine, 404.0), ["aa......", "aa......", "..bb....", "..bb...."]);
 }
 
 #[test]

@@ -26,11 +26,6 @@ fn set(attributes: &str, inside: &str) -> String {
 
 const IMAGE: &str = r#"<image source="tiles.png"/>"#;
 
-/// [`LDTK`] with no layer that has parallax.
-fn ldtk() -> String {
-    LDTK.replace("0.25", "0")
-}
-
 #[test]
 fn an_animation_plays_without_a_tile_that_there_is_not() {
     let frame = |id| format!(r#"<frame tileid="{id}" duration="100"/>"#);
@@ -142,9 +137,8 @@ fn a_value_that_is_not_of_its_type_is_kept_as_it_is_written() {
         });
         assert_eq!(map.properties["a"], text(value));
     }
-    let map = warned(r#"field "speed""#, || {
-        read(&ldtk().replace(r#""__value": 2"#, r#""__value": "x""#))
-    });
+    let map =
+        warned(r#"field "speed""#, || read(&LDTK.replace(r#""__value": 2"#, r#""__value": "x""#)));
     assert_eq!(map.objects().next().unwrap().properties["speed"], text("x"));
 }
 
@@ -162,7 +156,7 @@ fn a_map_s_files_are_found_in_any_letter_case_and_an_image_may_be_embedded() {
 
 #[test]
 fn ldtk_s_own_icons_are_reported_only_where_a_visible_layer_has_them() {
-    let icons = ldtk().replace(r#""__tile": { "tilesetUid": 8"#, r#""__tile": { "tilesetUid": 9"#);
+    let icons = LDTK.replace(r#""__tile": { "tilesetUid": 8"#, r#""__tile": { "tilesetUid": 9"#);
     let map = silently(|| read(&icons));
     assert_eq!(
         (map.objects().next().unwrap().tile, &map.properties["icon"]),
@@ -188,7 +182,7 @@ fn each_slip_in_an_ldtk_level_is_a_warning() {
         ("#202020", "grey", "its background colour"),
     ];
     for (from, to, words) in cases {
-        let map = warned(words, || read(&ldtk().replace(from, to)));
+        let map = warned(words, || read(&LDTK.replace(from, to)));
         assert_eq!((map.layer("Walls").unwrap().value(IVec2::ONE), map.objects().count()), (1, 1));
     }
 }

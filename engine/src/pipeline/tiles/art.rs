@@ -34,6 +34,13 @@ impl Piece {
         Self { foot: self.foot + by.y, ..self }
     }
 
+    /// About (0, 0), by a positive factor.
+    pub fn scaled(mut self, by: f32) -> Self {
+        self.instance.plain.slim.position *= by;
+        self.instance.plain.scale *= by;
+        Self { half: self.half * by, foot: self.foot * by, ..self }
+    }
+
     pub fn showing(&self, frame: u32) -> Wide {
         let mut instance = self.instance;
         instance.plain.slim.look = instance.plain.slim.look.with_frame(frame);

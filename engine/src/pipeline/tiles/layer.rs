@@ -53,6 +53,8 @@ pub(super) struct Style {
     still: DVec2,
     /// How much of a camera's movement it follows.
     follows: DVec2,
+    /// Chunks are built at this scale. It is 1 for a layer with no parallax.
+    scale: f32,
 }
 
 impl Style {
@@ -65,6 +67,7 @@ impl Style {
         origin: DVec2::ZERO,
         still: DVec2::ZERO,
         follows: DVec2::ZERO,
+        scale: 1.0,
     };
 
     pub fn new(layer: &MapLayer, position: Vec2, parallax_origin: Vec2) -> Result<Self, Error> {
@@ -77,7 +80,12 @@ impl Style {
             ));
         }
         let tint = tint.with_alpha(tint.to_unit().w * opacity.clamp(0.0, 1.0));
+        let (scale, parallax_origin) = match layer.scales_with_parallax {
+            true => (parallax.x.max(0.01), Vec2::ZERO),
+            false => (1.0, parallax_origin),
+        };
         Ok(Self {
+            scale,
             layer: layer.layer,
             visible: layer.visible && tint.a > 0,
             tint,
@@ -155,7 +163,7 @@ impl LayerState {
         let recut = uses_changed && self.index.update_cut(source);
         let restyled = match before.is_sorted() || style.is_sorted() {
             true => before != style,
-            false => before.blend != style.blend,
+            false => (before.blend, before.scale) != (style.blend, style.scale),
         };
         if outdated || recut || restyled {
             self.clear(batches);
@@ -214,6 +222,10 @@ impl LayerState {
         Scratch { views, keys, pieces, .. }: &mut Scratch,
         batches: &mut Batches,
     ) -> Result<(), Error> {
+        let scale = f64::from(self.style.scale);
+        for view in &mut *views {
+            *view = Area { min: view.min / scale, max: view.max / scale };
+        }
         if self.views == *views && !views.is_empty() {
             return Ok(());
         }
@@ -234,7 +246,10 @@ impl LayerState {
                 continue;
             }
             pieces.clear();
-            let origin = self.index.pieces(source, key, pieces);
+            let origin = self.index.pieces(source, key, pieces) * scale;
+            if scale != 1.0 {
+                pieces.iter_mut().for_each(|piece| *piece = piece.scaled(self.style.scale));
+            }
             let order_shows = self.index.cut.overlaps || matches!(key, Key::Objects(_));
             if !order_shows && pieces.iter().any(|piece| piece.clip.is_some()) {
                 pieces.sort_unstable_by_key(|piece| piece.clip);

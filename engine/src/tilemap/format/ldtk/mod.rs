@@ -127,9 +127,7 @@ fn read_layer(
     (layer.class, layer.parallax) = (raw.kind.clone(), 1.0 - lag);
     layer.opacity = raw.opacity.unwrap_or(1.0);
     layer.visible = raw.visible.unwrap_or(true);
-    if definition.parallax_scaling && lag != Vec2::ZERO {
-        reader.skip(format!("the parallax scaling of the layer {name:?}"));
-    }
+    layer.scales_with_parallax = definition.parallax_scaling && lag != Vec2::ZERO;
     match &*raw.kind {
         "Entities" => {
             // They mark what the game is to spawn, and LDtk's own export leaves them out.
