@@ -124,9 +124,10 @@ fn the_guides_of_a_nine_patch_become_its_borders_by_every_route() {
     let loose = assets.load_image(art.join("ok.9.png")).unwrap();
     assert_eq!(assets.frame_size(loose).unwrap().to_array(), [4.0, 3.0]);
 
-    // The ninth frame of an animation has no guides, whatever its edges look like.
+    // The ninth frame of an animation has no guides, whatever its edges look like. Nor has an
+    // image whose edges are part of the picture.
     write(&art, "ok.8.png", &file);
-    write(&art, "run.9.png", png(&UNTRIMMED));
+    write(&art, "solid.9.png", png(&["abcdef"; 5]));
     let atlas = Atlas::load(art).unwrap();
     assert!(atlas.frames().iter().all(|it| it.full_size().x == 6 && it.borders().is_none()));
 }

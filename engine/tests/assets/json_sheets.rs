@@ -184,7 +184,7 @@ fn errors_name_the_file_the_place_and_the_cause() {
     use ErrorKind::{Decode, Invalid};
     let faults = [
         (HASH, r#""x": 3"#, r#""x": "3px""#, Decode, r#"a.json: "3px" is not a number at line 5"#),
-        (HASH, r#""x": 3, "#, "", Decode, "missing field `x` at line 5"),
+        (HASH, r#""w": 6, "#, "", Decode, "missing field `w` at line 6"),
         (HASH, r#""0.5""#, r#""0""#, Invalid, "the density 0 is not a positive number"),
         (HASH, r#""0.5""#, r#""0,5""#, Decode, r#""0,5" is not a number at line 10"#),
         (HASH, "frames", "sprites", Decode, "it has no `frames`, `textures` or `entries`"),

@@ -93,7 +93,7 @@ fn the_warning_names_the_file_the_frame_and_the_numbers() {
             "6",
             r#"a.json: frame "turned.png": 2x3 at (6, 0) reaches past its 7x3 image, and is cut to fit"#,
         ),
-        ("-3", "2x3 at (-3, 0) lies outside its 7x3 image, and is blank"),
+        ("-3", "2x3 at (-3, 0) lies outside its 7x3 image, so the frame is blank"),
         ("2.6", r#"frame "turned.png" is rounded to 2x3 at (3, 0)"#),
     ];
     for (x, words) in cases {
@@ -104,6 +104,44 @@ fn the_warning_names_the_file_the_frame_and_the_numbers() {
     let words = r#"line 5: region "quarter" is turned by 45 degrees, and is left out"#;
     let atlas = warned(words, || sheet("a.atlas", NEW.replace(":90", ":45")));
     assert_eq!(names(&atlas), ["half", "three quarters"]);
+}
+
+#[test]
+fn a_frame_that_cannot_be_read_is_blank() {
+    let cases = [
+        (
+            "a.json",
+            HASH,
+            r#""x": 3, "#,
+            "",
+            r#"a.json: frame "turned.png" has no `frame` with x"#,
+            "turned.png",
+        ),
+        ("a.json", HASH, r#""x": 3,"#, r#""x": null,"#, "has no `frame` with x", "turned.png"),
+        (
+            "a.atlas",
+            NEW,
+            "bounds:0,0,3,2\n",
+            "",
+            r#"line 9: region "half" has neither `bounds`"#,
+            "half",
+        ),
+        ("a.xml", SPARROW, r#" x="3""#, "", "a.xml: line 5: <SubTexture> has no `x`", "run0000"),
+        ("a.xml", SPARROW, "x='0'", "x='3px'", r#"line 7: x: "3px" is not a number"#, "run0001"),
+        ("a.xml", SPARROW, "true", "yes", r#"line 5: rotated: "yes" is neither"#, "run0000"),
+    ];
+    for (name, good, from, to, words, frame) in cases {
+        let atlas = warned(words, || sheet(name, good.replacen(from, to, 1)));
+        assert_eq!(names(&atlas), names(&sheet(name, good).unwrap()));
+        assert_eq!(shown(&atlas, frame), ["."]);
+    }
+    let atlas = sheet("a.json", HASH.replace("0.25", "null")).unwrap();
+    assert_eq!(region(&atlas, "plain.png").pivot_point().to_array(), [0.5, 1.0]);
+    assert_fails(
+        sheet("a.json", HASH.replace(r#""frame""#, r#""rect""#)),
+        ErrorKind::Decode,
+        "2 of the 2",
+    );
 }
 
 #[test]
@@ -122,7 +160,11 @@ fn an_image_that_lacks_most_of_the_frames_is_the_wrong_one() {
         .replace("x=\"3\"", "x=\"50\"")
         .replace("x='0'", "x='50'");
     let (result, said) = warnings(|| sheet("a.xml", text));
-    assert_fails(result, ErrorKind::Invalid, "lies outside its 7x3 image, as do 3 of the 4 frames");
+    assert_fails(
+        result,
+        ErrorKind::Invalid,
+        "lies outside its 7x3 image (3 of the 4 frames are unusable)",
+    );
     assert!(said.is_empty());
 }
 

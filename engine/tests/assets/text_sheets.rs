@@ -106,7 +106,12 @@ fn errors_name_the_file_the_line_and_the_cause() {
         ("5,0,3,2", "5,0,3", Decode, r#"a.atlas: line 6: bounds: "5,0,3" is not 4 numbers"#),
         ("5,0,3,2", "5,x,3,2", Decode, r#"line 6: bounds: "x" is not a number"#),
         (":90", ":left", Decode, r#"line 8: rotate: "left" is not true, false or a number"#),
-        ("bounds:0,0,3,2\n", "", Decode, r#"line 9: region "half" has neither `bounds`"#),
+        (
+            "bounds:3,0,3,2\n",
+            "",
+            Decode,
+            r#"line 15: region "three quarters" has neither `bounds`"#,
+        ),
         ("half\n", "", Decode, r#"line 9: bounds: region "quarter" has a position already"#),
         ("page.png", "lost.png", Io, "line 1: its image lost.png does not exist"),
     ];
@@ -114,9 +119,6 @@ fn errors_name_the_file_the_line_and_the_cause() {
         assert_fails(sheet("a.atlas", NEW.replacen(from, to, 1)), kind, words);
     }
     let sparrow = [
-        (r#" x="3""#, "", "a.xml: line 5: <SubTexture> has no `x`"),
-        (r#"x="3""#, r#"x="3px""#, r#"line 5: x: "3px" is not a number"#),
-        ("true", "yes", r#"line 5: rotated: "yes" is neither true nor false"#),
         ("</TextureAtlas>", "", "the file ends before </TextureAtlas>"),
         ("<TextureAtlas", "<map", "line 3: a sheet is one <TextureAtlas>, and here is <map>"),
     ];

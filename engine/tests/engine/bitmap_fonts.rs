@@ -108,6 +108,8 @@ fn a_bad_entry_leaves_the_other_letters_as_they_are() {
         ("x=6", "x=70000"),
         ("width=2", "width=-2"),
         ("xadvance=5", "xadvance=99999"),
+        (" xadvance=5", ""),
+        ("id=65", "id=A"),
         ("page=0", "page=3"),
         ("page=0", "page=-1 chnl=-1"),
     ];
@@ -209,8 +211,8 @@ fn a_broken_font_says_where_and_why() {
     let (rig, page) = (Rig::software((1, 1)), page(Color::WHITE, Color::CLEAR));
     let cases: [(Vec<u8>, _); 8] = [
         (Vec::new(), "no BMFont"),
-        (TEXT.replace("width=3", "width=wide").into(), "line 5: width: \"wide\" is not a number"),
-        (TEXT.replace(" xadvance=3", "").into(), "line 6: there is no `xadvance`"),
+        (TEXT.replace("width=", "width=w").into(), "line 5: width: \"w3\" is not a number"),
+        (TEXT.replace(" base=4", "").into(), "line 2: there is no `base`"),
         (TEXT.replace(" y=0", " y=4").into(), "char 70: it starts at [0, 4], outside page 0"),
         (TEXT.replace("page=0", "page=1").into(), "char 70: there is no page 1"),
         (XML.replace("</font>", "").into(), "the file ends before </font>"),

@@ -45,11 +45,10 @@ fn a_real_skin_packs_to_nine_tenths_and_keeps_every_pixel() {
     for frame in packed.frames() {
         let name = frame.name().trim_end_matches(".9");
         let theirs = libgdx.frames().iter().find(|other| other.name() == name).unwrap();
-        assert_eq!(
-            frame.borders().unwrap_or_default(),
-            theirs.borders().unwrap_or_default(),
-            "{name}"
-        );
+        let mut expected = theirs.borders().unwrap_or_default();
+        // Where there is no guide on the left, libGDX makes the whole height a border.
+        expected.bottom %= theirs.full_size().y;
+        assert_eq!(frame.borders().unwrap_or_default(), expected, "{name}");
     }
 
     let mut assets = Assets::default();

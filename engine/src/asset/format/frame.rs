@@ -13,6 +13,8 @@ pub(super) struct StatedFrame {
     pub region: Region,
     /// Whether the sheet gave a fraction of a pixel or a negative size.
     pub is_rounded: bool,
+    /// Why its entry could not be read. It is blank then.
+    pub fault: Option<Error>,
 }
 
 /// How much of a frame its page has.
@@ -31,7 +33,12 @@ impl StatedFrame {
             origin: corner,
             region: Region::new(name, PixelRect::whole(sides)),
             is_rounded: origin != origin.round() || size != sides.as_dvec2(),
+            fault: None,
         }
+    }
+
+    pub fn unreadable(name: String, fault: Error) -> Self {
+        Self { fault: Some(fault), ..Self::new(name, DVec2::ZERO, DVec2::ZERO) }
     }
 
     /// The frame with only the pixels that a page of this size has. It keeps its untrimmed size, as

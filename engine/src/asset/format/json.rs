@@ -69,14 +69,9 @@ pub(super) struct Bounds {
 }
 
 impl Bounds {
-    /// The origin and the size.
-    pub fn exact(self) -> (DVec2, DVec2) {
-        (DVec2::new(self.x.0, self.y.0), DVec2::new(self.w.0, self.h.0))
-    }
-
-    /// The same in whole pixels. A negative side is 0.
+    /// The origin and the size, in whole pixels. A negative side is 0.
     pub fn parts(self) -> (IVec2, UVec2) {
-        let (origin, size) = self.exact();
+        let (origin, size) = (DVec2::new(self.x.0, self.y.0), DVec2::new(self.w.0, self.h.0));
         (origin.round().as_ivec2(), size.round().as_uvec2())
     }
 }

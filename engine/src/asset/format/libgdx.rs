@@ -187,7 +187,11 @@ fn parse(text: &str) -> Result<Vec<Page<'_>>, Error> {
             }
         }
     }
-    Ok(pages)
+    // The format has no end mark, and this is how a file that is cut short looks.
+    match pages.last().and_then(|page| page.entries.last()) {
+        Some(last) if last.position.zip(last.size).is_none() => Err(last.unplaced()),
+        _ => Ok(pages),
+    }
 }
 
 impl Page<'_> {
@@ -264,10 +268,15 @@ impl Entry<'_> {
         self.index.map_or(self.name.to_owned(), |index| format!("{}_{index}", self.name))
     }
 
+    fn unplaced(&self) -> Error {
+        let Self { line, name, .. } = self;
+        error!(Decode, "line {line}: region {name:?} has neither `bounds` nor `xy` and `size`")
+    }
+
     fn frame(&self, density: f32) -> Result<StatedFrame, Error> {
         let name = self.full_name();
         let Some((origin, size)) = self.position.zip(self.size) else {
-            return Err(error!(Decode, "region {name:?} has neither `bounds` nor `xy` and `size`"));
+            return Ok(StatedFrame::unreadable(name, self.unplaced()));
         };
         let turn = match self.degrees {
             90 => Some(Turn::CounterClockwise),

@@ -42,19 +42,22 @@ fn split(image: &Image) -> Option<(Image, Borders)> {
     let column = |x| (1..=height).map(move |y| pixel(x, y));
     let mut border = row(0).chain(row(height + 1)).chain(column(0)).chain(column(width + 1));
     // Red marks Android's optical bounds.
-    let is_guide = |it: Color| it.a == 0 || it == Color::BLACK || it == Color::rgb(255, 0, 0);
-    let (across, down) = (margins(row(0).collect()), margins(column(0).collect()));
-    if across.or(down).is_none() || !border.all(is_guide) {
+    if !border.all(|pixel| pixel.a < 128 || is_mark(&pixel) || pixel == Color::rgb(255, 0, 0)) {
         return None;
     }
+    let (across, down) = (margins(row(0).collect()), margins(column(0).collect()));
     let ((left, right), (top, bottom)) = (across.unwrap_or_default(), down.unwrap_or_default());
     let inside = Image::from_fn(width, height, |x, y| pixel(x + 1, y + 1)).ok()?;
     Some((inside, Borders { left, top, right, bottom }))
 }
 
+/// Black, or nearly so, as a soft brush leaves it.
+fn is_mark(pixel: &Color) -> bool {
+    pixel.a >= 128 && pixel.r.max(pixel.g).max(pixel.b) < 16
+}
+
 /// The pixels before the first black one of a guide, and after the last.
 fn margins(guide: Vec<Color>) -> Option<(u32, u32)> {
-    let is_mark = |&pixel: &Color| pixel == Color::BLACK;
     let (before, after) = (guide.iter().position(is_mark)?, guide.iter().rev().position(is_mark)?);
     Some((before as u32, after as u32))
 }

@@ -15,8 +15,8 @@ pub(super) struct Sheet {
     pub atlas: Atlas,
     pub repairs: Repairs,
     clip_steps: usize,
-    /// How many frames have no pixel on their page, and the fault of the first.
-    outside: Option<(usize, String)>,
+    /// How many frames are unreadable or wholly outside their page, and the fault of the first.
+    unusable: Option<(usize, Error)>,
 }
 
 impl Sheet {
@@ -24,7 +24,7 @@ impl Sheet {
     const MAX_CLIP_STEPS: usize = 1 << 22;
 
     pub fn new(atlas: Atlas) -> Self {
-        Self { atlas, repairs: Repairs::default(), clip_steps: 0, outside: None }
+        Self { atlas, repairs: Repairs::default(), clip_steps: 0, unusable: None }
     }
 
     pub fn add_page(&mut self, image: Image, premultiplied: bool) -> Result<usize, Error> {
@@ -33,10 +33,11 @@ impl Sheet {
         Ok(self.atlas.pages.len() - 1)
     }
 
-    /// A frame that its page lacks is kept as a blank one, since tags count the frames.
-    pub fn add_frame(&mut self, page: usize, frame: StatedFrame) -> Result<(), Error> {
+    /// An unusable frame is kept as a blank one, since tags count the frames.
+    pub fn add_frame(&mut self, page: usize, mut frame: StatedFrame) -> Result<(), Error> {
         Atlas::check_frame_count(self.atlas.regions.len() + 1)?;
         let (origin, size, is_rounded) = (frame.origin, frame.region.area.size(), frame.is_rounded);
+        let mut unusable = frame.fault.take();
         let room = self.atlas.pages[page].image.size();
         let (mut region, coverage) = frame.cropped(room);
         let name = &region.name;
@@ -54,10 +55,11 @@ impl Sheet {
             }
             Coverage::Whole => {}
             Coverage::Part => self.repairs.note(fault("reaches past") + ", and is cut to fit"),
-            Coverage::Nothing => {
-                self.repairs.note(fault("lies outside") + ", and is blank");
-                self.outside.get_or_insert_with(|| (0, fault("lies outside"))).0 += 1;
-            }
+            Coverage::Nothing => unusable = Some(error!(Invalid, "{}", fault("lies outside"))),
+        }
+        if let Some(fault) = unusable {
+            self.repairs.note(format_args!("{fault}, so the frame is blank"));
+            self.unusable.get_or_insert((0, fault)).0 += 1;
         }
         fit_borders(&mut self.repairs, &mut region);
         region.check(room).map_err(|e| e.within(format_args!("frame {:?}", region.name)))?;
@@ -126,10 +128,11 @@ impl Sheet {
             return Err(error!(Decode, "the sheet has no frames"));
         }
         let total = atlas.regions.len();
-        if let Some((count, first)) = self.outside.filter(|(count, _)| 2 * count > total) {
-            return Err(error!(
-                Invalid,
-                "{first}, as do {count} of the {total} frames: the image is not this sheet's"
+        // That is no slip: the image is another sheet's, or the format is another tool's.
+        if let Some((count, first)) = self.unusable.filter(|(count, _)| 2 * count > total) {
+            return Err(Error::new(
+                first.kind(),
+                format!("{first} ({count} of the {total} frames are unusable)"),
             ));
         }
         self.repairs.report(path);

@@ -13,7 +13,7 @@ use quick_xml::events::{BytesStart, Event};
 
 use super::frame::StatedFrame;
 use super::loader::Paging;
-use super::{Loader, Sheet, boolean, line_at, number};
+use super::{Lines, Loader, Sheet, boolean, number};
 use crate::asset::{Atlas, Turn};
 use crate::error::{Error, error};
 
@@ -55,14 +55,18 @@ pub(super) fn read(loader: &mut Loader, path: &Path, text: &str) -> Result<Atlas
 
 fn parse(text: &str) -> Result<Document, Error> {
     let (mut reader, mut document, mut depth) = (Reader::from_str(text), Document::default(), 0);
+    let mut lines = Lines::new(text);
     loop {
         let start = reader.buffer_position() as usize;
+        let mut line = || lines.at(start);
         let step = match reader.read_event() {
             Ok(Event::Start(_)) if depth == MAX_NESTING => {
                 Err(error!(Limit, "elements nest deeper than the limit of {MAX_NESTING}"))
             }
-            Ok(Event::Start(element)) => document.add(&element, depth).map(|()| depth += 1),
-            Ok(Event::Empty(element)) => document.add(&element, depth),
+            Ok(Event::Start(element)) => {
+                document.add(&element, depth, &mut line).map(|()| depth += 1)
+            }
+            Ok(Event::Empty(element)) => document.add(&element, depth, &mut line),
             Ok(Event::End(_)) => {
                 // The reader refuses an end that has no start.
                 depth -= 1;
@@ -73,12 +77,17 @@ fn parse(text: &str) -> Result<Document, Error> {
             Ok(_) => Ok(()),
             Err(cause) => Err(error!(Decode, "{cause}")),
         };
-        step.map_err(|error| error.within(format_args!("line {}", line_at(text, start))))?;
+        step.map_err(|error| error.within(format_args!("line {}", line())))?;
     }
 }
 
 impl Document {
-    fn add(&mut self, element: &BytesStart, depth: usize) -> Result<(), Error> {
+    fn add(
+        &mut self,
+        element: &BytesStart,
+        depth: usize,
+        line: impl FnOnce() -> usize,
+    ) -> Result<(), Error> {
         let name = element.local_name();
         let is = |wanted: &str| name.as_ref().eq_ignore_ascii_case(wanted.as_bytes());
         if depth == 0 {
@@ -89,7 +98,11 @@ impl Document {
             self.image = Attributes::of(element)?.text("imagePath").map(str::to_owned);
         } else if is("SubTexture") {
             Atlas::check_frame_count(self.frames.len() + 1)?;
-            self.frames.push(Attributes::of(element)?.frame()?);
+            let attributes = Attributes::of(element)?;
+            self.frames.push(attributes.frame().unwrap_or_else(|fault| {
+                let name = attributes.text("name").unwrap_or_default().to_owned();
+                (StatedFrame::unreadable(name, fault.within(format_args!("line {}", line()))), None)
+            }));
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use std::collections::{HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use glam::{DVec2, IVec2, UVec2, Vec2, Vec2Swizzles};
+use glam::{DVec2, IVec2, UVec2, Vec2Swizzles};
 use serde::Deserialize;
 
 use super::frame::StatedFrame;
@@ -52,13 +52,13 @@ struct Texture {
 #[serde(rename_all = "camelCase", expecting = "an object that describes a frame")]
 struct Frame {
     filename: Option<String>,
-    frame: Bounds,
+    frame: Option<Area>,
     rotated: Option<bool>,
     trimmed: Option<bool>,
     sprite_source_size: Option<Point>,
     source_size: Option<Size>,
-    pivot: Option<Point>,
-    anchor: Option<Point>,
+    pivot: Option<Pivot>,
+    anchor: Option<Pivot>,
     /// PixiJS's nine-slice.
     borders: Option<Edges>,
     /// Phaser's nine-slice: the middle.
@@ -70,6 +70,24 @@ struct Frame {
     corners: Option<Vec<[Number; 2]>>,
     /// Places in `corners`.
     triangles: Option<Vec<[Whole<usize>; 3]>>,
+}
+
+/// A number may be missing, or `null`, which is how JavaScript writes NaN.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(expecting = "an object with x, y, w and h")]
+struct Area {
+    x: Option<Number>,
+    y: Option<Number>,
+    w: Option<Number>,
+    h: Option<Number>,
+}
+
+/// As in [`Area`]. A missing half is the centre.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(expecting = "an object with x and y")]
+struct Pivot {
+    x: Option<Number>,
+    y: Option<Number>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -102,12 +120,8 @@ impl Size {
 }
 
 impl Point {
-    fn get(self) -> Vec2 {
-        Vec2::new(self.x.0 as f32, self.y.0 as f32)
-    }
-
     pub fn rounded(self) -> IVec2 {
-        self.get().round().as_ivec2()
+        DVec2::new(self.x.0, self.y.0).round().as_ivec2()
     }
 }
 
@@ -225,8 +239,18 @@ fn milliseconds(count: f64) -> Duration {
 }
 
 impl Frame {
+    /// The origin and the upright size.
+    fn area(&self) -> Option<(DVec2, DVec2)> {
+        let Area { x, y, w, h } = self.frame?;
+        Some((DVec2::new(x?.0, y?.0), DVec2::new(w?.0, h?.0)))
+    }
+
     fn stated(&self, name: String, density: f32) -> StatedFrame {
-        let ((origin, size), is_turned) = (self.frame.exact(), self.rotated == Some(true));
+        let Some((origin, size)) = self.area() else {
+            let fault = error!(Decode, "frame {name:?} has no `frame` with x, y, w and h");
+            return StatedFrame::unreadable(name, fault);
+        };
+        let is_turned = self.rotated == Some(true);
         let frame = StatedFrame::new(name, origin, if is_turned { size.yx() } else { size });
         let mut region = frame.region.density(density);
         region.turn = is_turned.then_some(Turn::Clockwise);
@@ -234,8 +258,8 @@ impl Frame {
             let offset = self.sprite_source_size.map_or(IVec2::ZERO, Point::rounded);
             region = region.placed(offset, full_size.get());
         }
-        if let Some(pivot) = self.anchor.or(self.pivot) {
-            region.pivot = pivot.get();
+        if let Some(Pivot { x, y }) = self.anchor.or(self.pivot) {
+            region.pivot = [x, y].map(|half| half.map_or(0.5, |half| half.0 as f32)).into();
         }
         let edges = self.borders.map(|Edges { left, top, right, bottom }| {
             let [left, top, right, bottom] =
@@ -254,7 +278,7 @@ impl Frame {
         };
         let triangles = self.triangles.iter().flatten();
         let triangles = triangles.map(|&[a, b, c]| Some([corner(a)?, corner(b)?, corner(c)?]));
-        let has_pixels = self.frame.parts().1.min_element() > 0;
+        let has_pixels = self.area().is_some_and(|(_, size)| size.round().min_element() > 0.0);
         triangles.collect::<Option<_>>().filter(|_| has_pixels).unwrap_or_default()
     }
 }

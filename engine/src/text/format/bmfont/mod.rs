@@ -34,6 +34,8 @@ struct Description {
     letters: Vec<Letter>,
     pairs: Vec<(i32, i32, i16)>,
     repairs: Repairs,
+    /// Why the first entry was left out. It is the error if no letter with pixels is left.
+    first_fault: Option<Error>,
 }
 
 #[derive(Clone, Copy)]
@@ -63,6 +65,11 @@ struct Letter {
 }
 
 impl Description {
+    fn leave_out(&mut self, what: &str, fault: Error) {
+        self.repairs.note(format_args!("{what} is left out: {fault}"));
+        self.first_fault.get_or_insert(fault);
+    }
+
     fn add_letter(&mut self, letter: Letter) -> Result<(), Error> {
         if self.letters.len() == MAX_LETTERS {
             return Err(error!(Limit, "the font has more than the limit of {MAX_LETTERS} letters"));
@@ -89,7 +96,7 @@ pub fn read(loader: &mut Loader, path: &Path, bytes: &[u8]) -> Result<Font, Erro
     let common = font.common.ok_or_else(|| {
         error!(Decode, "it has no `common` part, so it is no BMFont in text, XML or binary")
     })?;
-    if font.letters.is_empty() || common.line == 0 {
+    if font.letters.is_empty() && font.first_fault.is_none() || common.line == 0 {
         return Err(error!(Decode, "it has no `char`, or its `lineHeight` is 0"));
     }
     let mut sheets = BTreeMap::new();
@@ -105,8 +112,8 @@ pub fn read(loader: &mut Loader, path: &Path, bytes: &[u8]) -> Result<Font, Erro
     let em = if font.size == 0 { line } else { f32::from(font.size).abs() };
     let strokes = Strokes::Pixels;
     let mut face = BitmapFace::new(Metrics { em, ascent, height: line, line, strokes });
-    let (mut has_pixels, mut first_fault) = (false, None);
-    for letter in &font.letters {
+    let mut has_pixels = false;
+    for letter in &std::mem::take(&mut font.letters) {
         let id = letter.id;
         let checked = match font.charset.character(id) {
             Some(own) => letter.check(&sheets).map(|advance| (own, advance)),
@@ -117,8 +124,7 @@ pub fn read(loader: &mut Loader, path: &Path, bytes: &[u8]) -> Result<Font, Erro
         let (own, advance) = match checked {
             Ok(checked) => checked,
             Err(fault) => {
-                font.repairs.note(format_args!("char {id} is left out: {fault}"));
-                first_fault.get_or_insert(fault.within(format_args!("char {id}")));
+                font.leave_out("a letter", fault.within(format_args!("char {id}")));
                 continue;
             }
         };
@@ -130,7 +136,7 @@ pub fn read(loader: &mut Loader, path: &Path, bytes: &[u8]) -> Result<Font, Erro
         has_pixels |= !raster.pixels.is_empty();
         face.add(own, raster, advance);
     }
-    if let Some(fault) = first_fault.filter(|_| !has_pixels) {
+    if let Some(fault) = font.first_fault.filter(|_| !has_pixels) {
         return Err(fault);
     }
     for &(first, second, amount) in &font.pairs {

@@ -7,7 +7,7 @@ use quick_xml::Reader;
 use quick_xml::events::Event;
 
 use super::{Charset, Common, Description, Letter};
-use crate::asset::format::{line_at, number, whole};
+use crate::asset::format::{Lines, number, whole};
 use crate::error::{Error, error};
 
 pub(super) fn read(bytes: &[u8], font: &mut Description) -> Result<(), Error> {
@@ -18,14 +18,14 @@ pub(super) fn read(bytes: &[u8], font: &mut Description) -> Result<(), Error> {
     }
     for (index, line) in text.replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
         let (tag, rest) = line.trim().split_once(char::is_whitespace).unwrap_or((line, ""));
-        let added = add(tag, &Fields::of_line(rest), font);
+        let added = add(tag, &Fields::of_line(rest), font, || index + 1);
         added.map_err(|error| error.within(format_args!("line {}", index + 1)))?;
     }
     Ok(())
 }
 
 fn read_xml(text: &str, font: &mut Description) -> Result<(), Error> {
-    let (mut reader, mut depth) = (Reader::from_str(text), 0);
+    let (mut reader, mut depth, mut lines) = (Reader::from_str(text), 0, Lines::new(text));
     loop {
         let start = reader.buffer_position() as usize;
         let mut step = || {
@@ -34,7 +34,12 @@ fn read_xml(text: &str, font: &mut Description) -> Result<(), Error> {
             match event {
                 Event::Start(element) | Event::Empty(element) => {
                     let fields = Fields::of_element(&element)?;
-                    add(&String::from_utf8_lossy(element.local_name().as_ref()), &fields, font)?;
+                    add(
+                        &String::from_utf8_lossy(element.local_name().as_ref()),
+                        &fields,
+                        font,
+                        || lines.at(start),
+                    )?;
                 }
                 Event::End(_) => depth -= 1,
                 Event::Eof if depth > 0 => {
@@ -45,13 +50,18 @@ fn read_xml(text: &str, font: &mut Description) -> Result<(), Error> {
             }
             Ok(false)
         };
-        if step().map_err(|error| error.within(format_args!("line {}", line_at(text, start))))? {
+        if step().map_err(|error| error.within(format_args!("line {}", lines.at(start))))? {
             return Ok(());
         }
     }
 }
 
-fn add(tag: &str, fields: &Fields, font: &mut Description) -> Result<(), Error> {
+fn add(
+    tag: &str,
+    fields: &Fields,
+    font: &mut Description,
+    line: impl FnOnce() -> usize,
+) -> Result<(), Error> {
     match tag.to_ascii_lowercase().as_str() {
         "info" => {
             font.size = fields.or("size", 0)?;
@@ -76,24 +86,16 @@ fn add(tag: &str, fields: &Fields, font: &mut Description) -> Result<(), Error> 
             }
             font.field = Some(range as f32);
         }
-        "char" => font.add_letter(Letter {
-            id: fields.id("id")?,
-            origin: fields.pair("x", "y")?,
-            size: fields.pair("width", "height")?,
-            offset: fields.pair("xoffset", "yoffset")?,
-            advance: fields.clamped("xadvance")?,
-            page: fields.or("page", 0)?,
-            channel: fields.or("chnl", 0i64)?.try_into().unwrap_or(0),
-        })?,
-        "kerning" => {
-            let (first, second) = (fields.id("first")?, fields.id("second")?);
-            match fields.clamped("amount")?.try_into() {
-                Ok(amount) => font.add_pair(first, second, amount)?,
-                Err(_) => font.repairs.note(format_args!(
-                    "the kerning of {first} and {second} is too large, and is left out"
-                )),
+        "char" => match fields.letter() {
+            Ok(letter) => font.add_letter(letter)?,
+            Err(fault) => font.leave_out("a letter", fault.within(format_args!("line {}", line()))),
+        },
+        "kerning" => match fields.kerning() {
+            Ok((first, second, amount)) => font.add_pair(first, second, amount)?,
+            Err(fault) => {
+                font.leave_out("a kerning pair", fault.within(format_args!("line {}", line())))
             }
-        }
+        },
         _ => {}
     }
     Ok(())
@@ -150,17 +152,29 @@ impl<'a> Fields<'a> {
         value.map_err(|error| error.within(key))
     }
 
+    fn letter(&self) -> Result<Letter, Error> {
+        Ok(Letter {
+            id: self.id("id")?,
+            origin: self.pair("x", "y")?,
+            size: self.pair("width", "height")?,
+            offset: self.pair("xoffset", "yoffset")?,
+            advance: self.get("xadvance")?,
+            page: self.or("page", 0)?,
+            channel: self.or("chnl", 0i64)?.try_into().unwrap_or(0),
+        })
+    }
+
+    fn kerning(&self) -> Result<(i32, i32, i16), Error> {
+        Ok((self.id("first")?, self.id("second")?, self.get("amount")?))
+    }
+
     /// The id -1 is also written as unsigned.
     fn id(&self, key: &str) -> Result<i32, Error> {
         Ok(self.get::<i64>(key)?.try_into().unwrap_or(-1))
     }
 
-    fn clamped(&self, key: &str) -> Result<i32, Error> {
-        Ok(number(self.required(key)?).map_err(|error| error.within(key))?.round() as i32)
-    }
-
     fn pair(&self, x: &str, y: &str) -> Result<IVec2, Error> {
-        Ok(IVec2::new(self.clamped(x)?, self.clamped(y)?))
+        Ok(IVec2::new(self.get(x)?, self.get(y)?))
     }
 
     fn or<T: TryFrom<i64>>(&self, key: &str, default: T) -> Result<T, Error> {
