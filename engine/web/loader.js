@@ -52,6 +52,7 @@ function mendLoader(env) {
         glTexSubImage2D: (target, level, x, y, width, height, format, type, from) => {
             gl.texSubImage2D(target, level, x, y, width, height, format, type, texels(from, width, height, format, type));
         },
+        glGetError: () => gl.getError(),
         // WebGL's own returns at once in Chromium. Reading a pixel does wait.
         glFinish: () => gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4)),
         glGetString: (name) => {

@@ -19,6 +19,7 @@ mod folding;
 mod fonts;
 mod frame_rates;
 mod jumps;
+mod gl_errors;
 mod laws;
 mod map_costs;
 mod map_errors;

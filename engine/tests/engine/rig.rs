@@ -14,7 +14,7 @@ pub struct Rig {
 }
 
 /// EGL where the machine has it.
-fn egl() -> Option<Offscreen> {
+pub fn egl() -> Option<Offscreen> {
     Offscreen::egl().inspect_err(|error| not_run(format!("on GL: {error}"))).ok()
 }
 

@@ -6,9 +6,10 @@ use std::ops::Range;
 use glam::{Vec2, Vec4};
 use miniquad::gl::*;
 
+use super::dialect::Dialect;
 use super::memory::{Buffer, Driver, Texture};
 use super::program::Program;
-use super::source::{Dialect, Variant};
+use super::source::Variant;
 use crate::asset::{Assets, BlendState, Filter};
 use crate::backend::mirror::Mirror;
 use crate::error::{Error, error};
@@ -96,7 +97,7 @@ impl Drawer {
         let material = held.map(|(material, _)| material);
         variant.material = held.map(|&(_, serial)| (slot, serial));
         if material.is_some() && !self.dialect.is_modern() {
-            return Err(error!(Platform, "a material needs OpenGL 3.3, OpenGL ES 3 or WebGL 2"));
+            return Err(error!(Platform, "a material needs OpenGL 3, OpenGL ES 3 or WebGL 2"));
         }
         let index = self.programs.iter().position(|program| program.variant == variant);
         if index.is_none() {

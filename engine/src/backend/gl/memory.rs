@@ -3,7 +3,7 @@
 use glam::UVec2;
 use miniquad::gl::*;
 
-use super::source::Dialect;
+use super::dialect::Dialect;
 use crate::asset::{Filter, FrameRecord, FrameTable, Page, Patch};
 use crate::backend::mirror::Memory;
 use crate::error::{Error, error};
@@ -122,7 +122,7 @@ const TABLE_WIDTH: u32 = 2 * FrameTable::ROW;
 
 impl Memory for Driver {
     type Texture = Texture;
-    /// A GPU with no instancing has no use for one, and could not hold it.
+    /// A GPU with no integer textures has no use for one.
     type Table = Option<Texture>;
     type Buffer = Buffer;
 

@@ -1,16 +1,18 @@
 //! Draws with OpenGL, OpenGL ES or WebGL 2, through miniquad's bindings.
 //!
 //! It makes the GL calls itself, since miniquad's renderer cannot update part of a buffer, start a
-//! draw at an instance, or hold a table of integers. Only functions that miniquad's web loader has
-//! are called.
+//! draw at an instance, or hold a table of integers. On the web, it calls only functions that
+//! miniquad's loader has or `web/loader.js` adds.
 //!
 //! Every `unsafe` block here calls GL. It rests on this: a [`Gl`] is made, used and dropped with
 //! its context current on the calling thread.
 #![allow(unsafe_code)]
 
+mod dialect;
 mod draw;
 mod effect;
 mod enlarge;
+mod errors;
 mod memory;
 mod pass;
 mod program;
@@ -22,9 +24,9 @@ use std::ffi::CStr;
 use glam::UVec2;
 use miniquad::gl::*;
 
+use self::dialect::Dialect;
 use self::draw::Drawer;
 use self::memory::{Driver, Texture};
-use self::source::Dialect;
 use self::target::Framebuffer;
 pub(crate) use self::target::Output;
 use super::mirror::Mirror;
@@ -52,6 +54,8 @@ pub(crate) struct Gl {
     small: Option<Texture>,
     /// Of the last frame.
     size: UVec2,
+    /// How many have been drawn.
+    frames: u64,
 }
 
 impl Gl {
@@ -59,7 +63,9 @@ impl Gl {
     /// miniquad's bindings are loaded, and the same context is current on this thread whenever the
     /// result is used or dropped.
     pub unsafe fn new(output: Output) -> Result<Self, Error> {
-        let dialect = Dialect::of(&string(GL_VERSION)?);
+        let dialect = Dialect::of(&string(GL_VERSION)?, has_extension);
+        // Those of whoever made the context.
+        _ = errors::take();
         let driver = Driver { longest_side: integer(GL_MAX_TEXTURE_SIZE) as u32, dialect };
         let (name, drawer) = (string(GL_RENDERER)?, Drawer::new(dialect));
         Ok(Self {
@@ -72,20 +78,25 @@ impl Gl {
             copy: None,
             small: None,
             size: UVec2::ZERO,
+            frames: 0,
         })
     }
-}
 
-impl Backend for Gl {
-    fn name(&self) -> &str {
-        &self.name
+    /// Whether the current context is desktop OpenGL before 3.3.
+    ///
+    /// # Safety
+    /// miniquad's bindings are loaded, and a context is current.
+    #[cfg(not(any(target_arch = "wasm32", target_os = "macos")))]
+    pub unsafe fn is_before_3_3() -> bool {
+        string(GL_VERSION).is_ok_and(|version| Dialect::of(&version, |_| false).is_before_3_3())
     }
 
-    fn can_instance(&self) -> bool {
-        self.dialect.is_modern()
+    /// Reports any GL error since the last check. A window's are otherwise told by a later frame.
+    pub fn check(&mut self) -> Result<(), Error> {
+        errors::take()
     }
 
-    fn execute(&mut self, frame: &Frame, sources: &dyn Sources) -> Result<Counts, Error> {
+    fn draw_frame(&mut self, frame: &Frame, sources: &dyn Sources) -> Result<Counts, Error> {
         // Once the mirror has taken a frame, its passes must run: one may be the last to clear a
         // target. So a size is refused first, and targets are drawn even with no screen.
         let has_screen = frame.size.min_element() > 0;
@@ -119,6 +130,29 @@ impl Backend for Gl {
         counts.gpu_bytes += scratch.map(|it| 4 * it.size.element_product() as usize).sum::<usize>();
         Ok(counts)
     }
+}
+
+impl Backend for Gl {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn can_instance(&self) -> bool {
+        self.dialect.can_instance()
+    }
+
+    fn execute(&mut self, frame: &Frame, sources: &dyn Sources) -> Result<Counts, Error> {
+        // A window is checked before it draws, when the driver has had a whole step to catch up.
+        let is_due = self.output.is_window() && self.frames.is_multiple_of(errors::WINDOW_PERIOD);
+        let earlier = if is_due { self.check() } else { Ok(()) };
+        let mut counts = self.draw_frame(frame, sources)?;
+        let is_due = !self.output.is_window() || self.frames == 0;
+        let own = if is_due { self.check() } else { Ok(()) };
+        self.frames += 1;
+        // GL has skipped the call that erred, and drawn the rest.
+        counts.omissions.extend(earlier.and(own).err());
+        Ok(counts)
+    }
 
     fn finish(&mut self) {
         // SAFETY: see the module.
@@ -133,6 +167,7 @@ impl Backend for Gl {
             // SAFETY: see the module. There are four bytes for each pixel, and rows have no gaps.
             unsafe { glReadPixels(0, 0, width as _, height as _, GL_RGBA, GL_UNSIGNED_BYTE, to) };
         }
+        self.check()?;
         picture(self.size, pixels.rchunks(width.max(1) as usize).flatten().copied())
     }
 }
@@ -156,6 +191,23 @@ fn string(name: GLenum) -> Result<String, Error> {
     }
     // SAFETY: GL ends its strings with a zero.
     Ok(unsafe { CStr::from_ptr(text.cast()) }.to_string_lossy().into_owned())
+}
+
+/// Needs OpenGL 3.0.
+#[cfg(not(target_arch = "wasm32"))]
+fn has_extension(name: &str) -> bool {
+    (0..integer(GL_NUM_EXTENSIONS) as GLuint).any(|index| {
+        // SAFETY: see the module. GL ends its strings with a zero.
+        unsafe {
+            let text = glGetStringi(GL_EXTENSIONS, index);
+            !text.is_null() && CStr::from_ptr(text.cast()).to_bytes() == name.as_bytes()
+        }
+    })
+}
+
+#[cfg(target_arch = "wasm32")]
+fn has_extension(_: &str) -> bool {
+    false
 }
 
 fn integer(name: GLenum) -> GLint {

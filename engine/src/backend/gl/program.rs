@@ -4,7 +4,8 @@ use std::ffi::{CStr, CString};
 
 use miniquad::gl::*;
 
-use super::source::{Dialect, Variant};
+use super::dialect::Dialect;
+use super::source::Variant;
 use crate::asset::Material;
 use crate::error::{Error, error};
 use crate::frame::PageSet;

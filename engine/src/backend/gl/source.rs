@@ -2,6 +2,7 @@
 
 use miniquad::gl::*;
 
+use super::dialect::Dialect;
 use crate::asset::{FrameRecord, Material};
 use crate::frame::{Pass, TileDraw};
 
@@ -29,60 +30,6 @@ const fn lean<const N: usize>(text: &[u8]) -> ([u8; N], usize) {
         i += 1;
     }
     (kept, count)
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Dialect {
-    Es100,
-    Es300,
-    Desktop120,
-    Desktop330,
-}
-
-impl Dialect {
-    /// From `GL_VERSION`, whose form each specification lays down.
-    pub fn of(version: &str) -> Self {
-        let number = |text: &str| {
-            let mut parts = text.split(['.', ' ']).map(|part| part.parse().unwrap_or(0));
-            [parts.next().unwrap_or(0), parts.next().unwrap_or(0)]
-        };
-        match (version.strip_prefix("OpenGL ES "), version.strip_prefix("WebGL ")) {
-            (Some(es), _) if number(es) >= [3, 0] => Self::Es300,
-            (_, Some(web)) if number(web) >= [2, 0] => Self::Es300,
-            (None, None) if number(version) >= [3, 3] => Self::Desktop330,
-            (None, None) => Self::Desktop120,
-            _ => Self::Es100,
-        }
-    }
-
-    /// Whether it has instances, integers and vertex array objects.
-    pub fn is_modern(self) -> bool {
-        matches!(self, Self::Es300 | Self::Desktop330)
-    }
-
-    fn prelude(self, stage: GLenum) -> [&'static str; 2] {
-        let version = match self {
-            Self::Es100 => "#version 100\nprecision highp float;\n",
-            Self::Es300 => "#version 300 es\nprecision highp float;\nprecision highp int;\n",
-            Self::Desktop120 => "#version 120\n",
-            Self::Desktop330 => "#version 330\n",
-        };
-        let words = match (self.is_modern(), stage) {
-            (true, GL_VERTEX_SHADER) => "#define IN in\n#define OUT out\n#define FLAT flat\n",
-            (false, GL_VERTEX_SHADER) => {
-                "#define IN attribute\n#define OUT varying\n#define FLAT\n"
-            }
-            (true, _) => {
-                "#define IN in\n#define FLAT flat\n#define SAMPLE(t, uv, l) textureLod(t, uv, l)\n\
-                 out vec4 COLOR;\n"
-            }
-            (false, _) => {
-                "#define IN varying\n#define FLAT\n#define SAMPLE(t, uv, l) texture2D(t, uv)\n\
-                 #define COLOR gl_FragColor\n"
-            }
-        };
-        [version, words]
-    }
 }
 
 /// A draw pays for no texture, rotation, fading, mipmap or flash that it does not use.
@@ -151,27 +98,7 @@ impl Variant {
         for (name, value) in &material.uniforms {
             fragment.extend(["uniform ", value.kind(), " ", name, ";\n"]);
         }
-        fragment.extend(["#line 1\n", &material.source, "\n"]);
+        fragment.extend([dialect.restart_lines(), &material.source, "\n"]);
         [vertex, fragment]
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Dialect;
-
-    #[test]
-    fn the_dialect_follows_the_version() {
-        for (version, dialect) in [
-            ("4.5 (Compatibility Profile) Mesa 22.3.6", Dialect::Desktop330),
-            ("3.3.0 NVIDIA 550.1", Dialect::Desktop330),
-            ("3.1 Mesa 20", Dialect::Desktop120),
-            ("OpenGL ES 3.2 Mesa 22.3.6", Dialect::Es300),
-            ("OpenGL ES 2.0 Mesa 22.3.6", Dialect::Es100),
-            ("WebGL 2.0 (OpenGL ES 3.0 Chromium)", Dialect::Es300),
-            ("WebGL 1.0", Dialect::Es100),
-        ] {
-            assert_eq!(Dialect::of(version), dialect, "{version}");
-        }
     }
 }
