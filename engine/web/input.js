@@ -34,12 +34,12 @@ function listenToKeys(game) {
         const key = keyNumber(event.code);
         if (key < 0) return;
         if (!isForBrowser(event)) event.preventDefault();
-        game.bowsprite_key(key, true);
+        game.bowsprite_key(key, true, event.repeat);
     });
     listen(canvas, "keyup", (event) => {
-        game.bowsprite_key(keyNumber(event.code), false);
+        game.bowsprite_key(keyNumber(event.code), false, false);
         // macOS says nothing of the keys that came up while Command was down.
-        if (event.key === "Meta") keyNames.forEach((_, key) => game.bowsprite_key(key, false));
+        if (event.key === "Meta") keyNames.forEach((_, key) => game.bowsprite_key(key, false, false));
     });
 }
 

@@ -54,7 +54,7 @@ pub struct Touch {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum InputEvent {
-    /// A key went down. A repeat changes nothing.
+    /// A key went down. If it is down already, nothing changes.
     KeyDown(Key),
     /// A key came up.
     KeyUp(Key),
@@ -80,6 +80,9 @@ pub enum InputEvent {
     PadDisconnected(PadId),
     /// The window stopped getting input, so all that is held is let go.
     FocusLost,
+    /// A key is still down. It counts as held and never as pressed, even if it went down in another
+    /// window or before this engine was made.
+    KeyRepeat(Key),
 }
 
 /// The state of the keyboard, mouse, touch screen and gamepads. A unique in the world.
@@ -167,7 +170,8 @@ impl Input {
         self.mouse_delta
     }
 
-    /// The notches that the wheel turned since the last step. Y is positive away from the player.
+    /// The notches that the wheel turned since the last step. Y is positive away from the player, and
+    /// x to the left.
     pub fn wheel(&self) -> Vec2 {
         self.wheel
     }
@@ -195,6 +199,7 @@ impl Input {
         }
         match event {
             InputEvent::KeyDown(key) => self.keys.press(1 << key as u32),
+            InputEvent::KeyRepeat(key) => self.keys.held |= 1 << key as u32,
             InputEvent::KeyUp(key) => self.keys.release(1 << key as u32),
             InputEvent::ButtonDown(button) => self.buttons.press(1 << button as u32),
             InputEvent::ButtonUp(button) => self.buttons.release(1 << button as u32),

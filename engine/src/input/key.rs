@@ -23,9 +23,7 @@ pub(crate) use for_each_key;
 macro_rules! define {
     ($($same:ident)*; $($ours:ident $theirs:ident),*) => {
         /// A place on the keyboard, named by what a US layout has there.
-        ///
-        /// On Linux, for now, it is the key that types the name in the first layout. So there
-        /// AZERTY has no digit keys, and a layout in another script has no letter keys.
+        /// It is the same on every layout: on AZERTY, `Key::W` is the key marked Z.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Key {

@@ -17,4 +17,5 @@ pub(crate) use key::for_each_key;
 pub use pad::{Pad, PadAxis, PadButton, PadId};
 pub use pinch::Pinch;
 pub use screen::Screen;
+pub(crate) use screen::Surface;
 pub use time::Time;

@@ -11,6 +11,7 @@ mod offscreen;
 mod omissions;
 #[cfg(any(target_arch = "wasm32", feature = "gamepad", windows, target_os = "macos"))]
 mod pad_feed;
+mod sizing;
 #[cfg(target_arch = "wasm32")]
 mod web;
 mod window;

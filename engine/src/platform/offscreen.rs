@@ -5,9 +5,10 @@ use crate::asset::Image;
 use crate::backend::{Backend, Software};
 use crate::engine::Engine;
 use crate::error::Error;
+use crate::input::Screen;
 use crate::pipeline::Pipeline;
 
-/// Draws into memory, at the size of the engine's [`Screen`](crate::Screen): for tests, tools and
+/// Draws into memory, at the size of the engine's [`Screen`]: for tests, tools and
 /// benchmarks.
 ///
 /// ```
@@ -49,9 +50,10 @@ impl Offscreen {
     /// Does [`Engine::step`] and draws the frame, as a window would.
     ///
     /// # Errors
-    /// As [`Engine::step`]. Otherwise, if the screen or an image is too large for the device, or it
-    /// cannot run a [material](crate::Material).
+    /// As [`Engine::step`]. Otherwise, if the screen or an image is too large for the device, it
+    /// cannot run a [material](crate::Material), or OpenGL reports an error.
     pub fn step(&mut self, engine: &mut Engine, seconds: f64) -> Result<(), Error> {
+        engine.unique::<Screen>().grant_request();
         let drawn = step_and_draw(engine, seconds, &mut *self.backend)?;
         engine.first_omission().and(drawn)
     }
@@ -67,6 +69,7 @@ impl Offscreen {
     /// # Errors
     /// As [`Offscreen::step`], or if the screen has no pixels.
     pub fn screenshot(&mut self, engine: &mut Engine) -> Result<Image, Error> {
+        engine.unique::<Screen>().grant_request();
         engine.unique::<Pipeline>().lacks_instancing = !self.backend.can_instance();
         engine.build_frame()?;
         engine.first_omission()?;

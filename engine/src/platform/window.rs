@@ -7,12 +7,13 @@ use glam::UVec2;
 use shipyard::UniqueView;
 
 use super::omissions::Reported;
+use super::sizing::Sizing;
 use super::step_and_draw;
 use crate::asset::Image;
 use crate::backend::{Backend, Gl, Output};
 use crate::engine::Engine;
 use crate::error::Error;
-use crate::input::{Input, InputEvent, Screen, Time};
+use crate::input::{Input, InputEvent, Screen, Surface, Time};
 use crate::scene::Canvas;
 
 type Hook = Box<dyn FnMut(&mut Engine, Shown) -> Result<(), Error>>;
@@ -35,7 +36,7 @@ impl Shown<'_> {
     /// Reads its pixels back, which waits for the GPU.
     ///
     /// # Errors
-    /// If the window has no pixels.
+    /// If the window has no pixels, or OpenGL reports an error.
     pub fn screenshot(&mut self) -> Result<Image, Error> {
         self.0.read()
     }
@@ -109,27 +110,31 @@ pub(super) struct Running {
     pub engine: Engine,
     options: Window,
     reported: Reported,
+    sizing: Sizing,
     /// Not dropped with the rest: the context may be gone by then, with all that it holds.
     pub gl: Option<ManuallyDrop<Gl>>,
 }
 
 impl Running {
     pub fn new(options: Window, engine: Engine) -> Self {
-        Self { engine, options, reported: Reported::default(), gl: None }
+        Self { engine, options, reported: Reported::default(), sizing: Sizing::default(), gl: None }
+    }
+
+    /// Call it before each frame. Returns a size in pixels that the window is to take.
+    pub fn fit(&mut self, surface: Surface, passed: f64) -> Option<UVec2> {
+        self.sizing.update(&mut self.engine.unique(), surface, passed.min(Window::MAX_STEP))
     }
 
     /// Steps and draws. `passed` is the seconds since the last frame.
     ///
     /// # Safety
     /// As [`Gl::new`].
-    pub unsafe fn frame(&mut self, pixels: UVec2, scale: f32, passed: f64) -> Result<(), Error> {
+    pub unsafe fn frame(&mut self, passed: f64) -> Result<(), Error> {
         let gl = match &mut self.gl {
             Some(gl) => gl,
             // SAFETY: the caller vouches for it.
             none => none.insert(ManuallyDrop::new(unsafe { Gl::new(Output::WINDOW) }?)),
         };
-        self.engine.unique::<Screen>().resize(pixels.x, pixels.y);
-        self.engine.unique::<Screen>().set_scale(scale);
         let seconds = self.options.frame_time.unwrap_or(passed.min(Window::MAX_STEP));
         // The frame in which a state is left has the canvas of neither state, and would flicker.
         // So the next one is drawn over it before it is shown.
@@ -149,8 +154,22 @@ impl Running {
         Ok(())
     }
 
+    /// Warns of a GL error of the last frames. Call it when there will be no next one to do so.
+    ///
+    /// # Safety
+    /// As [`Gl::new`].
+    pub unsafe fn finish(&mut self) {
+        if let Some(Err(error)) = self.gl.as_mut().map(|gl| gl.check()) {
+            self.reported.warn_of(&error);
+        }
+    }
+
+    /// Positions are in the display's points.
     pub fn send(&mut self, event: impl Into<Option<InputEvent>>) {
-        if let Some(event) = event.into() {
+        if let Some(mut event) = event.into() {
+            if let InputEvent::MouseMoved(at) | InputEvent::Touch(.., at) = &mut event {
+                *at *= self.sizing.point_ratio();
+            }
             self.engine.unique::<Input>().record(event);
         }
     }

@@ -18,8 +18,8 @@ mod folding;
 #[cfg(feature = "truetype")]
 mod fonts;
 mod frame_rates;
-mod jumps;
 mod gl_errors;
+mod jumps;
 mod laws;
 mod map_costs;
 mod map_errors;

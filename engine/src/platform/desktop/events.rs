@@ -3,7 +3,25 @@
 use glam::Vec2;
 use miniquad::KeyCode;
 
-use crate::input::{Key, MouseButton, TouchPhase, for_each_key};
+use crate::input::{InputEvent, Key, MouseButton, TouchPhase, for_each_key};
+
+/// What a key did.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Stroke {
+    Down,
+    Repeat,
+    Up,
+}
+
+impl Stroke {
+    pub fn of(self, key: Key) -> InputEvent {
+        match self {
+            Self::Down => InputEvent::KeyDown(key),
+            Self::Repeat => InputEvent::KeyRepeat(key),
+            Self::Up => InputEvent::KeyUp(key),
+        }
+    }
+}
 
 macro_rules! translate {
     ($($same:ident)*; $($ours:ident $theirs:ident),*) => {
@@ -33,18 +51,6 @@ pub(super) fn phase(phase: miniquad::TouchPhase) -> TouchPhase {
         miniquad::TouchPhase::Moved => TouchPhase::Moved,
         miniquad::TouchPhase::Ended | miniquad::TouchPhase::Cancelled => TouchPhase::Ended,
     }
-}
-
-/// miniquad passes on each system's own unit.
-pub(super) fn notches(x: f32, y: f32) -> Vec2 {
-    let notch = if cfg!(windows) {
-        120.0
-    } else if cfg!(target_os = "macos") {
-        10.0
-    } else {
-        1.0
-    };
-    Vec2::new(x, y) / notch
 }
 
 /// From pixels to points.

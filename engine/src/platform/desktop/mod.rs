@@ -2,25 +2,33 @@
 #![allow(unsafe_code)]
 
 mod events;
+mod native;
 #[cfg(any(feature = "gamepad", windows, target_os = "macos"))]
 mod pads;
 #[cfg_attr(not(any(feature = "audio", windows, target_os = "macos")), path = "speakers/absent.rs")]
 mod speakers;
+#[cfg_attr(windows, path = "windows/mod.rs")]
+#[cfg_attr(target_os = "macos", path = "macos.rs")]
+#[cfg_attr(not(any(windows, target_os = "macos")), path = "x11/mod.rs")]
+mod system;
 
 use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::RwLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 use miniquad::conf::Conf;
 use miniquad::{EventHandler, KeyCode, KeyMods, window};
 
+use self::events::Stroke;
+use self::native::Native;
+use self::system::System;
 use super::Window;
 use super::window::Running;
 use crate::engine::Engine;
 use crate::error::{Error, error};
-use crate::input::{InputEvent, Screen, Stopwatch, TouchId};
+use crate::input::{InputEvent, Screen, Stopwatch, Surface, TouchId};
 
 /// miniquad keeps GL's functions in statics. A window writes them and takes its context to be
 /// current, so it holds this for as long as it runs. Any other user of GL shares it.
@@ -34,7 +42,8 @@ pub(super) fn run(options: Window, engine: Engine) -> Result<(), Error> {
     if HAS_STARTED.swap(true, Ordering::Relaxed) {
         return Err(error!(Platform, "a process has one window, and it has been opened already"));
     }
-    let [window_width, window_height] = options.size.map(|side| side.clamp(1, 16_384) as i32);
+    let size = UVec2::from(options.size).clamp(UVec2::ONE, Surface::MAX);
+    let (window_width, window_height) = size.as_ivec2().into();
     let conf = Conf {
         window_title: options.title.replace('\0', ""),
         window_width,
@@ -42,6 +51,8 @@ pub(super) fn run(options: Window, engine: Engine) -> Result<(), Error> {
         high_dpi: true,
         fullscreen: options.fullscreen,
         icon: None,
+        // WGL and EGL take the default of 1 as a wish for multisampling.
+        sample_count: 0,
         ..Default::default()
     };
     // `None` until the window is open.
@@ -51,6 +62,9 @@ pub(super) fn run(options: Window, engine: Engine) -> Result<(), Error> {
         miniquad::start(conf, move || {
             shared.set(Some(Ok(())));
             Box::new(Handler {
+                // SAFETY: miniquad calls this once all that is so, and the handler only until it closes.
+                system: unsafe { System::attach() },
+                opened_fullscreen: options.fullscreen,
                 game: Running::new(options, engine),
                 watch: None,
                 outcome: shared,
@@ -78,6 +92,8 @@ pub(super) fn run(options: Window, engine: Engine) -> Result<(), Error> {
 }
 
 struct Handler {
+    system: System,
+    opened_fullscreen: bool,
     game: Running,
     /// Since the last frame.
     watch: Option<Stopwatch>,
@@ -91,27 +107,38 @@ impl EventHandler for Handler {
     fn update(&mut self) {}
 
     fn draw(&mut self) {
+        self.system.begin_frame(|event| self.game.send(event));
         if self.game.is_quitting() {
+            // SAFETY: miniquad has loaded the bindings, and the game's context is now current.
+            unsafe { self.game.finish() };
             return window::order_quit();
         }
         #[cfg(any(feature = "gamepad", windows, target_os = "macos"))]
         self.pads.poll(|event| self.game.send(event));
-        let pixels = Vec2::from(window::screen_size()).as_uvec2();
         let passed = self.watch.get_or_insert_default().lap().as_secs_f64();
-        // SAFETY: miniquad has loaded the bindings, and calls us with its context current.
-        if let Err(error) = unsafe { self.game.frame(pixels, window::dpi_scale(), passed) } {
+        let surface = Surface {
+            pixels: self.system.pixels(),
+            scale: window::dpi_scale(),
+            can_resize: self.system.can_resize(self.opened_fullscreen),
+        };
+        if let Some(pixels) = self.game.fit(surface, passed) {
+            self.system.resize(pixels);
+        }
+        // SAFETY: miniquad has loaded the bindings, and the game's context is now current.
+        if let Err(error) = unsafe { self.game.frame(passed) } {
             self.outcome.set(Some(Err(error)));
             self.game.engine.unique::<Screen>().quit();
         }
         self.speakers.update(&mut self.game.engine.unique());
     }
 
-    fn key_down_event(&mut self, code: KeyCode, _: KeyMods, _: bool) {
-        self.game.send(events::key(code).map(InputEvent::KeyDown));
+    fn key_down_event(&mut self, code: KeyCode, _: KeyMods, is_repeat: bool) {
+        let stroke = if is_repeat { Stroke::Repeat } else { Stroke::Down };
+        self.system.key(code, stroke, |event| self.game.send(event));
     }
 
     fn key_up_event(&mut self, code: KeyCode, _: KeyMods) {
-        self.game.send(events::key(code).map(InputEvent::KeyUp));
+        self.system.key(code, Stroke::Up, |event| self.game.send(event));
     }
 
     fn mouse_motion_event(&mut self, x: f32, y: f32) {
@@ -119,16 +146,18 @@ impl EventHandler for Handler {
     }
 
     fn mouse_wheel_event(&mut self, x: f32, y: f32) {
-        self.game.send(InputEvent::Wheel(events::notches(x, y)));
+        self.game.send(InputEvent::Wheel(self.system.notches(Vec2::new(x, y))));
     }
 
     fn mouse_button_down_event(&mut self, button: miniquad::MouseButton, x: f32, y: f32) {
         self.mouse_motion_event(x, y);
+        self.system.button(button, true);
         self.game.send(events::button(button).map(InputEvent::ButtonDown));
     }
 
     fn mouse_button_up_event(&mut self, button: miniquad::MouseButton, x: f32, y: f32) {
         self.mouse_motion_event(x, y);
+        self.system.button(button, false);
         self.game.send(events::button(button).map(InputEvent::ButtonUp));
     }
 
@@ -138,10 +167,11 @@ impl EventHandler for Handler {
 
     /// miniquad reports a loss of focus this way.
     fn window_minimized_event(&mut self) {
-        self.game.send(InputEvent::FocusLost);
-        #[cfg(any(feature = "gamepad", windows, target_os = "macos"))]
-        // On macOS it also reports a move of the window, with no restore to follow.
-        self.pads.set_focus(cfg!(target_os = "macos"));
+        if self.system.lose_focus() {
+            self.game.send(InputEvent::FocusLost);
+            #[cfg(any(feature = "gamepad", windows, target_os = "macos"))]
+            self.pads.set_focus(false);
+        }
     }
 
     #[cfg(any(feature = "gamepad", windows, target_os = "macos"))]

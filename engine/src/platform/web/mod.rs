@@ -16,7 +16,7 @@ use super::window::Running;
 use crate::browser::{self, Channel};
 use crate::engine::Engine;
 use crate::error::{Error, ErrorKind, error};
-use crate::input::{InputEvent, Key, MouseButton, TouchId, TouchPhase, for_each_key};
+use crate::input::{InputEvent, Key, MouseButton, Surface, TouchId, TouchPhase, for_each_key};
 use crate::linked;
 
 thread_local! {
@@ -65,13 +65,16 @@ extern "C" fn bowsprite_frame(width: u32, height: u32, scale: f32, seconds: f64)
         if linked::PADS.is_linked() {
             pads::poll(|event| game.send(event));
         }
+        game.fit(Surface { pixels: UVec2::new(width, height), scale, can_resize: false }, seconds);
         // SAFETY: the page has one context, and its loader is the bindings.
-        match unsafe { game.frame(UVec2::new(width, height), scale, seconds) } {
+        match unsafe { game.frame(seconds) } {
             // A context that was lost in mid-frame refuses all shaders and sizes.
             Err(error)
                 if matches!(error.kind(), ErrorKind::Platform | ErrorKind::Limit)
                     && browser::bowsprite_is_context_lost() => {}
             Err(error) => browser::say(Channel::Failure, &error.to_string()),
+            // SAFETY: as above.
+            Ok(()) if game.is_quitting() => unsafe { game.finish() },
             Ok(()) => {}
         }
         if linked::AUDIO.is_linked() {
@@ -89,8 +92,12 @@ extern "C" fn bowsprite_context_lost() {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn bowsprite_key(key: usize, down: bool) {
-    send(KEYS.get(key).copied().map(if down { InputEvent::KeyDown } else { InputEvent::KeyUp }));
+extern "C" fn bowsprite_key(key: usize, down: bool, is_repeat: bool) {
+    send(KEYS.get(key).map(|&key| match (down, is_repeat) {
+        (true, false) => InputEvent::KeyDown(key),
+        (true, true) => InputEvent::KeyRepeat(key),
+        (false, _) => InputEvent::KeyUp(key),
+    }));
 }
 
 #[unsafe(no_mangle)]

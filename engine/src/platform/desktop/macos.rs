@@ -1,0 +1,68 @@
+//! Corrects miniquad on macOS. Its keys are places, and its core context is the driver's newest.
+
+// The macros of miniquad's `objc` test for a feature that this crate lacks.
+#![allow(unexpected_cfgs)]
+
+use glam::{UVec2, Vec2};
+use miniquad::native::apple::frameworks::{
+    BOOL, NO, NSPoint, NSRect, NSSize, ObjcId, class, msg_send, sel, sel_impl,
+};
+use miniquad::window;
+
+use super::native::Native;
+
+/// `NSWindowStyleMaskFullScreen`.
+const FULL_SCREEN: usize = 1 << 14;
+/// `NSEventTypeScrollWheel`.
+const SCROLL_WHEEL: usize = 22;
+
+pub(super) struct System {
+    /// An `NSWindow`.
+    window: ObjcId,
+}
+
+impl Native for System {
+    unsafe fn attach() -> Self {
+        // SAFETY: the view is an `NSView`, and is in its window before the first frame.
+        Self { window: unsafe { msg_send![window::apple_view(), window] } }
+    }
+
+    /// The player can enter and leave full screen at any time.
+    fn can_resize(&self, _: bool) -> bool {
+        // SAFETY: the window is open, and the property is an `NSUInteger`.
+        let style: usize = unsafe { msg_send![self.window, styleMask] };
+        style & FULL_SCREEN == 0
+    }
+
+    /// miniquad takes points here, and counts the title bar.
+    fn resize(&self, pixels: UVec2) {
+        let (width, height) = (pixels.as_dvec2() / f64::from(window::dpi_scale())).into();
+        let content = NSRect { origin: NSPoint { x: 0.0, y: 0.0 }, size: NSSize { width, height } };
+        // SAFETY: the window is open, and the method takes and returns an `NSRect`.
+        let frame: NSRect = unsafe { msg_send![self.window, frameRectForContentRect: content] };
+        window::set_window_size(frame.size.width.ceil() as u32, frame.size.height.ceil() as u32);
+    }
+
+    /// miniquad gives 10 for a wheel's notch, and points for a trackpad. 100 points are a notch, as
+    /// on the web.
+    fn notches(&self, turn: Vec2) -> Vec2 {
+        // SAFETY: these are the types of AppKit's properties, and only a scroll event is asked
+        // about its deltas.
+        let is_trackpad = unsafe {
+            let application: ObjcId = msg_send![class!(NSApplication), sharedApplication];
+            let event: ObjcId = msg_send![application, currentEvent];
+            let kind: usize = if event.is_null() { 0 } else { msg_send![event, type] };
+            let is_precise: BOOL =
+                if kind == SCROLL_WHEEL { msg_send![event, hasPreciseScrollingDeltas] } else { NO };
+            is_precise != NO
+        };
+        turn / if is_trackpad { 100.0 } else { 10.0 }
+    }
+
+    /// miniquad sends the event for a move of the window too, with no restore to follow.
+    fn lose_focus(&mut self) -> bool {
+        // SAFETY: the window is open, and the property is a `BOOL`.
+        let is_key: BOOL = unsafe { msg_send![self.window, isKeyWindow] };
+        is_key == NO
+    }
+}

@@ -1,0 +1,50 @@
+//! What differs between window systems. Each overrides the methods where miniquad is wrong for it.
+
+use glam::{UVec2, Vec2};
+use miniquad::{KeyCode, window};
+
+use super::events::{self, Stroke};
+use crate::input::InputEvent;
+
+/// Only the window's event handler uses it, so miniquad's window is open and on this thread.
+pub(super) trait Native: Sized {
+    /// Takes over the window, and gets an OpenGL 3.3 context where miniquad's is older.
+    ///
+    /// # Safety
+    /// miniquad has opened its window on this thread and loaded the bindings, and its context is
+    /// current. The result's methods are called only while the window is open.
+    unsafe fn attach() -> Self;
+
+    /// Leaves the context that the game draws with current.
+    fn begin_frame(&mut self, _send: impl FnMut(InputEvent)) {}
+
+    /// The size of the picture.
+    fn pixels(&mut self) -> UVec2 {
+        Vec2::from(window::screen_size()).as_uvec2()
+    }
+
+    fn can_resize(&self, opened_fullscreen: bool) -> bool {
+        !opened_fullscreen
+    }
+
+    /// Asks for a size of the picture.
+    fn resize(&self, pixels: UVec2) {
+        window::set_window_size(pixels.x, pixels.y);
+    }
+
+    fn key(&mut self, code: KeyCode, stroke: Stroke, send: impl FnMut(InputEvent)) {
+        events::key(code).map(|key| stroke.of(key)).into_iter().for_each(send);
+    }
+
+    fn button(&mut self, _button: miniquad::MouseButton, _is_down: bool) {}
+
+    /// From miniquad's units. X is positive to the left, and y away from the player.
+    fn notches(&self, turn: Vec2) -> Vec2 {
+        turn
+    }
+
+    /// Call it on miniquad's `window_minimized_event`. Returns whether the focus has really gone.
+    fn lose_focus(&mut self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,134 @@
+//! Recovers the keycode of each key event. miniquad gives only what the key types in the first layout.
+//!
+//! A hook on miniquad's connection copies each key event as Xlib queues it. miniquad then reports
+//! them in the same order, and each report takes the oldest copy.
+
+use std::collections::VecDeque;
+use std::ffi::{c_int, c_uint};
+use std::sync::atomic::{AtomicPtr, Ordering};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+
+use x11_dl::xlib::{self, Display, XErrorEvent, XEvent, xEvent};
+
+use super::XLIB;
+use super::places::Places;
+use crate::input::InputEvent;
+use crate::platform::desktop::events::Stroke;
+
+type Convert = unsafe extern "C" fn(*mut Display, *mut XEvent, *mut xEvent) -> c_int;
+type ErrorHandler = unsafe extern "C" fn(*mut Display, *mut XErrorEvent) -> c_int;
+
+/// Xlib's own function for making an event of the wire's bytes.
+static CONVERT: OnceLock<Convert> = OnceLock::new();
+static ERROR_HANDLER: OnceLock<Option<ErrorHandler>> = OnceLock::new();
+/// miniquad's connection, from when it is hooked until its repeats have been set up.
+static HOOKED: AtomicPtr<Display> = AtomicPtr::new(std::ptr::null_mut());
+static QUEUE: Mutex<VecDeque<KeyEvent>> = Mutex::new(VecDeque::new());
+
+struct KeyEvent {
+    keycode: c_uint,
+    time: xlib::Time,
+    stroke: Stroke,
+}
+
+pub(super) struct Keyboard(Places);
+
+impl Keyboard {
+    /// `display` is miniquad's connection, where GLX has told it.
+    ///
+    /// # Safety
+    /// miniquad's window is open, and is whenever the result is used.
+    pub unsafe fn attach(display: Option<*mut Display>) -> Option<Self> {
+        let xlib = XLIB.as_ref()?;
+        let places = Places::query(xlib)?;
+        match display {
+            // SAFETY: the caller vouches for it.
+            Some(display) => unsafe { hook(display) },
+            // EGL does not tell, but an error handler is given the connection that erred. A size of
+            // zero is a `BadValue`, which changes nothing.
+            None => {
+                // SAFETY: the handler has the type that Xlib calls.
+                ERROR_HANDLER
+                    .get_or_init(|| unsafe { (xlib.XSetErrorHandler)(Some(hook_on_error)) });
+                miniquad::window::set_window_size(0, 0);
+            }
+        }
+        Some(Self(places))
+    }
+
+    /// Has the server send a release with the same time before each repeat. Otherwise the repeat of a
+    /// key that went down in another window looks like a press. It acts once, when the hook is in.
+    pub fn mark_repeats(&mut self) {
+        let display = HOOKED.swap(std::ptr::null_mut(), Ordering::Relaxed);
+        if let Some(xlib) = XLIB.as_ref().filter(|_| !display.is_null()) {
+            // SAFETY: the window is open, and so is its connection.
+            unsafe { (xlib.XkbSetDetectableAutoRepeat)(display, xlib::False, &mut 0) };
+        }
+    }
+
+    /// Call it for each key event of miniquad's.
+    pub fn next_event(&self) -> Option<InputEvent> {
+        let mut queue = queue();
+        let KeyEvent { keycode, time, stroke } = queue.pop_front()?;
+        // miniquad makes a round trip to look each key up, so a repeat's press is queued by now.
+        if let Some(next) = queue.front_mut()
+            && (stroke, next.stroke) == (Stroke::Up, Stroke::Down)
+            && (keycode, time) == (next.keycode, next.time)
+        {
+            next.stroke = Stroke::Repeat;
+            return None;
+        }
+        self.0.get(keycode).map(|key| stroke.of(key))
+    }
+}
+
+fn queue() -> MutexGuard<'static, VecDeque<KeyEvent>> {
+    QUEUE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// It sends no request and reads no event, so an error handler may call it.
+///
+/// # Safety
+/// The display is open.
+unsafe fn hook(display: *mut Display) {
+    let Some(xlib) = XLIB.as_ref() else { return };
+    for kind in [xlib::KeyPress, xlib::KeyRelease] {
+        // SAFETY: the caller vouches for the display, and the hook has the type that Xlib calls.
+        if let Some(own) = unsafe { (xlib.XESetWireToEvent)(display, kind, Some(copy_key_event)) } {
+            // Xlib has one function for all core events.
+            _ = CONVERT.set(own);
+        }
+    }
+    HOOKED.store(display, Ordering::Relaxed);
+}
+
+unsafe extern "C" fn copy_key_event(
+    display: *mut Display,
+    event: *mut XEvent,
+    wire: *mut xEvent,
+) -> c_int {
+    // SAFETY: these are Xlib's arguments, passed on to its own function.
+    let is_kept = CONVERT.get().map_or(0, |convert| unsafe { convert(display, event, wire) });
+    if is_kept != 0 {
+        // SAFETY: it has just been filled in, and only key events are hooked.
+        let key = unsafe { (*event).key };
+        let stroke = if key.type_ == xlib::KeyPress { Stroke::Down } else { Stroke::Up };
+        queue().push_back(KeyEvent { keycode: key.keycode, time: key.time, stroke });
+    }
+    is_kept
+}
+
+unsafe extern "C" fn hook_on_error(display: *mut Display, error: *mut XErrorEvent) -> c_int {
+    /// `X_ConfigureWindow`.
+    const CONFIGURE_WINDOW: u8 = 12;
+    let (Some(xlib), Some(&former)) = (XLIB.as_ref(), ERROR_HANDLER.get()) else { return 0 };
+    // SAFETY: Xlib gives a handler an open display and its error.
+    unsafe {
+        if ((*error).request_code, (*error).error_code) != (CONFIGURE_WINDOW, xlib::BadValue) {
+            return former.map_or(0, |handler| handler(display, error));
+        }
+        (xlib.XSetErrorHandler)(former);
+        hook(display);
+    }
+    0
+}

@@ -1,0 +1,54 @@
+//! Corrects miniquad on X11.
+
+mod context;
+mod keyboard;
+mod places;
+
+use std::sync::LazyLock;
+
+use miniquad::KeyCode;
+use x11_dl::glx::Glx;
+use x11_dl::xlib::Xlib;
+
+use self::context::CoreContext;
+use self::keyboard::Keyboard;
+use super::events::{self, Stroke};
+use super::native::Native;
+use crate::input::InputEvent;
+
+/// The library that miniquad has loaded. It is a static since Xlib's callbacks take no data.
+static XLIB: LazyLock<Option<Xlib>> = LazyLock::new(|| Xlib::open().ok());
+
+pub(super) struct System {
+    /// `None` where miniquad's own context is new enough, or the best that there is.
+    context: Option<CoreContext>,
+    /// `None` on a server that does not name its keys. They then go by what they type.
+    keyboard: Option<Keyboard>,
+}
+
+impl Native for System {
+    unsafe fn attach() -> Self {
+        // Without GLX miniquad uses EGL, which gives the driver's newest OpenGL ES unasked.
+        // SAFETY: the call has no preconditions.
+        let display_of = |glx: &Glx| unsafe { (glx.glXGetCurrentDisplay)() };
+        let glx = Glx::open().ok().filter(|glx| !display_of(glx).is_null());
+        // SAFETY: the caller vouches for the window and the context, and so for their display.
+        unsafe {
+            let keyboard = Keyboard::attach(glx.as_ref().map(display_of));
+            Self { context: glx.and_then(|glx| CoreContext::new(glx)), keyboard }
+        }
+    }
+
+    fn begin_frame(&mut self, _: impl FnMut(InputEvent)) {
+        self.context.iter().for_each(CoreContext::make_current);
+        self.keyboard.iter_mut().for_each(Keyboard::mark_repeats);
+    }
+
+    fn key(&mut self, code: KeyCode, stroke: Stroke, send: impl FnMut(InputEvent)) {
+        let event = match &self.keyboard {
+            Some(keyboard) => keyboard.next_event(),
+            None => events::key(code).map(|key| stroke.of(key)),
+        };
+        event.into_iter().for_each(send);
+    }
+}

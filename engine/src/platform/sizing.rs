@@ -1,0 +1,64 @@
+//! Keeps the [`Screen`] in step with a window, and carries out the game's changes to it.
+
+use glam::UVec2;
+
+use crate::host::warning;
+use crate::input::{Screen, Surface};
+
+/// The seconds after which the window system is taken to have refused a size.
+const PATIENCE: f64 = 2.0;
+
+#[derive(Default)]
+pub(super) struct Sizing {
+    /// The game's own, in place of the display's.
+    scale: Option<f32>,
+    /// The display's scale over the game's own.
+    point_ratio: Option<f32>,
+    /// The size that the window was asked to take, and the seconds since.
+    awaited: Option<(UVec2, f64)>,
+    /// A game that asks in every frame is told once.
+    has_warned: bool,
+}
+
+impl Sizing {
+    /// Call it before each frame. Returns a size in pixels that the window is to take.
+    pub fn update(&mut self, screen: &mut Screen, surface: Surface, passed: f64) -> Option<UVec2> {
+        if screen.was_set_for_other_than(surface) {
+            warning!(
+                "Screen::resize and set_scale change a window only once it is open: \
+                 call them from a system, or use Window::size"
+            );
+        }
+        let request = screen.take_request();
+        self.scale = request.scale.or(self.scale);
+        self.point_ratio = self.scale.map(|own| surface.scale / own);
+        screen.follow(Surface { scale: self.scale.unwrap_or(surface.scale), ..surface });
+
+        let wanted = request.pixels.map(|pixels| pixels.clamp(UVec2::ONE, Surface::MAX));
+        if let Some(wanted) = wanted.filter(|&it| self.awaited.is_none_or(|(last, _)| last != it)) {
+            // A request for the present size must still undo one that is on its way.
+            let is_change =
+                self.awaited.replace((wanted, 0.0)).is_some() || wanted != surface.pixels;
+            if is_change && surface.can_resize {
+                return Some(wanted);
+            }
+        }
+        let (wanted, waited) = self.awaited.take().filter(|(it, _)| *it != surface.pixels)?;
+        if surface.can_resize && waited < PATIENCE {
+            self.awaited = Some((wanted, waited + passed));
+        } else if !std::mem::replace(&mut self.has_warned, true) {
+            let ((width, height), (now_wide, now_high)) = (wanted.into(), surface.pixels.into());
+            let decider = if cfg!(target_arch = "wasm32") { "page" } else { "window system" };
+            warning!(
+                "Screen::resize cannot make the window {width}x{height}: \
+                 the {decider} keeps it at {now_wide}x{now_high}"
+            );
+        }
+        None
+    }
+
+    /// The game's points to one of the display's.
+    pub fn point_ratio(&self) -> f32 {
+        self.point_ratio.unwrap_or(1.0)
+    }
+}
