@@ -78,8 +78,13 @@ function downloadNow(file) {
         request.overrideMimeType("text/plain; charset=x-user-defined");
         request.send();
         const text = request.responseText;
-        checkAnswer(file, request.status, text.length);
-        file.bytes = new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
+        // UTF-8's byte order mark overrides that encoding, and is taken off.
+        const bytes =
+            text.length === file.size
+                ? new Uint8Array(text.length).map((_, i) => text.charCodeAt(i))
+                : new TextEncoder().encode(`\ufeff${text}`);
+        checkAnswer(file, request.status, bytes.length);
+        file.bytes = bytes;
     } catch (error) {
         noteFailure(file, error);
     }

@@ -9,6 +9,8 @@ const life = new AbortController();
 let suspect = "";
 let panel = null;
 let mayRetitle = false;
+// What `main` has printed, until it opens a window.
+let printed = [];
 
 function listen(target, type, handler) {
     target.addEventListener(type, guarded(handler), { signal: life.signal, passive: false });
@@ -80,9 +82,9 @@ function showProgress(received, total) {
     cover(announce("loading", { received, total }) ? bar : null);
 }
 
-function showGame(state) {
+function showGame() {
     cover();
-    announce(state);
+    announce("running");
 }
 
 // The first failure is the cause: a panic, for one, goes on to trap.
@@ -93,19 +95,30 @@ function fail(message, ...details) {
     showMessage("failed", message);
 }
 
+// The last frame alone would look like a game that hangs. A program with no window shows its output.
 function end() {
     if (life.signal.aborted) return;
     life.abort();
-    showGame("ended");
+    showMessage("ended", printed?.join("\n") || "The game has ended. Reload the page to play again.");
+}
+
+function printLine(text) {
+    console.log(text);
+    printed?.push(text);
+}
+
+function openWindow(title) {
+    printed = null;
+    if (mayRetitle) document.title = title;
 }
 
 // In the order of `Channel` in src/browser.rs.
 const say = [
-    (text) => console.log(text),
+    printLine,
     (text) => console.info(text),
     (text) => console.warn(text),
     (text) => fail(text),
     (text) => (suspect = text),
-    (text) => mayRetitle && (document.title = text),
+    openWindow,
     (text) => (keyNames = text.split(" ")),
 ];

@@ -70,7 +70,7 @@ function runFrames() {
             const { drawingBufferWidth: width, drawingBufferHeight: height } = gl;
             last = now;
             if (!wasm_exports.bowsprite_frame(width, height, scale, seconds)) return end();
-            if (canvas.dataset.state !== "running" && !life.signal.aborted) showGame("running");
+            if (canvas.dataset.state !== "running" && !life.signal.aborted) showGame();
         } else {
             last = null;
         }
