@@ -1,5 +1,6 @@
 //! Builds the scene that the flags ask for, and runs it in a window or offscreen.
 
+mod link;
 mod options;
 mod report;
 
@@ -9,7 +10,7 @@ use bowsprite::host;
 use bowsprite::prelude::*;
 use bowsprite_demo::visit::{self, Visit};
 use bowsprite_demo::{Scene, game, swarm, world};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::options::{Backend, Options};
 
@@ -18,7 +19,11 @@ const FIXED_STEP: f64 = 1.0 / 60.0;
 const DEFAULT_FRAMES: u64 = 60;
 
 fn main() -> ExitCode {
-    match Options::try_parse_from(host::args()).map(run) {
+    let mut args = host::args();
+    if cfg!(target_arch = "wasm32") {
+        args = link::flags(Options::command(), args);
+    }
+    match Options::try_parse_from(args).map(run) {
         Ok(Ok(())) => ExitCode::SUCCESS,
         Ok(Err(error)) => host::fail(format_args!("error: {error}")),
         Err(refusal) if refusal.use_stderr() => host::fail(refusal.to_string().trim_end()),
@@ -51,7 +56,11 @@ fn run(mut options: Options) -> Result<(), Error> {
 fn build(options: &Options) -> Result<Engine, Error> {
     let mut engine = build_scene(options.scene, options.sprites, options)?;
     if options.scene != Scene::Game {
-        engine.on_update(quit_on_escape)?;
+        engine.on_update(visit::quit_on_escape)?;
+        // A run of so many frames has no player.
+        if options.frames.is_none() {
+            visit::show_controls(&mut engine, options.scene)?;
+        }
     }
     Ok(engine)
 }
@@ -81,15 +90,10 @@ fn go_visiting(engine: &mut Engine, options: &Options) -> Result<(), Error> {
     engine.unique::<Audio>().set_master_volume(volume);
     if scene != Scene::Game {
         visit::add_way_back(engine)?;
+        visit::show_controls(engine, scene)?;
     }
     host::note(scene.controls());
     Ok(())
-}
-
-fn quit_on_escape(input: UniqueView<Input>, mut screen: UniqueViewMut<Screen>) {
-    if input.pressed(Key::Escape) {
-        screen.quit();
-    }
 }
 
 fn run_offscreen(options: &Options, mut target: Offscreen) -> Result<(), Error> {

@@ -7,7 +7,7 @@ use clap::{Parser, ValueEnum};
 
 /// Scenes that show Bowsprite.
 #[derive(Debug, Parser)]
-#[command(version, after_help = [game::CONTROLS, swarm::CONTROLS, world::CONTROLS, "F3 shows the statistics."].join("\n"))]
+#[command(version, args_override_self = true, after_help = [game::CONTROLS, swarm::CONTROLS, world::CONTROLS, "F3 shows the statistics."].join("\n"))]
 pub struct Options {
     /// What to show
     #[arg(long, value_enum, default_value_t = Scene::Game)]

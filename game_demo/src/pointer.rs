@@ -38,3 +38,9 @@ impl Pointer {
         }
     }
 }
+
+/// Where the mouse or any finger went down in this step, whatever the other fingers are doing.
+pub fn taps(input: &Input) -> impl Iterator<Item = Vec2> {
+    let fingers = input.touches().iter().filter(|it| it.started).map(|it| it.position);
+    fingers.chain(input.button_pressed(MouseButton::Left).then(|| input.mouse()))
+}

@@ -79,7 +79,7 @@ pub fn build(engine: &mut Engine, setup: Setup) -> Result<(), Error> {
             .on_enter(horde::muster)?;
     }
     engine.during(Phase::Title).on_enter(ui::menu::open_title)?;
-    engine.during(Phase::Playing).on_enter(ui::menu::close)?;
+    engine.during(Phase::Playing).on_enter(ui::menu::close)?.on_enter(controls::let_go)?;
     engine.during(Phase::Choosing).on_enter(ui::menu::open_upgrades)?;
     engine.during(Phase::Paused).on_enter(ui::menu::open_pause)?;
     engine.during(Phase::Over).on_enter(night::end)?.on_enter(ui::menu::open_result)?;
@@ -125,6 +125,10 @@ pub fn build(engine: &mut Engine, setup: Setup) -> Result<(), Error> {
     engine.on_update(ui::menu::act)?;
     engine.on_update(ui::pages::draw)?;
     engine.during(Phase::Playing).on_update(controls::pause)?;
+    // A page has nowhere to quit to.
+    if cfg!(not(target_arch = "wasm32")) {
+        engine.during(Phase::Title).on_update(crate::visit::quit_on_escape)?;
+    }
     Ok(())
 }
 
@@ -149,6 +153,7 @@ fn add_uniques(engine: &mut Engine, setup: Setup) -> Result<(), Error> {
     world.add_unique(combat::Battle::default());
     world.add_unique(controls::Intent::default());
     world.add_unique(ui::menu::Menu::default());
+    world.add_unique(ui::menu::LastTap::default());
     world.add_unique(crate::visit::Visit::default());
     Ok(())
 }

@@ -22,12 +22,19 @@ pub struct Night {
     pub kills: u32,
     /// The horde is never smaller than it began.
     first_horde: u32,
+    /// The seconds from dusk at which play began.
+    first_second: f32,
 }
 
 impl Night {
     /// From 0 at dusk to 1 at dawn. All that gets harder goes by it.
     pub fn progress(&self) -> f32 {
         (self.seconds / DAWN).min(1.0)
+    }
+
+    /// The seconds of play.
+    pub fn played(&self) -> f32 {
+        self.seconds - self.first_second
     }
 
     /// How many enemies there should be.
@@ -38,7 +45,8 @@ impl Night {
     /// The last second at which the horde is no larger than this, with at least a minute left.
     fn with_horde(count: u32) -> Self {
         let seconds = (0..=240u8).map(f32::from).rfind(|&at| horde_at(at / DAWN) <= count);
-        Self { seconds: seconds.unwrap_or(0.0), kills: 0, first_horde: count }
+        let seconds = seconds.unwrap_or(0.0);
+        Self { seconds, kills: 0, first_horde: count, first_second: seconds }
     }
 }
 

@@ -146,6 +146,124 @@ fn the_title_leads_to_the_other_scenes_and_turns_the_sound_off() {
     assert_eq!(game.0.unique::<Audio>().master_volume(), 0.0);
 }
 
+fn finger(id: u64, phase: TouchPhase, at: Vec2) -> InputEvent {
+    InputEvent::Touch(TouchId(id), phase, at)
+}
+
+fn playing() -> Game {
+    let mut game = Game::new(Setup { horde: Some(0), ..Setup::default() });
+    game.wait(0.1);
+    game
+}
+
+fn level_up(game: &mut Game) {
+    game.0.unique::<Hero>().gems = 10;
+    game.send(&[]);
+    assert_eq!(game.phase(), Phase::Choosing);
+}
+
+#[test]
+fn only_a_fresh_escape_quits_the_title() {
+    let mut game = Game::new(Setup::default());
+    game.key(Key::P);
+    game.press(Device::Gamepad, Key::Escape, PadButton::Start, PAUSE);
+    game.send(&[InputEvent::KeyRepeat(Key::Escape)]);
+    assert!(game.0.unique::<Input>().held(Key::Escape));
+    game.send(&[InputEvent::KeyUp(Key::Escape)]);
+    assert!(!game.0.unique::<Screen>().is_quitting());
+    game.key(Key::Escape);
+    assert!(game.0.unique::<Screen>().is_quitting());
+}
+
+#[test]
+fn a_second_thumb_presses_pause_and_a_card() {
+    let mut game = playing();
+    game.send(&[finger(1, TouchPhase::Started, vec2(200.0, 500.0))]);
+    game.press(Device::Touch, Key::Escape, PadButton::Start, PAUSE);
+    assert_eq!((game.phase(), game.hero().dash_in <= 0.0), (Phase::Paused, true));
+    game.press(Device::Touch, Key::Enter, PadButton::South, BUTTONS[0]);
+    level_up(&mut game);
+    game.wait(0.6);
+    game.press(Device::Touch, Key::Enter, PadButton::South, CARD);
+    assert_eq!((game.phase(), game.hero().level), (Phase::Playing, 1));
+}
+
+#[test]
+fn dashing_on_as_a_level_comes_takes_no_card() {
+    for device in [Device::Keyboard, Device::Gamepad, Device::Touch] {
+        let mut game = playing();
+        level_up(&mut game);
+        for _ in 0..8 {
+            game.wait(0.25);
+            game.press(device, Key::Space, PadButton::South, CARD);
+        }
+        game.wait(1.0);
+        game.key(Key::Space);
+        assert_eq!(game.phase(), Phase::Choosing, "{device:?}");
+        game.press(device, Key::Enter, PadButton::South, CARD);
+        assert_eq!(game.phase(), Phase::Playing, "{device:?}");
+    }
+}
+
+#[test]
+fn a_double_click_is_one_choice() {
+    let mut game = playing();
+    game.0.unique::<Hero>().health = 0.0;
+    game.wait(1.2);
+    // "Title", and then "See the swarm" in its place.
+    for (rest, visit) in [(0.2, None), (0.6, None), (0.0, Some(Scene::Swarm))] {
+        game.press(Device::Touch, Key::Enter, PadButton::South, BUTTONS[1]);
+        assert_eq!((game.phase(), game.0.unique::<Visit>().0), (Phase::Title, visit));
+        game.wait(rest);
+    }
+}
+
+#[test]
+fn the_archer_stands_when_a_card_is_pressed_after_a_drag() {
+    let mut game = playing();
+    let (down, up) = (InputEvent::ButtonDown, InputEvent::ButtonUp);
+    game.send(&[InputEvent::MouseMoved(vec2(200.0, 500.0)), down(MouseButton::Left)]);
+    level_up(&mut game);
+    game.send(&[up(MouseButton::Left)]);
+    game.wait(0.5);
+    let before = game.hero().position;
+    game.send(&[InputEvent::MouseMoved(CARD), down(MouseButton::Left)]);
+    game.wait(0.3);
+    assert_eq!((game.phase(), game.hero().position), (Phase::Playing, before));
+}
+
+#[test]
+fn the_title_s_buttons_fit_a_finger_on_any_screen() {
+    for (width, height, scale) in [(844, 390, 1), (844, 390, 3), (568, 320, 2), (390, 844, 3)] {
+        let mut game = Game::new(Setup::default());
+        game.0.unique::<Screen>().resize(width * scale, height * scale);
+        game.0.unique::<Screen>().set_scale(scale as f32);
+        // Down a line through the button of the sound, which is the last.
+        let x = width as f32 / 2.0 + 20.0;
+        let mut hits = 0;
+        for y in (height / 2..height).rev() {
+            let volume = game.0.unique::<Audio>().master_volume();
+            let at = vec2(x, y as f32 + 0.5);
+            game.send(&[finger(1, TouchPhase::Started, at), finger(1, TouchPhase::Ended, at)]);
+            game.0.unique::<Time>().paused = true;
+            game.0.step(0.6).unwrap();
+            match (volume != game.0.unique::<Audio>().master_volume(), hits) {
+                (true, _) => hits += 1,
+                (false, 0) => {}
+                (false, _) => break,
+            }
+        }
+        assert!(hits >= 44, "{hits} points at {width}x{height}, scale {scale}");
+    }
+}
+
+#[test]
+fn the_result_counts_the_time_played() {
+    let mut game = Game::new(Setup { horde: Some(600), ..Setup::default() });
+    game.wait(1.0);
+    assert!(game.night().seconds > 60.0 && (0.95..1.05).contains(&game.night().played()));
+}
+
 #[test]
 fn a_hero_who_stands_still_falls_and_one_who_lasts_sees_the_dawn() {
     let mut game = Game::new(Setup { horde: Some(600), ..Setup::default() });

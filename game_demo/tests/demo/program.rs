@@ -247,7 +247,7 @@ fn a_real_window_draws_takes_keys_and_resizes() {
     session.resize("640 400");
     session.press("minus", "4000 sprites");
     let stats = session.quit();
-    assert_eq!((&stats["sprites"], &stats["draws"]), (&4000.into(), &3.into()));
+    assert_eq!((&stats["sprites"], &stats["draws"]), (&4000.into(), &4.into()));
     assert_eq!(picture(desktop.folder.path(), "last.png").size(), UVec2::new(640, 400));
 }
 
@@ -262,7 +262,9 @@ fn the_game_plays_the_same_in_a_real_window_and_takes_keys() {
     session.hear("Title:");
     session.resize("480 300");
     session.press("Down Return", "Swarm:");
-    session.press("Escape", "Title:");
+    // Its repeats go to the title, which a press of Escape would quit.
+    desktop.xdotool("keydown Escape sleep 1.2 keyup Escape");
+    session.hear("Title:");
     let place =
         |line: String| line[line.find("position").unwrap()..].split(']').next().map(String::from);
     let start = place(session.press("Return", "Playing:"));

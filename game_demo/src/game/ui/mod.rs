@@ -22,6 +22,9 @@ pub struct Layout {
 }
 
 impl Layout {
+    /// The points that a button needs for a finger to hit it.
+    pub const FINGER: f32 = 44.0;
+
     pub fn of(screen: &Screen) -> Self {
         let fit = (screen.pixel_size() / UVec2::new(200, 260)).min_element();
         let unit = fit.max(1) as f32 / screen.scale();
@@ -32,8 +35,14 @@ impl Layout {
         (self.size / 2.0).floor()
     }
 
+    /// The units, or as many more as make up the points.
+    pub fn at_least(self, units: f32, points: f32) -> f32 {
+        units.max((points / self.unit).ceil())
+    }
+
     pub fn pause_button(self) -> Rect {
-        Rect::new(self.size.x - 28.0, 10.0, 24.0, 24.0)
+        let side = self.at_least(24.0, Self::FINGER);
+        Rect::new(self.size.x - 4.0 - side, 10.0, side, side)
     }
 }
 

@@ -25,7 +25,11 @@ pub fn draw(
     match phase.get() {
         Phase::Dusk | Phase::Playing => return,
         Phase::Title => draw_title(ui),
-        Phase::Choosing => draw_heading(ui, "Choose a gift", -80.0, GOLD),
+        Phase::Choosing => {
+            draw_heading(ui, "Choose a gift", -80.0, GOLD);
+            let above = ui.layout.middle() + vec2(0.0, -96.0);
+            ui.text("Enter, (A) or a tap takes it", above, Align::Center, MOONLIGHT);
+        }
         Phase::Paused => draw_heading(ui, "Paused", -40.0, Color::WHITE),
         Phase::Over => draw_result(ui, &hero, &night),
     }
@@ -42,7 +46,6 @@ pub fn draw(
             Action::Visit(Scene::Game) => "The game",
             Action::Visit(Scene::Swarm) => "See the swarm",
             Action::Visit(Scene::World) => "See the world",
-            Action::Quit => "Quit",
             Action::Take(upgrade) => {
                 draw_card(ui, area, upgrade, hero.rank(upgrade));
                 continue;
@@ -64,12 +67,10 @@ fn draw_title(ui: &mut Ui) {
     ui.veil(INK.with_alpha(0.3));
     ui.icon(ui.art.logo, middle - vec2(0.0, 55.0 + 22.0 * scale), scale);
     ui.text("Hold out until dawn", middle - vec2(0.0, 44.0), Align::Center, Color::WHITE);
-    if size.y >= 300.0 {
-        let keys = "Walk: arrows, stick or drag\nDash: Space, (A) or a second finger";
-        let area = Rect::centered(vec2(middle.x, size.y - 18.0), vec2(200.0, 30.0));
-        ui.panel(ui.art.panel, area, Color::WHITE);
-        ui.text(keys, area.center(), Align::Center, MOONLIGHT);
-    }
+    let keys = "Walk: arrows, stick or drag\nDash: Space, (A) or a second finger";
+    let area = Rect::centered(middle - vec2(0.0, 12.0), vec2(200.0, 30.0));
+    ui.panel(ui.art.panel, area, Color::WHITE);
+    ui.text(keys, area.center(), Align::Center, MOONLIGHT);
 }
 
 fn draw_result(ui: &mut Ui, hero: &Hero, night: &Night) {
@@ -77,7 +78,7 @@ fn draw_result(ui: &mut Ui, hero: &Hero, night: &Night) {
         if hero.is_alive() { ("Dawn breaks", GOLD) } else { ("You fell", BLOOD) };
     draw_heading(ui, heading, -60.0, color);
     let (middle, kills) = (ui.layout.middle(), count(night.kills as usize));
-    let lasted = format_args!("You lasted {}, to level {}", clock(night.seconds), hero.level + 1);
+    let lasted = format_args!("You lasted {}, to level {}", clock(night.played()), hero.level + 1);
     ui.text(lasted, middle - vec2(0.0, 38.0), Align::Center, Color::WHITE);
     ui.text(
         format_args!("and slew {kills}"),
