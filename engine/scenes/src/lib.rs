@@ -1,11 +1,15 @@
-//! Scenes that the browser tests draw in Chromium and hold against the desktop's picture.
+//! Scenes that the tests draw in Chromium and in a window, and hold against the offscreen picture.
 //!
 //! To cover a feature, add a function that builds it and a row to [`SCENES`].
+
+mod keys;
 
 use std::path::Path;
 
 use bowsprite::prelude::*;
 use bowsprite::{Borders, DrawPath, Instances, Settings};
+
+pub use self::keys::KEYS;
 
 /// The size in points at which every scene is drawn.
 pub const SIZE: UVec2 = UVec2::new(512, 514);

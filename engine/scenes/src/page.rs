@@ -1,12 +1,14 @@
-//! The game that the browser tests open. `?=NAME` draws a scene; with no name, it prints its input.
+//! The game that the tests open in a browser and in a window. `?=NAME` draws a scene; with no name, it
+//! prints its input.
 
 mod devices;
+mod probe;
 
 use std::path::Path;
 
 use bowsprite::host::{self, print};
 use bowsprite::prelude::*;
-use bowsprite_scenes::SCENES;
+use bowsprite_scenes::{SCENES, SIZE};
 
 fn main() -> Result<(), Error> {
     let mut engine = Engine::new();
@@ -14,7 +16,13 @@ fn main() -> Result<(), Error> {
     let name = host::args().into_iter().nth(1).unwrap_or_default();
     if let Some(scene) = SCENES.iter().find(|scene| scene.name == name) {
         (scene.build)(&mut engine, Path::new("assets"))?;
-        return window.frame_time(0.0).run(engine);
+        let window = window.frame_time(0.0).size(SIZE.x, SIZE.y);
+        return probe::save_if_asked(window).run(engine);
+    }
+    if name == "probe" {
+        probe::build(&mut engine)?;
+        let fullscreen = host::args().iter().any(|it| it == "--fullscreen");
+        return window.size(200, 100).fullscreen(fullscreen).run(engine);
     }
     if name == "devices" {
         devices::build(&mut engine)?;

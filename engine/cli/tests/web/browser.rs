@@ -161,6 +161,12 @@ impl Browser {
         self.command("Input.dispatchKeyEvent", json!({ "type": kind, "code": code }));
     }
 
+    /// As a key that is held down does.
+    pub fn repeat(&self, code: &str) {
+        let event = json!({ "type": "keyDown", "code": code, "autoRepeat": true });
+        self.command("Input.dispatchKeyEvent", event);
+    }
+
     pub fn press(&self, code: &str) {
         self.key("keyDown", code);
         self.key("keyUp", code);

@@ -29,7 +29,7 @@ fn assert_as_on_the_desktop(site: &Site, browser: &Browser, flags: &str) -> Valu
 /// Goes to another scene and back, then plays with a finger.
 fn play_the_game(site: &Site, browser: &mut Browser) {
     // On a page of 400x300.
-    let (play, swarm, back, pause) = ([200, 180], [200, 205], [40, 25], [384, 22]);
+    let (play, swarm, back, pause) = ([140, 190], [260, 190], [40, 25], [374, 32]);
     let tap = |browser: &mut Browser, point, answer| {
         browser.touch("touchStart", &[point]);
         browser.touch("touchEnd", &[]);
@@ -43,6 +43,14 @@ fn play_the_game(site: &Site, browser: &mut Browser) {
     browser.hear("Title:");
     tap(browser, swarm, "Swarm:");
     tap(browser, back, "Title:");
+    // Nothing that a player can press ends the page.
+    browser.press("KeyP");
+    browser.press("Escape");
+    tap(browser, swarm, "Swarm:");
+    browser.key("keyDown", "Escape");
+    browser.hear("Title:");
+    browser.repeat("Escape");
+    browser.key("keyUp", "Escape");
     let start = x_in(tap(browser, play, "Playing:"));
     browser.touch("touchStart", &[[100, 200]]);
     browser.touch("touchMove", &[[160, 200]]);
@@ -60,6 +68,19 @@ fn the_demo_is_small_and_draws_what_the_desktop_does() {
     assert!(!site.folder.join("assets/generator").exists());
 
     let Some(mut browser) = Browser::start(&[]) else { return };
+    browser.open(&format!("{}?help", site.url), "ended");
+    assert!(browser.text().contains("--autoplay"), "{}", browser.text());
+    browser.open(&format!("{}?ref=x&autoplay=true&stats=1&=word", site.url), "running");
+    browser.hear("Playing:");
+    browser.open(&format!("{}?scene=swarm&sprites=10", site.url), "running");
+    browser.press("Escape");
+    browser.wait_for_state("ended");
+    assert!(browser.text().contains("The game has ended"), "{}", browser.text());
+
+    // That notice would cover the last frame.
+    browser.inject(
+        "addEventListener('bowsprite', (it) => it.detail.state == 'ended' && it.preventDefault())",
+    );
     browser.resize(UVec2::new(1280, 720), 1.0);
     browser.open(&format!("{}?scene=swarm&frames=5&stats&v=1732", site.url), "ended");
     let stats: Value = serde_json::from_str(&browser.hear("uploaded_bytes")).unwrap();

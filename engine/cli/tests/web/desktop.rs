@@ -97,7 +97,7 @@ fn is_a_picture(pixels: &[[u8; 4]]) -> bool {
 }
 
 /// The programs that the tests of the whole workspace have built already.
-fn built(flags: &str) -> Vec<(PathBuf, PathBuf)> {
+pub fn built(flags: &str) -> Vec<(PathBuf, PathBuf)> {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(flags.split(' ')).args(["--workspace", "--all-features"]);
     programs(cargo.current_dir(repository()))

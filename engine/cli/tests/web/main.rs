@@ -14,6 +14,7 @@ mod whole_games {
     pub mod page;
     pub mod refusals;
     pub mod site;
+    pub mod window;
 }
 
 use std::process::Child;

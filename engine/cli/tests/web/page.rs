@@ -43,7 +43,7 @@ fn open(query: &str) -> Option<Browser> {
     Some(browser)
 }
 
-fn assert_as_on_the_desktop(scene: &Scene, ratio: u32, picture: &Image) {
+pub fn offscreen(scene: &Scene, ratio: u32) -> Image {
     let mut engine = Engine::new();
     engine.unique::<Screen>().resize(SIZE.x * ratio, SIZE.y * ratio);
     engine.unique::<Screen>().set_scale(ratio as f32);
@@ -51,7 +51,11 @@ fn assert_as_on_the_desktop(scene: &Scene, ratio: u32, picture: &Image) {
     engine.step(0.0).unwrap();
     // The software backend refuses a scene that has materials.
     let expected = Offscreen::software().screenshot(&mut engine);
-    let expected = expected.or_else(|_| Offscreen::egl()?.screenshot(&mut engine)).unwrap();
+    expected.or_else(|_| Offscreen::egl()?.screenshot(&mut engine)).unwrap()
+}
+
+fn assert_as_on_the_desktop(scene: &Scene, ratio: u32, picture: &Image) {
+    let expected = offscreen(scene, ratio);
     let name = format!("web {} at ratio {ratio}", scene.name);
     assert!(
         expected.pixels().iter().any(|pixel| *pixel != expected.pixels()[0]),
@@ -192,7 +196,36 @@ fn it_follows_its_element_and_lets_go_when_it_is_left() {
 
     browser.press("KeyQ");
     browser.wait_for_state("ended");
+    assert!(browser.text().contains("The game has ended"));
     browser.assert_quiet();
+}
+
+#[test]
+fn a_repeat_is_no_press_and_a_page_can_be_scaled_but_not_resized() {
+    let Some(mut browser) = open("=probe") else { return };
+    browser.hear("screen [400, 300] at 1, can resize: false");
+    browser.key("keyDown", "KeyA");
+    browser.hear("pressed A");
+    browser.run("canvas.blur(); canvas.focus()");
+    browser.hear("released A");
+    browser.repeat("KeyA");
+    assert_eq!(browser.hear(" A"), "only held A");
+
+    browser.press("F1");
+    browser.hear_complaint("cannot make the window 321x123: the page keeps it at 400x300");
+    browser.press("F3");
+    browser.hear("screen [400, 300] at 2");
+    browser.mouse("mousePressed", "left", [50, 60]);
+    browser.hear("click at [25, 30]");
+    browser.assert_quiet();
+}
+
+#[test]
+fn a_gl_error_is_reported() {
+    let Some(mut browser) = open("=features") else { return };
+    browser.run("gl.enable(0)");
+    browser.hear_complaint("WebGL: INVALID_ENUM");
+    browser.hear_complaint("the OpenGL driver reports GL_INVALID_ENUM");
 }
 
 #[test]

@@ -98,6 +98,8 @@ fn a_game_on_the_packaged_engine_builds_loads_its_files_and_is_served() {
     game.draw("assets/loose/a.png", Color::GREEN);
     game.write_sheet("assets/two/level.json", "tiles.png");
     game.draw("assets/two/tiles.png", Color::BLUE);
+    let level = fs::read_to_string(game.0.path().join("assets/two/level.json")).unwrap();
+    game.write("assets/two/marked.json", &format!("\u{feff}{level}"));
     game.write("assets/empty.txt", "");
     for private in ["assets/raw/a.psd", "assets/.env", "assets/maker/Cargo.toml"] {
         game.write(private, "");
@@ -141,6 +143,11 @@ fn files_load_as_on_the_desktop(browser: &mut Browser, site: &Site) {
     browser.hear_complaint("stood still to fetch assets/two/tiles.png");
     browser.hear_complaint("gone.png does not exist; using assets/sheets/lost.png");
     assert_squares(browser, &[Color::BLUE, Color::WHITE]);
+
+    browser.open(&url(&site.url, &["assets/two/marked.json"]), "running");
+    browser.hear_complaint("stood still to fetch assets/two/marked.json");
+    browser.hear_complaint("stood still to fetch assets/two/tiles.png");
+    assert_squares(browser, &[Color::BLUE]);
 }
 
 fn a_missing_file_is_named(browser: &mut Browser, site: &Site) {

@@ -1,0 +1,99 @@
+//! Every kind of context draws the same picture, and none hides an error.
+
+use std::process::Command;
+
+use bowsprite::Image;
+use bowsprite_oracle::differences;
+use bowsprite_scenes::{Check, SCENES};
+use tempfile::TempDir;
+
+use super::{Probe, Server};
+use crate::page::offscreen;
+use crate::site::repository;
+
+const VERSION: &str = "MESA_GL_VERSION_OVERRIDE";
+const NO_EXTENSIONS: (&str, &str) = (
+    "MESA_EXTENSION_OVERRIDE",
+    "-GL_ARB_instanced_arrays -GL_ARB_explicit_attrib_location -GL_ARB_shader_bit_encoding",
+);
+
+/// Gives the picture and the bytes that the first frame uploaded, or what the page said as it failed.
+fn draw(page: &mut Command, scene: &str) -> Result<(Image, usize), String> {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("window.png");
+    let output = page.arg(scene).arg(&file).output().unwrap();
+    if !output.status.success() {
+        return Err(String::from_utf8_lossy(&output.stderr).into());
+    }
+    let bytes = String::from_utf8(output.stdout).unwrap().trim().parse().unwrap();
+    Ok((Image::load(file).unwrap(), bytes))
+}
+
+#[test]
+fn every_version_and_profile_draws_the_offscreen_picture() {
+    let Some(server) = Server::start("") else { return };
+    let Some(without_glx) = Server::start("-extension GLX") else { return };
+    for scene in SCENES {
+        let Check::Within(tolerance) = scene.check else { continue };
+        let expected = offscreen(scene, 1);
+        let check = |page: &mut Command, name: &str| {
+            let name = format!("{} in a window, {name}", scene.name);
+            let (picture, bytes) =
+                draw(page, scene.name).unwrap_or_else(|said| panic!("{name}: {said}"));
+            differences(&expected, &picture, tolerance.into(), &name).unwrap();
+            bytes
+        };
+        let instanced = check(&mut server.page(), "newest");
+        check(&mut without_glx.page(), "through EGL");
+        for version in ["3.0", "3.0FC", "3.1", "3.1FC", "3.2", "3.2FC", "3.2COMPAT", "3.3", "3.3FC"]
+        {
+            assert_eq!(check(server.page().env(VERSION, version), version), instanced, "{version}");
+        }
+        for version in ["3.0", "3.1FC", "3.2"] {
+            let bytes = check(
+                server.page().envs([(VERSION, version), NO_EXTENSIONS]),
+                &format!("bare {version}"),
+            );
+            assert!(scene.name != "features" || bytes > instanced, "vertices are larger");
+        }
+        // These two need mipmaps and materials.
+        if !["shapes", "targets"].contains(&scene.name) {
+            check(server.page().env(VERSION, "2.1"), "2.1");
+        }
+    }
+}
+
+/// A folder with the library of `driver.rs`, which miniquad finds before the real one.
+fn mock_driver() -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let source = repository().join("engine/cli/tests/web/window/driver.rs");
+    let mut rustc = Command::new("rustc");
+    rustc.args(["--edition=2024", "--crate-type=cdylib", "-o"]).arg(folder.path().join("libGL.so"));
+    assert!(rustc.arg(source).status().unwrap().success());
+    folder
+}
+
+#[test]
+fn a_core_profile_replaces_an_old_context_and_an_error_is_reported() {
+    let Some(server) = Server::start("") else { return };
+    let driver = mock_driver();
+    let mocked = |mode: &str| {
+        let mut page = server.page();
+        page.env("LD_LIBRARY_PATH", driver.path()).env("MOCK_GL", mode);
+        page
+    };
+    // With 2.1 its materials would be an error.
+    let newest = draw(&mut server.page(), "targets").unwrap();
+    let replaced = draw(&mut mocked("core-only"), "targets").unwrap();
+    differences(&newest.0, &replaced.0, 0.0, "a second context").unwrap();
+    assert_eq!(replaced.1, newest.1);
+
+    // In the first frame and in the last, then in a game that reads no pixels.
+    for frame in ["0", "1"] {
+        let said = draw(&mut mocked(frame), "features").unwrap_err();
+        assert!(said.contains("the OpenGL driver reports GL_INVALID_VALUE"), "{said}");
+    }
+    let mut page = mocked("7");
+    page.arg("probe");
+    Probe::start(page).hear("the OpenGL driver reports GL_INVALID_VALUE");
+}
