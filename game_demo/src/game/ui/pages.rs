@@ -24,11 +24,11 @@ pub fn draw(
     let ui = &mut Ui::new(&mut canvas, &art.ui, &screen);
     match phase.get() {
         Phase::Dusk | Phase::Playing => return,
-        Phase::Title => draw_title(ui),
+        Phase::Title => draw_title(ui, &menu),
         Phase::Choosing => {
             draw_heading(ui, "Choose a gift", -80.0, GOLD);
-            let above = ui.layout.middle() + vec2(0.0, -96.0);
-            ui.text("Enter, (A) or a tap takes it", above, Align::Center, MOONLIGHT);
+            let below = ui.layout.middle() + vec2(0.0, 94.0);
+            ui.text("Enter, (A) or a tap takes it", below, Align::Center, MOONLIGHT);
         }
         Phase::Paused => draw_heading(ui, "Paused", -40.0, Color::WHITE),
         Phase::Over => draw_result(ui, &hero, &night),
@@ -61,14 +61,20 @@ fn draw_heading(ui: &mut Ui, heading: &str, height: f32, color: Color) {
     ui.heading(heading, ui.layout.middle() + vec2(0.0, height), color);
 }
 
-fn draw_title(ui: &mut Ui) {
+fn draw_title(ui: &mut Ui, menu: &Menu) {
     let (middle, size) = (ui.layout.middle(), ui.layout.size);
     let scale = if size.x >= 360.0 && size.y >= 300.0 { 2.0 } else { 1.0 };
     ui.veil(INK.with_alpha(0.3));
     ui.icon(ui.art.logo, middle - vec2(0.0, 55.0 + 22.0 * scale), scale);
-    ui.text("Hold out until dawn", middle - vec2(0.0, 44.0), Align::Center, Color::WHITE);
     let keys = "Walk: arrows, stick or drag\nDash: Space, (A) or a second finger";
-    let area = Rect::centered(middle - vec2(0.0, 12.0), vec2(200.0, 30.0));
+    let panel_at = |y| Rect::centered(vec2(middle.x, y), vec2(200.0, 30.0));
+    let mut area = panel_at(size.y - 18.0);
+    // Where the buttons leave no room at the bottom, the controls take the motto's place.
+    if (0..menu.items.len()).any(|index| menu.area(index, ui.layout).overlaps(area)) {
+        area = panel_at(middle.y - 38.0);
+    } else {
+        ui.text("Hold out until dawn", middle - vec2(0.0, 44.0), Align::Center, Color::WHITE);
+    }
     ui.panel(ui.art.panel, area, Color::WHITE);
     ui.text(keys, area.center(), Align::Center, MOONLIGHT);
 }
