@@ -62,3 +62,36 @@ impl Sizing {
         self.point_ratio.unwrap_or(1.0)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Engine, Offscreen};
+
+    const SURFACE: Surface = Surface { pixels: UVec2::new(40, 30), scale: 1.0, can_resize: true };
+
+    #[test]
+    fn a_size_is_asked_for_once_and_a_refusal_is_told() {
+        let (mut sizing, mut screen) = (Sizing::default(), Screen::default());
+        assert_eq!(sizing.update(&mut screen, SURFACE, 0.25), None);
+        screen.resize(40, 30);
+        assert_eq!(sizing.update(&mut screen, SURFACE, 0.25), None);
+        let asked = (0..10).filter_map(|_| {
+            assert!(!sizing.has_warned);
+            screen.resize(u32::MAX, 60);
+            sizing.update(&mut screen, SURFACE, 0.25)
+        });
+        assert_eq!(Vec::from_iter(asked), [UVec2::new(16_384, 60)]);
+        assert!(sizing.has_warned && screen.pixel_size() == SURFACE.pixels);
+    }
+
+    #[test]
+    fn a_size_that_is_drawn_offscreen_leaves_the_window_alone() {
+        let (mut sizing, mut engine) = (Sizing::default(), Engine::new());
+        sizing.update(&mut engine.unique(), SURFACE, 0.0);
+        engine.unique::<Screen>().resize(8, 8);
+        assert_eq!(Offscreen::software().screenshot(&mut engine).unwrap().size(), UVec2::splat(8));
+        assert_eq!(sizing.update(&mut engine.unique(), SURFACE, 0.0), None);
+        assert_eq!(engine.unique::<Screen>().pixel_size(), SURFACE.pixels);
+    }
+}

@@ -1,4 +1,4 @@
-//! Recovers the keycode of each key event. miniquad gives only what the key types in the first layout.
+//! Recovers the keycode of each key event, of which miniquad gives only what it types.
 //!
 //! A hook on miniquad's connection copies each key event as Xlib queues it. miniquad then reports
 //! them in the same order, and each report takes the oldest copy.
