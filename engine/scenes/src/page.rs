@@ -3,6 +3,7 @@
 
 mod devices;
 mod probe;
+mod slips;
 
 use std::path::Path;
 
@@ -27,6 +28,9 @@ fn main() -> Result<(), Error> {
     if name == "devices" {
         devices::build(&mut engine)?;
         return window.run(engine);
+    }
+    if name == "slips" {
+        return slips::run(engine, window);
     }
     if name == "panic" {
         panic!("before the <b>window");

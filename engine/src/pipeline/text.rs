@@ -104,9 +104,13 @@ fn failure(unset: Unset, layer: Layer) -> Error {
 fn view_of(layer: Layer, viewers: Viewers) -> Option<View> {
     let views = viewers.of(layer).map(|camera| {
         let across = camera.to_drawn_pixels(viewers.screen).x_axis;
-        View { density: across.length(), aligned: across.y == 0.0 }
+        View { density: across.length(), aligned: across.y == 0.0, coarse: camera.is_coarse() }
     });
-    views.reduce(|a, b| View { density: a.density.max(b.density), aligned: a.aligned && a == b })
+    views.reduce(|a, b| View {
+        density: a.density.max(b.density),
+        aligned: a.aligned && a == b,
+        coarse: a.coarse && b.coarse,
+    })
 }
 
 /// Grows with the pixels that the texts cover.

@@ -1,5 +1,7 @@
 //! Drawing with no window.
 
+use shipyard::UniqueViewMut;
+
 use super::step_and_draw;
 use crate::asset::Image;
 use crate::backend::{Backend, Software};
@@ -53,7 +55,7 @@ impl Offscreen {
     /// As [`Engine::step`]. Otherwise, if the screen or an image is too large for the device, it
     /// cannot run a [material](crate::Material), or OpenGL reports an error.
     pub fn step(&mut self, engine: &mut Engine, seconds: f64) -> Result<(), Error> {
-        engine.unique::<Screen>().grant_request();
+        engine.world.borrow::<UniqueViewMut<Screen>>()?.grant_request();
         let drawn = step_and_draw(engine, seconds, &mut *self.backend)?;
         engine.first_omission().and(drawn)
     }
@@ -69,7 +71,7 @@ impl Offscreen {
     /// # Errors
     /// As [`Offscreen::step`], or if the screen has no pixels.
     pub fn screenshot(&mut self, engine: &mut Engine) -> Result<Image, Error> {
-        engine.unique::<Screen>().grant_request();
+        engine.world.borrow::<UniqueViewMut<Screen>>()?.grant_request();
         engine.unique::<Pipeline>().lacks_instancing = !self.backend.can_instance();
         engine.build_frame()?;
         engine.first_omission()?;

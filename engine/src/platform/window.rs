@@ -4,7 +4,7 @@
 use std::mem::ManuallyDrop;
 
 use glam::UVec2;
-use shipyard::UniqueView;
+use shipyard::{Unique, UniqueView, UniqueViewMut};
 
 use super::omissions::Reported;
 use super::sizing::Sizing;
@@ -122,7 +122,8 @@ impl Running {
 
     /// Call it before each frame. Returns a size in pixels that the window is to take.
     pub fn fit(&mut self, surface: Surface, passed: f64) -> Option<UVec2> {
-        self.sizing.update(&mut self.engine.unique(), surface, passed.min(Window::MAX_STEP))
+        let mut screen = self.engine.world.borrow::<UniqueViewMut<Screen>>().ok()?;
+        self.sizing.update(&mut screen, surface, passed.min(Window::MAX_STEP))
     }
 
     /// Steps and draws. `passed` is the seconds since the last frame.
@@ -170,12 +171,20 @@ impl Running {
             if let InputEvent::MouseMoved(at) | InputEvent::Touch(.., at) = &mut event {
                 *at *= self.sizing.point_ratio();
             }
-            self.engine.unique::<Input>().record(event);
+            self.with_unique(|input: &mut Input| input.record(event));
         }
     }
 
     pub fn is_quitting(&self) -> bool {
-        self.engine.unique::<Screen>().is_quitting()
+        self.with_unique(|screen: &mut Screen| screen.is_quitting()) == Some(true)
+    }
+
+    /// `None` if the game has removed it, which the next frame reports.
+    pub fn with_unique<T: Unique + Send + Sync, R>(
+        &self,
+        act: impl FnOnce(&mut T) -> R,
+    ) -> Option<R> {
+        self.engine.world.borrow::<UniqueViewMut<T>>().ok().map(|mut unique| act(&mut unique))
     }
 }
 

@@ -11,8 +11,11 @@ use crate::pack::{PackId, Packs};
 pub struct ClipEvents {
     pub(crate) list: Vec<ClipEvent>,
     /// Scratch: each event after its sprite's row and its own place in the list.
-    sorting: Vec<(Option<(PackId, usize)>, usize, ClipEvent)>,
+    sorting: Vec<(Option<Place>, usize, ClipEvent)>,
 }
+
+/// A pack, and a row of it.
+type Place = (PackId, usize);
 
 impl ClipEvents {
     /// The most marks that one sprite may pass in one step. Past that, the step reports an error

@@ -25,6 +25,8 @@ pub(crate) struct View {
     pub density: f32,
     /// All of them have that density, and none is turned.
     pub aligned: bool,
+    /// All of them enlarge their pixels, so a blended edge would show as a blur.
+    pub coarse: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -62,7 +64,9 @@ impl Strike {
             && match strokes {
                 Strokes::Pixels => {
                     let even = is_whole(wanted / em) && wanted > em / 2.0;
-                    (even || wanted >= LARGE_PIXEL * em) && is_whole(outline * em) || thrift > 0
+                    (even || wanted >= LARGE_PIXEL * em) && is_whole(outline * em)
+                        || view.coarse && wanted > em * 0.998
+                        || thrift > 0
                 }
                 Strokes::Pictures => wanted > em * 0.998,
                 Strokes::Shapes => false,
@@ -84,7 +88,7 @@ impl Strike {
             Strokes::Pixels if outline > 0.0 => (quarters / 4.0).round().max(1.0) * 4.0,
             _ => quarters.round(),
         } as u8;
-        let fine = exact && strokes != Strokes::Pixels && pixels < SMALL_EM;
+        let fine = exact && strokes != Strokes::Pixels && pixels < SMALL_EM && !view.coarse;
         // An em is a whole number up to 512, or has a short mantissa, so these bits hold it.
         let size = u64::from(pixels.to_bits() >> 10);
         let key = u64::from(style.font.slot) << 22 | size;

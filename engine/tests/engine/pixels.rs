@@ -192,6 +192,21 @@ fn a_pixel_camera_smooths_only_the_images_that_ask_for_it() {
 }
 
 #[test]
+fn a_pixel_font_is_hard_at_any_size_from_its_own_up() {
+    everywhere("hard text", (180, 90), |rig| {
+        rig.camera(|camera| camera.set_resolution(Some(uvec2(60, 30))));
+        for (size, outline) in [(8.0, 0.0), (10.0, 0.0), (13.7, 1.0), (16.0, 1.0)] {
+            let style = TextStyle::new(size).outline(outline, Color::BLUE);
+            rig.engine.unique::<Canvas>().on(Layer::new(0)).text("Hog", vec2(-20.3, -9.6), style);
+            let picture = rig.picture();
+            let pure =
+                [Color::WHITE, Color::BLUE, Color::BLACK].map(|color| count(&picture, color));
+            assert!(pure[0] > 300 && pure.iter().sum::<usize>() == 180 * 90, "{size}: {pure:?}");
+        }
+    });
+}
+
+#[test]
 fn a_pixel_camera_blends_with_the_cameras_under_it_and_draws_into_a_target() {
     everywhere("stacked", (96, 72), |rig| {
         let mut dice = Dice { spread: 14.0, ..Dice::new(rig, 4) };

@@ -115,6 +115,12 @@ impl Drawer {
         Ok(index)
     }
 
+    /// A game can go on without a material, but not with a blank window.
+    pub fn check_own_shaders(&self) -> Result<(), Error> {
+        let own = self.refused.iter().find(|(variant, _)| variant.material.is_none());
+        own.map_or(Ok(()), |(_, log)| Err(error!(Platform, "{log}")))
+    }
+
     pub fn forget_removed_materials(&mut self, assets: &Assets) {
         let lives = |(slot, serial)| assets.material_in(slot).is_some_and(|held| held.1 == serial);
         self.programs.retain(|program| program.variant.material.is_none_or(lives));

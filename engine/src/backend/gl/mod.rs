@@ -146,6 +146,7 @@ impl Backend for Gl {
         let is_due = self.output.is_window() && self.frames.is_multiple_of(errors::WINDOW_PERIOD);
         let earlier = if is_due { self.check() } else { Ok(()) };
         let mut counts = self.draw_frame(frame, sources)?;
+        self.drawer.check_own_shaders()?;
         let is_due = !self.output.is_window() || self.frames == 0;
         let own = if is_due { self.check() } else { Ok(()) };
         self.frames += 1;

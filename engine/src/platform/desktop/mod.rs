@@ -28,7 +28,7 @@ use super::Window;
 use super::window::Running;
 use crate::engine::Engine;
 use crate::error::{Error, error};
-use crate::input::{InputEvent, Screen, Stopwatch, Surface, TouchId};
+use crate::input::{InputEvent, Stopwatch, Surface, TouchId};
 
 /// miniquad keeps GL's functions in statics. A window writes them and takes its context to be
 /// current, so it holds this for as long as it runs. Any other user of GL shares it.
@@ -127,9 +127,9 @@ impl EventHandler for Handler {
         // SAFETY: miniquad has loaded the bindings, and the game's context is now current.
         if let Err(error) = unsafe { self.game.frame(passed) } {
             self.outcome.set(Some(Err(error)));
-            self.game.engine.unique::<Screen>().quit();
+            return window::order_quit();
         }
-        self.speakers.update(&mut self.game.engine.unique());
+        self.game.with_unique(|audio| self.speakers.update(audio));
     }
 
     fn key_down_event(&mut self, code: KeyCode, _: KeyMods, is_repeat: bool) {

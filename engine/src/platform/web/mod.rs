@@ -78,7 +78,7 @@ extern "C" fn bowsprite_frame(width: u32, height: u32, scale: f32, seconds: f64)
             Ok(()) => {}
         }
         if linked::AUDIO.is_linked() {
-            speakers::update(&mut game.engine.unique());
+            game.with_unique(speakers::update);
         }
         !game.is_quitting()
     };

@@ -1,8 +1,9 @@
-//! The page of `engine/scenes` in a real window: its contexts, its keys and its size.
+//! The page of `engine/scenes` in a real window: its contexts, its keys, its size and its slips.
 
 mod contexts;
 mod keys;
 mod size;
+mod slips;
 
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
