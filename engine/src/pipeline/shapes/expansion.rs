@@ -227,7 +227,8 @@ impl Expansion {
 
 /// What each camera shows of a layer, and its pixels to a unit.
 fn views(viewers: Viewers<'_>, layer: Layer) -> impl Iterator<Item = (Rect, f32)> {
-    let densities = viewers.of(layer).map(move |it| it.to_pixels(viewers.screen).x_axis.length());
+    let densities =
+        viewers.of(layer).map(move |it| it.to_drawn_pixels(viewers.screen).x_axis.length());
     viewers.views(layer).zip(densities)
 }
 
