@@ -45,10 +45,14 @@ fn a_real_skin_packs_to_nine_tenths_and_keeps_every_pixel() {
     for frame in packed.frames() {
         let name = frame.name().trim_end_matches(".9");
         let theirs = libgdx.frames().iter().find(|other| other.name() == name).unwrap();
-        let mut expected = theirs.borders().unwrap_or_default();
-        // Where there is no guide on the left, libGDX makes the whole height a border.
-        expected.bottom %= theirs.full_size().y;
-        assert_eq!(frame.borders().unwrap_or_default(), expected, "{name}");
+        // libGDX misses a guide that is not fully opaque.
+        let Some(expected) = theirs.borders() else { continue };
+        let own = frame.borders().unwrap();
+        assert_eq!((own.left, own.right), (expected.left, expected.right), "{name}");
+        // Where libGDX sees no guide on the left, it makes the whole height a border.
+        if expected.bottom < theirs.full_size().y {
+            assert_eq!(own, expected, "{name}");
+        }
     }
 
     let mut assets = Assets::default();
