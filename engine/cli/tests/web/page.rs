@@ -226,6 +226,7 @@ fn a_gl_error_is_reported() {
     browser.run("gl.enable(0)");
     browser.hear_complaint("WebGL: INVALID_ENUM");
     browser.hear_complaint("the OpenGL driver reports GL_INVALID_ENUM");
+    browser.wait_for_state("running");
 }
 
 #[test]

@@ -88,12 +88,17 @@ fn a_core_profile_replaces_an_old_context_and_an_error_is_reported() {
     differences(&newest.0, &replaced.0, 0.0, "a second context").unwrap();
     assert_eq!(replaced.1, newest.1);
 
-    // In the first frame and in the last, then in a game that reads no pixels.
-    for frame in ["0", "1"] {
-        let said = draw(&mut mocked(frame), "features").unwrap_err();
-        assert!(said.contains("the OpenGL driver reports GL_INVALID_VALUE"), "{said}");
+    // In the first frame, and in a later one. The game plays on.
+    for frame in ["0", "7"] {
+        let mut page = mocked(frame);
+        page.arg("probe");
+        let probe = Probe::start(page);
+        probe.hear("warning: the OpenGL driver reports GL_INVALID_VALUE");
+        let window = server.run("xdotool search --sync --onlyvisible --name Page");
+        server.run(&format!("xdotool windowsize {window} 90 80"));
+        probe.hear("screen [90, 80]");
     }
-    let mut page = mocked("7");
-    page.arg("probe");
-    Probe::start(page).hear("the OpenGL driver reports GL_INVALID_VALUE");
+    // In the last frame, whose pixels are read.
+    let said = draw(&mut mocked("1"), "features").unwrap_err();
+    assert!(said.contains("the OpenGL driver reports GL_INVALID_VALUE"), "{said}");
 }
