@@ -14,6 +14,11 @@ impl Reported {
     const MOST: usize = 1024;
 
     pub fn warn_of(&mut self, omission: &Error) {
+        // A context that was lost in mid-frame refuses all shaders and sizes, until it is back.
+        #[cfg(target_arch = "wasm32")]
+        if crate::browser::bowsprite_is_context_lost() {
+            return;
+        }
         if self.is_new(omission.message()) {
             warning!("{}", omission.message());
         }
