@@ -1,4 +1,4 @@
-//! TrueType and OpenType, with the fonts of Debian's `fonts-dejavu-core` and `fonts-urw-base35`.
+//! TrueType and OpenType, with the fonts that `ci/setup` installs.
 
 use bowsprite::ErrorKind;
 use bowsprite::prelude::*;
@@ -13,6 +13,8 @@ const DEJAVU: &str = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf";
 /// Cubic curves and GPOS, with its metrics again in a text file.
 const NIMBUS: &str = "/usr/share/fonts/opentype/urw-base35/NimbusSans-Regular.otf";
 const NIMBUS_METRICS: &str = "/usr/share/fonts/type1/urw-base35/NimbusSans-Regular.afm";
+/// Variable, with weights from 100 to 900.
+const INTER: &str = "/usr/share/fonts/truetype/inter-vf/Inter-roman.var.ttf";
 
 fn installed(path: &str) -> Option<Vec<u8>> {
     std::fs::read(path).inspect_err(|error| not_run(format!("the font {path}: {error}"))).ok()
@@ -178,4 +180,22 @@ fn no_damage_to_a_font_makes_loading_or_drawing_panic() {
         });
         assert!((rounds / 4..rounds).contains(&(loaded.count() as u64)));
     }
+}
+
+#[test]
+fn a_variable_font_is_drawn_at_the_weight_400_whatever_its_default() {
+    let Some(regular) = installed(INTER) else { return };
+    let record = records(&regular).find(|&at| regular[at..].starts_with(b"fvar")).unwrap();
+    let table = u32::from_be_bytes(regular[record + 8..][..4].try_into().unwrap()) as usize;
+    let axis = table + regular[table..].windows(4).position(|tag| tag == b"wght").unwrap();
+    // Calling the default outlines 100 puts 400 further towards the bold ones.
+    let mut relabelled = regular.clone();
+    relabelled[axis + 8..][..4].copy_from_slice(&(100u32 << 16).to_be_bytes());
+    let [plain, heavier] = [regular, relabelled].map(|bytes| {
+        let mut rig = Rig::software((100, 100));
+        let style = TextStyle::new(80.0).font(rig.engine.add_font(&bytes).unwrap());
+        rig.engine.unique::<Canvas>().on(Layer::new(0)).text("H", Vec2::splat(-45.0), style);
+        count(&rig.picture(), Color::WHITE)
+    });
+    assert!(plain > 500 && heavier * 10 > plain * 12, "{plain} and {heavier}");
 }

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use ab_glyph_rasterizer::Rasterizer;
 use glam::{IVec2, UVec2, Vec2};
-use skrifa::instance::{LocationRef, Size};
+use skrifa::instance::{Location, Size};
 use skrifa::outline::{DrawSettings, OutlinePen};
 use skrifa::raw::TableProvider;
 use skrifa::{FontRef, GlyphId, MetadataProvider};
@@ -22,6 +22,8 @@ const MAX_REACH: f32 = 16.0;
 struct OutlineFace {
     bytes: Box<[u8]>,
     em: f32,
+    /// On the axes of a variable font.
+    location: Location,
     kerning: Kerning,
     scratch: Mutex<(Curves, Rasterizer)>,
 }
@@ -36,7 +38,9 @@ pub fn read(bytes: Box<[u8]>) -> Result<Font, Error> {
     if let Some(cut) = tables.find(|t| t.length() > 0 && font.table_data(t.tag()).is_none()) {
         return Err(error!(Decode, "the file ends before its `{}` table does", cut.tag()));
     }
-    let metrics = font.metrics(Size::unscaled(), LocationRef::default());
+    // The default instance of a variable font is often its thinnest, so the regular one is asked for.
+    let location = font.axes().location([("wght", 400.0)]);
+    let metrics = font.metrics(Size::unscaled(), &location);
     let (em, height) = (f32::from(metrics.units_per_em), metrics.ascent - metrics.descent);
     let needs = [
         (font.outline_glyphs().format().is_some(), "outlines"),
@@ -48,7 +52,7 @@ pub fn read(bytes: Box<[u8]>) -> Result<Font, Error> {
     }
     let (ascent, line) = (metrics.ascent, height + metrics.leading.max(0.0));
     let (kerning, scratch) = (Kerning::new(&font)?, (Curves::default(), Rasterizer::new(0, 0)));
-    let face = OutlineFace { bytes, em, kerning, scratch: Mutex::new(scratch) };
+    let face = OutlineFace { bytes, em, location, kerning, scratch: Mutex::new(scratch) };
     Ok(Font::new(Metrics { em, ascent, height, line, strokes: Strokes::Shapes }, Box::new(face)))
 }
 
@@ -61,7 +65,7 @@ impl OutlineFace {
     fn trace(&self, glyph: u16, curves: &mut Curves) -> Option<()> {
         (glyph != Glyph::MISSING).then_some(())?;
         let outline = self.font().outline_glyphs().get(GlyphId::from(glyph))?;
-        let settings = DrawSettings::unhinted(Size::unscaled(), LocationRef::default());
+        let settings = DrawSettings::unhinted(Size::unscaled(), &self.location);
         outline.draw(settings, curves).ok()?;
         curves.close();
         let reach = Vec2::splat(MAX_REACH * self.em);
@@ -86,7 +90,7 @@ impl Face for OutlineFace {
         let font = self.font();
         let find = || {
             let id = font.charmap().map(letter).filter(|&id| id != GlyphId::NOTDEF)?;
-            let widths = font.glyph_metrics(Size::unscaled(), LocationRef::default());
+            let widths = font.glyph_metrics(Size::unscaled(), &self.location);
             let (index, advance) = (id.to_u32().try_into().ok()?, widths.advance_width(id)?);
             Some(Glyph { index, advance: advance as i16 })
         };
