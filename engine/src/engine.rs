@@ -7,14 +7,16 @@ use shipyard::{AllStoragesViewMut, EntityId, Unique, UniqueViewMut, View, Worklo
 
 use crate::asset::{Assets, Atlas, AtlasId, Clip, ClipId, FrameId, Ticks};
 use crate::audio::{Audio, Sound};
-use crate::error::Error;
+use crate::base::error::Error;
 use crate::frame::Stats;
 use crate::input::{Input, Screen, Time};
-use crate::linked::FAMILIES;
-use crate::pack::Dirt;
-use crate::pipeline::{FoldReport, Pipeline, Settings, Spatial, Stages};
+use crate::pack::DirtyMask;
+use crate::pipeline::cull::{self, Visible};
+use crate::pipeline::{FoldReport, Settings};
+use crate::render::sprites::SpriteBuffers;
 use crate::scene::{self, Cameras, Canvas, ClipEvents, CommandQueue, Parent, SpritesMut};
-use crate::schedule::{Fixed, Machine, Schedule, System, Upkeep};
+use crate::schedule::{self, Fixed, Schedule, Stages, StateMachine, System, Upkeep};
+use crate::spatial::Spatial;
 use crate::tilemap::Tilemap;
 
 /// A game: a shipyard world and the systems that run on it. It needs no window.
@@ -26,7 +28,7 @@ pub struct Engine {
     /// The game's entities, components and uniques, and the engine's.
     pub world: World,
     pub(crate) start: Schedule,
-    pub(crate) machines: Vec<Machine>,
+    pub(crate) machines: Vec<StateMachine>,
     pub(crate) fixed: Fixed,
     pub(crate) update: Schedule,
     pub(crate) stages: Stages,
@@ -60,7 +62,7 @@ impl Engine {
         world.add_unique(Spatial::default());
         world.add_unique(Stats::default());
         world.add_unique(Time::default());
-        world.add_unique(Pipeline::default());
+        schedule::add_uniques(&world);
         let (start, machines, fixed, update, stages, upkeep, elapsed, omissions) =
             Default::default();
         Self { world, start, machines, fixed, update, stages, upkeep, elapsed, omissions }
@@ -126,9 +128,7 @@ impl Engine {
     #[track_caller]
     pub fn sprites(&self) -> SpritesMut<'_> {
         let mut sprites = self.world.borrow::<SpritesMut>().expect("the sprites are not in use");
-        if FAMILIES.is_linked()
-            && let Ok(parents) = self.world.borrow::<View<Parent>>()
-        {
+        if let Ok(parents) = self.world.borrow::<View<Parent>>() {
             sprites.links.update_quickly(&parents);
         }
         sprites
@@ -145,13 +145,14 @@ impl Engine {
     /// # Errors
     /// As [`Engine::step`], if the world has been edited since the last.
     pub fn fold_report(&mut self) -> Result<FoldReport, Error> {
-        let rebuilt_chunks = self.unique::<Pipeline>().rebuilt_chunks();
-        if self.sprites().packs.all().iter().any(|pack| pack.dirt() != Dirt::NONE) {
+        let rebuilt_chunks = self.unique::<Visible>().edited_squares();
+        if self.sprites().packs.all().iter().any(|pack| pack.dirty_mask() != DirtyMask::NONE) {
             self.build_frame()?;
             self.first_omission()?;
         }
-        let (assets, folding) = (self.unique::<Assets>(), self.unique::<Settings>().folding);
-        let report = self.unique::<Pipeline>().fold_report(&self.sprites().packs, &assets, folding);
+        let buffers = self.world.borrow::<UniqueViewMut<SpriteBuffers>>().ok();
+        let draws_of = |pack| buffers.as_ref().map_or(0, |own| own.draws_of(pack));
+        let report = self.world.run_with_data(cull::fold_report, &draws_of as &dyn Fn(_) -> _);
         Ok(FoldReport { rebuilt_chunks, ..report })
     }
 

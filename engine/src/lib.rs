@@ -5,23 +5,19 @@
 mod asset;
 mod audio;
 mod backend;
-#[cfg(target_arch = "wasm32")]
-mod browser;
-mod cpu;
+mod base;
 mod engine;
-mod error;
 mod frame;
-pub mod host;
 mod input;
-mod linked;
-mod math;
 mod overlay;
 mod pack;
-mod parallel;
 mod pipeline;
 mod platform;
+mod render;
 mod scene;
 mod schedule;
+mod shape;
+mod spatial;
 mod text;
 mod tilemap;
 
@@ -31,17 +27,18 @@ pub use asset::{
     SliceKey, Target, Turn, Uniform, Vertex,
 };
 pub use audio::{Audio, Sound, Voice};
+pub use base::error::{Error, ErrorKind};
+pub use base::host;
+pub use base::math::{Color, PixelRect, Rect};
 pub use engine::Engine;
-pub use error::{Error, ErrorKind};
-pub use frame::{Breaks, StageTimes, Stats};
+pub use frame::{Breaks, DrawPath, StageTimes, Stats};
 pub use glam::{IVec2, UVec2, Vec2};
 pub use input::{
     Input, InputEvent, Key, MouseButton, Pad, PadAxis, PadButton, PadId, Pinch, Screen, Time,
     Touch, TouchId, TouchPhase,
 };
-pub use math::{Color, PixelRect, Rect};
 pub use pack::{Column, ColumnMut, Join};
-pub use pipeline::{DrawPath, FoldReport, Found, LayerIndex, Settings, Spatial, stages};
+pub use pipeline::{FoldReport, Settings, stages};
 pub use platform::{Offscreen, Shown, Window};
 pub use scene::{
     Camera, CameraId, Cameras, Canvas, ClipEvent, ClipEventKind, ClipEvents, Columns, CommandQueue,
@@ -49,6 +46,7 @@ pub use scene::{
     SpriteMut, SpriteRef, SpriteStorage, Sprites, SpritesMut,
 };
 pub use schedule::{During, State, System};
+pub use spatial::{Found, LayerIndex, Spatial};
 pub use text::{Align, TextStyle};
 pub use tilemap::{
     MapGroup, MapLayer, MapObject, ObjectShape, Properties, Property, Stagger, Tile, TileArt,

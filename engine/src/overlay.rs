@@ -3,11 +3,11 @@
 use glam::Vec2;
 use shipyard::{Unique, UniqueView, UniqueViewMut};
 
+use crate::base::error::Error;
+use crate::base::math::{Color, Rect};
 use crate::engine::Engine;
-use crate::error::Error;
 use crate::frame::Stats;
 use crate::input::{Input, Key, Screen, Stopwatch, Time};
-use crate::math::{Color, Rect};
 use crate::scene::{Canvas, Layer, Pen};
 use crate::text::{Align, TextStyle};
 

@@ -15,7 +15,7 @@ use super::{
     Atlas, AtlasId, Borders, Clip, ClipId, Filter, FrameId, FrameRecord, FrameTable, Image,
     SliceKey, Timeline,
 };
-use crate::error::{Error, error};
+use crate::base::error::{Error, error};
 
 /// Every registered atlas, clip, mesh, material, target and font. A unique in the world.
 #[derive(Unique)]
@@ -32,7 +32,7 @@ pub struct Assets {
     pub(super) meshes: Meshes,
     pub(super) shared: SharedPages,
     pub(super) watcher: Watcher,
-    pub(crate) loans: Vec<super::loans::Loan>,
+    pub(crate) held_atlases: Vec<super::held_atlases::HeldAtlas>,
     pub(crate) fonts: super::Fonts,
     pub(crate) table: FrameTable,
     pub(crate) pages: Pages,
@@ -57,7 +57,7 @@ impl Default for Assets {
             meshes: Meshes::default(),
             shared: SharedPages::default(),
             watcher: Watcher::default(),
-            loans: Vec::new(),
+            held_atlases: Vec::new(),
             fonts: super::Fonts::default(),
             table: FrameTable::new(),
             pages: Pages::default(),
@@ -72,7 +72,6 @@ impl Assets {
     /// Sets the filter of the atlases added from now on that name none. It starts as linear,
     /// which a [pixel camera](crate::Camera::set_resolution) takes for the nearest.
     pub fn set_default_filter(&mut self, filter: Filter) {
-        filter.link();
         self.default_filter = filter;
     }
 
@@ -144,7 +143,7 @@ impl Assets {
         }
         self.uninstall(group);
         self.watcher.forget(atlas);
-        self.loans.retain(|loan| loan.atlas != atlas);
+        self.held_atlases.retain(|held| held.atlas != atlas);
         self.revision += 1;
         Ok(())
     }
@@ -269,6 +268,7 @@ impl Assets {
         let timeline = Timeline::new(&frames, &clip.playback)?;
         self.timelines.check_room(1)?;
         let id = self.timelines.insert(atlas, timeline);
+        self.timelines.measure(id.index, &self.table);
         let group = self.slots[usize::from(atlas.slot)].group.as_mut().expect("checked above");
         group.timelines.push(id.index);
         if let Frames::Numbered { prefix, .. } = clip.frames {

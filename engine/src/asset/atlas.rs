@@ -7,8 +7,8 @@ use glam::{UVec2, Vec2};
 
 use super::reload::{Layout, Recipe, Step};
 use super::{Borders, Grid, Image, NamedClip, Region, Slice};
-use crate::error::{Error, error};
-use crate::math::PixelRect;
+use crate::base::error::{Error, error};
+use crate::base::math::PixelRect;
 
 /// Images and the frames on them, ready for [`Assets::add`](crate::Assets::add).
 #[derive(Clone, Debug)]
@@ -49,16 +49,6 @@ pub enum Filter {
     /// Smoothly, and from halved copies where it is drawn small, so that it does not shimmer. They
     /// take a third more memory, and go down to 1/16, or as far as the sheet is laid out for.
     Mipmapped,
-}
-
-impl Filter {
-    /// Call it wherever a filter, or a sheet's room for mipmaps, comes in from a game or a file.
-    #[inline(always)]
-    pub(super) fn link(self) {
-        if self == Self::Mipmapped {
-            crate::linked::MIPMAPS.link();
-        }
-    }
 }
 
 impl Atlas {
@@ -120,7 +110,7 @@ impl Atlas {
         self.files.extend(origin.iter().map(|origin| origin.path.clone()));
         self.recipe = self.recipe.zip(origin).map(|(mut recipe, origin)| {
             recipe.steps.push(Step::Page(origin.path.clone(), layout(&self.regions[first..])));
-            recipe.stamps.push(*origin);
+            recipe.versions.push(*origin);
             recipe
         });
         self.pages.push(AtlasPage { image, premultiplied: false });
@@ -129,7 +119,6 @@ impl Atlas {
 
     /// Overrides the sheet's filter and [the default one](crate::Assets::set_default_filter).
     pub fn filter(mut self, filter: Filter) -> Self {
-        filter.link();
         self.filter = Some(filter);
         self.after(Step::Filter(filter))
     }

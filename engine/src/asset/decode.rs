@@ -7,8 +7,8 @@ use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, Rgb
 
 use super::Image;
 use super::image::checked_size;
-use crate::error::{Error, error};
-use crate::math::Color;
+use crate::base::error::{Error, error};
+use crate::base::math::Color;
 
 /// Counts the pixels that one load decompresses, or that one packing fills.
 #[derive(Default)]

@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use glam::{IVec2, UVec2};
 
-use crate::error::{Error, error};
-use crate::math::Color;
+use crate::base::error::{Error, error};
+use crate::base::math::Color;
 
 /// A registered font.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -3,8 +3,8 @@
 use glam::UVec2;
 
 use super::Atlas;
-use crate::error::{Error, error};
-use crate::math::PixelRect;
+use crate::base::error::{Error, error};
+use crate::base::math::PixelRect;
 
 /// Equal cells in rows and columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -12,8 +12,7 @@ use super::{
     Assets, Atlas, AtlasId, Borders, Filter, FrameRecord, NamedClip, Page, PageId, Region, Slice,
     Timeline,
 };
-use crate::error::Error;
-use crate::linked::MIPMAPS;
+use crate::base::error::Error;
 
 /// A registered atlas. A name keeps its table index, or its timeline, through every reload.
 #[derive(Default)]
@@ -126,7 +125,7 @@ impl Assets {
             (None, Filter::Linear) if atlas.mip_levels > 0 => Filter::Mipmapped,
             (own, default) => own.unwrap_or(default),
         };
-        let has_mips = MIPMAPS.is_linked() && filter == Filter::Mipmapped;
+        let has_mips = filter == Filter::Mipmapped;
         let levels = if has_mips { atlas.align_for_mips()? } else { 0 };
         let cuts = atlas.slices.iter().filter_map(|slice| slice.cut(&atlas.regions, levels));
         let (cutouts, cutout_levels): (Vec<_>, Vec<_>) = cuts.unzip();
@@ -182,6 +181,7 @@ impl Assets {
         group.borders.sort_unstable_by_key(|&(index, _)| index);
         (group.clips, group.slices) = (atlas.clips, atlas.slices);
         self.install_clips(id, group);
+        group.timelines.iter().for_each(|&index| self.timelines.measure(index, &self.table));
         Ok(())
     }
 
@@ -202,7 +202,9 @@ impl Assets {
             match group.names.numbered(prefix).and_then(|frames| Timeline::new(&frames, playback)) {
                 Ok(timeline) => self.timelines.replace(*index, timeline),
                 Err(error) => {
-                    crate::host::warning!("the clip of {prefix:?} keeps its old frames: {error}")
+                    crate::base::host::warning!(
+                        "the clip of {prefix:?} keeps its old frames: {error}"
+                    )
                 }
             }
         }

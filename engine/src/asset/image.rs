@@ -7,9 +7,9 @@ use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 
 use super::decode::{Budget, decode};
-use super::files::Stamp;
-use crate::error::{Error, error};
-use crate::math::Color;
+use super::files::FileVersion;
+use crate::base::error::{Error, error};
+use crate::base::math::Color;
 
 /// Pixels in memory, row by row from the top, in straight alpha.
 #[derive(Clone)]
@@ -17,7 +17,7 @@ pub struct Image {
     size: UVec2,
     pixels: Vec<Color>,
     /// The file on disk that it was loaded from, so that an atlas made of it can be reloaded.
-    pub(super) origin: Option<Box<Stamp>>,
+    pub(super) origin: Option<Box<FileVersion>>,
 }
 
 impl PartialEq for Image {

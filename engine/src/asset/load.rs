@@ -5,7 +5,7 @@ use std::path::Path;
 use super::files::{self, Disk, Files, Memory};
 use super::reload::{Recipe, Step};
 use super::{Assets, Atlas, AtlasId, FrameId, Image, format};
-use crate::error::Error;
+use crate::base::error::Error;
 
 impl Image {
     /// Reads an image file, which is looked for as in [`Atlas::load`]. An atlas made of it is
@@ -20,7 +20,7 @@ impl Image {
 
     pub(super) fn read(files: &dyn Files, path: &Path) -> Result<Self, Error> {
         let mut image = format::Loader::new(files).image(path)?;
-        image.origin = files.stamps().pop().map(Box::new);
+        image.origin = files.versions().pop().map(Box::new);
         Ok(image)
     }
 }
@@ -55,7 +55,7 @@ impl Atlas {
     }
 
     fn reloaded_by(self, step: Step, files: &dyn Files) -> Self {
-        Self { recipe: Some(Recipe { steps: vec![step], stamps: files.stamps() }), ..self }
+        Self { recipe: Some(Recipe { steps: vec![step], versions: files.versions() }), ..self }
     }
 
     /// Like [`Atlas::load`], from names and bytes: the sheet first, then the files that it names.

@@ -5,9 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use glam::{Vec2, Vec3, Vec4};
 
 use super::{Assets, suggestion};
-use crate::error::{Error, error};
-use crate::linked::{COATS, MATERIALS};
-use crate::math::Color;
+use crate::base::error::{Error, error};
+use crate::base::math::Color;
 
 /// A fragment shader for [`Assets::add_material`], which [sprites](crate::Sprite::material) and
 /// [cameras](crate::Camera::effects) can then use.
@@ -164,8 +163,6 @@ impl Assets {
     /// there would be more than 65,534 materials.
     pub fn add_material(&mut self, material: Material) -> Result<MaterialId, Error> {
         static NEXT: AtomicU64 = AtomicU64::new(1);
-        MATERIALS.link();
-        COATS.link();
         material.check()?;
         let Materials { slots, free } = &mut self.materials;
         if free.is_empty() && slots.len() == Self::MAX_MATERIALS {
@@ -246,7 +243,7 @@ impl Assets {
     /// With its serial.
     #[inline]
     pub(crate) fn material_in(&self, slot: u16) -> Option<&(Material, u64)> {
-        let index = usize::from(slot).checked_sub(1).filter(|_| MATERIALS.is_linked())?;
+        let index = usize::from(slot).checked_sub(1)?;
         self.materials.slots.get(index)?.held.as_ref()
     }
 }

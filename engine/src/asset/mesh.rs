@@ -3,8 +3,8 @@
 use glam::Vec2;
 
 use super::{Assets, MeshId};
-use crate::error::{Error, error};
-use crate::math::{Color, Rect};
+use crate::base::error::{Error, error};
+use crate::base::math::{Color, Rect};
 
 /// A corner of a [`Mesh`], or of [one on the canvas](crate::Pen::mesh).
 #[derive(Clone, Copy, Debug, PartialEq)]

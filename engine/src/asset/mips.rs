@@ -11,8 +11,8 @@ use glam::UVec2;
 use super::decode::Budget;
 use super::packer::{Packer, arrange};
 use super::{Atlas, AtlasPage, Image, Page};
-use crate::error::Error;
-use crate::math::{Color, PixelRect};
+use crate::base::error::Error;
+use crate::base::math::{Color, PixelRect};
 
 /// The levels of the frames that the engine lays out itself: down to 1/16.
 pub(super) const USUAL_LEVELS: u32 = 4;

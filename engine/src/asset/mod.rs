@@ -2,7 +2,7 @@
 //!
 //! A game describes an [`Atlas`] and hands it to [`Assets`], which checks it and gives out
 //! handles. Every frame of every atlas is one [`FrameRecord`] in one table, which the GPU holds a
-//! copy of, so that a sprite names its picture with one word, its [`Look`].
+//! copy of, so that a sprite names its picture with one word, its [`FrameBits`].
 //!
 //! Pages are premultiplied. A handle carries the generation of its atlas, and is checked before
 //! any record that it points at is used.
@@ -20,13 +20,13 @@ mod download;
 pub(crate) mod files;
 mod font;
 pub(crate) mod format;
+mod frame_bits;
 mod grid;
 mod group;
 mod handle;
+mod held_atlases;
 mod image;
 mod load;
-mod loans;
-mod look;
 mod material;
 mod mesh;
 mod mips;
@@ -52,13 +52,13 @@ pub use clip::{Clip, NamedClip};
 pub use download::Download;
 pub use font::FontId;
 pub(crate) use font::{Face, Font, Fonts, Glyph, Metrics, Raster, Strokes};
+pub use frame_bits::Blend;
+pub(crate) use frame_bits::{BlendState, FrameBits};
 pub use grid::Grid;
 pub(crate) use group::Reach;
 pub(crate) use handle::AtlasBits;
 pub use handle::{AtlasId, ClipId, FrameId, MeshId};
-pub(crate) use loans::Receipt;
-pub use look::Blend;
-pub(crate) use look::{BlendState, Look};
+pub(crate) use held_atlases::AtlasHolder;
 pub use material::{Material, MaterialId, Uniform};
 pub(crate) use mesh::triangles;
 pub use mesh::{Mesh, Vertex};

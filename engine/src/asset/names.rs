@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::Bound;
 
 use super::files::accents::spellings;
-use crate::error::{Error, error};
+use crate::base::error::{Error, error};
 
 const SEPARATORS: [char; 7] = ['_', '-', ' ', '/', '.', ':', '('];
 

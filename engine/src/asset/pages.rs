@@ -4,8 +4,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::UVec2;
 
 use super::{AtlasPage, Filter};
-use crate::error::{Error, error};
-use crate::math::{Color, PixelRect};
+use crate::base::error::{Error, error};
+use crate::base::math::{Color, PixelRect};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
@@ -156,7 +156,7 @@ impl Pages {
     /// draws decide the order of targets.
     pub fn any_is_target(&self, ids: &[PageId]) -> bool {
         let is_target = |&id: &PageId| self.get(id).is_some_and(|page| page.is_target);
-        crate::linked::TARGETS.is_linked() && ids.iter().any(is_target)
+        ids.iter().any(is_target)
     }
 
     fn supersede(&mut self, change: PageChange) {

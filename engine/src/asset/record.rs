@@ -6,8 +6,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, UVec2, Vec2};
 
 use super::mips::levels_of_part;
-use super::{Filter, Look, PageId, Region, Turn};
-use crate::math::Rect;
+use super::{Filter, FrameBits, PageId, Region, Turn};
+use crate::base::math::Rect;
 
 /// Two texels of the frame table. Sizes are in pixels of the page.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -30,7 +30,7 @@ pub(crate) struct FrameRecord {
 /// Where a sprite puts its frame, apart from its position.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Placement {
-    pub look: Look,
+    pub frame_bits: FrameBits,
     pub rotation: f32,
     pub scale: Vec2,
     pub pivot: Vec2,
@@ -193,12 +193,14 @@ impl FrameRecord {
     /// The corners of [`Self::covered`], in world units from the sprite's position.
     #[inline]
     pub fn corners(&self, placement: Placement) -> [Vec2; 4] {
-        let Placement { look, rotation, scale, pivot } = placement;
+        let Placement { frame_bits, rotation, scale, pivot } = placement;
         let full_size = self.full_size();
-        let pivot = if look.has(Look::OWN_PIVOT) { pivot } else { self.pivot } * full_size;
-        let sign = |flag| if look.has(flag) { -1.0 } else { 1.0 };
-        let stretch = if look.has(Look::SIZED) { scale / full_size } else { scale * self.unit }
-            * Vec2::new(sign(Look::FLIP_X), sign(Look::FLIP_Y));
+        let pivot =
+            if frame_bits.has(FrameBits::OWN_PIVOT) { pivot } else { self.pivot } * full_size;
+        let sign = |flag| if frame_bits.has(flag) { -1.0 } else { 1.0 };
+        let stretch =
+            if frame_bits.has(FrameBits::SIZED) { scale / full_size } else { scale * self.unit }
+                * Vec2::new(sign(FrameBits::FLIP_X), sign(FrameBits::FLIP_Y));
         let corners = self.covered().corners().map(|corner| (corner - pivot) * stretch);
         if rotation == 0.0 {
             return corners;
@@ -213,9 +215,20 @@ impl FrameRecord {
         if rotation == std::f32::consts::FRAC_PI_2 { Vec2::Y } else { Vec2::from_angle(rotation) }
     }
 
+    /// The upright box around a sprite that shows the frame.
+    #[inline]
+    pub fn bounds_at(&self, position: Vec2, placement: Placement) -> Rect {
+        Rect::around(self.corners(placement).map(|corner| position + corner))
+    }
+
     /// The upright box around the frame once `transform` has placed its pivot.
     pub fn bounds(&self, transform: Affine2) -> Rect {
-        let plain = Placement { look: Look(0), rotation: 0.0, scale: Vec2::ONE, pivot: Vec2::ZERO };
+        let plain = Placement {
+            frame_bits: FrameBits(0),
+            rotation: 0.0,
+            scale: Vec2::ONE,
+            pivot: Vec2::ZERO,
+        };
         Rect::around(self.corners(plain).map(|corner| transform.transform_point2(corner)))
     }
 }

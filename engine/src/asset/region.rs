@@ -3,8 +3,8 @@
 use glam::{IVec2, UVec2, Vec2};
 
 use super::SliceKey;
-use crate::error::{Error, error};
-use crate::math::PixelRect;
+use crate::base::error::{Error, error};
+use crate::base::math::PixelRect;
 
 /// Which way a packer turned a frame to store it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::{FrameRecord, Look};
-use crate::error::{Error, error};
+use super::{FrameBits, FrameRecord};
+use crate::base::error::{Error, error};
 
 pub(crate) struct FrameTable {
     records: Vec<FrameRecord>,
@@ -13,7 +13,7 @@ pub(crate) struct FrameTable {
     changed: Option<Range<u32>>,
 }
 
-const _: () = assert!(FrameTable::MAX_FRAMES - 1 <= Look::FRAME);
+const _: () = assert!(FrameTable::MAX_FRAMES - 1 <= FrameBits::FRAME);
 
 impl FrameTable {
     /// Records in a row of the GPU's copy. The table is always whole rows.
@@ -39,8 +39,8 @@ impl FrameTable {
     }
 
     #[inline]
-    pub fn of(&self, look: Look) -> &FrameRecord {
-        self.get(look.frame())
+    pub fn of(&self, frame_bits: FrameBits) -> &FrameRecord {
+        self.get(frame_bits.frame())
     }
 
     pub fn allocate(&mut self, count: u32) -> Result<Range<u32>, Error> {

@@ -4,8 +4,8 @@ use glam::UVec2;
 
 use super::image::checked_size;
 use super::{Assets, Atlas, Filter, FrameId, Image, Region};
-use crate::error::{Error, error};
-use crate::math::{Color, PixelRect};
+use crate::base::error::{Error, error};
+use crate::base::math::{Color, PixelRect};
 
 /// A picture that [cameras draw into](crate::Camera::target), and that sprites show as any other
 /// frame. It starts each step clear, and is drawn before whatever shows it.
@@ -37,7 +37,6 @@ impl Assets {
     /// If a side is 0 or over [`Image::MAX_SIDE`], if the filter is [`Filter::Mipmapped`], or as
     /// [`Assets::add`].
     pub fn add_target(&mut self, size: UVec2, filter: Filter) -> Result<Target, Error> {
-        crate::linked::TARGETS.link();
         if filter == Filter::Mipmapped {
             return Err(error!(Invalid, "a target has no mipmaps: use Filter::Linear"));
         }

@@ -3,7 +3,7 @@
 use glam::{IVec2, UVec2};
 
 use super::{Assets, FrameId, Image};
-use crate::math::Color;
+use crate::base::math::Color;
 
 /// The frame upright and at its untrimmed size. The colours are premultiplied.
 pub(super) fn shown(assets: &Assets, frame: FrameId) -> Image {

@@ -1,7 +1,7 @@
 //! A clip as a function of time. Nothing accumulates, so nothing drifts.
 
 use super::clip::{Length, Pace, Playback};
-use crate::error::{Error, error};
+use crate::base::error::{Error, error};
 
 /// Time in whole 705,600,000ths of a second: a unit that divides a millisecond and a frame at every
 /// common rate. An `f64` counts them exactly for 147 days, and to a microsecond for centuries.
@@ -59,6 +59,8 @@ pub(crate) struct Timeline {
     /// The number of the step after the last.
     end: u64,
     has_marks: bool,
+    /// Its frames do not all cover the same box. It is measured when the clip is registered.
+    pub resizes: bool,
 }
 
 impl Timeline {
@@ -97,7 +99,7 @@ impl Timeline {
             Length::Passes(passes) if swings => u64::from(passes) * (count as u64 - 1) + 1,
             Length::Passes(passes) => u64::from(passes) * count as u64,
         };
-        Ok(Self { steps, rate, end, has_marks: !playback.marks.is_empty() })
+        Ok(Self { steps, rate, end, has_marks: !playback.marks.is_empty(), resizes: false })
     }
 
     /// The number of the step that shows at `time`, or [`Self::end`] once the clip has finished.

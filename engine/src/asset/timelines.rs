@@ -1,7 +1,7 @@
 //! The table of every registered clip.
 
-use super::{Assets, AtlasId, ClipId, FrameId, Timeline};
-use crate::error::{Error, error};
+use super::{Assets, AtlasId, ClipId, FrameId, FrameTable, Timeline};
+use crate::base::error::{Error, error};
 
 #[derive(Default)]
 pub(super) struct Timelines {
@@ -32,6 +32,15 @@ impl Timelines {
     pub fn replace(&mut self, index: u32, timeline: Timeline) {
         self.slots[index as usize].as_mut().expect("a clip lasts as long as its atlas").1 =
             timeline;
+    }
+
+    /// Sets [`Timeline::resizes`] by the frames as they are now.
+    pub fn measure(&mut self, index: u32, table: &FrameTable) {
+        if let Some((_, timeline)) = &mut self.slots[index as usize] {
+            let first = table.get(timeline.step(0).frame);
+            let is_even = timeline.frames().all(|frame| table.get(frame).has_box_of(first));
+            timeline.resizes = !is_even;
+        }
     }
 
     pub fn remove(&mut self, index: u32) {

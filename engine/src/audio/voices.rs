@@ -9,9 +9,8 @@ use shipyard::Unique;
 use super::decode::{Decoded, decode};
 use super::{Samples, Sound};
 use crate::asset::files::{self, Files};
-use crate::error::{Error, error};
-use crate::host::warning;
-use crate::linked;
+use crate::base::error::{Error, error};
+use crate::base::host::warning;
 
 /// One playing of a [`Sound`]. Once that is over, calls with it do nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,7 +32,7 @@ pub struct Audio {
     /// No output has met it yet.
     pub(super) is_new: bool,
     /// Counts the starts and ends of voices.
-    stamp: u64,
+    serial: u64,
     /// A bit for each [`Mistake`] that has been reported.
     warned: u8,
 }
@@ -46,7 +45,7 @@ pub(super) struct Slot {
     pub is_playing: bool,
     voice: Voice,
     /// When it started or, once it has, ended.
-    stamp: u64,
+    serial: u64,
     /// Seconds of the recording.
     left: f64,
 }
@@ -70,7 +69,7 @@ enum Mistake {
 impl Default for Audio {
     fn default() -> Self {
         let (sounds, slots) = (Vec::new(), Vec::new());
-        Self { sounds, slots, master: 1.0, has_news: false, is_new: true, stamp: 0, warned: 0 }
+        Self { sounds, slots, master: 1.0, has_news: false, is_new: true, serial: 0, warned: 0 }
     }
 }
 
@@ -101,7 +100,6 @@ impl Audio {
     }
 
     fn insert(&mut self, Decoded { samples, is_partial }: Decoded, name: impl Display) -> Sound {
-        linked::AUDIO.link();
         if is_partial {
             let seconds = samples.seconds();
             warning!("{name} is cut short or damaged: {seconds:.2} s of it could be read");
@@ -130,8 +128,8 @@ impl Audio {
     /// oldest of any. A loop never does. If all are loops, or the sound has been removed, nothing
     /// starts, and the first such call warns.
     pub fn play(&mut self, sound: Sound) -> Voice {
-        self.stamp += 1;
-        let (stamp, voice) = (self.stamp, Voice(self.stamp));
+        self.serial += 1;
+        let (serial, voice) = (self.serial, Voice(self.serial));
         let Some(Some(samples)) = self.sounds.get(sound.index) else {
             self.warn(Mistake::Stale);
             return voice;
@@ -139,7 +137,7 @@ impl Audio {
         let left = samples.seconds();
         let sound = sound.volume(self.sane_volume(sound.volume));
         let sound = sound.pitch(self.sane_pitch(sound.pitch));
-        let new = Slot { sound, news: Some(News::Started), is_playing: true, voice, stamp, left };
+        let new = Slot { sound, news: Some(News::Started), is_playing: true, voice, serial, left };
         self.has_news = true;
         if self.slots.len() < Self::MAX_VOICES {
             self.slots.push(new);
@@ -147,7 +145,7 @@ impl Audio {
         }
         // Of the free ones, that which has been free for longest has surely fallen silent.
         let rank = |slot: &&mut Slot| {
-            (slot.is_playing, slot.is_playing && slot.sound.index != sound.index, slot.stamp)
+            (slot.is_playing, slot.is_playing && slot.sound.index != sound.index, slot.serial)
         };
         let open = self.slots.iter_mut().filter(|slot| !(slot.is_playing && slot.sound.looping));
         match open.min_by_key(rank) {
@@ -206,21 +204,21 @@ impl Audio {
     }
 
     pub(crate) fn advance(&mut self, seconds: f64) {
-        self.stamp += 1;
+        self.serial += 1;
         for slot in self.slots.iter_mut().filter(|slot| slot.is_playing && !slot.sound.looping) {
             slot.left -= seconds * f64::from(slot.sound.pitch);
             // Steps that add up to the length may fall short of it by rounding.
             if slot.left < 1e-9 {
-                (slot.is_playing, slot.stamp) = (false, self.stamp);
+                (slot.is_playing, slot.serial) = (false, self.serial);
             }
         }
     }
 
     /// Also silences a voice that has only just run out, which the device may still be playing.
     fn stop_where(&mut self, is_chosen: impl Fn(&Slot) -> bool) {
-        self.stamp += 1;
+        self.serial += 1;
         for slot in self.slots.iter_mut().filter(|slot| is_chosen(slot)) {
-            (slot.is_playing, slot.stamp, slot.news) = (false, self.stamp, Some(News::Stopped));
+            (slot.is_playing, slot.serial, slot.news) = (false, self.serial, Some(News::Stopped));
             self.has_news = true;
         }
     }

@@ -1,19 +1,19 @@
 //! Executes a [`Frame`]. A backend never sees an entity.
 //!
 //! Both backends keep their own copies of the pages, the frame table and the buffers, through one
-//! [`Mirror`](mirror::Mirror), so a change that the pipeline forgets to list shows on either.
+//! [`DeviceCache`](cache::DeviceCache), so a change that the pipeline forgets to list shows on either.
 
+mod cache;
 mod gl;
-mod mirror;
 mod software;
 
 pub(crate) use gl::{Gl, Output};
 pub(crate) use software::Software;
 
 use crate::asset::Image;
-use crate::error::{Error, error};
-use crate::frame::{Frame, Sources};
-use crate::math::Color;
+use crate::base::error::{Error, error};
+use crate::base::math::Color;
+use crate::frame::{Frame, Resources};
 
 pub(crate) trait Backend {
     /// The name of the GPU or rasteriser.
@@ -22,7 +22,7 @@ pub(crate) trait Backend {
     fn can_instance(&self) -> bool;
 
     /// An error means that nothing was drawn.
-    fn execute(&mut self, frame: &Frame, sources: &dyn Sources) -> Result<Counts, Error>;
+    fn execute(&mut self, frame: &Frame, resources: Resources) -> Result<Counts, Error>;
 
     /// Waits until the last frame is drawn.
     fn finish(&mut self);

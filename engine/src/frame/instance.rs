@@ -6,54 +6,59 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
 use super::{BufferId, Owner, Part};
-use crate::asset::{Look, Placement};
-use crate::math::Color;
+use crate::asset::{FrameBits, Placement};
+use crate::base::math::Color;
 
 /// A property of an instance, in the order of the shader's inputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Attribute {
     Position,
-    Look,
+    FrameBits,
     Scale,
     Rotation,
     Tint,
     Pivot,
     Custom,
-    /// A number in a column. A record has a [`Coat`](super::Coat) in its key.
+    /// A number in a column. A record has a [`ShadingBits`](super::ShadingBits) in its key.
     Flash,
 }
 
 impl Attribute {
     pub const ALL: [Self; 8] = {
         use Attribute::*;
-        [Position, Look, Scale, Rotation, Tint, Pivot, Custom, Flash]
+        [Position, FrameBits, Scale, Rotation, Tint, Pivot, Custom, Flash]
     };
 
     /// In bytes.
     pub const fn width(self) -> usize {
         match self {
-            Self::Look | Self::Rotation | Self::Tint | Self::Flash => 4,
+            Self::FrameBits | Self::Rotation | Self::Tint | Self::Flash => 4,
             Self::Position | Self::Scale | Self::Pivot => 8,
             Self::Custom => 16,
         }
     }
 
+    /// Of the shader's input. 0 is the corner's.
+    pub const fn location(self) -> u32 {
+        self as u32 + 1
+    }
+
     /// In a record.
     pub const fn offset(self) -> usize {
         match self {
-            Self::Position => offset_of!(Slim, position),
-            Self::Look => offset_of!(Slim, look),
-            Self::Scale => offset_of!(Plain, scale),
-            Self::Rotation => offset_of!(Plain, rotation),
-            Self::Tint => offset_of!(Plain, tint),
-            Self::Pivot => offset_of!(Wide, pivot),
-            Self::Custom => offset_of!(Wide, custom),
-            Self::Flash => offset_of!(Slim, key),
+            Self::Position => offset_of!(Positioned, position),
+            Self::FrameBits => offset_of!(Positioned, frame_bits),
+            Self::Scale => offset_of!(Transformed, scale),
+            Self::Rotation => offset_of!(Transformed, rotation),
+            Self::Tint => offset_of!(Transformed, tint),
+            Self::Pivot => offset_of!(Customized, pivot),
+            Self::Custom => offset_of!(Customized, custom),
+            Self::Flash => offset_of!(Positioned, key),
         }
     }
 }
 
-/// A set of attributes. One that a draw lacks has its value in [`Wide::DEFAULT`].
+/// A set of attributes. One that a draw lacks has its value in [`Customized::DEFAULT`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Attributes(pub u8);
 
@@ -81,9 +86,9 @@ impl Attributes {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Layout {
     #[default]
-    Slim,
-    Plain,
-    Wide,
+    Positioned,
+    Transformed,
+    Customized,
 }
 
 impl Layout {
@@ -91,40 +96,47 @@ impl Layout {
     pub fn holding(mut attributes: Attributes) -> Self {
         attributes.set(Attribute::Flash, false);
         let holds = |layout: &Self| layout.attributes().union(attributes) == layout.attributes();
-        [Self::Slim, Self::Plain].into_iter().find(holds).unwrap_or(Self::Wide)
+        [Self::Positioned, Self::Transformed].into_iter().find(holds).unwrap_or(Self::Customized)
     }
 
     pub fn attributes(self) -> Attributes {
         match self {
-            Self::Slim => Attributes::REQUIRED,
-            Self::Plain => Attributes(0b1_1111),
-            Self::Wide => Attributes(0b111_1111),
+            Self::Positioned => Attributes::REQUIRED,
+            Self::Transformed => Attributes(0b1_1111),
+            Self::Customized => Attributes(0b111_1111),
         }
     }
 
+    /// The stride in 32-bit words.
+    #[inline]
+    pub fn words(self) -> usize {
+        self.stride() / size_of::<u32>()
+    }
+
     /// In bytes.
+    #[inline]
     pub fn stride(self) -> usize {
         match self {
-            Self::Slim => size_of::<Slim>(),
-            Self::Plain => size_of::<Plain>(),
-            Self::Wide => size_of::<Wide>(),
+            Self::Positioned => size_of::<Positioned>(),
+            Self::Transformed => size_of::<Transformed>(),
+            Self::Customized => size_of::<Customized>(),
         }
     }
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Slim {
+pub(crate) struct Positioned {
     pub position: Vec2,
-    pub look: Look,
-    /// For the sort, after which it may be a [`Coat`](super::Coat).
+    pub frame_bits: FrameBits,
+    /// For the sort, after which it may be a [`ShadingBits`](super::ShadingBits).
     pub key: u32,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Plain {
-    pub slim: Slim,
+pub(crate) struct Transformed {
+    pub positioned: Positioned,
     pub scale: Vec2,
     pub rotation: f32,
     pub tint: Color,
@@ -132,31 +144,32 @@ pub(crate) struct Plain {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Wide {
-    pub plain: Plain,
+pub(crate) struct Customized {
+    pub transformed: Transformed,
     pub pivot: Vec2,
     pub custom: [f32; 4],
 }
 
-impl Wide {
+impl Customized {
     pub const DEFAULT: Self = {
-        let slim = Slim { position: Vec2::ZERO, look: Look(0), key: 0 };
-        let plain = Plain { slim, scale: Vec2::ONE, rotation: 0.0, tint: Color::WHITE };
-        Self { plain, pivot: Vec2::ZERO, custom: [0.0; 4] }
+        let positioned = Positioned { position: Vec2::ZERO, frame_bits: FrameBits(0), key: 0 };
+        let transformed =
+            Transformed { positioned, scale: Vec2::ONE, rotation: 0.0, tint: Color::WHITE };
+        Self { transformed, pivot: Vec2::ZERO, custom: [0.0; 4] }
     };
 
     /// From the bytes of a record of any layout.
     #[inline]
     pub fn read(record: &[u8]) -> Self {
-        let mut wide = Self::DEFAULT;
-        bytemuck::bytes_of_mut(&mut wide)[..record.len()].copy_from_slice(record);
-        wide
+        let mut customized = Self::DEFAULT;
+        bytemuck::bytes_of_mut(&mut customized)[..record.len()].copy_from_slice(record);
+        customized
     }
 
     #[inline]
     pub fn placement(&self) -> Placement {
-        let Plain { slim, scale, rotation, .. } = self.plain;
-        Placement { look: slim.look, rotation, scale, pivot: self.pivot }
+        let Transformed { positioned, scale, rotation, .. } = self.transformed;
+        Placement { frame_bits: positioned.frame_bits, rotation, scale, pivot: self.pivot }
     }
 }
 

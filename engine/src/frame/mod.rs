@@ -1,12 +1,15 @@
-//! The draw list: all that a backend is told. It names no entity.
+//! The draws of a frame as plain data: all that a backend is told. It names no entity.
 //!
 //! A frame carries what changed since the frame before. A backend that did not execute that one
-//! takes everything again, from the same [`Sources`].
+//! takes everything again, from the same frame.
 
-mod coat;
+mod buffer;
+mod draw_list;
 mod instance;
 mod page_set;
 mod quad;
+pub(crate) mod runs;
+mod shading_bits;
 mod stats;
 
 use std::ops::Range;
@@ -14,17 +17,23 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use glam::{DVec2, Mat2, UVec2, Vec2};
 
-pub(crate) use coat::Coat;
-pub(crate) use instance::{Attribute, Attributes, Instances, Layout, Plain, Slim, Wide};
+pub(crate) use buffer::{Buffer, BufferId, Contents, Owner, Part, Shared, Source};
+pub(crate) use draw_list::{Batch, DrawList};
+pub(crate) use instance::{
+    Attribute, Attributes, Customized, Instances, Layout, Positioned, Transformed,
+};
 pub(crate) use page_set::PageSet;
 pub(crate) use quad::{Corner, Extra, Quad};
+pub use runs::DrawPath;
+pub(crate) use shading_bits::ShadingBits;
 pub(crate) use stats::Break;
 pub use stats::{Breaks, StageTimes, Stats};
 
 use crate::asset::{Assets, BlendState, PageChange, PageId};
-use crate::math::{Color, PixelRect};
+use crate::base::math::{Color, PixelRect};
+use crate::pack::Packs;
 
-#[derive(Default)]
+#[derive(Default, shipyard::Unique)]
 pub(crate) struct Frame {
     pub id: FrameSerial,
     /// The frame that the changes are from.
@@ -45,6 +54,8 @@ pub(crate) struct Frame {
     pub effects: Vec<u16>,
     /// The frames that the clips of tiles show now.
     pub tile_frames: Vec<u32>,
+    /// Counted in the lists above.
+    pub stats: Stats,
 }
 
 /// Differs between all the frames of all the engines, which may share a backend.
@@ -52,7 +63,7 @@ pub(crate) struct Frame {
 pub(crate) struct FrameSerial(u64);
 
 impl Frame {
-    /// Empties the lists, and keeps their memory.
+    /// Empties the lists, which lets go of the [`Shared`] buffers, and keeps their memory.
     pub fn begin(&mut self) {
         static NEXT: AtomicU64 = AtomicU64::new(1);
         self.previous = std::mem::replace(&mut self.id, FrameSerial(NEXT.fetch_add(1, Relaxed)));
@@ -64,60 +75,20 @@ impl Frame {
         self.enlargements.clear();
         self.effects.clear();
         self.tile_frames.clear();
+        self.stats = Stats::default();
     }
 
     /// The draw calls that it takes.
     pub fn draw_count(&self) -> usize {
         self.draws.len() + self.enlargements.len() + self.effects.len()
     }
-
-    /// Lists a buffer, with the bytes of it that changed, in ascending order.
-    pub fn list(&mut self, id: BufferId, changes: impl IntoIterator<Item = Range<usize>>) {
-        let start = self.buffer_changes.len();
-        for change in changes {
-            match self.buffer_changes[start..].last_mut() {
-                Some(last) if last.end == change.start => last.end = change.end,
-                _ => self.buffer_changes.push(change),
-            }
-        }
-        self.buffers.push(Buffer { id, changes: start..self.buffer_changes.len() });
-    }
 }
 
-/// Names a vertex buffer for as long as the engine lives.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct BufferId {
-    pub owner: Owner,
-    pub part: Part,
-}
-
-/// The numbers mean something only to the pipeline.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Owner {
-    Pack(u32),
-    Canvas(u32),
-    Tiles(u32),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Part {
-    Column(Attribute),
-    Records,
-    Quads,
-    /// Beside the quads, up to the last that has a material.
-    Extras,
-}
-
-pub(crate) struct Buffer {
-    pub id: BufferId,
-    /// Into [`Frame::buffer_changes`].
-    pub changes: Range<usize>,
-}
-
-/// Where the bytes of a frame are. They are uploaded from there, with no copy in between.
-pub(crate) trait Sources {
-    fn assets(&self) -> &Assets;
-    fn bytes(&self, buffer: BufferId) -> &[u8];
+/// What a frame borrows from the world. Nothing may have changed since the frame was made.
+#[derive(Clone, Copy)]
+pub(crate) struct Resources<'a> {
+    pub assets: &'a Assets,
+    pub packs: &'a Packs,
 }
 
 /// What one camera shows.
@@ -132,6 +103,7 @@ pub(crate) struct Pass {
     /// The place in the world that is shown at the pixel `center`.
     pub eye: Vec2,
     pub center: Vec2,
+    /// From world units to pixels: those of its enlargements, if it has any.
     pub to_pixels: Mat2,
     /// Into [`Frame::draws`].
     pub draws: Range<usize>,

@@ -3,9 +3,9 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
-use super::{Coat, Wide};
-use crate::asset::{FrameRecord, Look, PageId};
-use crate::math::Color;
+use super::{Customized, ShadingBits};
+use crate::asset::{FrameBits, FrameRecord, PageId};
+use crate::base::math::Color;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -24,8 +24,8 @@ pub(crate) struct Corner {
 
 impl Corner {
     pub const ADDITIVE: u16 = 1 << 5;
-    const LEVELS_SHIFT: u16 = 6;
-    const FLASH_SHIFT: u16 = 10;
+    pub const LEVELS_SHIFT: u16 = 6;
+    pub const FLASH_SHIFT: u16 = 10;
 
     pub fn levels(self) -> u16 {
         self.flags >> Self::LEVELS_SHIFT & 15
@@ -33,7 +33,7 @@ impl Corner {
 
     /// From 0 to 1.
     pub fn flash(self) -> f32 {
-        f32::from(self.flags >> Self::FLASH_SHIFT) / f32::from(Coat::STEPS)
+        f32::from(self.flags >> Self::FLASH_SHIFT) / f32::from(ShadingBits::STEPS)
     }
 }
 
@@ -41,7 +41,7 @@ impl Corner {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Extra {
-    pub look: Look,
+    pub frame_bits: FrameBits,
     /// The slot, or 0. No shader reads it.
     pub material: u32,
     pub custom: [f32; 4],
@@ -55,25 +55,27 @@ pub(crate) struct Quad(pub [Corner; 4]);
 impl Quad {
     /// The most in one draw. Index 65,535 would restart the primitive on WebGL 2.
     pub const MAX: u32 = 16_383;
+    /// Writing one is the work of this many rows of a light pass.
+    pub const WORK: usize = 4;
 
     /// `points` are in pixels of the untrimmed picture.
     #[inline(always)]
     pub fn new(
         record: &FrameRecord,
-        look: Look,
+        frame_bits: FrameBits,
         positions: [Vec2; 4],
         points: [Vec2; 4],
         colors: [Color; 4],
     ) -> Self {
         // Only a finite number times zero is zero.
         let finite = positions.iter().map(|position| *position * 0.0).sum::<Vec2>() == Vec2::ZERO;
-        if !finite || !look.is_drawn() || record.size[0] == 0 || record.size[1] == 0 {
+        if !finite || !frame_bits.is_drawn() || record.size[0] == 0 || record.size[1] == 0 {
             return Self::zeroed();
         }
         let ([x, y], [width, height]) = (record.origin, record.stored_size());
         let flags = record.flags & (FrameRecord::TRIMMED | FrameRecord::NEAREST)
             | (FrameRecord::levels_in(record.flags) as u16) << Corner::LEVELS_SHIFT
-            | if look.has(Look::ADDITIVE) { Corner::ADDITIVE } else { 0 };
+            | if frame_bits.has(FrameBits::ADDITIVE) { Corner::ADDITIVE } else { 0 };
         let corner = |i: usize| Corner {
             position: positions[i],
             local: record.to_stored(points[i]),
@@ -87,22 +89,20 @@ impl Quad {
 
     /// What the instanced shader makes of an instance, measured from `origin`.
     #[inline]
-    pub fn of_instance(record: &FrameRecord, instance: &Wide, origin: Vec2) -> Self {
+    pub fn of_instance(record: &FrameRecord, instance: &Customized, origin: Vec2) -> Self {
         let placement = instance.placement();
-        let place = instance.plain.slim.position - origin;
+        let place = instance.transformed.positioned.position - origin;
         let positions = record.corners(placement).map(|corner| place + corner);
-        let colors = [instance.plain.tint; 4];
-        Self::new(record, placement.look, positions, record.covered().corners(), colors)
-            .flashed(Coat::of(instance.plain.slim))
+        let colors = [instance.transformed.tint; 4];
+        Self::new(record, placement.frame_bits, positions, record.covered().corners(), colors)
+            .flashed(ShadingBits::of(instance.transformed.positioned))
     }
 
     #[inline]
-    pub fn flashed(mut self, coat: Coat) -> Self {
-        if crate::linked::COATS.is_linked() {
-            self.0
-                .iter_mut()
-                .for_each(|corner| corner.flags |= coat.flash() << Corner::FLASH_SHIFT);
-        }
+    pub fn flashed(mut self, shading_bits: ShadingBits) -> Self {
+        self.0
+            .iter_mut()
+            .for_each(|corner| corner.flags |= shading_bits.flash() << Corner::FLASH_SHIFT);
         self
     }
 }

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use crate::host;
+use crate::base::host;
 
 pub(crate) struct Stopwatch(Duration);
 

@@ -4,7 +4,6 @@ use glam::Vec2;
 use shipyard::Unique;
 
 use super::{Key, Pad, PadAxis, PadButton, PadId};
-use crate::linked::{FIXED_STEP, PADS};
 
 /// A button of the mouse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -183,20 +182,8 @@ impl Input {
 
     /// Records an event for the next step. A window does this, and so can a test. Called from an
     /// update system, it shows a press only to the later ones and to the next fixed step.
-    #[inline]
     pub fn apply(&mut self, event: InputEvent) {
-        use InputEvent::{PadConnected, PadDown, PadMoved, PadUp};
-        if matches!(event, PadConnected(_) | PadDown(..) | PadUp(..) | PadMoved(..)) {
-            PADS.link();
-        }
-        self.record(event);
-    }
-
-    /// The same, for the engine's own calls, which must not link the gamepads' code.
-    pub(crate) fn record(&mut self, event: InputEvent) {
-        if FIXED_STEP.is_linked() {
-            self.log.push(event);
-        }
+        self.log.push(event);
         match event {
             InputEvent::KeyDown(key) => self.keys.press(1 << key as u32),
             InputEvent::KeyRepeat(key) => self.keys.held |= 1 << key as u32,
@@ -214,7 +201,7 @@ impl Input {
             InputEvent::PadMoved(id, it, to) => self.change_pad(id, |pad| pad.set_axis(it, to)),
             InputEvent::PadDisconnected(id) => self.change_pad(id, Pad::unplug),
             InputEvent::FocusLost => {
-                self.linked_pads().iter_mut().for_each(Pad::let_go);
+                self.pads.iter_mut().for_each(Pad::let_go);
                 self.keys.release(u128::MAX);
                 self.buttons.release(u128::MAX);
                 self.touches.iter_mut().for_each(|touch| touch.ended = true);
@@ -238,14 +225,14 @@ impl Input {
 
     /// Gives the new events to the input that the fixed steps see.
     pub(crate) fn pass_on(&mut self, fixed: &mut Self) {
-        self.log.drain(..).for_each(|event| fixed.record(event));
+        self.log.drain(..).for_each(|event| fixed.apply(event));
         fixed.log.clear();
     }
 
     /// Leaves the releases, so that what a press began can still end.
     pub(crate) fn forget_presses(&mut self) {
         (self.keys.pressed, self.buttons.pressed) = (0, 0);
-        self.linked_pads().iter_mut().for_each(|pad| pad.pressed = 0);
+        self.pads.iter_mut().for_each(|pad| pad.pressed = 0);
         self.touches.iter_mut().for_each(|touch| touch.started = false);
     }
 
@@ -255,7 +242,7 @@ impl Input {
             (switches.pressed, switches.released) = (0, 0);
         }
         (self.mouse_delta, self.wheel) = (Vec2::ZERO, Vec2::ZERO);
-        self.linked_pads().iter_mut().for_each(Pad::end_step);
+        self.pads.iter_mut().for_each(Pad::end_step);
         self.touches.retain_mut(|touch| {
             (touch.delta, touch.started) = (Vec2::ZERO, false);
             !touch.ended

@@ -3,7 +3,6 @@
 use glam::Vec2;
 
 use super::Input;
-use crate::linked;
 
 /// A pad's place, from 0 to below [`Pad::MAX`], which it keeps for as long as it is plugged in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -202,7 +201,6 @@ impl Input {
     /// All the pads as one, for a game of one player: a button is held, pressed or released if it is
     /// on any, and each stick and trigger is the one that is pushed furthest.
     pub fn any_pad(&self) -> Pad {
-        linked::PADS.link();
         let reach = |axes: &[f32]| axes.iter().map(|axis| axis * axis).sum::<f32>();
         self.pads.iter().fold(Pad::default(), |mut all, pad| {
             all.is_connected |= pad.is_connected;
@@ -221,24 +219,16 @@ impl Input {
 
     /// One player's pad.
     pub fn pad(&self, id: PadId) -> Pad {
-        linked::PADS.link();
         self.pads.get(usize::from(id.0)).copied().unwrap_or_default()
     }
 
     /// The pads that are plugged in, in order of id.
     pub fn pads(&self) -> impl Iterator<Item = (PadId, Pad)> {
-        linked::PADS.link();
         (0..).map(PadId).zip(self.pads).filter(|(_, pad)| pad.is_connected)
     }
 
-    /// None in a web game that never asks for them.
-    #[inline(always)]
-    pub(super) fn linked_pads(&mut self) -> &mut [Pad] {
-        if linked::PADS.is_linked() { &mut self.pads } else { &mut [] }
-    }
-
     pub(super) fn change_pad(&mut self, id: PadId, change: impl FnOnce(&mut Pad)) {
-        if let Some(pad) = self.linked_pads().get_mut(usize::from(id.0)) {
+        if let Some(pad) = self.pads.get_mut(usize::from(id.0)) {
             change(pad);
         }
     }

@@ -1,7 +1,7 @@
 use glam::{UVec2, Vec2};
 use shipyard::Unique;
 
-use crate::math::Color;
+use crate::base::math::Color;
 
 /// What the game draws on. A unique in the world, which a window keeps up to date.
 ///

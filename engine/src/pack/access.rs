@@ -11,7 +11,7 @@ use bytemuck::Pod;
 use shipyard::EntityId;
 
 use super::packs::Slot;
-use super::{Dirt, Field, Pack, PackId, Packs};
+use super::{DirtyMask, Field, Pack, PackId, Packs};
 
 /// One property of every sprite, to read. Joins like a shipyard view, and yields `&T`.
 #[derive(Clone, Copy)]
@@ -69,7 +69,7 @@ impl<'a, T: Pod> ColumnMut<'a, T> {
 /// `rows` lie in one chunk of the pack, and the caller has sole use of their cells for `'a`.
 #[inline]
 unsafe fn cells_mut<'a, T: Pod>(pack: &Pack, field: Field<T>, rows: Range<usize>) -> &'a mut [T] {
-    pack.marks.mark(Dirt::of(field), rows.clone());
+    pack.marks.mark(DirtyMask::of(field), rows.clone());
     let first = pack.columns[field.index()].pointer::<T>();
     // SAFETY: as the caller promises.
     unsafe { std::slice::from_raw_parts_mut(first.add(rows.start), rows.len()) }
@@ -78,13 +78,13 @@ unsafe fn cells_mut<'a, T: Pod>(pack: &Pack, field: Field<T>, rows: Range<usize>
 /// Lends each column of the packs at most once.
 pub(crate) struct Splitter<'a> {
     packs: &'a Packs,
-    lent: Dirt,
+    lent: DirtyMask,
 }
 
 impl<'a> Splitter<'a> {
     pub fn take<T: Pod>(&mut self, field: Field<T>) -> ColumnMut<'a, T> {
-        assert!(!self.lent.has(Dirt::of(field)), "a column is lent once");
-        self.lent = self.lent.and(Dirt::of(field));
+        assert!(!self.lent.has(DirtyMask::of(field)), "a column is lent once");
+        self.lent = self.lent | DirtyMask::of(field);
         ColumnMut { column: self.packs.column(field), writes: PhantomData }
     }
 }
@@ -152,7 +152,7 @@ impl Packs {
     }
 
     pub(crate) fn split(&mut self) -> Splitter<'_> {
-        Splitter { packs: self, lent: Dirt::NONE }
+        Splitter { packs: self, lent: DirtyMask::NONE }
     }
 
     #[inline]

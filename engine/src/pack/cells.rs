@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 
-/// Room for the columns of a pack. 26 and 27 are its own, and the later numbers are other dirt.
+/// Room for the columns of a pack. 26 and 27 are its own, and the other numbers from 24 on are
+/// flags of a [`DirtyMask`](super::DirtyMask).
 pub(super) const FIELDS: usize = 32;
 
 /// Names a column, and the type of its cells: 4, 8 or 16 bytes of plain data.
@@ -23,7 +24,7 @@ impl<T: Pod> Field<T> {
     }
 
     pub const fn new(index: u8) -> Self {
-        assert!(index < 26);
+        assert!(index < 24);
         Self::at(index)
     }
 
@@ -37,6 +38,22 @@ impl<T> Field<T> {
     #[inline]
     pub(super) const fn index(self) -> usize {
         self.index as usize % FIELDS
+    }
+}
+
+/// A [`Field`] without its type.
+#[derive(Clone, Copy)]
+pub(crate) struct RawField(pub(super) usize);
+
+impl<T> From<Field<T>> for RawField {
+    fn from(field: Field<T>) -> Self {
+        Self(field.index())
+    }
+}
+
+impl<T> PartialEq for Field<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.index == other.index
     }
 }
 
@@ -63,7 +80,7 @@ unsafe impl Sync for Cells {}
 
 impl Cells {
     pub fn new(width: usize, rows: usize) -> Self {
-        Self { memory: crate::cpu::zeroed((width * rows).div_ceil(8)), width }
+        Self { memory: crate::base::cpu::zeroed((width * rows).div_ceil(8)), width }
     }
 
     pub fn width(&self) -> usize {

@@ -12,8 +12,8 @@ use shipyard::EntityId;
 use shipyard::iter::{RawEntityIdAccess, ShiperatorCaptain, ShiperatorOutput, ShiperatorSailor};
 
 use super::packs::Slot;
-use super::{Column, ColumnMut, Dirt, Field, Pack, Packs, Row, RowMut, Slots};
-use crate::cpu::{prefetch, prefetch_to_write};
+use super::{Column, ColumnMut, DirtyMask, Field, Pack, Packs, Row, RowMut, Slots};
+use crate::base::cpu::{prefetch, prefetch_to_write};
 
 /// What a join yields for a row, in two steps, so that many rows can be on their way from memory
 /// before the first is used.
@@ -69,7 +69,7 @@ impl<'a, T: Pod> Access<'a> for Write<T> {
 
     #[inline]
     unsafe fn open(self, (cell, Row { pack, row }): Self::Found) -> &'a mut T {
-        pack.marks.mark(Dirt::of(self.0), row..row + 1);
+        pack.marks.mark(DirtyMask::of(self.0), row..row + 1);
         // SAFETY: the column is borrowed exclusively for `'a`, and the row is opened once.
         unsafe { &mut *cell }
     }

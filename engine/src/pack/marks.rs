@@ -8,9 +8,9 @@ use super::{CHUNK, Field};
 
 /// What may have changed in a chunk.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Dirt(pub(super) u32);
+pub(crate) struct DirtyMask(pub(super) u32);
 
-impl Dirt {
+impl DirtyMask {
     pub const NONE: Self = Self(0);
     /// Rows came or moved, so any cell may differ.
     pub const ROWS: Self = Self(1 << 28);
@@ -24,27 +24,40 @@ impl Dirt {
         Self(1 << field.index())
     }
 
+    /// Two flags that belong to no column, for the owner of the packs to give a meaning.
+    pub const CUSTOM: [Self; 2] = [Self(1 << 24), Self(1 << 25)];
+
+    /// `|`, for constants.
     #[inline]
-    pub const fn and(self, other: Self) -> Self {
+    pub const fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 
-    /// Without the marks that are about whole rows.
+    /// Without the flags that name no column.
     #[inline]
     pub const fn of_columns(self) -> Self {
-        Self(self.0 & (Self::ROWS.0 - 1))
+        Self(self.0 & (Self::ROWS.0 - 1) & !(Self::CUSTOM[0].0 | Self::CUSTOM[1].0))
     }
 
     /// Whether any of `other` may have changed.
     #[inline]
     pub fn touches(self, other: Self) -> bool {
-        self.has(other.and(Self::ROWS))
+        self.has(other | Self::ROWS)
     }
 
     /// Whether any of `other` was itself marked.
     #[inline]
     pub fn has(self, other: Self) -> bool {
         self.0 & other.0 != 0
+    }
+}
+
+impl std::ops::BitOr for DirtyMask {
+    type Output = Self;
+
+    #[inline]
+    fn bitor(self, other: Self) -> Self {
+        self.union(other)
     }
 }
 
@@ -78,16 +91,16 @@ impl Marks {
 
     /// The rows lie in one chunk.
     #[inline]
-    pub fn mark(&self, dirt: Dirt, rows: Range<usize>) {
+    pub fn mark(&self, dirty: DirtyMask, rows: Range<usize>) {
         // Nearly always set already. A load leaves the line shared between cores.
-        if self.chunks[rows.start / CHUNK].load(Relaxed) & (dirt.0 | WATCHED) != dirt.0 {
-            self.mark_anew(dirt, rows);
+        if self.chunks[rows.start / CHUNK].load(Relaxed) & (dirty.0 | WATCHED) != dirty.0 {
+            self.mark_anew(dirty, rows);
         }
     }
 
     #[cold]
-    fn mark_anew(&self, dirt: Dirt, rows: Range<usize>) {
-        if self.mark_chunk(dirt, rows.start / CHUNK) & WATCHED != 0 {
+    fn mark_anew(&self, dirty: DirtyMask, rows: Range<usize>) {
+        if self.mark_chunk(dirty, rows.start / CHUNK) & WATCHED != 0 {
             for word in rows.start / 64..rows.end.div_ceil(64) {
                 let bits = bits_of(&rows, word);
                 if self.rows[word].load(Relaxed) & bits != bits {
@@ -98,13 +111,13 @@ impl Marks {
     }
 
     /// Names no row, even in a watched chunk.
-    pub fn mark_chunk(&self, dirt: Dirt, chunk: usize) -> u32 {
+    pub fn mark_chunk(&self, dirty: DirtyMask, chunk: usize) -> u32 {
         let before = self.chunks[chunk].load(Relaxed);
-        if before & dirt.0 != dirt.0 {
-            self.chunks[chunk].fetch_or(dirt.0, Relaxed);
+        if before & dirty.0 != dirty.0 {
+            self.chunks[chunk].fetch_or(dirty.0, Relaxed);
             // Every thread comes here for every chunk, so these are read before they are written.
-            if self.all.load(Relaxed) & dirt.0 != dirt.0 {
-                self.all.fetch_or(dirt.0, Relaxed);
+            if self.all.load(Relaxed) & dirty.0 != dirty.0 {
+                self.all.fetch_or(dirty.0, Relaxed);
             }
             if chunk < self.start.load(Relaxed) {
                 self.start.fetch_min(chunk, Relaxed);
@@ -117,16 +130,16 @@ impl Marks {
     }
 
     #[inline]
-    pub fn of(&self, chunk: usize) -> Dirt {
-        Dirt(self.chunks[chunk].load(Relaxed) & !WATCHED)
+    pub fn of(&self, chunk: usize) -> DirtyMask {
+        DirtyMask(self.chunks[chunk].load(Relaxed) & !WATCHED)
     }
 
     pub fn is_watched(&self, chunk: usize) -> bool {
         self.chunks[chunk].load(Relaxed) & WATCHED != 0
     }
 
-    pub fn all(&self) -> Dirt {
-        Dirt(self.all.load(Relaxed))
+    pub fn all(&self) -> DirtyMask {
+        DirtyMask(self.all.load(Relaxed))
     }
 
     /// Holds every dirty chunk below `count`.
@@ -139,7 +152,9 @@ impl Marks {
     pub fn touched(&self, word: usize) -> u64 {
         match self.chunks[word * 64 / CHUNK].load(Relaxed) {
             chunk if chunk & !WATCHED == 0 => 0,
-            chunk if chunk & (WATCHED | Dirt::MOVED.0) == WATCHED => self.rows[word].load(Relaxed),
+            chunk if chunk & (WATCHED | DirtyMask::MOVED.0) == WATCHED => {
+                self.rows[word].load(Relaxed)
+            }
             _ => u64::MAX,
         }
     }

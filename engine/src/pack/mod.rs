@@ -17,10 +17,10 @@ mod par_join;
 mod rows;
 
 pub use access::{Column, ColumnMut, Row, RowMut};
-pub(crate) use cells::Field;
+pub(crate) use cells::{Field, RawField};
 pub(crate) use join::joins;
 pub use join::{FromRow, FromRowMut, Joined, ReadRow, WriteRow};
-pub(crate) use marks::{Dirt, bits_of, rows_in};
+pub(crate) use marks::{DirtyMask, bits_of, rows_in};
 pub(crate) use packs::{Move, PackId, Packs, Tag};
 pub use par_join::{Distinct, Join, Slots};
 pub(crate) use rows::{CHUNK, ChunksMut, Pack};

@@ -6,7 +6,7 @@ use shipyard::EntityId;
 
 use super::Pack;
 use super::rows::SERIAL;
-use crate::cpu::{prefer_large_pages, prefetch_to_write};
+use crate::base::cpu::{prefer_large_pages, prefetch_to_write};
 
 /// What the rows of a pack have in common. Packs are listed in the order of their tags.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,14 +29,14 @@ pub(super) struct Slot {
     pub row: u32,
     pub pack: PackId,
     /// One more than the entity's generation, or 0 where there is no row.
-    stamp: u16,
+    generation: u16,
 }
 
 impl Slot {
     #[inline]
     pub fn find(slots: &[Self], entity: EntityId) -> Option<Self> {
         let slot = *slots.get(entity.uindex())?;
-        (u32::from(slot.stamp) == u32::from(entity.r#gen()) + 1).then_some(slot)
+        (u32::from(slot.generation) == u32::from(entity.r#gen()) + 1).then_some(slot)
     }
 }
 
@@ -133,14 +133,14 @@ impl Packs {
     /// The pack and row of the entity with this index, if there is one.
     #[inline]
     pub(crate) fn place_of(&self, index: u32) -> Option<(PackId, usize)> {
-        let slot = self.slots.get(index as usize).filter(|slot| slot.stamp != 0)?;
+        let slot = self.slots.get(index as usize).filter(|slot| slot.generation != 0)?;
         Some((slot.pack, slot.row as usize))
     }
 
     /// Starts loading what [`Self::place_of`] reads.
     #[inline]
     pub(crate) fn prefetch_place(&self, index: u32) {
-        crate::cpu::prefetch(self.slots.as_ptr().wrapping_add(index as usize));
+        crate::base::cpu::prefetch(self.slots.as_ptr().wrapping_add(index as usize));
     }
 
     /// The entity that has a row and this index.
@@ -187,11 +187,11 @@ impl Packs {
         let first = self.packs[id.index()].push(indices, self.next_serial);
         self.next_serial += count as u64;
         for (row, entity) in (first as u32..).zip(entities) {
-            if self.slots[entity.uindex()].stamp != 0 {
+            if self.slots[entity.uindex()].generation != 0 {
                 // An earlier entity of this index was deleted without its storages being told.
                 self.remove(self.members[entity.uindex()]);
             }
-            self.slots[entity.uindex()] = Slot { row, pack: id, stamp: entity.r#gen() + 1 };
+            self.slots[entity.uindex()] = Slot { row, pack: id, generation: entity.r#gen() + 1 };
             self.members[entity.uindex()] = entity;
         }
         Some(&mut self.packs[id.index()])

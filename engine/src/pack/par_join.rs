@@ -11,8 +11,8 @@ use shipyard::iter::{
 use shipyard::{Component, EntityId, ShipHashSet, View, ViewMut};
 
 use super::packs::Slot;
-use crate::cpu::prefetch;
-use crate::parallel::{self, PIECE};
+use crate::base::cpu::prefetch;
+use crate::base::parallel::{self, PIECE};
 
 /// Look-ups that are started before the first of them is used. After churn a native storage and
 /// the packs are in unrelated orders, and each look-up misses the cache.

@@ -5,13 +5,14 @@ use std::ops::Range;
 use bytemuck::Pod;
 
 use super::Tag;
-use super::cells::{Cells, FIELDS, Field};
-use super::marks::{Dirt, Marks, rows_in};
-use crate::parallel;
+use super::cells::{Cells, FIELDS, Field, RawField};
+use super::marks::{DirtyMask, Marks, rows_in};
+use crate::base::parallel;
 
 /// Rows that are marked dirty, summarised and uploaded together.
 pub(crate) const CHUNK: usize = 1024;
-const _: () = assert!(CHUNK * crate::parallel::CHUNKS_IN_PIECE == crate::parallel::PIECE);
+const _: () =
+    assert!(CHUNK * crate::base::parallel::CHUNKS_IN_PIECE == crate::base::parallel::PIECE);
 
 /// The index of each row's entity.
 pub(super) const ENTITY: Field<u32> = Field::at(26);
@@ -42,7 +43,7 @@ impl Pack {
             columns[index] = Cells::new(width, 0);
         }
         let (marks, dead) = (Marks::new(), Vec::new());
-        let used = Dirt::of(ENTITY).and(Dirt::of(SERIAL)).0;
+        let used = (DirtyMask::of(ENTITY) | DirtyMask::of(SERIAL)).0;
         Self { tag, columns, marks, dead, dead_count: 0, len: 0, capacity: 0, used }
     }
 
@@ -67,6 +68,12 @@ impl Pack {
         self.len.div_ceil(CHUNK)
     }
 
+    /// Gives a list one item for each chunk, and room for those of the capacity.
+    pub(crate) fn fit_chunks<T: Default>(&self, list: &mut Vec<T>) {
+        list.reserve(self.capacity.div_ceil(CHUNK).saturating_sub(list.len()));
+        list.resize_with(self.chunk_count(), T::default);
+    }
+
     #[inline]
     pub(crate) fn rows_of(&self, chunk: usize) -> Range<usize> {
         chunk * CHUNK..self.len.min((chunk + 1) * CHUNK)
@@ -77,10 +84,31 @@ impl Pack {
         &self.columns[field.index()].as_slice()[..self.len]
     }
 
+    pub(crate) fn bytes(&self, field: RawField) -> &[u8] {
+        self.columns[field.0].bytes(0..self.len)
+    }
+
+    /// Copies some rows of one column to another, and marks nothing.
+    pub(crate) fn copy<T>(&mut self, from: Field<T>, to: Field<T>, rows: Range<usize>) {
+        if self.uses(from) || self.uses(to) {
+            self.claim(to);
+            let columns = self.columns.get_disjoint_mut([from.index(), to.index()]);
+            let [from, to] = columns.expect("the fields differ");
+            to.copy_from(rows.start, from, rows);
+        }
+    }
+
+    /// A cell, or zero if its column is not in use. Even reading such a column would have the system
+    /// map its pages.
+    #[inline]
+    pub(crate) fn cell<T: Pod>(&self, field: Field<T>, row: usize) -> T {
+        if self.uses(field) { self.column(field)[row] } else { T::zeroed() }
+    }
+
     /// Whether the column may hold anything but zeros, as of the last [`Self::clean`] or
     /// [`Self::note_use`].
     pub(crate) fn uses<T>(&self, field: Field<T>) -> bool {
-        self.used & Dirt::of(field).0 != 0
+        self.used & DirtyMask::of(field).0 != 0
     }
 
     /// The index of each row's entity.
@@ -109,12 +137,12 @@ impl Pack {
     }
 
     #[inline]
-    pub(crate) fn dirt_of(&self, chunk: usize) -> Dirt {
+    pub(crate) fn dirty_mask_of(&self, chunk: usize) -> DirtyMask {
         self.marks.of(chunk)
     }
 
     /// The dirt of all the chunks together.
-    pub(crate) fn dirt(&self) -> Dirt {
+    pub(crate) fn dirty_mask(&self) -> DirtyMask {
         self.marks.all()
     }
 
@@ -134,11 +162,11 @@ impl Pack {
         self.marks.watch(chunk, watched);
     }
 
-    /// Brings [`Self::uses`] up to date, and returns [`Self::dirt`].
-    pub(crate) fn note_use(&mut self) -> Dirt {
-        let dirt = self.dirt();
-        self.used |= dirt.of_columns().0;
-        dirt
+    /// Brings [`Self::uses`] up to date, and returns [`Self::dirty_mask`].
+    pub(crate) fn note_use(&mut self) -> DirtyMask {
+        let dirty = self.dirty_mask();
+        self.used |= dirty.of_columns().0;
+        dirty
     }
 
     pub(crate) fn clean(&mut self) {
@@ -149,10 +177,10 @@ impl Pack {
     #[inline]
     pub(crate) fn set<T: Pod>(&mut self, field: Field<T>, row: usize, value: T) {
         self.columns[field.index()].as_mut_slice()[..self.len][row] = value;
-        self.marks.mark(Dirt::of(field), row..row + 1);
+        self.marks.mark(DirtyMask::of(field), row..row + 1);
     }
 
-    /// Writes a cell and marks nothing, for a value that stands in for the length of a frame.
+    /// Writes a cell and marks nothing, for a value that is derived from marked ones.
     #[inline]
     pub(crate) fn put<T: Pod>(&mut self, field: Field<T>, row: usize, value: T) {
         if self.uses(field) || bytemuck::bytes_of(&value) != bytemuck::bytes_of(&T::zeroed()) {
@@ -163,17 +191,12 @@ impl Pack {
 
     /// Says that a column is written without marks.
     pub(crate) fn claim<T>(&mut self, field: Field<T>) {
-        self.used |= Dirt::of(field).0;
+        self.used |= DirtyMask::of(field).0;
     }
 
     /// The rows lie in one chunk.
-    pub(crate) fn mark(&self, dirt: Dirt, rows: Range<usize>) {
-        self.marks.mark(dirt, rows);
-    }
-
-    /// Exchanges two columns that are in use, and marks nothing.
-    pub(crate) fn swap<T>(&mut self, a: Field<T>, b: Field<T>) {
-        self.columns.swap(a.index(), b.index());
+    pub(crate) fn mark(&self, dirty: DirtyMask, rows: Range<usize>) {
+        self.marks.mark(dirty, rows);
     }
 
     /// Writes the cells of the rows that were just pushed, unless they are zeros in a column of
@@ -186,7 +209,7 @@ impl Pack {
     ) {
         let is_set = |value: T| bytemuck::bytes_of(&value) != bytemuck::bytes_of(&T::zeroed());
         if self.uses(field) || values.clone().any(is_set) {
-            self.used |= Dirt::of(field).0;
+            self.used |= DirtyMask::of(field).0;
             let cells = &mut self.columns[field.index()].as_mut_slice()[self.len - values.len()..];
             cells.iter_mut().zip(values).for_each(|(cell, value)| *cell = value);
         }
@@ -232,7 +255,7 @@ impl Pack {
         self.init(ENTITY, entities);
         self.init(SERIAL, (0..count).map(|i| serial + i as u64));
         for rows in (first / CHUNK..self.chunk_count()).map(|chunk| self.rows_of(chunk)) {
-            self.marks.mark(Dirt::ROWS, rows.start.max(first)..rows.end);
+            self.marks.mark(DirtyMask::ROWS, rows.start.max(first)..rows.end);
         }
         first
     }
@@ -241,7 +264,7 @@ impl Pack {
     pub(super) fn kill(&mut self, row: usize) {
         self.dead[row / 64] |= 1 << (row % 64);
         self.dead_count += 1;
-        self.marks.mark(Dirt::REMOVED, row..row + 1);
+        self.marks.mark(DirtyMask::REMOVED, row..row + 1);
     }
 
     /// Whether tombstones are a quarter of the rows, so that compacting is O(1) for each of them.
@@ -343,9 +366,9 @@ impl Pack {
 
     /// An edited row may land in any of these chunks, so each takes all the edits of the pack.
     fn mark_moved(&mut self, rows: Range<usize>) {
-        let dirt = self.dirt().of_columns().and(Dirt::ROWS).and(Dirt::MOVED);
+        let dirty = self.dirty_mask().of_columns() | DirtyMask::ROWS | DirtyMask::MOVED;
         for chunk in rows.start / CHUNK..rows.end.div_ceil(CHUNK) {
-            self.marks.mark_chunk(dirt, chunk);
+            self.marks.mark_chunk(dirty, chunk);
         }
     }
 }
@@ -375,20 +398,20 @@ impl<'a, A, B, C> ChunksMut<'a, A, B, C> {
         dead_rows(self.dead, chunk)
     }
 
-    pub fn dirt_of(&self, chunk: usize) -> Dirt {
+    pub fn dirty_mask_of(&self, chunk: usize) -> DirtyMask {
         self.marks.of(self.first + chunk)
     }
 
-    pub fn mark(&mut self, chunk: usize, dirt: Dirt) {
-        self.marks.mark_chunk(dirt, self.first + chunk);
+    pub fn mark(&mut self, chunk: usize, dirty: DirtyMask) {
+        self.marks.mark_chunk(dirty, self.first + chunk);
     }
 
     pub fn is_watched(&self, chunk: usize) -> bool {
         self.marks.is_watched(self.first + chunk)
     }
 
-    pub fn mark_row(&self, row: usize, dirt: Dirt) {
+    pub fn mark_row(&self, row: usize, dirty: DirtyMask) {
         let row = self.first * CHUNK + row;
-        self.marks.mark(dirt, row..row + 1);
+        self.marks.mark(dirty, row..row + 1);
     }
 }

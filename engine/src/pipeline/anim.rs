@@ -1,78 +1,76 @@
-//! Shows each clip's frame and sends its events. Only the cursors whose alarms ring are read.
+//! Shows each clip's frame and sends its events. Only the cursors that are due are read.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use shipyard::{EntityId, UniqueView, UniqueViewMut};
+use shipyard::{EntityId, Unique, UniqueView, UniqueViewMut};
 
-use super::{ChunkState, Pipeline};
-use crate::asset::{Assets, Look, Ticks, Timeline};
-use crate::cpu::{prefetch, prefetch_to_write, vectorized};
-use crate::error::error;
-use crate::pack::{CHUNK, ChunksMut, Dirt};
-use crate::parallel::{self, CHUNKS_IN_PIECE, PIECE};
+use crate::asset::{Assets, FrameBits, Ticks, Timeline};
+use crate::base::cpu::{prefetch, prefetch_to_write, vectorized};
+use crate::base::error::{Omissions, error};
+use crate::base::parallel::{self, CHUNKS_IN_PIECE, PIECE};
+use crate::pack::{CHUNK, ChunksMut, DirtyMask};
 use crate::scene::fields::*;
-use crate::scene::{
-    Alarm, ClipEvent, ClipEventKind, ClipEvents, Cursor, SpriteStorage, SpritesMut,
-};
+use crate::scene::{ClipEvent, ClipEventKind, ClipEvents, Cursor, DueTime, SpritesMut};
 
-pub(super) fn anim(
-    mut sprites: SpritesMut,
-    assets: UniqueView<Assets>,
-    mut events: UniqueViewMut<ClipEvents>,
-    mut pipeline: UniqueViewMut<Pipeline>,
-) {
-    pipeline.advance_clips(&mut sprites, &assets, &mut events, false);
-    pipeline.stats.stages.anim = pipeline.watch.lap();
+/// The time that the clips and the cameras are to reach: game time, less what the fixed steps have
+/// dropped.
+#[derive(Default, Unique)]
+pub(crate) struct Clock(pub Ticks);
+
+/// When the clips of each pack next need advancing.
+#[derive(Default, Unique)]
+pub(crate) struct DueTimes(Vec<PackDueTimes>);
+
+#[derive(Default)]
+struct PackDueTimes {
+    /// The earliest of each chunk's rows, and the earliest of those.
+    chunks: Vec<DueTime>,
+    earliest: DueTime,
+    /// Scratch: the events of each thread's piece of rows.
+    events: Vec<Vec<ClipEvent>>,
 }
 
-impl Pipeline {
-    /// With `compares_boxes`, returns whether a sprite's new frame covers another box than its last.
-    pub(super) fn advance_clips(
-        &mut self,
-        sprites: &mut SpriteStorage,
-        assets: &Assets,
-        events: &mut ClipEvents,
-        compares_boxes: bool,
-    ) -> bool {
-        let (before, now) = (std::mem::replace(&mut sprites.clock, self.clock), self.clock);
-        let resized = compares_boxes.then(AtomicBool::default);
-        let step = Step { assets, before, now, overrun: AtomicBool::new(false), resized };
-        let first_event = events.list.len();
-        for ((_, pack), state) in sprites.packs.iter_mut().zip(&mut self.packs) {
-            let due = state.alarm.rings(Alarm::at(now)) || pack.dirt().touches(Dirt::of(ALARM));
-            if !pack.uses(ALARM) || !due {
-                continue;
-            }
-            let rows = state
-                .chunks
-                .iter()
-                .filter(|chunk| chunk.alarm != Alarm::OFF)
-                .count()
-                .max(pack.dirty_chunks().len())
-                * CHUNK;
-            let pieces = pack.capacity().div_ceil(PIECE).max(state.events.len());
-            state.events.resize_with(pieces, Vec::new);
-            let states = state.chunks.chunks_mut(CHUNKS_IN_PIECE).zip(&mut state.events);
-            let pieces = pack.chunks_mut((LOOK, ALARM, CURSOR), PIECE).zip(states);
-            parallel::for_each(rows, pieces, |(mut piece, (chunks, events))| {
-                vectorized(
-                    #[inline(always)]
-                    || step.run(&mut piece, chunks, events),
-                );
-            });
-            state.alarm = state.chunks.iter().map(|chunk| chunk.alarm).max().unwrap_or_default();
-            state.events.iter_mut().for_each(|piece| events.list.append(piece));
+pub(crate) fn anim(
+    mut sprites: SpritesMut,
+    assets: UniqueView<Assets>,
+    clock: UniqueView<Clock>,
+    mut due_times: UniqueViewMut<DueTimes>,
+    mut events: UniqueViewMut<ClipEvents>,
+    mut omissions: UniqueViewMut<Omissions>,
+) {
+    let (before, now) = (std::mem::replace(&mut sprites.clock, clock.0), clock.0);
+    let step = Step { assets: &assets, before, now, overrun: AtomicBool::new(false) };
+    let first_event = events.list.len();
+    due_times.0.resize_with(sprites.packs.all().len(), PackDueTimes::default);
+    for ((_, pack), own) in sprites.packs.iter_mut().zip(&mut due_times.0) {
+        let is_due = own.earliest.is_due(DueTime::at(now))
+            || pack.dirty_mask().touches(DirtyMask::of(DUE_TIME));
+        if !pack.uses(DUE_TIME) || !is_due {
+            continue;
         }
-        for event in &mut events.list[first_event..] {
-            event.entity = sprites.packs.entity(event.entity.index() as u32);
-        }
-        if step.overrun.into_inner() {
-            let most = ClipEvents::MAX_MARKS;
-            let error =
-                error!(Limit, "a clip passed over {most} marks in one step: the last were sent");
-            self.omissions.push(error);
-        }
-        step.resized.is_some_and(AtomicBool::into_inner)
+        pack.fit_chunks(&mut own.chunks);
+        let playing = own.chunks.iter().filter(|&&chunk| chunk != DueTime::NEVER).count();
+        let rows = playing.max(pack.dirty_chunks().len()) * CHUNK;
+        own.events.resize_with(pack.capacity().div_ceil(PIECE).max(own.events.len()), Vec::new);
+        let states = own.chunks.chunks_mut(CHUNKS_IN_PIECE).zip(&mut own.events);
+        let pieces = pack.chunks_mut((FRAME_BITS, DUE_TIME, CURSOR), PIECE).zip(states);
+        parallel::for_each(rows, pieces, |(mut piece, (chunks, events))| {
+            vectorized(
+                #[inline(always)]
+                || step.run(&mut piece, chunks, events),
+            );
+        });
+        own.earliest = own.chunks.iter().copied().max().unwrap_or_default();
+        own.events.iter_mut().for_each(|piece| events.list.append(piece));
+    }
+    for event in &mut events.list[first_event..] {
+        event.entity = sprites.packs.entity(event.entity.index() as u32);
+    }
+    if step.overrun.into_inner() {
+        let most = ClipEvents::MAX_MARKS;
+        omissions
+            .0
+            .push(error!(Limit, "a clip passed over {most} marks in one step: the last were sent"));
     }
 }
 
@@ -81,8 +79,6 @@ struct Step<'a> {
     before: Ticks,
     now: Ticks,
     overrun: AtomicBool,
-    /// If it is asked for: some sprite's box has changed with its frame.
-    resized: Option<AtomicBool>,
 }
 
 impl Step<'_> {
@@ -90,51 +86,53 @@ impl Step<'_> {
     #[inline(always)]
     fn run(
         &self,
-        piece: &mut ChunksMut<Look, Alarm, Cursor>,
-        chunks: &mut [ChunkState],
+        piece: &mut ChunksMut<FrameBits, DueTime, Cursor>,
+        chunks: &mut [DueTime],
         events: &mut Vec<ClipEvent>,
     ) {
-        let now = Alarm::at(self.now);
-        let mut ringing = [0u16; CHUNK];
-        for (chunk, state) in chunks.iter_mut().enumerate() {
-            if !state.alarm.rings(now) && !piece.dirt_of(chunk).touches(Dirt::of(ALARM)) {
+        let now = DueTime::at(self.now);
+        let mut due = [0u16; CHUNK];
+        for (chunk, earliest) in chunks.iter_mut().enumerate() {
+            if !earliest.is_due(now) && !piece.dirty_mask_of(chunk).touches(DirtyMask::of(DUE_TIME))
+            {
                 continue;
             }
             let rows = chunk * CHUNK..piece.entities.len().min((chunk + 1) * CHUNK);
-            let (looks, alarms, cursors) = &mut piece.columns;
-            let (looks, alarms) = (&mut looks[rows.clone()], &mut alarms[rows.clone()]);
+            let (bits_column, due_times, cursors) = &mut piece.columns;
+            let (bits_column, due_times) =
+                (&mut bits_column[rows.clone()], &mut due_times[rows.clone()]);
             let (cursors, entities) = (&mut cursors[rows.clone()], &piece.entities[rows]);
 
             // The rows are listed first, so that their cursors are all on their way from memory.
             let mut count = 0;
-            for (first, block) in (0..).step_by(32).zip(alarms.chunks(32)) {
+            for (first, block) in (0..).step_by(32).zip(due_times.chunks(32)) {
                 let bits = block.iter().enumerate();
                 let mut bits =
-                    bits.fold(0, |all, (i, alarm)| all | u32::from(alarm.rings(now)) << i);
+                    bits.fold(0, |all, (i, due_time)| all | u32::from(due_time.is_due(now)) << i);
                 while bits != 0 {
                     let row = first + bits.trailing_zeros() as usize;
                     prefetch(cursors.as_ptr().wrapping_add(row));
-                    prefetch_to_write(looks.as_ptr().wrapping_add(row));
-                    ringing[count % CHUNK] = row as u16;
+                    prefetch_to_write(bits_column.as_ptr().wrapping_add(row));
+                    due[count % CHUNK] = row as u16;
                     count += 1;
                     bits &= bits - 1;
                 }
             }
-            let mut changed = false;
-            for row in ringing[..count].iter().map(|&row| usize::from(row)) {
-                let look = looks[row];
-                (looks[row], alarms[row]) =
-                    self.advance(&mut cursors[row], look, &entities[row], events);
-                changed |= looks[row] != look;
-                if let Some(resized) = &self.resized
-                    && !self.assets.table.of(look).has_box_of(self.assets.table.of(looks[row]))
-                {
-                    resized.store(true, Relaxed);
-                }
+            let (mut changed, mut resized) = (false, false);
+            for row in due[..count].iter().map(|&row| usize::from(row)) {
+                let (frame_bits, resizes) = (bits_column[row], &mut false);
+                (bits_column[row], due_times[row]) =
+                    self.advance(&mut cursors[row], frame_bits, &entities[row], resizes, events);
+                changed |= bits_column[row] != frame_bits;
+                resized |= (bits_column[row] != frame_bits) & *resizes;
             }
-            state.alarm = alarms.iter().fold(Alarm::OFF, |earliest, &alarm| earliest.max(alarm));
+            *earliest =
+                due_times.iter().fold(DueTime::NEVER, |earliest, &due_time| earliest.max(due_time));
             if changed {
-                piece.mark(chunk, Dirt::of(LOOK));
+                piece.mark(
+                    chunk,
+                    if resized { FRAME_ADVANCED | BOX_CHANGED } else { FRAME_ADVANCED },
+                );
             }
         }
     }
@@ -143,14 +141,16 @@ impl Step<'_> {
     fn advance(
         &self,
         cursor: &mut Cursor,
-        look: Look,
+        frame_bits: FrameBits,
         entity: &u32,
+        resizes: &mut bool,
         events: &mut Vec<ClipEvent>,
-    ) -> (Look, Alarm) {
+    ) -> (FrameBits, DueTime) {
         let Some((clip, timeline)) = cursor.clip().and_then(|clip| self.assets.timeline(clip))
         else {
-            return (look, Alarm::OFF);
+            return (frame_bits, DueTime::NEVER);
         };
+        *resizes = timeline.resizes;
         let step = timeline.step_at(cursor.time(self.now));
         if timeline.has_marks() || step == timeline.end() {
             let entity = EntityId::new_from_index_and_gen((*entity).into(), 0);
@@ -160,7 +160,10 @@ impl Step<'_> {
         } else if cursor.has(Cursor::FRESH | Cursor::FINISHED) {
             *cursor = cursor.with(Cursor::FRESH | Cursor::FINISHED, false);
         }
-        (look.with_frame(timeline.step(step).frame), cursor.alarm_for(timeline.end_of(step)))
+        (
+            frame_bits.with_frame(timeline.step(step).frame),
+            cursor.due_time_for(timeline.end_of(step)),
+        )
     }
 
     /// Sends what happened on the way to `step`.

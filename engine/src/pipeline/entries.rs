@@ -5,14 +5,24 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use super::radix::{self, Input, Keyed, Span};
-use super::retained;
+use crate::base::cpu::{prefetch, retained};
 use crate::pack::CHUNK;
+use crate::scene::Placed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Entry {
+pub(crate) struct Entry {
     pub key: u32,
     pub index: u32,
+}
+
+/// Starts loading the row of an entry that is some way into the list. They lie all over the pack.
+#[inline]
+pub(super) fn prefetch_ahead(placed: Placed, entries: &[Entry]) {
+    if let Some(later) = entries.get(16) {
+        prefetch(placed.positions().as_ptr().wrapping_add(later.index as usize));
+        prefetch(placed.frame_bits().as_ptr().wrapping_add(later.index as usize));
+    }
 }
 
 impl Keyed for Entry {

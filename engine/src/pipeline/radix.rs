@@ -7,8 +7,8 @@
 
 use std::ops::Range;
 
-use crate::cpu::prefetch_to_write;
-use crate::parallel;
+use crate::base::cpu::prefetch_to_write;
+use crate::base::parallel;
 
 /// The key of a row that is left out.
 pub(super) const CULLED: u32 = u32::MAX;
@@ -29,7 +29,7 @@ pub(super) fn float_key(number: f32) -> u32 {
 
 /// The range and number of the keys that are not [`CULLED`].
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Span {
+pub(crate) struct Span {
     min: u32,
     /// One past the greatest.
     end: u32,

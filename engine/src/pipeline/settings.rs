@@ -1,5 +1,7 @@
 use shipyard::Unique;
 
+use crate::frame::DrawPath;
+
 /// Switches for finding faults and for measuring. None changes the picture. A unique in the world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Unique)]
 #[non_exhaustive]
@@ -16,15 +18,4 @@ impl Default for Settings {
     fn default() -> Self {
         Self { culling: true, folding: true, path: DrawPath::default() }
     }
-}
-
-/// A way for sprites to reach the GPU.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum DrawPath {
-    /// An instance for each sprite. A GPU with no instancing gets vertices instead.
-    #[default]
-    Instanced,
-    /// Four vertices for each sprite, as on the canvas.
-    Vertices,
 }

@@ -8,8 +8,8 @@ use glam::{Affine2, Vec2};
 pub use super::entries::SortScratch;
 use super::radix::float_key;
 use crate::asset::{Assets, ClipId, FrameId, Ticks};
-use crate::error::{Error, error, same_length};
-use crate::math::Rect;
+use crate::base::error::{Error, error, same_length};
+use crate::base::math::Rect;
 
 /// Finds where each frame's stored pixels lie in its page, from 0 to 1 across the page. The
 /// answer for a loose image changes when its shared page grows.

@@ -3,18 +3,89 @@
 use std::ops::Range;
 
 use glam::Vec2;
+use shipyard::{Unique, UniqueView, UniqueViewMut};
 
-use super::shapes::Shaped;
-use crate::asset::{Assets, BlendState, Look, Reach};
-use crate::frame::{Attribute, Attributes, PageSet};
-use crate::linked::{COATS, MATERIALS};
-use crate::math::Color;
-use crate::pack::{Dirt, Pack};
+use super::handles::{AtlasUse, AtlasUses};
+use super::invalidation::Invalidation;
+use super::transform::Transforms;
+use crate::asset::{Assets, BlendState, FrameBits, Reach};
+use crate::base::cpu::vectorized;
+use crate::base::math::Color;
+use crate::base::parallel::{self, CHUNKS_IN_PIECE};
+use crate::frame::{Attribute, Attributes, DrawPath, PageSet};
+use crate::pack::{CHUNK, DirtyMask, PackId};
 use crate::scene::fields::*;
+use crate::scene::{Placed, Sprites};
+use crate::shape::Shaped;
+
+/// By pack.
+#[derive(Default, Unique)]
+pub(crate) struct Summaries(Vec<PackSummary>);
+
+impl Summaries {
+    pub fn of(&self, pack: PackId) -> &PackSummary {
+        &self.0[pack.index()]
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct PackSummary {
+    pub chunks: Vec<Summary>,
+    pub total: Summary,
+    /// A change to the assets has outdated all that was worked out about the pack.
+    pub is_invalid: bool,
+}
+
+pub(crate) fn summarise(
+    sprites: Sprites,
+    assets: UniqueView<Assets>,
+    invalid: UniqueView<Invalidation>,
+    uses: UniqueView<AtlasUses>,
+    transforms: UniqueView<Transforms>,
+    mut summaries: UniqueViewMut<Summaries>,
+) {
+    summaries.0.resize_with(sprites.packs.all().len(), PackSummary::default);
+    for ((id, own), uses) in sprites.packs.ids().zip(&mut summaries.0).zip(&uses.0) {
+        let (placed, pack) = (transforms.drawn(id, &sprites.packs), sprites.packs.get(id));
+        let has_meshes_or_materials = own.total.is_shaped() || pack.uses(MATERIAL);
+        own.is_invalid = invalid.atlases || invalid.meshes_or_materials && has_meshes_or_materials;
+        if own.is_invalid || pack.dirty_mask().touches(Summary::DEPENDS_ON | DirtyMask::REMOVED) {
+            own.update(placed, uses, &assets);
+        }
+    }
+}
+
+impl PackSummary {
+    fn update(&mut self, placed: Placed, uses: &[AtlasUse], assets: &Assets) {
+        let pack = placed.pack;
+        pack.fit_chunks(&mut self.chunks);
+        let range = if self.is_invalid { 0..self.chunks.len() } else { pack.dirty_chunks() };
+        let everywhere = if self.is_invalid { DirtyMask::of(ATLAS) } else { DirtyMask::NONE };
+        let dirty_mask_of = |chunk| pack.dirty_mask_of(chunk) | everywhere;
+        let rows = range.clone().filter(|&i| dirty_mask_of(i).touches(Summary::DEPENDS_ON)).count()
+            * CHUNK;
+        let pieces = range
+            .clone()
+            .step_by(CHUNKS_IN_PIECE)
+            .zip(self.chunks[range].chunks_mut(CHUNKS_IN_PIECE));
+        parallel::for_each(rows, pieces, |(first, piece)| {
+            vectorized(
+                #[inline(always)]
+                || {
+                    for (chunk, summary) in (first..).zip(piece) {
+                        (summary.pages, summary.reach) = (uses[chunk].pages, uses[chunk].reach);
+                        summary.update(placed, pack.rows_of(chunk), dirty_mask_of(chunk), assets);
+                    }
+                },
+            );
+        });
+        self.total = self.chunks.iter().fold(Summary::default(), |all, one| all.union(one));
+    }
+}
 
 /// It holds for every frame of the rows' atlases, so a clip never outdates it.
 #[derive(Clone, Copy)]
-pub(super) struct Summary {
+pub(crate) struct Summary {
     /// The rows that are neither hidden nor empty.
     pub shown: usize,
     /// Those of them that are marked static.
@@ -24,11 +95,9 @@ pub(super) struct Summary {
     /// Those in which some row differs from the default.
     pub attributes: Attributes,
     materials: bool,
-    /// Some row names an atlas that has been removed.
-    pub stale: bool,
     /// The flags that any, and that all, of the shown rows have.
-    any: Look,
-    all: Look,
+    any: FrameBits,
+    all: FrameBits,
     reach: Reach,
     /// The greatest magnitudes.
     scale: f32,
@@ -46,9 +115,8 @@ impl Default for Summary {
             pages: Some(PageSet::EMPTY),
             attributes: Attributes::REQUIRED,
             materials: false,
-            stale: false,
-            any: Look(0),
-            all: Look(u32::MAX),
+            any: FrameBits(0),
+            all: FrameBits(u32::MAX),
             reach: Reach::default(),
             scale: 0.0,
             size: 0.0,
@@ -59,44 +127,53 @@ impl Default for Summary {
 }
 
 impl Summary {
-    pub const DEPENDS_ON: Dirt = Dirt::of(ATLAS)
-        .and(Dirt::of(LOOK))
-        .and(Dirt::of(SCALE))
-        .and(Dirt::of(TINT))
-        .and(Dirt::of(ROTATION))
-        .and(Dirt::of(PIVOT))
-        .and(Dirt::of(CUSTOM))
-        .and(Dirt::of(FLASH))
-        .and(Dirt::of(MATERIAL))
-        .and(Dirt::of(SHAPE));
+    pub const DEPENDS_ON: DirtyMask = DirtyMask::of(ATLAS)
+        .union(DirtyMask::of(FRAME_BITS))
+        .union(DirtyMask::of(SCALE))
+        .union(DirtyMask::of(TINT))
+        .union(DirtyMask::of(ROTATION))
+        .union(DirtyMask::of(PIVOT))
+        .union(DirtyMask::of(CUSTOM))
+        .union(DirtyMask::of(FLASH))
+        .union(DirtyMask::of(MATERIAL))
+        .union(DirtyMask::of(SHAPE));
 
-    /// Looks again at the columns that `dirt` touches.
+    /// Looks again at the columns that `dirty` touches.
     #[inline(always)]
-    pub fn update(&mut self, pack: &Pack, rows: Range<usize>, dirt: Dirt, assets: &Assets) {
-        if dirt.touches(Dirt::of(ATLAS)) {
-            self.update_atlases(pack, rows.clone(), assets);
-        }
-        let had_sizes = self.any.has(Look::SIZED);
-        if dirt.touches(Dirt::of(LOOK)) {
+    fn update(&mut self, placed: Placed, rows: Range<usize>, dirty: DirtyMask, assets: &Assets) {
+        let pack = placed.pack;
+        let had_sizes = self.any.has(FrameBits::SIZED);
+        if dirty.touches(DirtyMask::of(FRAME_BITS)) {
             let (mut shown, mut any, mut all) = (0u32, 0, u32::MAX);
-            for look in &pack.column(LOOK)[rows.clone()] {
-                shown += u32::from(look.is_drawn());
-                any |= if look.is_drawn() { look.0 } else { 0 };
-                all &= if look.is_drawn() { look.0 } else { u32::MAX };
+            for frame_bits in &placed.frame_bits()[rows.clone()] {
+                shown += u32::from(frame_bits.is_drawn());
+                any |= if frame_bits.is_drawn() { frame_bits.0 } else { 0 };
+                all &= if frame_bits.is_drawn() { frame_bits.0 } else { u32::MAX };
             }
-            (self.shown, self.any, self.all) = (shown as usize, Look(any), Look(all));
-            let looks =
-                if self.any.has(Look::STATIC) { &pack.column(LOOK)[rows.clone()] } else { &[] };
-            self.statics =
-                looks.iter().filter(|look| look.is_drawn() & look.has(Look::STATIC)).count();
+            (self.shown, self.any, self.all) = (shown as usize, FrameBits(any), FrameBits(all));
+            let bits_column = if self.any.has(FrameBits::STATIC) {
+                &placed.frame_bits()[rows.clone()]
+            } else {
+                &[]
+            };
+            self.statics = bits_column
+                .iter()
+                .filter(|frame_bits| frame_bits.is_drawn() & frame_bits.has(FrameBits::STATIC))
+                .count();
         }
-        let has_sizes = self.any.has(Look::SIZED);
-        if dirt.touches(Dirt::of(SCALE)) || dirt.touches(Dirt::of(LOOK)) && had_sizes | has_sizes {
-            let scales = &pack.column(SCALE)[rows.clone()];
+        let has_sizes = self.any.has(FrameBits::SIZED);
+        if dirty.touches(DirtyMask::of(SCALE))
+            || dirty.touches(DirtyMask::of(FRAME_BITS)) && had_sizes | has_sizes
+        {
+            let scales = &placed.scales()[rows.clone()];
             (self.scale, self.size) = (0.0, 0.0);
             if has_sizes {
-                for (scale, look) in scales.iter().zip(&pack.column(LOOK)[rows.clone()]) {
-                    let most = if look.has(Look::SIZED) { &mut self.size } else { &mut self.scale };
+                for (scale, frame_bits) in scales.iter().zip(&placed.frame_bits()[rows.clone()]) {
+                    let most = if frame_bits.has(FrameBits::SIZED) {
+                        &mut self.size
+                    } else {
+                        &mut self.scale
+                    };
                     *most = most.max(greatest(&[*scale]));
                 }
             } else {
@@ -104,44 +181,49 @@ impl Summary {
             }
             self.attributes.set(Attribute::Scale, differs(scales, 1f32.to_bits()));
         }
-        if dirt.touches(Dirt::of(TINT)) {
+        if dirty.touches(DirtyMask::of(TINT)) {
             let tinted = differs(&pack.column(TINT)[rows.clone()], bytemuck::cast(Color::WHITE));
             self.attributes.set(Attribute::Tint, tinted);
         }
-        if dirt.touches(Dirt::of(ROTATION)) && pack.uses(ROTATION) {
-            let turned = differs(&pack.column(ROTATION)[rows.clone()], 0);
+        if dirty.touches(DirtyMask::of(ROTATION)) && pack.uses(placed.fields.rotation) {
+            let turned = differs(&placed.rotations()[rows.clone()], 0);
             self.attributes.set(Attribute::Rotation, turned);
         }
-        if dirt.touches(Dirt::of(PIVOT)) && pack.uses(PIVOT) {
+        if dirty.touches(DirtyMask::of(PIVOT)) && pack.uses(PIVOT) {
             let pivots = &pack.column(PIVOT)[rows.clone()];
             self.pivot = greatest(pivots);
             self.attributes.set(Attribute::Pivot, differs(pivots, 0));
         }
-        if dirt.touches(Dirt::of(CUSTOM)) && pack.uses(CUSTOM) {
+        if dirty.touches(DirtyMask::of(CUSTOM)) && pack.uses(CUSTOM) {
             self.attributes.set(Attribute::Custom, differs(&pack.column(CUSTOM)[rows.clone()], 0));
         }
-        if COATS.is_linked() && dirt.touches(Dirt::of(FLASH)) && pack.uses(FLASH) {
+        if dirty.touches(DirtyMask::of(FLASH)) && pack.uses(FLASH) {
             self.attributes.set(Attribute::Flash, differs(&pack.column(FLASH)[rows.clone()], 0));
         }
-        if MATERIALS.is_linked() && dirt.touches(Dirt::of(MATERIAL)) && pack.uses(MATERIAL) {
+        if dirty.touches(DirtyMask::of(MATERIAL)) && pack.uses(MATERIAL) {
             self.materials = differs(&pack.column(MATERIAL)[rows.clone()], 0);
         }
-        if dirt.touches(Self::DEPENDS_ON) {
-            self.meshes = if self.is_shaped() { mesh_radius(pack, rows, assets) } else { 0.0 };
+        if dirty.touches(Self::DEPENDS_ON) {
+            self.meshes = if self.is_shaped() { mesh_radius(placed, rows, assets) } else { 0.0 };
         }
     }
 
     /// Whether any row may flash.
     pub fn flashes(&self) -> bool {
-        COATS.is_linked() && self.attributes.has(Attribute::Flash)
+        self.attributes.has(Attribute::Flash)
     }
 
     pub fn has_materials(&self) -> bool {
-        MATERIALS.is_linked() && self.materials
+        self.materials
     }
 
-    pub fn is_coated(&self) -> bool {
+    pub fn has_shading_bits(&self) -> bool {
         self.flashes() || self.has_materials()
+    }
+
+    /// Whether the pack's quads come from an [`Expansion`](crate::shape::Expansion).
+    pub fn expands(&self, path: DrawPath) -> bool {
+        self.is_shaped() || self.has_materials() && path == DrawPath::Vertices
     }
 
     /// Whether any shown row is more than a quad.
@@ -149,30 +231,8 @@ impl Summary {
         self.any.is_shaped()
     }
 
-    #[inline(always)]
-    fn update_atlases(&mut self, pack: &Pack, rows: Range<usize>, assets: &Assets) {
-        (self.pages, self.reach, self.stale) = (Some(PageSet::EMPTY), Reach::default(), false);
-        // A cache by the low bits of the slot, so that interleaved atlases are looked up once.
-        let mut known = [None; 64];
-        for &atlas in &pack.column(ATLAS)[rows] {
-            let known = &mut known[usize::from(atlas.id().slot) % 64];
-            if *known == Some(atlas) {
-                continue;
-            }
-            *known = Some(atlas);
-            match assets.group(atlas.id()) {
-                Some(group) => {
-                    self.pages = self.pages.and_then(|pages| pages.with(&group.pages));
-                    self.reach = self.reach.max(group.reach);
-                }
-                None => self.stale = true,
-            }
-        }
-    }
-
     /// For a whole pack. It has no [radius](Self::radius).
-    pub fn union(mut self, other: &Self) -> Self {
-        self.stale |= other.stale;
+    fn union(mut self, other: &Self) -> Self {
         if other.shown == 0 {
             return self;
         }
@@ -184,16 +244,16 @@ impl Summary {
             statics: self.statics + other.statics,
             attributes: self.attributes.union(other.attributes),
             materials: self.materials | other.materials,
-            any: Look(self.any.0 | other.any.0),
-            all: Look(self.all.0 & other.all.0),
+            any: FrameBits(self.any.0 | other.any.0),
+            all: FrameBits(self.all.0 & other.all.0),
             ..self
         }
     }
 
     /// The blender's state, if all the rows want the same.
     pub fn blend(&self) -> Option<BlendState> {
-        let states = Look::MULTIPLY | Look::SCREEN;
-        let shared = Look(self.any.0 & states);
+        let states = FrameBits::MULTIPLY | FrameBits::SCREEN;
+        let shared = FrameBits(self.any.0 & states);
         (shared.0 == self.all.0 & states).then(|| shared.blend().state())
     }
 
@@ -209,9 +269,10 @@ impl Summary {
 }
 
 #[inline(never)]
-fn mesh_radius(pack: &Pack, rows: Range<usize>, assets: &Assets) -> f32 {
-    let meshes = rows.filter(|&row| pack.column(LOOK)[row].0 & Look::SHAPED == Look::MESH);
-    meshes.map(|row| Shaped::of_row(pack, row).radius(assets)).fold(0.0, f32::max)
+fn mesh_radius(placed: Placed, rows: Range<usize>, assets: &Assets) -> f32 {
+    let meshes =
+        rows.filter(|&row| placed.frame_bits()[row].0 & FrameBits::SHAPED == FrameBits::MESH);
+    meshes.map(|row| Shaped::of_row(placed, row).radius(assets)).fold(0.0, f32::max)
 }
 
 /// Whether any word of the cells is not `word`.

@@ -9,8 +9,8 @@ use khronos_egl as egl;
 
 use crate::asset::Image;
 use crate::backend::{Backend, Counts, Gl, Output};
-use crate::error::{Error, error};
-use crate::frame::{Frame, Sources};
+use crate::base::error::{Error, error};
+use crate::frame::{Frame, Resources};
 
 /// From `EGL_EXT_platform_device` and `EGL_MESA_platform_surfaceless`.
 const PLATFORM_DEVICE: egl::Enum = 0x313F;
@@ -152,9 +152,9 @@ impl Backend for Egl {
         self.gl.can_instance()
     }
 
-    fn execute(&mut self, frame: &Frame, sources: &dyn Sources) -> Result<Counts, Error> {
+    fn execute(&mut self, frame: &Frame, resources: Resources) -> Result<Counts, Error> {
         let _bindings = self.context.enter()?;
-        self.gl.execute(frame, sources)
+        self.gl.execute(frame, resources)
     }
 
     fn finish(&mut self) {

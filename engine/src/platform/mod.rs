@@ -24,11 +24,11 @@ use self::desktop::run;
 #[cfg(target_arch = "wasm32")]
 use self::web::run;
 use crate::backend::Backend;
+use crate::base::error::Error;
 use crate::engine::Engine;
-use crate::error::Error;
 use crate::frame::Stats;
 use crate::input::Stopwatch;
-use crate::pipeline::Pipeline;
+use crate::pipeline::invalidation::Invalidation;
 
 /// Steps the engine and draws the frame, even if a system fails. The outer error is the step's, and
 /// the inner one the backend's. What either left out is in the engine's `omissions`.
@@ -37,10 +37,10 @@ fn step_and_draw(
     seconds: f64,
     backend: &mut dyn Backend,
 ) -> Result<Result<(), Error>, Error> {
-    engine.unique::<Pipeline>().lacks_instancing = !backend.can_instance();
+    engine.unique::<Invalidation>().lacks_instancing = !backend.can_instance();
     let played = engine.make_frame(seconds)?;
     let mut watch = Stopwatch::default();
-    let mut counts = match engine.with_frame(|frame, sources| backend.execute(frame, sources)) {
+    let mut counts = match engine.with_frame(|frame, resources| backend.execute(frame, resources)) {
         Ok(counts) => counts,
         // The system's error may be told only this once, and the backend's comes again.
         Err(error) => return played.map(|()| Err(error)),

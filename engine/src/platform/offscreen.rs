@@ -5,10 +5,10 @@ use shipyard::UniqueViewMut;
 use super::step_and_draw;
 use crate::asset::Image;
 use crate::backend::{Backend, Software};
+use crate::base::error::Error;
 use crate::engine::Engine;
-use crate::error::Error;
 use crate::input::Screen;
-use crate::pipeline::Pipeline;
+use crate::pipeline::invalidation::Invalidation;
 
 /// Draws into memory, at the size of the engine's [`Screen`]: for tests, tools and
 /// benchmarks.
@@ -41,7 +41,7 @@ impl Offscreen {
         #[cfg(target_os = "linux")]
         return Ok(Self { backend: Box::new(super::egl::Egl::new()?) });
         #[cfg(not(target_os = "linux"))]
-        Err(crate::error::error!(Platform, "drawing through EGL needs Linux"))
+        Err(crate::base::error::error!(Platform, "drawing through EGL needs Linux"))
     }
 
     /// The name of the GPU or rasteriser.
@@ -72,10 +72,11 @@ impl Offscreen {
     /// As [`Offscreen::step`], or if the screen has no pixels.
     pub fn screenshot(&mut self, engine: &mut Engine) -> Result<Image, Error> {
         engine.world.borrow::<UniqueViewMut<Screen>>()?.grant_request();
-        engine.unique::<Pipeline>().lacks_instancing = !self.backend.can_instance();
+        engine.unique::<Invalidation>().lacks_instancing = !self.backend.can_instance();
         engine.build_frame()?;
         engine.first_omission()?;
-        let counts = engine.with_frame(|frame, sources| self.backend.execute(frame, sources))?;
+        let counts =
+            engine.with_frame(|frame, resources| self.backend.execute(frame, resources))?;
         counts.omissions.into_iter().next().map_or(Ok(()), Err)?;
         self.backend.read()
     }

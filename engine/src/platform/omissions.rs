@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::error::Error;
-use crate::host::warning;
+use crate::base::error::Error;
+use crate::base::host::warning;
 
 /// The messages so far, less their numbers: a count or a place may differ in every frame.
 #[derive(Default)]
@@ -16,7 +16,7 @@ impl Reported {
     pub fn warn_of(&mut self, omission: &Error) {
         // A context that was lost in mid-frame refuses all shaders and sizes, until it is back.
         #[cfg(target_arch = "wasm32")]
-        if crate::browser::bowsprite_is_context_lost() {
+        if crate::base::browser::bowsprite_is_context_lost() {
             return;
         }
         if self.is_new(omission.message()) {

@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 
-use crate::host::warning;
+use crate::base::host::warning;
 use crate::input::{Screen, Surface};
 
 /// The seconds after which the window system is taken to have refused a size.

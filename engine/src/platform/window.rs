@@ -11,8 +11,8 @@ use super::sizing::Sizing;
 use super::step_and_draw;
 use crate::asset::Image;
 use crate::backend::{Backend, Gl, Output};
+use crate::base::error::Error;
 use crate::engine::Engine;
-use crate::error::Error;
 use crate::input::{Input, InputEvent, Screen, Surface, Time};
 use crate::scene::Canvas;
 
@@ -171,7 +171,7 @@ impl Running {
             if let InputEvent::MouseMoved(at) | InputEvent::Touch(.., at) = &mut event {
                 *at *= self.sizing.point_ratio();
             }
-            self.with_unique(|input: &mut Input| input.record(event));
+            self.with_unique(|input: &mut Input| input.apply(event));
         }
     }
 

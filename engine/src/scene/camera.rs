@@ -2,13 +2,12 @@
 
 use glam::{Mat2, UVec2, Vec2};
 
-use super::rig::Rig;
+use super::camera_motion::Motion;
 use super::{Fit, Follow, LayerMask, Pixels, nearest_unit};
 use crate::asset::{MaterialId, Target};
-use crate::error::{Error, error};
+use crate::base::error::{Error, error};
+use crate::base::math::{Color, PixelRect, Rect};
 use crate::input::Screen;
-use crate::linked::{FIXED_STEP, PIXEL_CAMERAS, TARGETS};
-use crate::math::{Color, PixelRect, Rect};
 
 /// Shows part of the world in part of the screen. A larger screen shows more, at the same size.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,7 +41,7 @@ pub struct Camera {
     /// Whether a pixel camera has a letterbox.
     pub fit: Fit,
     resolution: Option<UVec2>,
-    pub(super) rig: Rig,
+    pub(super) motion: Motion,
     /// As of the last frame.
     last: Lens,
 }
@@ -58,7 +57,7 @@ impl Default for Camera {
     /// All the layers on the whole screen, with (0, 0) at the centre.
     fn default() -> Self {
         let (viewport, layers) = (Rect::new(0.0, 0.0, 1.0, 1.0), LayerMask::default());
-        let (position, follow, bounds, background, target, effects, resolution, rig) =
+        let (position, follow, bounds, background, target, effects, resolution, motion) =
             Default::default();
         Self {
             position,
@@ -74,7 +73,7 @@ impl Default for Camera {
             pixels: Pixels::default(),
             fit: Fit::default(),
             resolution,
-            rig,
+            motion,
             last: Lens { zoom: 1.0, rotation: 0.0, viewport },
         }
     }
@@ -90,15 +89,13 @@ impl Camera {
     /// camera, and a [child](crate::Parent) is first put on a whole unit of its parent. No position
     /// changes.
     pub fn set_resolution(&mut self, resolution: Option<UVec2>) {
-        PIXEL_CAMERAS.link();
-        FIXED_STEP.link();
         self.resolution = resolution;
     }
 
     /// The size of its picture, if it is a [pixel camera](Self::set_resolution).
     #[inline]
     pub fn resolution(&self) -> Option<UVec2> {
-        self.resolution.filter(|_| PIXEL_CAMERAS.is_linked())
+        self.resolution
     }
 
     /// The place in the world under a point of the screen, such as the mouse.
@@ -125,17 +122,17 @@ impl Camera {
 
     /// The size in pixels of what it draws into.
     pub(crate) fn surface(&self, screen: &Screen) -> UVec2 {
-        self.target.filter(|_| TARGETS.is_linked()).map_or(screen.pixel_size(), Target::size)
+        self.target.map_or(screen.pixel_size(), Target::size)
     }
 
     /// Pixels to a point there.
     fn density(&self, screen: &Screen) -> f32 {
-        if TARGETS.is_linked() && self.target.is_some() { 1.0 } else { screen.scale() }
+        if self.target.is_some() { 1.0 } else { screen.scale() }
     }
 
     /// Where it looks from.
     pub(crate) fn eye(&self) -> Vec2 {
-        self.rig.eye_at(self.position).unwrap_or_else(|| self.on_grid(self.position))
+        self.motion.eye_at(self.position).unwrap_or_else(|| self.on_grid(self.position))
     }
 
     /// Whether it looks only from whole world units.
@@ -197,11 +194,6 @@ impl Camera {
         Rect { min: min.max(room.min), max: max.min(room.max) }
     }
 
-    /// The size of its picture, in world units at a zoom of 1.
-    pub(crate) fn extent(&self, screen: &Screen) -> Vec2 {
-        self.unclipped(screen).size() / self.magnification(screen)
-    }
-
     pub(crate) fn pixel_rect(&self, screen: &Screen) -> PixelRect {
         let Rect { min, max } = self.unclipped(screen);
         let [min, max] = [min, max].map(|corner| corner.as_uvec2().min(self.surface(screen)));
@@ -231,11 +223,6 @@ impl Camera {
         }
     }
 
-    /// Whether it can show anything.
-    pub(crate) fn sees(&self, screen: &Screen) -> bool {
-        self.is_finite() && self.zoom != 0.0 && self.pixel_rect(screen).size().min_element() > 0
-    }
-
     fn is_finite(&self) -> bool {
         let Self { position, zoom, rotation, viewport: Rect { min, max }, .. } = *self;
         [position, Vec2::new(zoom, rotation), min, max].iter().all(|pair| pair.is_finite())
@@ -245,7 +232,7 @@ impl Camera {
     pub(crate) fn mend(&mut self) -> Result<(), Error> {
         let Self { position, zoom, rotation, viewport, .. } = *self;
         let (was_finite, last, Rect { min, max }) = (self.is_finite(), self.last, viewport);
-        self.position = if position.is_finite() { position } else { self.rig.position };
+        self.position = if position.is_finite() { position } else { self.motion.position };
         self.zoom = if zoom.is_finite() { zoom } else { last.zoom };
         self.rotation = if rotation.is_finite() { rotation } else { last.rotation };
         self.viewport = if min.is_finite() && max.is_finite() { viewport } else { last.viewport };

@@ -1,10 +1,9 @@
-//! The list of cameras, with the one that shows the screen layers.
+//! The list of cameras.
 
 use shipyard::Unique;
 
-use super::{Camera, Layer, LayerMask};
-use crate::error::{Error, error};
-use crate::input::Screen;
+use super::{Camera, Layer};
+use crate::base::error::{Error, error};
 
 /// A camera that was added to the main one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -12,22 +11,12 @@ pub struct CameraId(u64);
 
 /// The cameras. A unique in the world. The main one paints first, then the others in the order that
 /// they were added, except that targets are drawn before whatever shows them.
-#[derive(Clone, Debug, Unique)]
+#[derive(Clone, Debug, Default, Unique)]
 pub struct Cameras {
     /// The camera that every game has.
     pub main: Camera,
     others: Vec<(CameraId, Camera)>,
     added: u64,
-    /// Shows the layers that are on the screen.
-    overlay: Camera,
-}
-
-impl Default for Cameras {
-    fn default() -> Self {
-        let mut overlay = Camera::default();
-        overlay.layers = LayerMask::SCREEN;
-        Self { main: Camera::default(), others: Vec::new(), added: 0, overlay }
-    }
 }
 
 impl Cameras {
@@ -75,20 +64,6 @@ impl Cameras {
     /// Whether the sprites of a layer are drawn on whole units.
     pub(crate) fn snaps(&self, layer: Layer) -> bool {
         self.iter().any(|camera| camera.resolution().is_some() && camera.layers.contains(layer))
-    }
-
-    /// Puts the overlay's (0, 0) at the top left of the screen.
-    pub(crate) fn fit_overlay(&mut self, screen: &Screen) {
-        self.overlay.position = self.overlay.center(screen) / screen.scale();
-    }
-
-    /// Those that can show anything, and last the overlay.
-    pub(crate) fn seeing<'a>(&'a self, screen: &'a Screen) -> impl Iterator<Item = &'a Camera> {
-        let all = (0..self.others.len() + 2).map(|place: usize| match place.checked_sub(1) {
-            None => &self.main,
-            Some(other) => self.others.get(other).map_or(&self.overlay, |(_, camera)| camera),
-        });
-        all.filter(|camera| camera.sees(screen))
     }
 
     fn find(&self, id: CameraId) -> Result<usize, Error> {

@@ -8,8 +8,8 @@ use shipyard::Unique;
 
 use super::texts::Texts;
 use super::{Layer, Pen, Sprite};
-use crate::asset::{AtlasId, Look, Vertex};
-use crate::math::{Color, Rect};
+use crate::asset::{AtlasId, FrameBits, Vertex};
+use crate::base::math::{Color, Rect};
 
 /// Immediate drawing on any layer. A unique in the world.
 ///
@@ -29,7 +29,7 @@ pub(crate) type Author = Option<usize>;
 
 /// Where the calls of one author start in the lists of a [`CanvasLayer`].
 #[derive(Clone, Copy)]
-pub(super) struct Turn {
+pub(super) struct AuthorStart {
     author: Author,
     pub item: usize,
     instance: usize,
@@ -56,14 +56,14 @@ pub(crate) struct CanvasLayer {
     pub outlived_state: bool,
     kept: bool,
     /// In order. The calls before the first have no author.
-    pub(super) turns: Vec<Turn>,
+    pub(super) author_starts: Vec<AuthorStart>,
     /// A step has shown it. It is cleared late, so that a screenshot can still see it.
     spent: bool,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Item {
-    pub look: Look,
+    pub frame_bits: FrameBits,
     pub atlas: AtlasId,
     pub tint: Color,
     pub geometry: Geometry,
@@ -81,7 +81,7 @@ pub(crate) enum Geometry {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Instance {
-    pub look: Look,
+    pub frame_bits: FrameBits,
     pub atlas: AtlasId,
     pub position: Vec2,
     pub rotation: f32,
@@ -100,29 +100,32 @@ impl CanvasLayer {
         self.batches.clear();
         self.instances.clear();
         self.texts.clear();
-        self.turns.clear();
+        self.author_starts.clear();
     }
 
     /// One that starts after all the calls so far.
-    fn turn(&self, author: Author) -> Turn {
+    fn start(&self, author: Author) -> AuthorStart {
         let (item, instance) = (self.items.len(), self.instances.len());
-        Turn { author, item, instance, text: self.texts.calls.len() }
+        AuthorStart { author, item, instance, text: self.texts.calls.len() }
     }
 
     /// Blanks an author's calls. They keep their places, which the other calls count on.
     fn withdraw(&mut self, author: Author) {
-        let blank = |look: Look| Look(0).with_blend(look.blend());
-        let ends = self.turns.iter().skip(1).copied().chain([self.turn(None)]);
-        for (from, to) in self.turns.iter().zip(ends).filter(|(turn, _)| turn.author == author) {
+        let blank = |frame_bits: FrameBits| FrameBits(0).with_blend(frame_bits.blend());
+        let ends = self.author_starts.iter().skip(1).copied().chain([self.start(None)]);
+        for (from, to) in
+            self.author_starts.iter().zip(ends).filter(|(start, _)| start.author == author)
+        {
             for item in &mut self.items[from.item..to.item] {
                 if let Geometry::Sprite(index) = item.geometry {
                     self.sprites[index as usize] = Sprite::empty();
                 }
-                (item.look, item.atlas) = (blank(item.look), AtlasId::BUILT_IN);
+                (item.frame_bits, item.atlas) = (blank(item.frame_bits), AtlasId::BUILT_IN);
                 item.geometry = Geometry::Whole(Rect::default());
             }
             for instance in &mut self.instances[from.instance..to.instance] {
-                (instance.look, instance.atlas) = (blank(instance.look), AtlasId::BUILT_IN);
+                (instance.frame_bits, instance.atlas) =
+                    (blank(instance.frame_bits), AtlasId::BUILT_IN);
             }
             self.texts.withdraw(from.text..to.text);
         }
@@ -146,8 +149,8 @@ impl Canvas {
         if layer.spent {
             layer.clear();
         }
-        if layer.turns.last().and_then(|turn| turn.author) != author && !layer.kept {
-            layer.turns.push(layer.turn(author));
+        if layer.author_starts.last().and_then(|start| start.author) != author && !layer.kept {
+            layer.author_starts.push(layer.start(author));
         }
         Pen::new(layer)
     }

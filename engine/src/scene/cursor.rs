@@ -68,12 +68,12 @@ impl Cursor {
 
     /// Rings no later than the clip reaches `time`.
     #[inline]
-    pub fn alarm_for(self, time: Ticks) -> Alarm {
+    pub fn due_time_for(self, time: Ticks) -> DueTime {
         if !self.runs() {
-            return Alarm::OFF;
+            return DueTime::NEVER;
         }
         // Two ticks cover the rounding of both clocks.
-        Alarm::at(Ticks(self.anchor + self.on_the_clock(time.0 - 2.0)))
+        DueTime::at(Ticks(self.anchor + self.on_the_clock(time.0 - 2.0)))
     }
 
     /// How long the clip takes over some ticks of its own.
@@ -136,15 +136,15 @@ impl Cursor {
 /// greater number, and finding those that ring is a scan of four bytes a sprite.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(transparent)]
-pub(crate) struct Alarm(u32);
+pub(crate) struct DueTime(u32);
 
-impl Alarm {
-    pub const OFF: Self = Self(0);
+impl DueTime {
+    pub const NEVER: Self = Self(0);
 
     /// For a cursor that was just set.
     #[inline]
     pub fn for_new(cursor: Cursor) -> Self {
-        if cursor.clip().is_some() { Self(u32::MAX) } else { Self::OFF }
+        if cursor.clip().is_some() { Self(u32::MAX) } else { Self::NEVER }
     }
 
     #[inline]
@@ -152,9 +152,9 @@ impl Alarm {
         Self(!(if clock.0 > 0.0 { clock.0 as f32 } else { 0.0 }).to_bits())
     }
 
-    /// `now` is [`Alarm::at`] the clock.
+    /// `now` is [`DueTime::at`] the clock.
     #[inline]
-    pub fn rings(self, now: Self) -> bool {
+    pub fn is_due(self, now: Self) -> bool {
         self >= now
     }
 }

@@ -12,7 +12,7 @@ use shipyard::all_storages::{AllStorages, CustomStorageAccess};
 use shipyard::{EntitiesViewMut, EntityId};
 
 use super::SpriteStorage;
-use super::views::exclusive;
+use super::borrow::exclusive;
 
 /// The storages of a world.
 #[derive(Default)]

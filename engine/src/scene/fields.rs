@@ -1,62 +1,64 @@
-//! The columns of a sprite. Those from `ROTATION` down are zero for a sprite that does not use
-//! them, and then take no memory.
+//! The columns of a sprite. One that is all zeros takes no memory, so zero is the default of each
+//! optional property.
 
 use glam::Vec2;
 
-use super::{Alarm, Cursor, ShapeBits};
-use crate::asset::{AtlasBits, Look};
-use crate::math::Color;
-use crate::pack::Field;
+use super::{Cursor, DueTime, ShapeBits};
+use crate::asset::{AtlasBits, FrameBits};
+use crate::base::math::Color;
+use crate::pack::{DirtyMask, Field};
 
-pub const POSITION: Field<Vec2> = Field::new(0);
-pub const LOOK: Field<Look> = Field::new(1);
-pub const ATLAS: Field<AtlasBits> = Field::new(2);
-/// A size in world units where the look says so.
-pub const SCALE: Field<Vec2> = Field::new(3);
-pub const TINT: Field<Color> = Field::new(4);
-pub const ROTATION: Field<f32> = Field::new(5);
-/// Counts only where the look says so.
-pub const PIVOT: Field<Vec2> = Field::new(6);
-pub const CUSTOM: Field<[f32; 4]> = Field::new(7);
-pub const DEPTH: Field<f32> = Field::new(8);
-pub const CURSOR: Field<Cursor> = Field::new(9);
-pub const ALARM: Field<Alarm> = Field::new(10);
-/// The bits of the layer that the sprite moves to at the end of this step, or 0.
-pub const NEXT_LAYER: Field<u32> = Field::new(11);
-/// Counts only where the look says so.
-pub const SHAPE: Field<ShapeBits> = Field::new(12);
-pub const FLASH: Field<f32> = Field::new(13);
-/// The bits of a [`MaterialId`](crate::MaterialId), or 0.
-pub const MATERIAL: Field<u32> = Field::new(14);
-/// 1 where the sprite is not to be drawn on its way in the latest fixed step. See
-/// `pipeline/pose/jumps.rs`.
-pub const JUMPED: Field<u32> = Field::new(15);
-/// Stand-ins for the position and the rotation as they are drawn, and what the latest fixed step
-/// added to each. See `pipeline/pose/motion.rs`.
-pub const SHOWN_POSITION: Field<Vec2> = Field::new(16);
-pub const SHOWN_ROTATION: Field<f32> = Field::new(17);
-pub const TRAVEL: Field<Vec2> = Field::new(18);
-pub const SPIN: Field<f32> = Field::new(19);
+/// Numbers the fields in order, and lists them for [`Packs::new`](crate::pack::Packs::new).
+macro_rules! fields {
+    ($($(#[$doc:meta])* $name:ident: $cell:ty,)*) => {
+        #[expect(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Index { $($name,)* }
+        $($(#[$doc])* pub const $name: Field<$cell> = Field::new(Index::$name as u8);)*
+        pub const SCHEMA: &[(usize, usize)] = &[$($name.shape(),)*];
+    };
+}
 
-pub const SCHEMA: &[(usize, usize)] = &[
-    POSITION.shape(),
-    SHOWN_POSITION.shape(),
-    SHOWN_ROTATION.shape(),
-    TRAVEL.shape(),
-    SPIN.shape(),
-    JUMPED.shape(),
-    LOOK.shape(),
-    ATLAS.shape(),
-    SCALE.shape(),
-    TINT.shape(),
-    ROTATION.shape(),
-    PIVOT.shape(),
-    CUSTOM.shape(),
-    DEPTH.shape(),
-    CURSOR.shape(),
-    ALARM.shape(),
-    NEXT_LAYER.shape(),
-    SHAPE.shape(),
-    FLASH.shape(),
-    MATERIAL.shape(),
-];
+fields! {
+    POSITION: Vec2,
+    FRAME_BITS: FrameBits,
+    ATLAS: AtlasBits,
+    /// A size in world units if the sprite is [`FrameBits::SIZED`].
+    SCALE: Vec2,
+    TINT: Color,
+    ROTATION: f32,
+    /// Counts only with [`FrameBits::OWN_PIVOT`].
+    PIVOT: Vec2,
+    CUSTOM: [f32; 4],
+    DEPTH: f32,
+    CURSOR: Cursor,
+    DUE_TIME: DueTime,
+    /// The bits of the layer that the sprite moves to at the end of this step, or 0.
+    NEXT_LAYER: u32,
+    /// Counts only with [`FrameBits::SHAPED`].
+    SHAPE: ShapeBits,
+    FLASH: f32,
+    /// The bits of a [`MaterialId`](crate::MaterialId), or 0.
+    MATERIAL: u32,
+
+    // The rest belong to `pipeline/transform`. They are in the packs so that they move with the rows.
+    /// 1 where the sprite is not to be interpolated over the latest fixed step.
+    JUMPED: u32,
+    /// As it is drawn. During a fixed step, the local value from before the step.
+    DRAWN_POSITION: Vec2,
+    /// As for the position.
+    DRAWN_ROTATION: f32,
+    /// What the latest fixed step added to the local position.
+    TRAVEL: Vec2,
+    /// What it added to the local rotation.
+    SPIN: f32,
+    /// With the parents applied. These four are kept only in a pack that has children.
+    WORLD_POSITION: Vec2,
+    WORLD_ROTATION: f32,
+    WORLD_SCALE: Vec2,
+    WORLD_FRAME_BITS: FrameBits,
+}
+
+/// A clip has changed the frame in [`FRAME_BITS`], and nothing else of it.
+pub const FRAME_ADVANCED: DirtyMask = DirtyMask::CUSTOM[0];
+/// That new frame may cover another box than the last.
+pub const BOX_CHANGED: DirtyMask = DirtyMask::CUSTOM[1];

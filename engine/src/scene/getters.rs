@@ -4,8 +4,8 @@ use glam::Vec2;
 
 use super::fields::*;
 use super::{Cursor, Layer, PackTag, Shape, Sprite, SpriteMut, SpriteRef};
-use crate::asset::{Blend, ClipId, FrameId, Look, MaterialId};
-use crate::math::Color;
+use crate::asset::{Blend, ClipId, FrameBits, FrameId, MaterialId};
+use crate::base::math::Color;
 
 /// The getters, which both kinds have.
 macro_rules! getters {
@@ -26,31 +26,31 @@ macro_rules! getters {
             /// The scale, which is 1 for a sprite that was given a size.
             #[inline]
             pub fn scale(&self) -> Vec2 {
-                if self.has(Look::SIZED) { Vec2::ONE } else { self.row().get(SCALE) }
+                if self.has(FrameBits::SIZED) { Vec2::ONE } else { self.row().get(SCALE) }
             }
 
             /// The size in world units, if it was given one.
             #[inline]
             pub fn size(&self) -> Option<Vec2> {
-                self.has(Look::SIZED).then(|| self.row().get(SCALE))
+                self.has(FrameBits::SIZED).then(|| self.row().get(SCALE))
             }
 
             /// The pivot, if it replaces the frame's.
             #[inline]
             pub fn pivot(&self) -> Option<Vec2> {
-                self.has(Look::OWN_PIVOT).then(|| self.row().get(PIVOT))
+                self.has(FrameBits::OWN_PIVOT).then(|| self.row().get(PIVOT))
             }
 
             /// Whether left and right are mirrored.
             #[inline]
             pub fn flip_x(&self) -> bool {
-                self.has(Look::FLIP_X)
+                self.has(FrameBits::FLIP_X)
             }
 
             /// Whether top and bottom are mirrored.
             #[inline]
             pub fn flip_y(&self) -> bool {
-                self.has(Look::FLIP_Y)
+                self.has(FrameBits::FLIP_Y)
             }
 
             /// The tint.
@@ -68,13 +68,13 @@ macro_rules! getters {
             /// Whether it is set to be drawn, in view or not.
             #[inline]
             pub fn is_visible(&self) -> bool {
-                !self.has(Look::HIDDEN)
+                !self.has(FrameBits::HIDDEN)
             }
 
             /// Whether it is [marked static](Sprite::mark_static).
             #[inline]
             pub fn is_static(&self) -> bool {
-                self.has(Look::STATIC)
+                self.has(FrameBits::STATIC)
             }
 
             /// The layer.
@@ -105,19 +105,20 @@ macro_rules! getters {
             /// The blending.
             #[inline]
             pub fn blend(&self) -> Blend {
-                self.row().get(LOOK).blend()
+                self.row().get(FRAME_BITS).blend()
             }
 
             /// What it makes of its frame.
             #[inline]
             pub fn shape(&self) -> Shape {
-                Shape::decode(self.row().get(LOOK), self.row().get(SHAPE))
+                Shape::decode(self.row().get(FRAME_BITS), self.row().get(SHAPE))
             }
 
             /// The frame that it shows, or `None` if it is empty. A clip sets it in each step.
             #[inline]
             pub fn frame(&self) -> Option<FrameId> {
-                let (atlas, index) = (self.row().get(ATLAS).id(), self.row().get(LOOK).frame());
+                let (atlas, index) =
+                    (self.row().get(ATLAS).id(), self.row().get(FRAME_BITS).frame());
                 Some(FrameId { atlas, index }).filter(|frame| *frame != FrameId::EMPTY)
             }
 
@@ -157,7 +158,7 @@ macro_rules! getters {
                 let row = self.row();
                 Sprite {
                     position: row.get(POSITION),
-                    look: row.get(LOOK),
+                    frame_bits: row.get(FRAME_BITS),
                     atlas: row.get(ATLAS).id(),
                     scale: row.get(SCALE),
                     tint: row.get(TINT),
@@ -175,7 +176,7 @@ macro_rules! getters {
 
             #[inline]
             fn has(&self, flag: u32) -> bool {
-                self.row().get(LOOK).has(flag)
+                self.row().get(FRAME_BITS).has(flag)
             }
         }
 

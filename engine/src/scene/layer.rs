@@ -1,6 +1,6 @@
 //! Layers, and the tags that they give to packs.
 
-use crate::asset::{AtlasId, BlendState, Look};
+use crate::asset::{AtlasId, BlendState, FrameBits};
 use crate::pack::Tag;
 
 /// A place in the painting order, and the rule that orders the sprites in it.
@@ -99,9 +99,9 @@ pub(crate) struct PackTag(pub Tag);
 
 impl PackTag {
     #[inline]
-    pub fn new(layer: Layer, atlas: AtlasId, look: Look) -> Self {
+    pub fn new(layer: Layer, atlas: AtlasId, frame_bits: FrameBits) -> Self {
         let (slot, blend) = match layer.order {
-            Order::Grouped => (atlas.slot, look.blend().state()),
+            Order::Grouped => (atlas.slot, frame_bits.blend().state()),
             _ => (0, BlendState::Over),
         };
         Self(Tag(u64::from(layer.to_bits()) << 32 | u64::from(slot) << 16 | blend as u64))
@@ -146,6 +146,12 @@ impl LayerMask {
         let mut listed: Vec<_> = layers.into_iter().collect();
         listed.sort_unstable();
         Self { listed, shows_listed: false, on_screen: false }
+    }
+
+    /// `clone_from`, with no new memory.
+    pub(super) fn copy_from(&mut self, other: &Self) {
+        self.listed.clone_from(&other.listed);
+        (self.shows_listed, self.on_screen) = (other.shows_listed, other.on_screen);
     }
 
     /// Whether the layer is shown.

@@ -4,7 +4,7 @@
 use shipyard::{EntityId, Get, View};
 
 use super::{Parent, Space, cycle};
-use crate::error::Error;
+use crate::base::error::Error;
 
 #[derive(Default)]
 pub(crate) struct Links {

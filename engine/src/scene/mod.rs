@@ -3,7 +3,9 @@
 //! Nothing here looks at the assets. Handles are stored as they come, and the pipeline checks
 //! them before it draws.
 
+mod borrow;
 mod camera;
+mod camera_motion;
 mod cameras;
 mod canvas;
 mod commands;
@@ -18,21 +20,23 @@ mod orphans;
 mod parent;
 mod pen;
 mod pixels;
-mod rig;
+mod placed;
 mod row;
 mod shape;
 mod spawn;
 mod sprite;
 mod storage;
 mod texts;
-mod views;
+mod view;
 
+pub use borrow::{Sprites, SpritesMut};
 pub use camera::Camera;
+pub use camera_motion::Follow;
 pub use cameras::{CameraId, Cameras};
 pub use canvas::Canvas;
 pub(crate) use canvas::{Author, CanvasLayer, Geometry, Instance, Item};
 pub use commands::{CommandQueue, Commands};
-pub(crate) use cursor::{Alarm, Cursor};
+pub(crate) use cursor::{Cursor, DueTime};
 pub use events::{ClipEvent, ClipEventKind, ClipEvents};
 pub use layer::{Layer, LayerMask};
 pub(crate) use layer::{Order, PackTag};
@@ -43,11 +47,11 @@ pub(crate) use parent::{Space, cycle};
 pub use pen::{Instances, Pen};
 pub use pixels::{Fit, Pixels};
 pub(crate) use pixels::{HALF_MARGIN, nearest_unit};
-pub use rig::Follow;
+pub(crate) use placed::{Placed, TransformFields};
 pub use row::{SpriteMut, SpriteRef};
 pub use shape::Shape;
 pub(crate) use shape::ShapeBits;
 pub(crate) use spawn::{BATCH, spawn_batch};
 pub use sprite::Sprite;
 pub use storage::{Columns, SpriteStorage};
-pub use views::{Sprites, SpritesMut};
+pub(crate) use view::{View, Views};

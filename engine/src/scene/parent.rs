@@ -4,8 +4,8 @@ use glam::Vec2;
 use shipyard::{Component, EntityId, Get, View};
 
 use super::{SpriteRef, SpriteStorage};
-use crate::asset::Look;
-use crate::error::{Error, error};
+use crate::asset::FrameBits;
+use crate::base::error::{Error, error};
 
 /// Makes an entity part of another.
 ///
@@ -27,7 +27,6 @@ pub struct Parent(EntityId);
 impl Parent {
     /// The component for a child of `parent`.
     pub fn new(parent: EntityId) -> Self {
-        crate::linked::FAMILIES.link();
         Self(parent)
     }
 
@@ -71,8 +70,10 @@ impl Space {
     }
 
     /// Its mirroring, as the flips of a look.
-    pub fn flips(self) -> Look {
-        Look(0).with(Look::FLIP_X, self.scale.x < 0.0).with(Look::FLIP_Y, self.scale.y < 0.0)
+    pub fn flips(self) -> FrameBits {
+        FrameBits(0)
+            .with(FrameBits::FLIP_X, self.scale.x < 0.0)
+            .with(FrameBits::FLIP_Y, self.scale.y < 0.0)
     }
 
     /// The origin and rotation that a space must have in this one for [`Self::holding`] to give

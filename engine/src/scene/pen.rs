@@ -6,9 +6,9 @@ use std::fmt::Display;
 use glam::Vec2;
 
 use super::{CanvasLayer, Geometry, Instance, Item, Sprite};
-use crate::asset::{Blend, FrameId, Look, Vertex, triangles};
-use crate::error::{Error, same_length};
-use crate::math::{Color, Rect};
+use crate::asset::{Blend, FrameBits, FrameId, Vertex, triangles};
+use crate::base::error::{Error, same_length};
+use crate::base::math::{Color, Rect};
 use crate::text::TextStyle;
 
 /// A game's own slices, to be drawn [as one instanced batch](Pen::instances).
@@ -58,26 +58,26 @@ impl<'a> Instances<'a> {
 pub struct Pen<'a> {
     layer: &'a mut CanvasLayer,
     /// Holds the blending.
-    look: Look,
+    frame_bits: FrameBits,
 }
 
 impl<'a> Pen<'a> {
     #[inline]
     pub(super) fn new(layer: &'a mut CanvasLayer) -> Self {
         layer.changed = true;
-        Self { layer, look: Look(0) }
+        Self { layer, frame_bits: FrameBits(0) }
     }
 
     /// The same pen with another blending.
     #[must_use]
     pub fn blend(self, blend: Blend) -> Self {
-        Self { look: self.look.with_blend(blend), ..self }
+        Self { frame_bits: self.frame_bits.with_blend(blend), ..self }
     }
 
     /// A whole frame, stretched over `to`.
     #[inline]
     pub fn image(&mut self, frame: FrameId, to: Rect, tint: Color) {
-        self.layer.items.push(item(self.look, frame, tint, Geometry::Whole(to)));
+        self.layer.items.push(item(self.frame_bits, frame, tint, Geometry::Whole(to)));
     }
 
     /// [`Pen::image`] for each frame, rectangle and tint.
@@ -93,8 +93,8 @@ impl<'a> Pen<'a> {
         same_length(("frames", frames.len()), ("rectangles", to.len()))?;
         same_length(("frames", frames.len()), ("tints", tints.len()))?;
         let calls = frames.iter().zip(to).zip(tints);
-        let items =
-            calls.map(|((&frame, &to), &tint)| item(self.look, frame, tint, Geometry::Whole(to)));
+        let items = calls
+            .map(|((&frame, &to), &tint)| item(self.frame_bits, frame, tint, Geometry::Whole(to)));
         self.layer.items.extend(items);
         Ok(())
     }
@@ -104,7 +104,7 @@ impl<'a> Pen<'a> {
     #[inline]
     pub fn region(&mut self, frame: FrameId, from: Rect, to: Rect, tint: Color) {
         let geometry = Geometry::Region(append(&mut self.layer.regions, [from, to]));
-        self.layer.items.push(item(self.look, frame, tint, geometry));
+        self.layer.items.push(item(self.frame_bits, frame, tint, geometry));
     }
 
     /// [`Pen::region`] for each pair of rectangles and tint.
@@ -131,9 +131,9 @@ impl<'a> Pen<'a> {
     #[inline]
     pub fn sprite(&mut self, sprite: Sprite) {
         let geometry = Geometry::Sprite(append(&mut self.layer.sprites, sprite));
-        let Sprite { look, atlas, tint, .. } = sprite;
-        self.layer.shaped |= look.is_shaped();
-        self.layer.items.push(Item { look, atlas, tint, geometry });
+        let Sprite { frame_bits, atlas, tint, .. } = sprite;
+        self.layer.shaped |= frame_bits.is_shaped();
+        self.layer.items.push(Item { frame_bits, atlas, tint, geometry });
     }
 
     /// A frame over `to`, with borders that [keep their size](crate::Shape::NineSlice).
@@ -201,7 +201,7 @@ impl<'a> Pen<'a> {
     /// ```
     #[inline]
     pub fn text(&mut self, text: impl Display, position: Vec2, style: TextStyle) {
-        self.layer.add_text(&text, position, &style, self.look);
+        self.layer.add_text(&text, position, &style, self.frame_bits);
     }
 
     /// Sprites from slices, with no entities: one upload of 32 bytes each, and one instanced draw.
@@ -224,7 +224,7 @@ impl<'a> Pen<'a> {
         instances.extend(positions.iter().enumerate().map(|(i, &position)| {
             let frame = frames.map_or(frame, |frames| frames[i]);
             Instance {
-                look: self.look.with_frame(frame.index),
+                frame_bits: self.frame_bits.with_frame(frame.index),
                 atlas: frame.atlas,
                 position,
                 rotation: rotations.map_or(0.0, |rotations| rotations[i]),
@@ -237,7 +237,7 @@ impl<'a> Pen<'a> {
     }
 
     fn placed(&self, frame: FrameId, to: Rect, tint: Color) -> Sprite {
-        Sprite::new(frame).at(to.min).pivot(Vec2::ZERO).tint(tint).blend(self.look.blend())
+        Sprite::new(frame).at(to.min).pivot(Vec2::ZERO).tint(tint).blend(self.frame_bits.blend())
     }
 
     fn solid(&mut self, corners: [Vec2; 4], color: Color) {
@@ -247,13 +247,13 @@ impl<'a> Pen<'a> {
 
     fn corners(&mut self, frame: FrameId, corners: [Vertex; 4]) {
         let geometry = Geometry::Corners(append(&mut self.layer.corners, corners));
-        self.layer.items.push(item(self.look, frame, Color::WHITE, geometry));
+        self.layer.items.push(item(self.frame_bits, frame, Color::WHITE, geometry));
     }
 }
 
 #[inline]
-fn item(look: Look, frame: FrameId, tint: Color, geometry: Geometry) -> Item {
-    Item { look: look.with_frame(frame.index), atlas: frame.atlas, tint, geometry }
+fn item(frame_bits: FrameBits, frame: FrameId, tint: Color, geometry: Geometry) -> Item {
+    Item { frame_bits: frame_bits.with_frame(frame.index), atlas: frame.atlas, tint, geometry }
 }
 
 #[inline]

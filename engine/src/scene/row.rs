@@ -3,9 +3,9 @@
 use glam::Vec2;
 
 use super::fields::*;
-use super::{Alarm, Cursor, Layer, PackTag, Shape, Sprite};
-use crate::asset::{Blend, ClipId, FrameId, Look, MaterialId, Ticks};
-use crate::math::Color;
+use super::{Cursor, DueTime, Layer, PackTag, Shape, Sprite};
+use crate::asset::{Blend, ClipId, FrameBits, FrameId, MaterialId, Ticks};
+use crate::base::math::Color;
 use crate::pack::{FromRow, FromRowMut, Row, RowMut};
 
 /// One sprite, to read. The properties are described on [`Sprite`].
@@ -66,8 +66,8 @@ impl SpriteMut<'_> {
     #[inline]
     pub fn teleport(&mut self, position: Vec2) {
         self.set_position(position);
-        self.row.set(SHOWN_POSITION, position);
-        self.row.set(SHOWN_ROTATION, self.rotation());
+        self.row.set(DRAWN_POSITION, position);
+        self.row.set(DRAWN_ROTATION, self.rotation());
         self.row.set(TRAVEL, Vec2::ZERO);
         self.row.set(SPIN, 0.0);
     }
@@ -91,33 +91,33 @@ impl SpriteMut<'_> {
     #[inline]
     pub fn set_scale(&mut self, scale: Vec2) {
         self.row.set(SCALE, scale);
-        self.set_flag(Look::SIZED, false);
+        self.set_flag(FrameBits::SIZED, false);
     }
 
     /// Sets a size in world units, in place of any scale.
     #[inline]
     pub fn set_size(&mut self, size: Vec2) {
         self.row.set(SCALE, size);
-        self.set_flag(Look::SIZED, true);
+        self.set_flag(FrameBits::SIZED, true);
     }
 
     /// Sets a pivot of its own, or with `None` goes back to the frame's.
     #[inline]
     pub fn set_pivot(&mut self, pivot: Option<Vec2>) {
         self.row.set(PIVOT, pivot.unwrap_or_default());
-        self.set_flag(Look::OWN_PIVOT, pivot.is_some());
+        self.set_flag(FrameBits::OWN_PIVOT, pivot.is_some());
     }
 
     /// Mirrors left and right, or stops.
     #[inline]
     pub fn set_flip_x(&mut self, flip: bool) {
-        self.set_flag(Look::FLIP_X, flip);
+        self.set_flag(FrameBits::FLIP_X, flip);
     }
 
     /// Mirrors top and bottom, or stops.
     #[inline]
     pub fn set_flip_y(&mut self, flip: bool) {
-        self.set_flag(Look::FLIP_Y, flip);
+        self.set_flag(FrameBits::FLIP_Y, flip);
     }
 
     /// Sets the tint.
@@ -130,7 +130,6 @@ impl SpriteMut<'_> {
     /// Sets the [flash](Sprite::flash), from 0 to 1.
     #[inline]
     pub fn set_flash(&mut self, amount: f32) {
-        crate::linked::COATS.link();
         self.row.set(FLASH, amount);
     }
 
@@ -144,14 +143,13 @@ impl SpriteMut<'_> {
     #[inline]
     pub fn set_visible(&mut self, visible: bool) {
         self.jump_if(visible && !self.is_visible());
-        self.set_flag(Look::HIDDEN, !visible);
+        self.set_flag(FrameBits::HIDDEN, !visible);
     }
 
     /// [Marks it static](Sprite::mark_static), or stops.
     #[inline]
     pub fn set_static(&mut self, is_static: bool) {
-        crate::linked::FOLDING.link();
-        self.set_flag(Look::STATIC, is_static);
+        self.set_flag(FrameBits::STATIC, is_static);
     }
 
     /// Moves it to a layer, where it keeps its place in the order of spawning. A step in which
@@ -184,14 +182,14 @@ impl SpriteMut<'_> {
     /// Sets the blending.
     #[inline]
     pub fn set_blend(&mut self, blend: Blend) {
-        self.row.set(LOOK, self.row().get(LOOK).with_blend(blend));
+        self.row.set(FRAME_BITS, self.row().get(FRAME_BITS).with_blend(blend));
     }
 
     /// Sets what it makes of its frame.
     #[inline]
     pub fn set_shape(&mut self, shape: Shape) {
-        let (look, bits) = shape.encode(self.row().get(LOOK));
-        self.row.set(LOOK, look);
+        let (frame_bits, bits) = shape.encode(self.row().get(FRAME_BITS));
+        self.row.set(FRAME_BITS, frame_bits);
         self.row.set(SHAPE, bits);
     }
 
@@ -237,7 +235,7 @@ impl SpriteMut<'_> {
     }
 
     pub(super) fn replace(&mut self, sprite: &Sprite) {
-        self.row.set(LOOK, sprite.look);
+        self.row.set(FRAME_BITS, sprite.frame_bits);
         self.row.set(ATLAS, sprite.atlas.into());
         self.row.set(SCALE, sprite.scale);
         self.row.set(TINT, sprite.tint);
@@ -249,7 +247,7 @@ impl SpriteMut<'_> {
         self.row.set(SHAPE, sprite.shape);
         self.row.set(DEPTH, sprite.depth);
         self.row.set(CURSOR, sprite.cursor.rebased(Sprite::CLOCK, self.clock));
-        self.row.set(ALARM, Alarm::for_new(sprite.cursor));
+        self.row.set(DUE_TIME, DueTime::for_new(sprite.cursor));
         self.set_layer(sprite.layer);
         self.teleport(sprite.position);
     }
@@ -257,28 +255,28 @@ impl SpriteMut<'_> {
     #[inline]
     fn show(&mut self, frame: FrameId) {
         self.jump_if(self.frame().is_none() && frame != FrameId::EMPTY);
-        self.row.set(LOOK, self.row().get(LOOK).with_frame(frame.index));
+        self.row.set(FRAME_BITS, self.row().get(FRAME_BITS).with_frame(frame.index));
         self.row.set(ATLAS, frame.atlas.into());
     }
 
     /// For an edit after which the place that the sprite came from means nothing to the player.
     #[inline]
     fn jump_if(&mut self, jumps: bool) {
-        if jumps && (self.row().uses(SHOWN_POSITION) || self.row().uses(SHOWN_ROTATION)) {
+        if jumps && (self.row().uses(DRAWN_POSITION) || self.row().uses(DRAWN_ROTATION)) {
             self.row.set(JUMPED, 1);
         }
     }
 
     #[inline]
     fn set_flag(&mut self, flag: u32, on: bool) {
-        self.row.set(LOOK, self.row().get(LOOK).with(flag, on));
+        self.row.set(FRAME_BITS, self.row().get(FRAME_BITS).with(flag, on));
     }
 
     #[inline]
     fn set_cursor(&mut self, cursor: Cursor) {
         if cursor != self.row().get(CURSOR) {
             self.row.set(CURSOR, cursor);
-            self.row.set(ALARM, Alarm::for_new(cursor));
+            self.row.set(DUE_TIME, DueTime::for_new(cursor));
         }
     }
 }

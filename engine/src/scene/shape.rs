@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::asset::{Look, MeshId};
+use crate::asset::{FrameBits, MeshId};
 
 /// What a sprite makes of its frame. Whatever it is, the sprite sorts, culls, turns, flips and
 /// plays clips like any other. A scale here that is not a positive number draws nothing.
@@ -32,29 +32,28 @@ pub enum Shape {
     Mesh(MeshId),
 }
 
-/// The numbers of a [`Shape`], as a column holds them. The [`Look`] says which kind it is.
+/// The numbers of a [`Shape`], as a column holds them. The [`FrameBits`] says which kind it is.
 pub(crate) type ShapeBits = [u32; 4];
 
 impl Shape {
     #[inline]
-    pub(crate) fn encode(self, look: Look) -> (Look, ShapeBits) {
-        crate::linked::SHAPES.link();
+    pub(crate) fn encode(self, frame_bits: FrameBits) -> (FrameBits, ShapeBits) {
         let (kind, bits) = match self {
             Self::Plain => (0, [0; 4]),
-            Self::NineSlice { scale } => (Look::NINE_SLICE, [scale.to_bits(), 0, 0, 0]),
-            Self::Tiled { scale, offset } => (Look::TILED, bytemuck::cast([scale, offset])),
-            Self::Mesh(MeshId { slot, generation }) => (Look::MESH, [slot, generation, 0, 0]),
+            Self::NineSlice { scale } => (FrameBits::NINE_SLICE, [scale.to_bits(), 0, 0, 0]),
+            Self::Tiled { scale, offset } => (FrameBits::TILED, bytemuck::cast([scale, offset])),
+            Self::Mesh(MeshId { slot, generation }) => (FrameBits::MESH, [slot, generation, 0, 0]),
         };
-        (Look(look.0 & !Look::SHAPED | kind), bits)
+        (FrameBits(frame_bits.0 & !FrameBits::SHAPED | kind), bits)
     }
 
     #[inline]
-    pub(crate) fn decode(look: Look, bits: ShapeBits) -> Self {
+    pub(crate) fn decode(frame_bits: FrameBits, bits: ShapeBits) -> Self {
         let [scale, offset]: [Vec2; 2] = bytemuck::cast(bits);
-        match look.0 & Look::SHAPED {
-            Look::NINE_SLICE => Self::NineSlice { scale: scale.x },
-            Look::TILED => Self::Tiled { scale, offset },
-            Look::MESH => Self::Mesh(MeshId { slot: bits[0], generation: bits[1] }),
+        match frame_bits.0 & FrameBits::SHAPED {
+            FrameBits::NINE_SLICE => Self::NineSlice { scale: scale.x },
+            FrameBits::TILED => Self::Tiled { scale, offset },
+            FrameBits::MESH => Self::Mesh(MeshId { slot: bits[0], generation: bits[1] }),
             _ => Self::Plain,
         }
     }

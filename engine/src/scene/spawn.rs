@@ -11,7 +11,7 @@ use shipyard::sparse_set::TupleAddComponent;
 use shipyard::{EntitiesViewMut, EntityId};
 
 use super::Sprite;
-use super::views::exclusive;
+use super::borrow::exclusive;
 
 /// Entities in a batch: few enough that their sprites stay in the cache.
 pub(crate) const BATCH: usize = 256;

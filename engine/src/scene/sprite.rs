@@ -1,8 +1,10 @@
 use glam::Vec2;
 
 use super::{Cursor, Layer, PackTag, Shape, ShapeBits};
-use crate::asset::{AtlasId, Blend, ClipId, FrameId, Look, MaterialId, MeshId, Placement, Ticks};
-use crate::math::Color;
+use crate::asset::{
+    AtlasId, Blend, ClipId, FrameBits, FrameId, MaterialId, MeshId, Placement, Ticks,
+};
+use crate::base::math::Color;
 
 /// A sprite as it is given to an entity, alone or in a tuple with the game's own components.
 ///
@@ -20,7 +22,7 @@ use crate::math::Color;
 #[must_use]
 pub struct Sprite {
     pub(crate) position: Vec2,
-    pub(crate) look: Look,
+    pub(crate) frame_bits: FrameBits,
     pub(crate) atlas: AtlasId,
     pub(crate) scale: Vec2,
     pub(crate) tint: Color,
@@ -44,7 +46,7 @@ impl Sprite {
     pub fn new(frame: FrameId) -> Self {
         Self {
             position: Vec2::ZERO,
-            look: Look(frame.index),
+            frame_bits: FrameBits(frame.index),
             atlas: frame.atlas,
             scale: Vec2::ONE,
             tint: Color::WHITE,
@@ -93,32 +95,32 @@ impl Sprite {
     /// A multiple of the frame's size. Replaces any [size](Sprite::size).
     #[inline]
     pub fn scale(self, scale: Vec2) -> Self {
-        Self { scale, ..self.flag(Look::SIZED, false) }
+        Self { scale, ..self.flag(FrameBits::SIZED, false) }
     }
 
     /// A size in world units, whatever the frame's. Replaces any [scale](Sprite::scale).
     #[inline]
     pub fn size(self, size: Vec2) -> Self {
-        Self { scale: size, ..self.flag(Look::SIZED, true) }
+        Self { scale: size, ..self.flag(FrameBits::SIZED, true) }
     }
 
     /// Replaces the [frame's pivot](crate::Region::pivot): (0, 0) is the top left, and (0.5, 1)
     /// the middle of the bottom edge.
     #[inline]
     pub fn pivot(self, pivot: Vec2) -> Self {
-        Self { pivot, ..self.flag(Look::OWN_PIVOT, true) }
+        Self { pivot, ..self.flag(FrameBits::OWN_PIVOT, true) }
     }
 
     /// Mirrors left and right, about the pivot.
     #[inline]
     pub fn flip_x(self, flip: bool) -> Self {
-        self.flag(Look::FLIP_X, flip)
+        self.flag(FrameBits::FLIP_X, flip)
     }
 
     /// Mirrors top and bottom, about the pivot.
     #[inline]
     pub fn flip_y(self, flip: bool) -> Self {
-        self.flag(Look::FLIP_Y, flip)
+        self.flag(FrameBits::FLIP_Y, flip)
     }
 
     /// Multiplies the picture's colour and opacity.
@@ -131,14 +133,13 @@ impl Sprite {
     /// It is drawn in 63 steps, breaks no batch and widens no instance. NaN counts as 0.
     #[inline]
     pub fn flash(self, amount: f32) -> Self {
-        crate::linked::COATS.link();
         Self { flash: amount, ..self }
     }
 
     /// A sprite that is not visible keeps its place in the order, and its clip goes on.
     #[inline]
     pub fn visible(self, visible: bool) -> Self {
-        self.flag(Look::HIDDEN, !visible)
+        self.flag(FrameBits::HIDDEN, !visible)
     }
 
     /// Says that it will seldom change, so that it is *folded*: it then costs nothing in a frame
@@ -146,8 +147,7 @@ impl Sprite {
     /// despawned, at several times the usual cost. See [`FoldReport`](crate::FoldReport).
     #[inline]
     pub fn mark_static(self) -> Self {
-        crate::linked::FOLDING.link();
-        self.flag(Look::STATIC, true)
+        self.flag(FrameBits::STATIC, true)
     }
 
     /// The layer that it paints in.
@@ -179,14 +179,14 @@ impl Sprite {
     /// How it combines with what is under it.
     #[inline]
     pub fn blend(self, blend: Blend) -> Self {
-        Self { look: self.look.with_blend(blend), ..self }
+        Self { frame_bits: self.frame_bits.with_blend(blend), ..self }
     }
 
     /// What it makes of its frame.
     #[inline]
     pub fn shape(self, shape: Shape) -> Self {
-        let (look, shape) = shape.encode(self.look);
-        Self { look, shape, ..self }
+        let (frame_bits, shape) = shape.encode(self.frame_bits);
+        Self { frame_bits, shape, ..self }
     }
 
     /// Gives it a [size](Sprite::size) at which the frame's borders
@@ -213,8 +213,8 @@ impl Sprite {
     #[inline]
     pub fn play(self, clip: ClipId) -> Self {
         let cursor = self.cursor.playing(clip, self.cursor.time(Self::CLOCK), Self::CLOCK);
-        let look = self.look.with_frame(clip.first.index);
-        Self { cursor, look, atlas: clip.first.atlas, ..self }
+        let frame_bits = self.frame_bits.with_frame(clip.first.index);
+        Self { cursor, frame_bits, atlas: clip.first.atlas, ..self }
     }
 
     /// Starts the clip this many seconds in. A negative time is 0.
@@ -237,16 +237,21 @@ impl Sprite {
 
     #[inline]
     fn flag(self, flag: u32, on: bool) -> Self {
-        Self { look: self.look.with(flag, on), ..self }
+        Self { frame_bits: self.frame_bits.with(flag, on), ..self }
     }
 
     #[inline]
     pub(super) fn tag(&self) -> PackTag {
-        PackTag::new(self.layer, self.atlas, self.look)
+        PackTag::new(self.layer, self.atlas, self.frame_bits)
     }
 
     #[inline]
     pub(crate) fn placement(&self) -> Placement {
-        Placement { look: self.look, rotation: self.rotation, scale: self.scale, pivot: self.pivot }
+        Placement {
+            frame_bits: self.frame_bits,
+            rotation: self.rotation,
+            scale: self.scale,
+            pivot: self.pivot,
+        }
     }
 }

@@ -4,10 +4,10 @@ use glam::Vec2;
 use shipyard::EntityId;
 
 use super::fields::*;
-use super::{Alarm, Layer, Links, PackTag, Sprite, SpriteMut, SpriteRef};
-use crate::asset::{AtlasId, Look, Ticks};
-use crate::error::{Error, error};
-use crate::math::Color;
+use super::{DueTime, Layer, Links, PackTag, Sprite, SpriteMut, SpriteRef};
+use crate::asset::{AtlasId, FrameBits, Ticks};
+use crate::base::error::{Error, error};
+use crate::base::math::Color;
 use crate::pack::{Column, ColumnMut, FromRow, FromRowMut, Pack, PackId, Packs};
 
 /// Every sprite, in columns. A system gets it through [`Sprites`](crate::Sprites) or
@@ -57,10 +57,9 @@ pub struct Columns<'a> {
 }
 
 macro_rules! columns {
-    ($($read:ident, $write:ident: $field:ident as $cell:ty $(, needs $feature:ident)?;)*) => {
+    ($($read:ident, $write:ident: $field:ident as $cell:ty;)*) => {
         /// All the columns, to write several in one join.
         pub fn split(&mut self) -> Columns<'_> {
-            $($(crate::linked::$feature.link();)?)*
             let mut columns = self.packs.split();
             Columns { $($read: columns.take($field)),* }
         }
@@ -73,7 +72,6 @@ macro_rules! columns {
 
             #[doc = concat!("The column of [`Columns::", stringify!($read), "`], to write.")]
             pub fn $write(&mut self) -> ColumnMut<'_, $cell> {
-                $(crate::linked::$feature.link();)?
                 self.packs.split().take($field)
             }
         )*
@@ -92,7 +90,7 @@ impl SpriteStorage {
         rotations, rotations_mut: ROTATION as f32;
         scales, scales_mut: SCALE as Vec2;
         tints, tints_mut: TINT as Color;
-        flashes, flashes_mut: FLASH as f32, needs COATS;
+        flashes, flashes_mut: FLASH as f32;
         depths, depths_mut: DEPTH as f32;
         customs, customs_mut: CUSTOM as [f32; 4];
     }
@@ -165,7 +163,7 @@ impl SpriteStorage {
         atlas: AtlasId,
         additional: usize,
     ) -> Result<(), Error> {
-        let pack = self.pack_for(PackTag::new(layer, atlas, Look(0)))?;
+        let pack = self.pack_for(PackTag::new(layer, atlas, FrameBits(0)))?;
         self.packs.reserve(pack, additional).ok_or_else(|| full(layer, additional))
     }
 
@@ -210,27 +208,25 @@ impl SpriteStorage {
         let pack = pushed.ok_or_else(|| full(first.layer, run.len()))?;
         let new = run.iter().map(|(_, sprite)| sprite);
         pack.init(POSITION, new.clone().map(|sprite| sprite.position));
-        if self.is_smooth && crate::linked::FIXED_STEP.is_linked() {
-            pack.init(SHOWN_POSITION, new.clone().map(|sprite| sprite.position));
-            pack.init(SHOWN_ROTATION, new.clone().map(|sprite| sprite.rotation));
+        if self.is_smooth {
+            pack.init(DRAWN_POSITION, new.clone().map(|sprite| sprite.position));
+            pack.init(DRAWN_ROTATION, new.clone().map(|sprite| sprite.rotation));
             pack.init(TRAVEL, new.clone().map(|_| Vec2::ZERO));
             pack.init(SPIN, new.clone().map(|_| 0.0));
             pack.init(JUMPED, new.clone().map(|_| 0));
         }
-        pack.init(LOOK, new.clone().map(|sprite| sprite.look));
+        pack.init(FRAME_BITS, new.clone().map(|sprite| sprite.frame_bits));
         pack.init(ATLAS, new.clone().map(|sprite| sprite.atlas.into()));
         pack.init(SCALE, new.clone().map(|sprite| sprite.scale));
         pack.init(TINT, new.clone().map(|sprite| sprite.tint));
-        if crate::linked::COATS.is_linked() {
-            pack.init(MATERIAL, new.clone().map(|sprite| sprite.material));
-            pack.init(FLASH, new.clone().map(|sprite| sprite.flash));
-        }
+        pack.init(MATERIAL, new.clone().map(|sprite| sprite.material));
+        pack.init(FLASH, new.clone().map(|sprite| sprite.flash));
         pack.init(ROTATION, new.clone().map(|sprite| sprite.rotation));
         pack.init(PIVOT, new.clone().map(|sprite| sprite.pivot));
         pack.init(CUSTOM, new.clone().map(|sprite| sprite.custom));
         pack.init(DEPTH, new.clone().map(|sprite| sprite.depth));
         pack.init(CURSOR, new.clone().map(|sprite| sprite.cursor.rebased(Sprite::CLOCK, clock)));
-        pack.init(ALARM, new.clone().map(|sprite| Alarm::for_new(sprite.cursor)));
+        pack.init(DUE_TIME, new.clone().map(|sprite| DueTime::for_new(sprite.cursor)));
         pack.init(SHAPE, new.clone().map(|sprite| sprite.shape));
         pack.init(NEXT_LAYER, new.map(|_| 0));
         Ok(())

@@ -9,8 +9,8 @@ use std::ops::Range;
 use glam::Vec2;
 
 use super::{CanvasLayer, Geometry, Instance, Item};
-use crate::asset::{AtlasId, Look};
-use crate::math::{Color, Rect};
+use crate::asset::{AtlasId, FrameBits};
+use crate::base::math::{Color, Rect};
 use crate::text::{TextStyle, View};
 
 /// Texts in a row that have this many glyphs are instances, which are a quarter the size of quads
@@ -57,9 +57,14 @@ impl Texts {
 }
 
 impl CanvasLayer {
-    /// `look` holds the blending.
-    pub(super) fn add_text(&mut self, text: &dyn Display, at: Vec2, style: &TextStyle, look: Look) {
-        crate::linked::TEXT.link();
+    /// `frame_bits` holds the blending.
+    pub(super) fn add_text(
+        &mut self,
+        text: &dyn Display,
+        at: Vec2,
+        style: &TextStyle,
+        frame_bits: FrameBits,
+    ) {
         let start = self.texts.letters.len();
         _ = write!(self.texts.letters, "{text}");
         let letters = start..self.texts.letters.len();
@@ -72,9 +77,9 @@ impl CanvasLayer {
         if run.is_none() {
             self.texts.run = calls;
         }
-        let blanks = self.add_blanks(look, count * style.passes(), instanced);
+        let blanks = self.add_blanks(frame_bits, count * style.passes(), instanced);
         let end = blanks.end;
-        let (style, composited) = (*style, style.needs_compositing(look.blend()));
+        let (style, composited) = (*style, style.needs_compositing(frame_bits.blend()));
         self.texts.calls.push(TextCall {
             letters,
             position: at,
@@ -97,15 +102,15 @@ impl CanvasLayer {
         })
     }
 
-    fn add_blanks(&mut self, look: Look, count: usize, instanced: bool) -> Range<usize> {
+    fn add_blanks(&mut self, frame_bits: FrameBits, count: usize, instanced: bool) -> Range<usize> {
         if instanced {
             let start = self.instances.len();
-            self.instances.resize(start + count, blank_instance(look));
+            self.instances.resize(start + count, blank_instance(frame_bits));
             self.end_batch(start);
             return start..start + count;
         }
         let (start, geometry) = (self.items.len(), Geometry::Whole(Rect::default()));
-        let blank = Item { look, atlas: AtlasId::BUILT_IN, tint: Color::CLEAR, geometry };
+        let blank = Item { frame_bits, atlas: AtlasId::BUILT_IN, tint: Color::CLEAR, geometry };
         self.items.resize(start + count, blank);
         start..start + count
     }
@@ -114,18 +119,18 @@ impl CanvasLayer {
     fn move_run_to_instances(&mut self) {
         let run = self.texts.run;
         let (from, to) = (self.texts.calls[run].blanks.start, self.instances.len());
-        self.instances.extend(self.items.drain(from..).map(|item| blank_instance(item.look)));
+        self.instances.extend(self.items.drain(from..).map(|item| blank_instance(item.frame_bits)));
         for call in &mut self.texts.calls[run..] {
             call.blanks = call.blanks.start - from + to..call.blanks.end - from + to;
             call.instanced = true;
         }
-        self.turns.iter_mut().for_each(|turn| turn.item = turn.item.min(from));
+        self.author_starts.iter_mut().for_each(|start| start.item = start.item.min(from));
         self.end_batch(to);
         self.texts.filled.1 = self.texts.filled.1.min(run);
     }
 }
 
-fn blank_instance(look: Look) -> Instance {
+fn blank_instance(frame_bits: FrameBits) -> Instance {
     let (position, scale, tint) = (Vec2::ZERO, Vec2::ZERO, Color::CLEAR);
-    Instance { look, atlas: AtlasId::BUILT_IN, position, rotation: 0.0, scale, tint }
+    Instance { frame_bits, atlas: AtlasId::BUILT_IN, position, rotation: 0.0, scale, tint }
 }

@@ -2,19 +2,19 @@
 
 use shipyard::{UniqueView, UniqueViewMut, Workload, World};
 
+use super::stages::{Stages, When};
 use super::system::Condition;
-use super::{Machine, Schedule, Upkeep};
+use super::{Schedule, StateMachine, Upkeep};
 use crate::asset::Ticks;
-use crate::error::{Error, error};
+use crate::base::error::{Error, error};
 use crate::input::{Input, Time};
-use crate::pipeline::{BeforeStep, Pipeline};
-use crate::scene::{ClipEvents, SpritesMut};
+use crate::pipeline::anim::Clock;
+use crate::pipeline::transform::Motions;
+use crate::scene::{ClipEvents, Sprites, SpritesMut};
 
 #[derive(Default)]
 pub(crate) struct Fixed {
     systems: Schedule,
-    /// Made with the first system.
-    stages: Option<BeforeStep>,
     /// The time that has been simulated, and that which is still to be.
     done: Ticks,
     owed: Ticks,
@@ -33,15 +33,13 @@ impl Fixed {
         condition: Option<Condition>,
         world: &World,
     ) -> Result<(), Error> {
-        crate::linked::FIXED_STEP.link();
-        self.stages.get_or_insert_with(BeforeStep::new);
         world.borrow::<SpritesMut>()?.is_smooth = true;
         self.systems.push(workload, condition, world)
     }
 
     /// Whether there are no systems, so that the clips keep the frames' time.
     pub fn is_empty(&self) -> bool {
-        !crate::linked::FIXED_STEP.is_linked() || self.stages.is_none()
+        self.systems.is_empty()
     }
 
     /// Keeps the presses that no fixed step has seen yet from those to come.
@@ -54,7 +52,7 @@ impl Fixed {
         &mut self,
         world: &World,
         passed: Ticks,
-        machines: &[Machine],
+        (machines, stages): (&[StateMachine], &Stages),
         upkeep: &mut Upkeep,
     ) -> Result<(), Error> {
         let frame = *world.borrow::<UniqueView<Time>>()?;
@@ -69,20 +67,21 @@ impl Fixed {
         if frame.max_fixed_steps > 0 {
             self.events.extend_from(&*world.borrow::<UniqueView<ClipEvents>>()?, 0);
         } else {
-            world.borrow::<UniqueViewMut<Pipeline>>()?.clock.0 += passed.0;
+            world.borrow::<UniqueViewMut<Clock>>()?.0.0 += passed.0;
         }
         step_of(&frame)?;
         self.owed.0 += passed.0;
 
         self.swap(world)?;
-        let outcome = if passed.0 > 0.0 { self.steps(world, machines, upkeep) } else { Ok(()) };
+        let outcome =
+            if passed.0 > 0.0 { self.steps(world, (machines, stages), upkeep) } else { Ok(()) };
         outcome.and(self.swap(world)).and(self.finish(world, frame))
     }
 
     fn steps(
         &mut self,
         world: &World,
-        machines: &[Machine],
+        (machines, stages): (&[StateMachine], &Stages),
         upkeep: &mut Upkeep,
     ) -> Result<(), Error> {
         for count in 0.. {
@@ -94,7 +93,7 @@ impl Fixed {
             if self.owed < step || machines.iter().any(|machine| machine.is_switching(world)) {
                 break;
             }
-            self.begin(world, step)?;
+            self.begin(world, stages, step)?;
             let played = self.systems.run(world, upkeep);
             world.borrow::<UniqueViewMut<Input>>()?.end_step();
             world.borrow::<UniqueViewMut<ClipEvents>>()?.list.clear();
@@ -105,44 +104,38 @@ impl Fixed {
 
     /// Brings the clock, the clips and the spatial index to a step's time, so that its systems see
     /// the same however the steps fall into frames.
-    fn begin(&mut self, world: &World, step: Ticks) -> Result<(), Error> {
+    fn begin(&mut self, world: &World, stages: &Stages, step: Ticks) -> Result<(), Error> {
         (self.owed.0, self.done.0) = (self.owed.0 - step.0, self.done.0 + step.0);
-        world.borrow::<UniqueViewMut<Pipeline>>()?.clock.0 += (step.0 - self.ahead.0).max(0.0);
+        world.borrow::<UniqueViewMut<Clock>>()?.0.0 += (step.0 - self.ahead.0).max(0.0);
         self.ahead.0 = (self.ahead.0 - step.0).max(0.0);
         let known = world.borrow::<UniqueView<ClipEvents>>()?.list.len();
-        if let Some(stages) = &self.stages {
-            stages.run(world)?.map_err(super::failure)?;
-        }
+        stages.run(When::Step, world)?;
 
-        let (mut time, mut events, mut pipeline, mut sprites) = world.borrow::<(
-            UniqueViewMut<Time>,
-            UniqueViewMut<ClipEvents>,
-            UniqueViewMut<Pipeline>,
-            SpritesMut,
-        )>()?;
+        let (mut time, mut events, sprites) =
+            world.borrow::<(UniqueViewMut<Time>, UniqueViewMut<ClipEvents>, Sprites)>()?;
         self.events.extend_from(&events, known);
         events.regroup(&sprites.packs);
         (time.delta, time.elapsed) = (step.seconds() as f32, self.done.seconds());
         time.tick += 1;
-        pipeline.poses.remember(&mut sprites);
         Ok(())
     }
 
     /// Gives the update systems the time of the frame, which was `frame` before the steps.
     fn finish(&mut self, world: &World, frame: Time) -> Result<(), Error> {
-        let (mut time, mut pipeline, mut sprites) =
-            world.borrow::<(UniqueViewMut<Time>, UniqueViewMut<Pipeline>, SpritesMut)>()?;
+        let (mut time, mut clock, mut motions, mut sprites) = world.borrow::<(
+            UniqueViewMut<Time>,
+            UniqueViewMut<Clock>,
+            UniqueViewMut<Motions>,
+            SpritesMut,
+        )>()?;
         (time.delta, time.elapsed) = (frame.delta, frame.elapsed);
         let step = step_of(&time)?;
         if time.max_fixed_steps > 0 {
             let ahead = self.owed.0.min(step.0).max(self.ahead.0);
-            pipeline.clock.0 += ahead - std::mem::replace(&mut self.ahead.0, ahead);
+            clock.0.0 += ahead - std::mem::replace(&mut self.ahead.0, ahead);
         }
         time.blend = (self.owed.0 / step.0).min(1.0) as f32;
-        if time.tick != frame.tick {
-            pipeline.poses.measure_motion(&mut sprites);
-        }
-        pipeline.poses.set_blend(time.blend, &mut sprites);
+        motions.measure(&mut sprites, time.tick != frame.tick, time.blend);
         world.borrow::<UniqueViewMut<ClipEvents>>()?.regroup(&sprites.packs);
         Ok(())
     }

@@ -4,13 +4,15 @@
 //! fixed steps the world holds their own `Input`, `ClipEvents` and `Time`, and afterwards the frame's.
 
 mod fixed;
+mod stages;
 mod state;
 mod step;
 mod system;
 mod upkeep;
 
 pub(crate) use fixed::Fixed;
-pub(crate) use state::Machine;
+pub(crate) use stages::{Stages, add_uniques};
+pub(crate) use state::StateMachine;
 pub use state::{During, State};
 pub use system::System;
 pub(crate) use system::{Schedule, failure};

@@ -6,8 +6,8 @@ use shipyard::{Unique, UniqueView, UniqueViewMut, World};
 
 use super::system::Condition;
 use super::{Schedule, System, Upkeep};
+use crate::base::error::{Error, error};
 use crate::engine::Engine;
-use crate::error::{Error, error};
 use crate::scene::Canvas;
 
 /// The state that a game is in, of those that `S` lists. A unique in the world, from
@@ -36,7 +36,7 @@ impl<S: Copy> State<S> {
 }
 
 /// The systems that switch one type of state.
-pub(crate) struct Machine {
+pub(crate) struct StateMachine {
     of: TypeId,
     is_switching: fn(&World) -> bool,
     switch: fn(&World),
@@ -45,7 +45,7 @@ pub(crate) struct Machine {
     exit: Schedule,
 }
 
-impl Machine {
+impl StateMachine {
     pub fn is_switching(&self, world: &World) -> bool {
         (self.is_switching)(world)
     }
@@ -75,12 +75,11 @@ impl Engine {
     /// Adds the unique [`State<S>`]. The next step enters `first`. A game may have states of
     /// several types at once. For a type that was added before, this is [`State::set`].
     pub fn add_state<S: Copy + PartialEq + Send + Sync + 'static>(&mut self, first: S) {
-        crate::linked::STATES.link();
         if self.machines.iter().any(|machine| machine.of == TypeId::of::<S>()) {
             return self.unique::<State<S>>().set(first);
         }
         self.world.add_unique(State { current: first, next: Some(first) });
-        self.machines.push(Machine {
+        self.machines.push(StateMachine {
             of: TypeId::of::<S>(),
             is_switching: |world| {
                 world.borrow::<UniqueView<State<S>>>().is_ok_and(|state| state.next.is_some())

@@ -1,19 +1,18 @@
-//! One frame of a game: the one place where the order of its systems and the engine's is written.
+//! One frame of a game: the order of its systems, and the points at which the stages run.
 
 use shipyard::{UniqueView, UniqueViewMut};
 
-use super::failure;
+use super::stages::When;
 use crate::asset::{Assets, Ticks};
 use crate::audio::Audio;
+use crate::base::error::{Error, Omissions};
 use crate::engine::Engine;
-use crate::error::Error;
-use crate::frame::{Frame, Sources, Stats};
+use crate::frame::{Frame, Resources, StageTimes, Stats};
 use crate::input::{Input, Screen, Stopwatch, Time};
-use crate::linked::{AUDIO, FIXED_STEP, STATES, TILEMAPS};
-use crate::pack::CHUNK;
-use crate::parallel;
-use crate::pipeline::{self, FrameSources, Pipeline, Settings, Spatial};
+use crate::pipeline::Settings;
+use crate::pipeline::anim::Clock;
 use crate::scene::{Cameras, Canvas, ClipEvents, Sprites};
+use crate::spatial::Spatial;
 
 impl Engine {
     /// Makes one frame: runs the start-up systems, the fixed steps that are due, the update systems
@@ -38,16 +37,14 @@ impl Engine {
         let played = self.play(passed);
         self.world.borrow::<UniqueViewMut<Input>>()?.end_step();
         self.world.borrow::<UniqueViewMut<ClipEvents>>()?.list.clear();
-        self.world.run(|mut pipeline: UniqueViewMut<Pipeline>| {
-            pipeline.watch.lap();
-            pipeline.stats.stages.game = watch.lap();
-        });
+        let mut stages = StageTimes { game: watch.lap(), ..StageTimes::default() };
 
         self.upkeep.settle(&self.world)?;
         let switched = self.switch_states();
-        self.run_stages()?;
+        self.run_stages(&mut stages, &mut watch)?;
         self.world.borrow::<UniqueViewMut<Canvas>>()?.end_step();
-        *self.world.borrow::<UniqueViewMut<Stats>>()? = self.unique::<Pipeline>().stats;
+        *self.world.borrow::<UniqueViewMut<Stats>>()? =
+            Stats { stages, ..self.unique::<Frame>().stats };
         Ok(played.and(switched))
     }
 
@@ -66,12 +63,10 @@ impl Engine {
         (time.delta, time.elapsed) = (passed.seconds() as f32, self.elapsed.seconds());
         (time.real_delta, time.frame) = (ticks(seconds).seconds() as f32, time.frame + 1);
         if self.fixed.is_empty() {
-            self.unique::<Pipeline>().clock.0 += passed.0;
+            self.unique::<Clock>().0.0 += passed.0;
         }
-        if AUDIO.is_linked() {
-            // Sound keeps real time, whatever the game's clock does.
-            self.world.borrow::<UniqueViewMut<Audio>>()?.advance(ticks(seconds).seconds());
-        }
+        // Sound keeps real time, whatever the game's clock does.
+        self.world.borrow::<UniqueViewMut<Audio>>()?.advance(ticks(seconds).seconds());
         self.world.borrow::<UniqueViewMut<Assets>>()?.reload_changed();
         self.world.borrow::<UniqueViewMut<Canvas>>()?.begin_step();
         Ok(passed)
@@ -84,17 +79,15 @@ impl Engine {
             started.and(self.upkeep.settle(&self.world))?;
         }
         self.switch_states()?;
-        let Self { world, machines, fixed, upkeep, update, .. } = self;
-        if FIXED_STEP.is_linked() {
-            fixed.run(world, passed, machines, upkeep)?;
-        }
-        pipeline::foresee(world)?;
+        let Self { world, machines, fixed, stages, upkeep, update, .. } = self;
+        fixed.run(world, passed, (machines, stages), upkeep)?;
+        stages.run(When::Update, world)?;
         update.run(world, upkeep)
     }
 
     fn switch_states(&mut self) -> Result<(), Error> {
         let Self { world, machines, fixed, upkeep, .. } = self;
-        if !(STATES.is_linked() && machines.iter().any(|machine| machine.is_switching(world))) {
+        if !(machines.iter().any(|machine| machine.is_switching(world))) {
             return Ok(());
         }
         // The press that leaves a menu is not meant for the play that follows.
@@ -106,35 +99,26 @@ impl Engine {
     pub(crate) fn build_frame(&mut self) -> Result<(), Error> {
         self.omissions.clear();
         self.upkeep.catch_up(&self.world)?;
-        self.run_stages()
+        self.run_stages(&mut StageTimes::default(), &mut Stopwatch::default())
     }
 
-    fn run_stages(&mut self) -> Result<(), Error> {
-        let (world, stages) = (&self.world, self.stages.workload());
+    fn run_stages(&mut self, times: &mut StageTimes, watch: &mut Stopwatch) -> Result<(), Error> {
+        let world = &self.world;
         // A stage that could not borrow one of these would leave the others' work half done.
         world.borrow::<(UniqueView<Cameras>, UniqueView<Screen>, UniqueView<Settings>)>()?;
         world.borrow::<(UniqueView<Canvas>, UniqueView<ClipEvents>, UniqueView<Spatial>)>()?;
-        if TILEMAPS.is_linked() {
-            pipeline::free_unused_tilesets(world)?;
-        }
-        let busy_rows = world.run(|sprites: Sprites| {
-            sprites.packs.all().iter().map(|pack| pack.dirty_chunks().len() * CHUNK).sum()
-        });
-        parallel::enter(busy_rows, || stages.run_with_world(world)).map_err(failure)?;
-        self.omissions.append(&mut world.borrow::<UniqueViewMut<Pipeline>>()?.omissions);
+        self.stages.make_frame(world, times, watch)?;
+        self.omissions.append(&mut world.borrow::<UniqueViewMut<Omissions>>()?.0);
         Ok(())
     }
 
     /// Lends the frame that was just built.
     pub(crate) fn with_frame<R>(
         &self,
-        read: impl FnOnce(&Frame, &dyn Sources) -> Result<R, Error>,
+        read: impl FnOnce(&Frame, Resources) -> Result<R, Error>,
     ) -> Result<R, Error> {
-        let (pipeline, sprites, assets) =
-            self.world.borrow::<(UniqueView<Pipeline>, Sprites, UniqueView<Assets>)>()?;
-        read(
-            &pipeline.frame,
-            &FrameSources { pipeline: &pipeline, packs: &sprites.packs, assets: &assets },
-        )
+        let (frame, sprites, assets) =
+            self.world.borrow::<(UniqueView<Frame>, Sprites, UniqueView<Assets>)>()?;
+        read(&frame, Resources { assets: &assets, packs: &sprites.packs })
     }
 }

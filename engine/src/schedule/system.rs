@@ -7,7 +7,7 @@ use shipyard::scheduler::{IntoWorkloadSystem, IntoWorkloadTrySystem, ScheduledWo
 use shipyard::{AllStoragesViewMut, UniqueViewMut, ViewMut, Workload, World};
 
 use super::Upkeep;
-use crate::error::{Error, error};
+use crate::base::error::{Error, error};
 use crate::scene::{Author, Canvas, Parent};
 
 /// A function or closure whose parameters are views, and which returns nothing or a `Result`.
@@ -81,6 +81,10 @@ impl Schedule {
             .map(|writes| writes(&info));
         self.0.push(Entry { workload, condition, relinks, draws });
         Ok(())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     /// Stops at the first that fails.

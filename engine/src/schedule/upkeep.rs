@@ -2,10 +2,9 @@
 
 use shipyard::{AllStoragesViewMut, UniqueViewMut, View, World};
 
-use crate::error::Error;
-use crate::linked::{FAMILIES, SPATIAL};
-use crate::pipeline::Spatial;
+use crate::base::error::Error;
 use crate::scene::{ClipEvents, CommandQueue, Commands, Orphans, Parent, Sprites, SpritesMut};
+use crate::spatial::Spatial;
 
 #[derive(Default)]
 pub(crate) struct Upkeep {
@@ -30,7 +29,7 @@ impl Upkeep {
     /// Takes in any change to the entities: despawns the children of those that are gone, and does
     /// what follows a system that can change parents.
     pub fn catch_up(&mut self, world: &World) -> Result<(), Error> {
-        if FAMILIES.is_linked() && !world.borrow::<View<Parent>>()?.is_empty() {
+        if !world.borrow::<View<Parent>>()?.is_empty() {
             self.orphans.despawn(&mut *world.borrow::<AllStoragesViewMut>()?);
         }
         self.after_system(world, true)
@@ -38,16 +37,14 @@ impl Upkeep {
 
     /// `relinks` says whether the system could change parents.
     pub fn after_system(&mut self, world: &World, relinks: bool) -> Result<(), Error> {
-        if relinks && FAMILIES.is_linked() {
+        if relinks {
             let (mut sprites, parents) = world.borrow::<(SpritesMut, View<Parent>)>()?;
             sprites.links.update(&parents);
         }
         let packs = &world.borrow::<Sprites>()?.packs;
         if std::mem::replace(&mut self.removals, packs.removals()) != packs.removals() {
             world.borrow::<UniqueViewMut<ClipEvents>>()?.forget_despawned(packs);
-            if SPATIAL.is_linked() {
-                world.borrow::<UniqueViewMut<Spatial>>()?.forget_despawned(packs);
-            }
+            world.borrow::<UniqueViewMut<Spatial>>()?.forget_despawned(packs);
         }
         Ok(())
     }

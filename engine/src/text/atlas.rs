@@ -11,7 +11,7 @@ use glam::{IVec2, UVec2, Vec2};
 use super::outline::thicken;
 use super::strike::Strike;
 use crate::asset::{Filter, Font, FrameRecord, FrameTable, Page, PageId, Pages, Raster, Strokes};
-use crate::math::{Color, PixelRect};
+use crate::base::math::{Color, PixelRect};
 
 const FIRST_SIDE: u32 = 128;
 /// Every WebGL 2 device takes this.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{IVec2, UVec2, Vec2, Vec4};
 
 use crate::asset::{Face, Font, Glyph, Metrics, Raster};
-use crate::math::Color;
+use crate::base::math::Color;
 
 pub(super) struct BitmapFace {
     pub metrics: Metrics,

@@ -18,7 +18,7 @@ use super::atlas::{Cut, Entry, GlyphAtlas, KeyHasher, Store};
 use super::setter::{Mark, Unset};
 use super::strike::Strike;
 use crate::asset::{Page, Raster};
-use crate::math::Color;
+use crate::base::math::Color;
 
 /// Coordinates up to this are exact in an `f32`, and their sums fit an `i32`.
 const FARTHEST: f32 = 16_777_216.0;

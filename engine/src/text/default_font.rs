@@ -10,7 +10,7 @@ use glam::IVec2;
 
 use super::bitmap::BitmapFace;
 use crate::asset::{Font, Metrics, Raster, Strokes};
-use crate::math::Color;
+use crate::base::math::Color;
 
 const CAPITAL: i32 = 7;
 /// The row at which the small letters start.

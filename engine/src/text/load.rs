@@ -6,7 +6,7 @@ use super::format::{bmfont, truetype};
 use crate::asset::files::{self, Files, Memory};
 use crate::asset::format::Loader;
 use crate::asset::{Assets, Font, FontId};
-use crate::error::{Error, error};
+use crate::base::error::{Error, error};
 
 impl Assets {
     /// Reads and registers a TrueType or OpenType font, the first of a collection, or a BMFont

@@ -29,7 +29,7 @@ pub(crate) use strike::View;
 pub use style::{Align, TextStyle};
 
 use crate::asset::{Assets, Font, FontId, Fonts};
-use crate::error::Error;
+use crate::base::error::Error;
 
 #[inline]
 fn font_of(fonts: &Fonts, id: FontId) -> Result<&Font, Error> {

@@ -3,7 +3,7 @@
 use glam::IVec2;
 
 use crate::asset::Raster;
-use crate::math::Color;
+use crate::base::math::Color;
 
 /// `width` is in pixels. False if the result is too large.
 pub(super) fn thicken(glyph: &Raster, width: f32, square: bool, out: &mut Raster) -> bool {

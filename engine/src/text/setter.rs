@@ -8,8 +8,8 @@ use super::layout::{self, Caret, Line};
 use super::strike::{Strike, View};
 use super::{TextStyle, font_of};
 use crate::asset::Assets;
-use crate::error::Error;
-use crate::math::Color;
+use crate::base::error::Error;
+use crate::base::math::Color;
 
 /// A frame to draw.
 #[derive(Clone, Copy)]

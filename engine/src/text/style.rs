@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::asset::{Blend, FontId};
-use crate::math::Color;
+use crate::base::math::Color;
 
 /// The look of a [text](crate::Pen::text). Lengths are in the units of the layer.
 ///

@@ -2,8 +2,8 @@
 
 use glam::{DVec2, I64Vec2, IVec2, UVec2, Vec2};
 
-use crate::error::{Error, error};
-use crate::math::Rect;
+use crate::base::error::{Error, error};
+use crate::base::math::Rect;
 
 /// The shape and size of a layer's cells, which are numbered and laid out as in Tiled. Sizes are
 /// in world units.

@@ -7,8 +7,8 @@ use glam::{BVec2, IVec2, UVec2, Vec2};
 
 use super::{Cell, Cells, MapObject, Properties, Serial, Tile, TileGrid};
 use crate::asset::Blend;
-use crate::error::{Error, error};
-use crate::math::{Color, Rect};
+use crate::base::error::{Error, error};
+use crate::base::math::{Color, Rect};
 use crate::scene::Layer;
 
 /// A layer of a [`Tilemap`](crate::Tilemap): tiles in cells, whole numbers in cells, objects, or an

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Tilemap, format};
 use crate::asset::Assets;
 use crate::asset::files::{self, Files, Memory};
-use crate::error::Error;
+use crate::base::error::Error;
 
 impl Tilemap {
     /// Reads a Tiled map (`.tmx`, `.tmj` or `.json`) or the first level of an LDtk project, with
@@ -63,7 +63,7 @@ impl Tilemap {
         level: Option<&str>,
     ) -> Result<Self, Error> {
         let mut map = format::read(assets, files, path, level)?;
-        map.receipt = Some(assets.lend(&map.atlases));
+        map.holder = Some(assets.hold(&map.atlases));
         Ok(map)
     }
 }

@@ -8,9 +8,9 @@ use glam::Vec2;
 use shipyard::Component;
 
 use super::{Cell, MapLayer, MapObject, Properties, Tile, TileArt, TileGrid, TileKind};
-use crate::asset::{Assets, AtlasId, Receipt, suggestion};
-use crate::error::{Error, error};
-use crate::math::{Color, Rect};
+use crate::asset::{Assets, AtlasHolder, AtlasId, suggestion};
+use crate::base::error::{Error, error};
+use crate::base::math::{Color, Rect};
 use crate::scene::Sprite;
 
 /// Tells maps and layers apart, and orders them by when they were made.
@@ -81,7 +81,7 @@ pub struct Tilemap {
     pub(super) frame: Option<Rect>,
     pub(super) atlases: Vec<AtlasId>,
     /// Dropping it gives the atlases back.
-    pub(super) receipt: Option<Receipt>,
+    pub(super) holder: Option<AtlasHolder>,
     pub(super) files: Vec<PathBuf>,
     pub(super) not_drawn: Vec<String>,
 }
@@ -100,7 +100,6 @@ impl Tilemap {
     /// If a side of the cells is 0 or over [`TileGrid::MAX_SIDE`].
     pub fn new(grid: TileGrid) -> Result<Self, Error> {
         grid.check()?;
-        crate::linked::TILEMAPS.link();
         Ok(Self {
             position: Vec2::ZERO,
             parallax_origin: Vec2::ZERO,
@@ -117,7 +116,7 @@ impl Tilemap {
             grid,
             frame: None,
             atlases: Vec::new(),
-            receipt: None,
+            holder: None,
             files: Vec::new(),
             not_drawn: Vec::new(),
         })

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::properties::bytes_in;
 use super::{Pose, Properties, Tile, TileKind};
-use crate::math::Rect;
+use crate::base::math::Rect;
 
 /// A Tiled object, an LDtk entity or a tile's collision shape.
 #[derive(Clone, Debug, PartialEq)]

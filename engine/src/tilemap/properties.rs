@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use glam::{IVec2, Vec2};
 
 use super::Tile;
-use crate::math::Color;
+use crate::base::math::Color;
 
 /// Tiled's custom properties or LDtk's fields, by name.
 pub type Properties = BTreeMap<String, Property>;

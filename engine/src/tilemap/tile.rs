@@ -6,7 +6,7 @@ use glam::{BVec2, Vec2};
 
 use super::{MapObject, Properties, Serial};
 use crate::asset::{ClipId, FrameId};
-use crate::math::Color;
+use crate::base::math::Color;
 
 /// One of a map's [kinds of tile](TileKind), perhaps flipped or turned. It is of use only in the
 /// map that it came from.

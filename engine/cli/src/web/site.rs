@@ -50,8 +50,7 @@ impl Site {
         if !imports(FILE_IMPORT) && (page.is_none() || game.settings.assets.is_none()) {
             assets.clear();
         }
-        let is_linked = |name: &str| imports(&format!("bowsprite_{name}_"));
-        let scripts = scripts(&glue, |_| true)? + &scripts(&glue.join("linked"), is_linked)?;
+        let scripts = scripts(&glue)?;
         let wasm = site.list("game.wasm".into(), wasm, false)?;
         let files = assets
             .into_iter()
@@ -116,13 +115,11 @@ pub fn own_page(game: &Game) -> Outcome<Option<String>> {
 }
 
 /// The scripts in a folder whose stems are wanted, in order of name.
-fn scripts(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Outcome<String> {
+fn scripts(folder: &Path) -> Outcome<String> {
     let entries =
         fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let paths: BTreeSet<PathBuf> = entries.map_err(cannot("read", folder))?;
     let paths = paths.iter().filter(|path| path.extension().is_some_and(|end| end == "js"));
-    let paths =
-        paths.filter(|path| path.file_stem().and_then(|it| it.to_str()).is_some_and(&is_wanted));
     paths.map(|path| Ok(read_text(path)? + "\n")).collect()
 }
 

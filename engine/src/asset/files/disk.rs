@@ -8,23 +8,23 @@ use std::{env, fs, io};
 
 use super::accents::respelled;
 use super::{Entry, Files, with_slashes};
-use crate::error::{Error, error};
+use crate::base::error::{Error, error};
 
 /// Notes every path that it is asked about, since a change to any of them can change the result.
 #[derive(Default)]
 pub(crate) struct Disk {
-    stamps: RefCell<Vec<Stamp>>,
+    versions: RefCell<Vec<FileVersion>>,
 }
 
 /// A path, and how it stood just before it was read.
 #[derive(Clone, Debug)]
-pub(crate) struct Stamp {
+pub(crate) struct FileVersion {
     pub path: PathBuf,
     /// The time of the last change and the length, if there was anything at the path.
     state: Option<(Option<SystemTime>, u64)>,
 }
 
-impl Stamp {
+impl FileVersion {
     /// Looks again, and says whether anything has changed.
     pub fn refresh(&mut self) -> bool {
         let state = fs::metadata(&self.path).ok().map(|file| (file.modified().ok(), file.len()));
@@ -41,12 +41,12 @@ impl Disk {
     }
 
     fn note(&self, path: &Path) -> u64 {
-        let mut stamp = Stamp { path: Self::anchor(path), state: None };
-        stamp.refresh();
-        let length = stamp.state.map_or(0, |(_, length)| length);
-        let mut stamps = self.stamps.borrow_mut();
-        if stamps.last().is_none_or(|last| last.path != stamp.path) {
-            stamps.push(stamp);
+        let mut version = FileVersion { path: Self::anchor(path), state: None };
+        version.refresh();
+        let length = version.state.map_or(0, |(_, length)| length);
+        let mut versions = self.versions.borrow_mut();
+        if versions.last().is_none_or(|last| last.path != version.path) {
+            versions.push(version);
         }
         length
     }
@@ -73,8 +73,8 @@ impl Files for Disk {
         respelled(path, Path::exists, |folder| entries(or_current(folder)).unwrap_or_default())
     }
 
-    fn stamps(&self) -> Vec<Stamp> {
-        self.stamps.borrow().clone()
+    fn versions(&self) -> Vec<FileVersion> {
+        self.versions.borrow().clone()
     }
 
     fn read(&self, path: &Path) -> Result<Cow<'_, [u8]>, Error> {

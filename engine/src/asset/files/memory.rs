@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::table::Table;
 use super::{Entry, Files, with_slashes};
-use crate::error::{Error, error};
+use crate::base::error::{Error, error};
 
 pub(crate) struct Memory<'a>(Table<&'a [u8]>);
 

@@ -15,12 +15,12 @@ mod table;
 use std::borrow::Cow;
 use std::path::{Component, Path, PathBuf};
 
-pub(crate) use disk::{Disk, Stamp, unwritable};
+pub(crate) use disk::{Disk, FileVersion, unwritable};
 pub(crate) use memory::Memory;
 #[cfg(target_arch = "wasm32")]
 pub(crate) use site::{File, Site};
 
-use crate::error::Error;
+use crate::base::error::Error;
 
 /// The files that a game's paths refer to, for one load.
 pub(crate) fn of_platform() -> impl Files {
@@ -47,7 +47,7 @@ pub(crate) trait Files {
     fn stored(&self, path: &Path) -> PathBuf;
 
     /// The paths asked about so far, in order, where files can change.
-    fn stamps(&self) -> Vec<Stamp> {
+    fn versions(&self) -> Vec<FileVersion> {
         Vec::new()
     }
 }

@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 
 use super::table::Table;
 use super::{Entry, Files};
-use crate::browser;
-use crate::error::{Error, error};
-use crate::host::warning;
+use crate::base::browser;
+use crate::base::error::{Error, error};
+use crate::base::host::warning;
 
 static FILES: LazyLock<Table<File>> = LazyLock::new(|| {
     let paths = browser::take_list(browser::bowsprite_file_paths());

@@ -9,7 +9,7 @@ use crate::asset::files::Files;
 use crate::asset::files::accents::composed;
 use crate::asset::names::{IMAGE_EXTENSIONS, natural_key, strip_extension};
 use crate::asset::{Atlas, Packer};
-use crate::error::{Error, error};
+use crate::base::error::{Error, error};
 
 /// It also ends a loop of symbolic links.
 const MAX_NESTING: usize = 32;
@@ -74,7 +74,7 @@ pub(in crate::asset) fn images(
     }
     if let Some(first) = others.first() {
         let (folder, count) = (folder.display(), others.len());
-        crate::host::warning!(
+        crate::base::host::warning!(
             "{folder}: files that are not images are left out, as is {first} ({count} in all)"
         );
     }

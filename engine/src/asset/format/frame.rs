@@ -3,8 +3,8 @@
 use glam::{DVec2, IVec2, UVec2};
 
 use crate::asset::{Image, Region, Turn};
-use crate::error::Error;
-use crate::math::{Color, PixelRect};
+use crate::base::error::Error;
+use crate::base::math::{Color, PixelRect};
 
 pub(super) struct StatedFrame {
     /// The top left of the stored pixels, which may be negative.

@@ -15,7 +15,7 @@ use super::{Loader, Sheet, boolean, number, whole};
 use crate::asset::files::accents::folded;
 use crate::asset::names::{IMAGE_EXTENSIONS, strip_extension};
 use crate::asset::{Atlas, AtlasPage, Borders, Filter, Image, Turn};
-use crate::error::{Error, error};
+use crate::base::error::{Error, error};
 
 #[derive(Default)]
 struct Page<'a> {
@@ -108,7 +108,6 @@ fn build(
     let mut sheet = Sheet::new(Atlas::empty());
     // libGDX leaves the line out where it is the nearest.
     sheet.atlas.filter = pages.first().map(|page| page.filter.unwrap_or(Filter::Nearest));
-    crate::linked::MIPMAPS.link();
     for page in pages {
         if page.entries.is_empty() {
             let Page { line, image, .. } = page;

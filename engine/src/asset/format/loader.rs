@@ -12,7 +12,7 @@ use crate::asset::files::Files;
 use crate::asset::files::accents::folded;
 use crate::asset::names::{IMAGE_EXTENSIONS, strip_extension};
 use crate::asset::{Atlas, Image};
-use crate::error::{Error, error};
+use crate::base::error::{Error, error};
 
 pub(crate) struct Loader<'a> {
     pub files: &'a dyn Files,
@@ -78,7 +78,7 @@ impl<'a> Loader<'a> {
     pub fn watched_image(&mut self, file: &Path, name: &str) -> Result<Image, Error> {
         let mut image = self.named_image(file, name)?;
         let is_plain = !is_aseprite(name) && embedded(name).is_none();
-        image.origin = self.files.stamps().pop().filter(|_| is_plain).map(Box::new);
+        image.origin = self.files.versions().pop().filter(|_| is_plain).map(Box::new);
         Ok(image)
     }
 
@@ -107,7 +107,9 @@ impl<'a> Loader<'a> {
         };
         if named.is_some() && found != expected {
             let (sheet, expected, found) = (sheet.display(), expected.display(), found.display());
-            crate::host::warning!("{sheet}: its image {expected} does not exist; using {found}");
+            crate::base::host::warning!(
+                "{sheet}: its image {expected} does not exist; using {found}"
+            );
         }
         self.image(&found)
     }

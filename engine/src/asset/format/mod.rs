@@ -34,7 +34,7 @@ use super::files::Files;
 use super::files::accents::composed;
 use super::names::{IMAGE_EXTENSIONS, strip_extension};
 use super::{Atlas, decode};
-use crate::error::{Error, error};
+use crate::base::error::{Error, error};
 
 /// Reads whatever is at `path`: a sheet, an image or a folder.
 pub(super) fn read(files: &dyn Files, path: &Path) -> Result<Atlas, Error> {

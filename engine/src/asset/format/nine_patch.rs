@@ -8,7 +8,7 @@ use glam::UVec2;
 use crate::asset::files::Files;
 use crate::asset::names::strip_extension;
 use crate::asset::{Atlas, Borders, Image};
-use crate::math::Color;
+use crate::base::math::Color;
 
 /// The image of a file as an atlas of one frame, less its guides if it has any.
 pub(in crate::asset) fn atlas(files: &dyn Files, path: &Path, image: Image) -> Atlas {

@@ -7,8 +7,8 @@ use super::frame::StatedFrame;
 use crate::asset::Image;
 use crate::asset::decode::Budget;
 use crate::asset::image::checked_size;
-use crate::error::Error;
-use crate::math::Color;
+use crate::base::error::Error;
+use crate::base::math::Color;
 
 /// The stored pixels of a frame whose centres lie in any of the `triangles`, which are in pixels of
 /// the page. The rest are clear.

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use crate::host::warning;
+use crate::base::host::warning;
 
 /// What a reader left out or changed. A file may have a million bad entries, so only the first few
 /// are spelled out.

@@ -9,7 +9,7 @@ use glam::UVec2;
 use super::Repairs;
 use super::frame::{Coverage, StatedFrame};
 use crate::asset::{Atlas, AtlasPage, Borders, Image, NamedClip, Region, Slice};
-use crate::error::{Error, error};
+use crate::base::error::{Error, error};
 
 pub(super) struct Sheet {
     pub atlas: Atlas,
@@ -149,7 +149,7 @@ pub(super) fn warn_of_size(path: &Path, stated: Option<UVec2>, image: &Image) {
     if let Some(UVec2 { x: width, y: height }) =
         stated.filter(|&stated| stated != image.size() && stated != UVec2::ZERO)
     {
-        crate::host::warning!(
+        crate::base::host::warning!(
             "{}: it was made for a {width}x{height} image, not {x}x{y}",
             path.display()
         );
@@ -188,7 +188,7 @@ fn number_repeats(path: &Path, kind: &str, names: Vec<&mut String>) {
         }
     }
     let (path, example) = (path.display(), example.unwrap_or_default());
-    crate::host::warning!(
+    crate::base::host::warning!(
         "{path}: repeated {kind} names are numbered, as in {example:?} ({repeats} in all)"
     );
 }

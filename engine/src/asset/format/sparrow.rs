@@ -15,7 +15,7 @@ use super::frame::StatedFrame;
 use super::loader::Paging;
 use super::{Lines, Loader, Sheet, boolean, number};
 use crate::asset::{Atlas, Turn};
-use crate::error::{Error, error};
+use crate::base::error::{Error, error};
 
 const MAX_NESTING: usize = 128;
 const MAX_ATTRIBUTES: usize = 128;

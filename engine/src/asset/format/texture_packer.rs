@@ -17,7 +17,7 @@ use super::sheet::warn_of_size;
 use super::{Loader, Sheet, aseprite, polygon};
 use crate::asset::files::normalized;
 use crate::asset::{Atlas, Borders, Image, NamedClip, Packer, Turn};
-use crate::error::{Error, error};
+use crate::base::error::{Error, error};
 
 #[derive(Deserialize)]
 struct Document {

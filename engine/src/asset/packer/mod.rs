@@ -17,8 +17,8 @@ use super::decode::Budget;
 use super::format::atlas_json::frame_time;
 use super::names::split_number;
 use super::{Atlas, AtlasPage, Image, NamedClip, Region};
-use crate::error::{Error, error};
-use crate::math::{Color, PixelRect};
+use crate::base::error::{Error, error};
+use crate::base::math::{Color, PixelRect};
 
 /// Packs images onto as few pages as it can. It trims clear borders, stores equal images once and
 /// extrudes edges into the padding. Frames numbered alike, as `run_1` and `run_2`, become a clip.
@@ -145,7 +145,6 @@ impl Packer {
             piece.paint(&mut pages[page], layout.pages[page].x, cell, padding);
             areas[i] = PixelRect::new(x + padding, y + padding, piece.size.x, piece.size.y);
         }
-        crate::linked::MIPMAPS.link();
         let mut atlas = Atlas { mip_levels: self.mip_levels, recipe: None, ..Atlas::empty() };
         for (pixels, size) in pages.into_iter().zip(&layout.pages) {
             let image = Image::from_pixels(size.x, size.y, pixels)?;

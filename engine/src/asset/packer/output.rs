@@ -9,7 +9,7 @@ use crate::asset::files::{Disk, Files, unwritable};
 use crate::asset::format::atlas_json::provenance::packed_pages;
 use crate::asset::format::{Loader, atlas_json, folder};
 use crate::asset::names::strip_extension;
-use crate::error::{Error, error};
+use crate::base::error::{Error, error};
 
 impl Packer {
     /// Packs the images in and below `folder`, named as by [`Atlas::load`], and writes the

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use glam::UVec2;
 
 use crate::asset::Image;
-use crate::math::{Color, PixelRect};
+use crate::base::math::{Color, PixelRect};
 
 #[derive(PartialEq, Eq)]
 pub(super) struct Piece {

@@ -26,7 +26,7 @@ impl Assets {
             match self.replace(id, atlas) {
                 Ok(()) => log::info!("reloaded {}", file.display()),
                 Err(error) => {
-                    crate::host::warning!("keeping the old art: {}: {error}", file.display())
+                    crate::base::host::warning!("keeping the old art: {}: {error}", file.display())
                 }
             }
         }

@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 
 use glam::Vec2;
 
-use crate::asset::files::{Disk, Files, Stamp};
+use crate::asset::files::{Disk, FileVersion, Files};
 use crate::asset::{Atlas, Borders, Filter, Grid, Image, Region};
-use crate::error::Error;
+use crate::base::error::Error;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Recipe {
     pub steps: Vec<Step>,
     /// Every path that the result depends on.
-    pub stamps: Vec<Stamp>,
+    pub versions: Vec<FileVersion>,
 }
 
 #[derive(Clone, Debug)]
@@ -35,7 +35,7 @@ pub(crate) enum Layout {
 }
 
 impl Recipe {
-    /// Reads the files again. The stamps become those of this attempt even if it fails, since
+    /// Reads the files again. The versions become those of this attempt even if it fails, since
     /// only a change to something that it looked at can mend it.
     pub fn follow(&mut self) -> Result<Atlas, Error> {
         let disk = Disk::default();
@@ -56,7 +56,7 @@ impl Recipe {
             Step::NineSlice(borders) => Ok(atlas.nine_slice(*borders)),
             Step::Premultiplied => Ok(atlas.premultiplied()),
         });
-        self.stamps = disk.stamps();
+        self.versions = disk.versions();
         atlas
     }
 }

@@ -50,7 +50,7 @@ impl Link {
         let ((orders, inbox), (outbox, reloaded)) = (channel(), channel());
         let thread = std::thread::Builder::new().name("bowsprite reload".to_owned());
         if let Err(cause) = thread.spawn(move || run(&inbox, &outbox)) {
-            crate::host::warning!("art will not be reloaded: cannot start a thread: {cause}");
+            crate::base::host::warning!("art will not be reloaded: cannot start a thread: {cause}");
         }
         Self { orders, reloaded: Mutex::new(reloaded) }
     }
@@ -77,7 +77,9 @@ fn run(inbox: &Receiver<(AtlasId, Option<Recipe>)>, outbox: &Sender<(AtlasId, At
                 for (&id, watch) in &mut watches {
                     match watch.reload() {
                         Some(Ok(atlas)) => _ = outbox.send((id, atlas)),
-                        Some(Err(error)) => crate::host::warning!("keeping the old art: {error}"),
+                        Some(Err(error)) => {
+                            crate::base::host::warning!("keeping the old art: {error}")
+                        }
                         None => {}
                     }
                 }
@@ -105,7 +107,7 @@ impl Watch {
     }
 
     pub fn look(&mut self) {
-        let changes = self.recipe.stamps.iter_mut().map(|stamp| usize::from(stamp.refresh()));
+        let changes = self.recipe.versions.iter_mut().map(|version| usize::from(version.refresh()));
         if changes.sum::<usize>() > 0 {
             self.state = State::Changing;
         } else if self.state == State::Changing {

@@ -5,7 +5,7 @@ use std::io::Read;
 use symphonia::default::formats::FlacReader;
 
 use super::stream::{Stream, sample_count, source};
-use crate::error::{Error, error};
+use crate::base::error::{Error, error};
 
 /// The marker, and the header of a STREAMINFO block that is the last of the metadata.
 const HEAD: &[u8] = b"fLaC\x80\0\0\x22";

@@ -15,7 +15,7 @@ mod wav;
 use stream::Stream;
 
 use super::Samples;
-use crate::error::{Error, error};
+use crate::base::error::{Error, error};
 
 const FORMATS: &str = "WAV, Ogg Vorbis, MP3 or FLAC";
 

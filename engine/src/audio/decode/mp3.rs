@@ -5,7 +5,7 @@ use symphonia::default::formats::MpaReader;
 
 use super::stream::{Stream, packet, source};
 use super::tags;
-use crate::error::Error;
+use crate::base::error::Error;
 
 /// The audio frames in a frame of MPEG 1. Those of MPEG 2 and 2.5 have half as many.
 const MPEG_1_PACKET: usize = 1152;

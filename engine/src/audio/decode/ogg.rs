@@ -5,7 +5,7 @@ use symphonia::core::io::Monitor;
 use symphonia::default::formats::OggReader;
 
 use super::stream::{Stream, source};
-use crate::error::{Error, error};
+use crate::base::error::{Error, error};
 
 /// A page's header, up to its table of segments.
 const HEADER: usize = 27;

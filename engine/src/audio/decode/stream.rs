@@ -10,7 +10,7 @@ use symphonia::core::io::{MediaSourceStream, ReadOnlySource};
 use symphonia::core::packet::Packet;
 use symphonia::core::units::{Duration, Timestamp};
 
-use crate::error::{Error, error};
+use crate::base::error::{Error, error};
 
 const MOST_SAMPLES: u64 = 1 << 27;
 

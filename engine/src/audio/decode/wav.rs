@@ -7,7 +7,7 @@ use symphonia::core::codecs::audio::well_known::*;
 
 use super::mp3;
 use super::stream::{Stream, check_channels, packet, sample_count};
-use crate::error::{Error, error};
+use crate::base::error::{Error, error};
 
 // Format tags.
 const PCM: u16 = 0x01;

@@ -3,7 +3,7 @@
 use super::compressed::{ogg, pages};
 use super::wavs::encodings;
 use super::{TONE, chunk, decode, file, format, riff, wav};
-use crate::error::ErrorKind::{Decode, Limit};
+use crate::base::error::ErrorKind::{Decode, Limit};
 
 #[test]
 fn a_bad_file_is_refused_with_its_cause() {

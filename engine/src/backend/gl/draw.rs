@@ -11,16 +11,15 @@ use super::memory::{Buffer, Driver, Texture};
 use super::program::Program;
 use super::source::Variant;
 use crate::asset::{Assets, BlendState, Filter};
-use crate::backend::mirror::Mirror;
-use crate::error::{Error, error};
+use crate::backend::cache::DeviceCache;
+use crate::base::error::{Error, error};
+use crate::base::math::Color;
 use crate::frame::{
     Attribute, BufferId, Corner, Draw, Extra, Frame, Instances, Owner, PageSet, Part, Pass, Quad,
     Shapes,
 };
-use crate::linked::COATS;
-use crate::math::Color;
 
-pub(super) struct Drawer {
+pub(super) struct Renderer {
     dialect: Dialect,
     pub programs: Vec<Program>,
     /// Those that did not compile, with the reason, so that no frame waits for another try.
@@ -33,7 +32,7 @@ pub(super) struct Drawer {
     inputs: Inputs,
 }
 
-impl Drawer {
+impl Renderer {
     pub fn new(dialect: Dialect) -> Self {
         // SAFETY: see the parent module.
         unsafe {
@@ -63,20 +62,20 @@ impl Drawer {
     pub fn draw(
         &mut self,
         (frame, pass, draw): (&Frame, &Pass, &Draw),
-        mirror: &Mirror<Driver>,
+        cache: &DeviceCache<Driver>,
         assets: &Assets,
     ) -> Result<(), Error> {
-        let program = self.prepare((frame, pass, draw), mirror, assets)?;
+        let program = self.prepare((frame, pass, draw), cache, assets)?;
         let (range, count) =
             (draw.range.start as usize..draw.range.end as usize, draw.range.len() as GLsizei);
         match draw.shapes {
             Shapes::Instances(instances) => {
-                self.point_at_instances(program, instances, range, mirror);
+                self.point_at_instances(program, instances, range, cache);
                 // SAFETY: see the parent module. The buffers were seen to hold the range.
                 unsafe { glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count) }
             }
             Shapes::Quads { owner, .. } => {
-                self.point_at_quads(program, owner, range, mirror);
+                self.point_at_quads(program, owner, range, cache);
                 let start = std::ptr::null();
                 // SAFETY: as above, and a draw has no more quads than there are indices for.
                 unsafe { glDrawElements(GL_TRIANGLES, 6 * count, GL_UNSIGNED_SHORT, start) }
@@ -131,7 +130,7 @@ impl Drawer {
     fn prepare(
         &mut self,
         (frame, pass, draw): (&Frame, &Pass, &Draw),
-        mirror: &Mirror<Driver>,
+        cache: &DeviceCache<Driver>,
         assets: &Assets,
     ) -> Result<usize, Error> {
         let pages = draw.pages.as_slice();
@@ -139,18 +138,18 @@ impl Drawer {
             Shapes::Instances(instances) => (Some(instances.attributes()), Vec2::ZERO),
             Shapes::Quads { origin, .. } => (None, origin),
         };
-        let is_slim = |attribute| matches!(attribute, Attribute::Position | Attribute::Look);
+        let is_basic = |attribute| matches!(attribute, Attribute::Position | Attribute::FrameBits);
         let mut variant = Variant {
             instanced: attributes.is_some(),
-            slim: attributes.is_some_and(|all| all.iter().all(is_slim)),
+            position_only: attributes.is_some_and(|all| all.iter().all(is_basic)),
             slots: pages.len().next_power_of_two(),
             tiles: draw.tiles.is_some(),
-            flashes: draw.shading.flashes && COATS.is_linked(),
+            flashes: draw.shading.flashes,
             ..Variant::default()
         };
         let mut slots = [Vec4::NEG_ONE; PageSet::MAX];
         for (unit, slot) in slots.iter_mut().enumerate().take(variant.slots) {
-            let page = pages.get(unit).and_then(|&id| Some((id, mirror.texture(id)?)));
+            let page = pages.get(unit).and_then(|&id| Some((id, cache.texture(id)?)));
             bind(unit, page.map_or(&self.blank, |(_, texture)| texture));
             if let Some((id, texture)) = page {
                 let is_nearest = pass.is_small && texture.has_default_filter;
@@ -193,10 +192,10 @@ impl Drawer {
         program: usize,
         instances: Instances,
         range: Range<usize>,
-        mirror: &Mirror<Driver>,
+        cache: &DeviceCache<Driver>,
     ) {
         let mut attributes = instances.attributes();
-        if !self.programs[program].variant.slim {
+        if !self.programs[program].variant.position_only {
             // SAFETY: see the parent module.
             unsafe { glUniform1i(self.programs[program].attributes, attributes.0.into()) };
         }
@@ -204,15 +203,15 @@ impl Drawer {
         point(0, &self.strip, Format::Floats(2), size_of::<Vec2>(), 0);
         for attribute in attributes.iter() {
             let format = match attribute {
-                Attribute::Look | Attribute::Flash => Format::Word,
+                Attribute::FrameBits | Attribute::Flash => Format::Word,
                 Attribute::Tint => Format::Color,
                 _ => Format::Floats(attribute.width() as GLint / 4),
             };
             let binding = instances.binding(attribute);
             let (buffer, offset) =
-                (mirror.buffer(binding.buffer), binding.offset + range.start * binding.stride);
+                (cache.buffer(binding.buffer), binding.offset + range.start * binding.stride);
             buffer.assert_holds(range.end * binding.stride);
-            point(attribute as GLuint + 1, buffer, format, binding.stride, offset);
+            point(attribute.location(), buffer, format, binding.stride, offset);
         }
         let per_instance = u16::from(attributes.0) << 1;
         self.inputs.set(Inputs { enabled: per_instance | 1, per_instance });
@@ -228,7 +227,7 @@ impl Drawer {
         program: usize,
         owner: Owner,
         range: Range<usize>,
-        mirror: &Mirror<Driver>,
+        cache: &DeviceCache<Driver>,
     ) {
         let [corner, extra] =
             [(Part::Quads, size_of::<Corner>()), (Part::Extras, size_of::<Extra>())];
@@ -237,7 +236,7 @@ impl Drawer {
             (corner, Format::Shorts(4), offset_of!(Corner, area)),
             (corner, Format::Color, offset_of!(Corner, color)),
             (corner, Format::Shorts(2), offset_of!(Corner, page)),
-            (extra, Format::Word, offset_of!(Extra, look)),
+            (extra, Format::Word, offset_of!(Extra, frame_bits)),
             (extra, Format::Floats(4), offset_of!(Extra, custom)),
         ];
         let mut enabled = 0;
@@ -245,7 +244,7 @@ impl Drawer {
             self.programs[program].corner.into_iter().zip(fields)
         {
             if let Ok(location) = GLuint::try_from(location) {
-                let buffer = mirror.buffer(BufferId { owner, part });
+                let buffer = cache.buffer(BufferId { owner, part });
                 buffer.assert_holds(range.end * 4 * stride);
                 point(location, buffer, format, stride, range.start * 4 * stride + offset);
                 enabled |= 1 << location;

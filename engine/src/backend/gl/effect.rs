@@ -4,12 +4,12 @@
 use glam::Vec4;
 use miniquad::gl::*;
 
-use super::draw::Drawer;
+use super::draw::Renderer;
 use super::memory::Texture;
 use super::source::Variant;
 use crate::asset::{Assets, Filter};
-use crate::error::Error;
-use crate::math::PixelRect;
+use crate::base::error::Error;
+use crate::base::math::PixelRect;
 
 /// A part of the framebuffer that is bound.
 #[derive(Clone, Copy)]
@@ -20,7 +20,7 @@ pub(super) struct Picture {
     pub is_window: bool,
 }
 
-impl Drawer {
+impl Renderer {
     /// Runs the material in a slot over the picture.
     pub fn apply(
         &mut self,

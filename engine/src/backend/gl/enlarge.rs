@@ -3,16 +3,16 @@
 use glam::Vec2;
 use miniquad::gl::*;
 
-use super::draw::{Drawer, bind, factors};
+use super::draw::{Renderer, bind, factors};
 use super::effect::Picture;
 use super::memory::Texture;
 use super::source::Variant;
 use crate::asset::{Assets, BlendState};
-use crate::error::Error;
+use crate::base::error::Error;
+use crate::base::math::PixelRect;
 use crate::frame::{Base, Enlargement};
-use crate::math::PixelRect;
 
-impl Drawer {
+impl Renderer {
     /// The small picture lies at the start of `small`, top row first. `clip` is the picture's area
     /// from the top.
     pub fn enlarge(

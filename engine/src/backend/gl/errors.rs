@@ -5,7 +5,7 @@
 
 use miniquad::gl::*;
 
-use crate::error::{Error, error};
+use crate::base::error::{Error, error};
 
 /// miniquad has no names for these.
 const GL_INVALID_FRAMEBUFFER_OPERATION: GLenum = 0x0506;

@@ -5,9 +5,9 @@ use miniquad::gl::*;
 
 use super::dialect::Dialect;
 use crate::asset::{Filter, FrameRecord, FrameTable, Page, Patch};
-use crate::backend::mirror::Memory;
-use crate::error::{Error, error};
-use crate::math::{Color, PixelRect};
+use crate::backend::cache::Memory;
+use crate::base::error::{Error, error};
+use crate::base::math::{Color, PixelRect};
 
 pub(super) struct Driver {
     pub longest_side: u32,

@@ -25,17 +25,16 @@ use glam::UVec2;
 use miniquad::gl::*;
 
 use self::dialect::Dialect;
-use self::draw::Drawer;
+use self::draw::Renderer;
 use self::memory::{Driver, Texture};
 use self::target::Framebuffer;
 pub(crate) use self::target::Output;
-use super::mirror::Mirror;
+use super::cache::DeviceCache;
 use super::{Backend, Counts, picture};
 use crate::asset::Image;
-use crate::error::{Error, error};
-use crate::frame::{Frame, Sources};
-use crate::linked::MATERIALS;
-use crate::math::Color;
+use crate::base::error::{Error, error};
+use crate::base::math::Color;
+use crate::frame::{Frame, Resources};
 
 /// miniquad has no name for it.
 const GL_RENDERER: GLenum = 0x1F01;
@@ -43,8 +42,8 @@ const GL_RENDERER: GLenum = 0x1F01;
 pub(crate) struct Gl {
     name: String,
     dialect: Dialect,
-    mirror: Mirror<Driver>,
-    drawer: Drawer,
+    cache: DeviceCache<Driver>,
+    renderer: Renderer,
     output: Output,
     /// For the passes that draw into a texture.
     framebuffer: Option<Framebuffer>,
@@ -67,12 +66,12 @@ impl Gl {
         // Those of whoever made the context.
         _ = errors::take();
         let driver = Driver { longest_side: integer(GL_MAX_TEXTURE_SIZE) as u32, dialect };
-        let (name, drawer) = (string(GL_RENDERER)?, Drawer::new(dialect));
+        let (name, renderer) = (string(GL_RENDERER)?, Renderer::new(dialect));
         Ok(Self {
             name,
             dialect,
-            mirror: Mirror::new(driver),
-            drawer,
+            cache: DeviceCache::new(driver),
+            renderer,
             output,
             framebuffer: None,
             copy: None,
@@ -96,20 +95,18 @@ impl Gl {
         errors::take()
     }
 
-    fn draw_frame(&mut self, frame: &Frame, sources: &dyn Sources) -> Result<Counts, Error> {
+    fn draw_frame(&mut self, frame: &Frame, resources: Resources) -> Result<Counts, Error> {
         // Once the mirror has taken a frame, its passes must run: one may be the last to clear a
         // target. So a size is refused first, and targets are drawn even with no screen.
         let has_screen = frame.size.min_element() > 0;
         if has_screen {
-            self.output.resize(frame.size, self.mirror.memory.longest_side)?;
+            self.output.resize(frame.size, self.cache.memory.longest_side)?;
         }
-        let mut counts = self.mirror.update(frame, sources);
+        let mut counts = self.cache.update(frame, resources);
         self.small.take_if(|_| frame.enlargements.is_empty() || self.size != frame.size);
         self.size = frame.size;
-        if MATERIALS.is_linked() {
-            self.drawer.forget_removed_materials(sources.assets());
-            self.copy.take_if(|_| frame.effects.is_empty());
-        }
+        self.renderer.forget_removed_materials(resources.assets);
+        self.copy.take_if(|_| frame.effects.is_empty());
         if has_screen {
             // SAFETY: see the module.
             unsafe { glDisable(GL_SCISSOR_TEST) };
@@ -118,10 +115,10 @@ impl Gl {
                 self.output.is_window(),
             );
         }
-        if let Some(Some(table)) = self.mirror.table() {
+        if let Some(Some(table)) = self.cache.table() {
             draw::bind(program::TABLE_UNIT, table);
         }
-        frame.passes.iter().for_each(|pass| self.run(frame, pass, sources.assets(), &mut counts));
+        frame.passes.iter().for_each(|pass| self.run(frame, pass, resources.assets, &mut counts));
         if !self.output.is_window() {
             // SAFETY: see the module. A window does this by swapping its buffers.
             unsafe { glFlush() };
@@ -141,12 +138,12 @@ impl Backend for Gl {
         self.dialect.can_instance()
     }
 
-    fn execute(&mut self, frame: &Frame, sources: &dyn Sources) -> Result<Counts, Error> {
+    fn execute(&mut self, frame: &Frame, resources: Resources) -> Result<Counts, Error> {
         // A window is checked before it draws, when the driver has had a whole step to catch up.
         let is_due = self.output.is_window() && self.frames.is_multiple_of(errors::WINDOW_PERIOD);
         let earlier = if is_due { self.check() } else { Ok(()) };
-        let mut counts = self.draw_frame(frame, sources)?;
-        self.drawer.check_own_shaders()?;
+        let mut counts = self.draw_frame(frame, resources)?;
+        self.renderer.check_own_shaders()?;
         let is_due = !self.output.is_window() || self.frames == 0;
         let own = if is_due { self.check() } else { Ok(()) };
         self.frames += 1;

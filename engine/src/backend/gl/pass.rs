@@ -9,16 +9,15 @@ use super::target::Framebuffer;
 use super::{Gl, clear};
 use crate::asset::{Assets, Filter, PageId};
 use crate::backend::Counts;
+use crate::base::math::PixelRect;
 use crate::frame::{Enlargement, Frame, Pass};
-use crate::linked::{MATERIALS, PIXEL_CAMERAS, TARGETS};
-use crate::math::PixelRect;
 
 impl Gl {
     /// A page is drawn upside down, so that its first row is the top as in any other. A shader that
     /// fails stops nothing else from being drawn.
     pub(super) fn run(&mut self, frame: &Frame, pass: &Pass, assets: &Assets, counts: &mut Counts) {
-        let page = pass.target.filter(|_| TARGETS.is_linked());
-        if page.is_some_and(|page| self.mirror.texture(page).is_none()) {
+        let page = pass.target;
+        if page.is_some_and(|page| self.cache.texture(page).is_none()) {
             return;
         }
         let (clip, is_page) = (pass.clip, page.is_some());
@@ -34,16 +33,16 @@ impl Gl {
             self.draw_all(frame, pass, assets, counts);
         }
         let enlargements = &frame.enlargements[pass.enlargements.clone()];
-        for enlargement in enlargements.iter().filter(|_| PIXEL_CAMERAS.is_linked()) {
+        for enlargement in enlargements.iter() {
             let small = self.draw_small(frame, enlargement, assets, counts);
             self.draw_into(page);
             restrict(pass.size, picture.area);
-            let drawn = self.drawer.enlarge((enlargement, &small), (picture, clip), assets);
+            let drawn = self.renderer.enlarge((enlargement, &small), (picture, clip), assets);
             counts.add_draw(drawn);
             self.small = Some(small);
         }
-        for &slot in frame.effects[pass.effects.clone()].iter().filter(|_| MATERIALS.is_linked()) {
-            counts.add_draw(self.drawer.apply(slot, picture, &mut self.copy, assets));
+        for &slot in frame.effects[pass.effects.clone()].iter() {
+            counts.add_draw(self.renderer.apply(slot, picture, &mut self.copy, assets));
         }
         if is_page {
             self.draw_into(None);
@@ -52,7 +51,7 @@ impl Gl {
 
     fn draw_all(&mut self, frame: &Frame, pass: &Pass, assets: &Assets, counts: &mut Counts) {
         for draw in &frame.draws[pass.draws.clone()] {
-            counts.add_draw(self.drawer.draw((frame, pass, draw), &self.mirror, assets));
+            counts.add_draw(self.renderer.draw((frame, pass, draw), &self.cache, assets));
         }
     }
 
@@ -80,7 +79,7 @@ impl Gl {
 
     /// Binds a page, or else the output.
     fn draw_into(&mut self, page: Option<PageId>) {
-        let texture = page.and_then(|page| self.mirror.texture(page));
+        let texture = page.and_then(|page| self.cache.texture(page));
         self.framebuffer.get_or_insert_with(Framebuffer::new).bind(texture);
         if page.is_none() {
             self.output.bind();

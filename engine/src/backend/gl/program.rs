@@ -7,7 +7,7 @@ use miniquad::gl::*;
 use super::dialect::Dialect;
 use super::source::Variant;
 use crate::asset::Material;
-use crate::error::{Error, error};
+use crate::base::error::{Error, error};
 use crate::frame::PageSet;
 
 pub(super) struct Program {
@@ -63,7 +63,7 @@ impl Program {
             attributes: uniform(c"u_attributes"),
             tint: uniform(c"u_tint"),
             frames: uniform(c"u_frames"),
-            corner: [c"a_place", c"a_area", c"a_color", c"a_page", c"a_look", c"a_custom"]
+            corner: [c"a_place", c"a_area", c"a_color", c"a_page", c"a_frame_bits", c"a_custom"]
                 .map(input),
             uniforms: material.map_or_else(Vec::new, |material| {
                 let names = material.uniforms.iter().map(|(name, _)| CString::new(&**name));

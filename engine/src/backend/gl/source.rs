@@ -3,33 +3,62 @@
 use miniquad::gl::*;
 
 use super::dialect::Dialect;
-use crate::asset::{FrameRecord, Material};
-use crate::frame::{Pass, TileDraw};
+use crate::asset::{FrameBits, FrameRecord, FrameTable, Material, PageId};
+use crate::frame::{Attribute, Attributes, Corner, Pass, ShadingBits, TileDraw};
 
-/// A file of `shaders`, less its comments and indents, which a web page would have to download.
 macro_rules! shader {
-    ($name:literal) => {{
-        const FILE: &str = include_str!(concat!("shaders/", $name));
-        const LEAN: ([u8; FILE.len()], usize) = lean(FILE.as_bytes());
-        const BYTES: &[u8; LEAN.1] = &{ *LEAN.0.first_chunk().unwrap() };
-        const TEXT: &str = if let Ok(text) = str::from_utf8(BYTES) { text } else { panic!() };
-        TEXT
-    }};
+    ($name:literal) => {
+        include_str!(concat!("shaders/", $name))
+    };
 }
 
-/// The bytes to keep, and how many they are.
-const fn lean<const N: usize>(text: &[u8]) -> ([u8; N], usize) {
-    let (mut kept, mut count, mut i, mut in_comment) = ([0; N], 0, 0, false);
-    while i < N {
-        in_comment =
-            text[i] != b'\n' && (in_comment || matches!(text.split_at(i).1, [b'/', b'/', ..]));
-        let starts_line = count == 0 || kept[count - 1] == b'\n';
-        if !(in_comment || starts_line && text[i].is_ascii_whitespace()) {
-            (kept[count], count) = (text[i], count + 1);
-        }
-        i += 1;
-    }
-    (kept, count)
+/// The bit layouts and other numbers that the shaders share with Rust, as `#define` lines.
+fn constants() -> String {
+    let attribute = |of: Attribute| 1 << of as u32;
+    let unsigned = [
+        ("FRAME", FrameBits::FRAME),
+        ("ANIMATED_TILE", FrameBits::ANIMATED_TILE),
+        ("FLIP_X", FrameBits::FLIP_X),
+        ("FLIP_Y", FrameBits::FLIP_Y),
+        ("HIDDEN", FrameBits::HIDDEN),
+        ("SIZED", FrameBits::SIZED),
+        ("OWN_PIVOT", FrameBits::OWN_PIVOT),
+        ("ADDITIVE", FrameBits::ADDITIVE),
+        ("TRIMMED_SIDES", FrameRecord::TRIMMED.into()),
+        ("NEAREST", FrameRecord::NEAREST.into()),
+        ("CLOCKWISE", FrameRecord::CLOCKWISE.into()),
+        ("COUNTER_CLOCKWISE", FrameRecord::COUNTER_CLOCKWISE.into()),
+        ("LEVELS", FrameRecord::LEVELS.into()),
+        ("LEVELS_SHIFT", FrameRecord::LEVELS.trailing_zeros()),
+        ("SHADING_TAG", ShadingBits::TAG),
+        ("FLASH_STEPS", ShadingBits::STEPS.into()),
+        ("QUARTER_TURN", std::f32::consts::FRAC_PI_2.to_bits()),
+    ];
+    let signed = [
+        ("TABLE_ROW", FrameTable::ROW),
+        ("HAS_REQUIRED", Attributes::REQUIRED.0.into()),
+        ("HAS_SCALE", attribute(Attribute::Scale)),
+        ("HAS_ROTATION", attribute(Attribute::Rotation)),
+        ("HAS_TINT", attribute(Attribute::Tint)),
+        ("HAS_PIVOT", attribute(Attribute::Pivot)),
+        ("HAS_CUSTOM", attribute(Attribute::Custom)),
+        ("HAS_FLASH", attribute(Attribute::Flash)),
+    ];
+    // The older dialects have no bit operations, so a corner's flags are floats there.
+    let floats = [
+        ("CORNER_NEAREST", FrameRecord::NEAREST.into()),
+        ("CORNER_ADDITIVE", Corner::ADDITIVE.into()),
+        ("CORNER_LEVEL", f32::from(1u16 << Corner::LEVELS_SHIFT)),
+        ("CORNER_FLASH", f32::from(1u16 << Corner::FLASH_SHIFT)),
+        ("FULL_FLASH", ShadingBits::STEPS.into()),
+        ("NO_PAGE", PageId::NONE.0.into()),
+        ("TIE", Pass::TIE),
+    ];
+    let unsigned = unsigned.map(|(name, value)| format!("#define {name} {value}u\n"));
+    let signed = signed.map(|(name, value)| format!("#define {name} {value}\n"));
+    let floats = floats.map(|(name, value)| format!("#define {name} {value:?}\n"));
+    let locations = Attribute::ALL.map(|it| format!("#define AT_{it:?} {}\n", it.location()));
+    [unsigned.concat(), signed.concat(), floats.concat(), locations.concat()].concat()
 }
 
 /// A draw pays for no texture, rotation, fading, mipmap or flash that it does not use.
@@ -37,7 +66,7 @@ const fn lean<const N: usize>(text: &[u8]) -> ([u8; N], usize) {
 pub(super) struct Variant {
     pub instanced: bool,
     /// The instances have only a position and a look.
-    pub slim: bool,
+    pub position_only: bool,
     /// 1, 2, 4 or 8.
     pub slots: usize,
     pub trimmed: bool,
@@ -55,14 +84,10 @@ pub(super) struct Variant {
 impl Variant {
     /// The vertex shader and the fragment shader.
     pub fn sources(self, dialect: Dialect, material: Option<&Material>) -> [String; 2] {
-        let mut defines = format!(
-            "#define SLOTS {}\n#define TIE ({}e-8)\n#define NEAREST_BIAS ({}e-8)\n",
-            self.slots,
-            (Pass::TIE * 1e8) as u32,
-            (FrameRecord::NEAREST_BIAS * 1e8) as u32,
-        );
-        if self.slim {
-            defines += "#define SLIM\n";
+        let bias = FrameRecord::NEAREST_BIAS;
+        let mut defines = format!("#define SLOTS {}\n#define NEAREST_BIAS {bias:?}\n", self.slots);
+        if self.position_only {
+            defines += "#define POSITION_ONLY\n";
         }
         if self.trimmed {
             defines += "#define TRIMMED\n";
@@ -79,6 +104,8 @@ impl Variant {
         let main = if self.instanced { shader!("instanced.vert") } else { shader!("quads.vert") };
         let [mut vertex, mut fragment] = [GL_VERTEX_SHADER, GL_FRAGMENT_SHADER]
             .map(|stage| dialect.prelude(stage).concat() + &defines);
+        // Not in the fragment shader, where they would take names from a material.
+        vertex += &constants();
         if self.enlarges {
             return [vertex + shader!("enlarge.vert"), fragment + shader!("enlarge.frag")];
         }

@@ -6,7 +6,7 @@ use miniquad::gl::*;
 use super::memory::Texture;
 use crate::asset::Filter;
 use crate::backend::check_size;
-use crate::error::{Error, error};
+use crate::base::error::{Error, error};
 
 /// What stands for the screen.
 pub(crate) struct Output(Kind);

@@ -6,17 +6,17 @@ mod raster;
 use glam::UVec2;
 
 use self::raster::Surface;
-use super::mirror::{Memory, Mirror};
+use super::cache::{DeviceCache, Memory};
 use super::{Backend, Counts, check_size, picture};
-use crate::asset::{Assets, FrameRecord, FrameTable, Image, Look, Page, Patch};
-use crate::error::{Error, error};
+use crate::asset::{Assets, FrameBits, FrameRecord, FrameTable, Image, Page, Patch};
+use crate::base::error::{Error, error};
+use crate::base::math::{Color, PixelRect};
 use crate::frame::{
-    Attribute, BufferId, Coat, Draw, Frame, Part, Pass, Quad, Shapes, Sources, Wide,
+    Attribute, BufferId, Customized, Draw, Frame, Part, Pass, Quad, Resources, ShadingBits, Shapes,
 };
-use crate::math::{Color, PixelRect};
 
 pub(crate) struct Software {
-    mirror: Mirror<Heap>,
+    cache: DeviceCache<Heap>,
     surface: Surface,
 }
 
@@ -64,14 +64,14 @@ impl Software {
 
     pub fn new() -> Self {
         Self {
-            mirror: Mirror::new(Heap),
+            cache: DeviceCache::new(Heap),
             surface: Surface { size: UVec2::ZERO, pixels: Vec::new() },
         }
     }
 
     /// Exchanges the pixels that are drawn into with those of the pass's target, if it has one.
     fn swap_surface(&mut self, pass: &Pass, size: UVec2) {
-        if let Some(levels) = pass.target.and_then(|page| self.mirror.texture_mut(page)) {
+        if let Some(levels) = pass.target.and_then(|page| self.cache.texture_mut(page)) {
             std::mem::swap(&mut levels[0].pixels, &mut self.surface.pixels);
             self.surface.size = size;
         }
@@ -89,35 +89,34 @@ impl Software {
         for index in draw.range.clone().map(|index| index as usize) {
             let (mut quad, origin) = match draw.shapes {
                 Shapes::Quads { owner, origin } => {
-                    let quads = self.mirror.buffer(BufferId { owner, part: Part::Quads });
+                    let quads = self.cache.buffer(BufferId { owner, part: Part::Quads });
                     let bytes = &quads[index * size_of::<Quad>()..][..size_of::<Quad>()];
                     (bytemuck::pod_read_unaligned(bytes), origin)
                 }
                 Shapes::Instances(instances) => {
-                    let mut instance = Wide::DEFAULT;
+                    let mut instance = Customized::DEFAULT;
                     let mut attributes = instances.attributes();
                     attributes.set(Attribute::Flash, draw.shading.flashes);
                     for attribute in attributes.iter() {
                         let (binding, width) = (instances.binding(attribute), attribute.width());
                         let start = binding.offset + index * binding.stride;
                         bytemuck::bytes_of_mut(&mut instance)[attribute.offset()..][..width]
-                            .copy_from_slice(&self.mirror.buffer(binding.buffer)[start..][..width]);
+                            .copy_from_slice(&self.cache.buffer(binding.buffer)[start..][..width]);
                     }
                     if instances.attributes().has(Attribute::Flash) {
-                        let key = &mut instance.plain.slim.key;
-                        *key = Coat::new(f32::from_bits(*key), 0).to_key();
+                        let key = &mut instance.transformed.positioned.key;
+                        *key = ShadingBits::new(f32::from_bits(*key), 0).to_key();
                     }
-                    let look = &mut instance.plain.slim.look;
+                    let frame_bits = &mut instance.transformed.positioned.frame_bits;
                     if let Some(tiles) =
-                        draw.tiles.as_ref().filter(|_| look.has(Look::ANIMATED_TILE))
+                        draw.tiles.as_ref().filter(|_| frame_bits.has(FrameBits::ANIMATED_TILE))
                     {
-                        *look = look.with_frame(
-                            frame.tile_frames[tiles.frames.clone()][look.frame() as usize],
+                        *frame_bits = frame_bits.with_frame(
+                            frame.tile_frames[tiles.frames.clone()][frame_bits.frame() as usize],
                         );
                     }
-                    let frame = look.frame() as usize;
-                    let Some(record) = self.mirror.table().and_then(|table| table.get(frame))
-                    else {
+                    let frame = frame_bits.frame() as usize;
+                    let Some(record) = self.cache.table().and_then(|table| table.get(frame)) else {
                         continue;
                     };
                     (Quad::of_instance(record, &instance, pass.eye), pass.eye)
@@ -132,7 +131,7 @@ impl Software {
                 quad.0.iter_mut().for_each(|corner| corner.flags |= FrameRecord::NEAREST);
             }
             if draw.pages.with(&[first.page]) == Some(draw.pages) {
-                let page = self.mirror.texture(first.page).map(Vec::as_slice);
+                let page = self.cache.texture(first.page).map(Vec::as_slice);
                 self.surface.fill(&quad, origin, pass, page, draw.shading.blend);
             }
         }
@@ -148,9 +147,9 @@ impl Backend for Software {
         true
     }
 
-    fn execute(&mut self, frame: &Frame, sources: &dyn Sources) -> Result<Counts, Error> {
+    fn execute(&mut self, frame: &Frame, resources: Resources) -> Result<Counts, Error> {
         check_size(frame.size, Self::LONGEST_SIDE)?;
-        let mut counts = self.mirror.update(frame, sources);
+        let mut counts = self.cache.update(frame, resources);
         let background = frame.background.unwrap_or(Color::CLEAR).premultiplied();
         self.surface.size = frame.size;
         self.surface.pixels.clear();
@@ -161,13 +160,13 @@ impl Backend for Software {
                 self.surface.clear(pass.clip, color.premultiplied());
             }
             if pass.enlargements.is_empty() {
-                self.draw_all(frame, pass, sources.assets());
+                self.draw_all(frame, pass, resources.assets);
             }
             for enlargement in &frame.enlargements[pass.enlargements.clone()] {
                 let (size, start) = (enlargement.pass.size, enlargement.base.start());
                 let small = Surface { size, pixels: vec![start; size.element_product() as usize] };
                 let large = std::mem::replace(&mut self.surface, small);
-                self.draw_all(frame, &enlargement.pass, sources.assets());
+                self.draw_all(frame, &enlargement.pass, resources.assets);
                 let small = std::mem::replace(&mut self.surface, large);
                 self.surface.cover_with(&small, enlargement, pass.clip);
             }

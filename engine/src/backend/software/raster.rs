@@ -4,8 +4,8 @@
 use glam::{DMat2, DVec2, UVec2, Vec2, Vec4};
 
 use crate::asset::{BlendState, FrameRecord, Patch};
+use crate::base::math::{Color, PixelRect};
 use crate::frame::{Base, Corner, Enlargement, Pass, Quad};
-use crate::math::{Color, PixelRect};
 
 pub(super) struct Surface {
     pub size: UVec2,

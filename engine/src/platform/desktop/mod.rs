@@ -26,8 +26,8 @@ use self::native::Native;
 use self::system::System;
 use super::Window;
 use super::window::Running;
+use crate::base::error::{Error, error};
 use crate::engine::Engine;
-use crate::error::{Error, error};
 use crate::input::{InputEvent, Stopwatch, Surface, TouchId};
 
 /// miniquad keeps GL's functions in statics. A window writes them and takes its context to be

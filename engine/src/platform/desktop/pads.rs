@@ -3,7 +3,7 @@
 use gilrs::ev::filter::{Filter, axis_dpad_to_button};
 use gilrs::{Axis, Button, Gamepad, Gilrs, GilrsBuilder};
 
-use crate::host::warning;
+use crate::base::host::warning;
 use crate::input::{InputEvent, Pad, PadButton};
 use crate::platform::pad_feed::{PadFeed, Reading};
 

@@ -13,11 +13,10 @@ use glam::{UVec2, Vec2};
 
 use super::Window;
 use super::window::Running;
-use crate::browser::{self, Channel};
+use crate::base::browser::{self, Channel};
+use crate::base::error::{Error, ErrorKind, error};
 use crate::engine::Engine;
-use crate::error::{Error, ErrorKind, error};
 use crate::input::{InputEvent, Key, MouseButton, Surface, TouchId, TouchPhase, for_each_key};
-use crate::linked;
 
 thread_local! {
     /// `main` has returned by the time that the page asks for a frame.
@@ -62,9 +61,7 @@ extern "C" fn bowsprite_prepare() {
 #[unsafe(no_mangle)]
 extern "C" fn bowsprite_frame(width: u32, height: u32, scale: f32, seconds: f64) -> bool {
     let frame = |game: &mut Running| {
-        if linked::PADS.is_linked() {
-            pads::poll(|event| game.send(event));
-        }
+        pads::poll(|event| game.send(event));
         game.fit(Surface { pixels: UVec2::new(width, height), scale, can_resize: false }, seconds);
         // SAFETY: the page has one context, and its loader is the bindings.
         match unsafe { game.frame(seconds) } {
@@ -77,9 +74,7 @@ extern "C" fn bowsprite_frame(width: u32, height: u32, scale: f32, seconds: f64)
             Ok(()) if game.is_quitting() => unsafe { game.finish() },
             Ok(()) => {}
         }
-        if linked::AUDIO.is_linked() {
-            game.with_unique(speakers::update);
-        }
+        game.with_unique(speakers::update);
         !game.is_quitting()
     };
     with_game(frame).unwrap_or(false)
@@ -125,7 +120,5 @@ extern "C" fn bowsprite_touch(id: u32, phase: usize, x: f32, y: f32) {
 #[unsafe(no_mangle)]
 extern "C" fn bowsprite_focus_lost() {
     send(Some(InputEvent::FocusLost));
-    if linked::PADS.is_linked() {
-        pads::let_go();
-    }
+    pads::let_go();
 }

@@ -1,4 +1,4 @@
-//! Reads gamepads through the Gamepad API. The other half is `web/linked/pads.js`.
+//! Reads gamepads through the Gamepad API. The other half is `web/pads.js`.
 
 use std::cell::RefCell;
 

@@ -1,4 +1,4 @@
-//! Plays voices through Web Audio. The other half is `web/linked/sound.js`.
+//! Plays voices through Web Audio. The other half is `web/sound.js`.
 
 use std::cell::RefCell;
 use std::sync::Arc;

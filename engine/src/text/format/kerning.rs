@@ -8,7 +8,7 @@ use skrifa::raw::tables::gpos::{Gpos, PairPos, PositionSubtables};
 use skrifa::raw::tables::kern::SubtableKind;
 use skrifa::{FontRef, GlyphId, GlyphId16, Tag};
 
-use crate::error::{Error, error};
+use crate::base::error::{Error, error};
 
 /// Bounds the search for one pair. Real fonts have a few hundred at most.
 const MAX_SUBTABLES: usize = 4096;

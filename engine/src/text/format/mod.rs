@@ -9,7 +9,7 @@ pub(super) mod truetype;
 #[cfg(not(feature = "truetype"))]
 pub(super) mod truetype {
     use crate::asset::Font;
-    use crate::error::{Error, error};
+    use crate::base::error::{Error, error};
 
     pub fn read(_: Box<[u8]>) -> Result<Font, Error> {
         Err(error!(Decode, "enable the `truetype` feature of bowsprite to read this format"))

@@ -13,8 +13,8 @@ use skrifa::{FontRef, GlyphId, MetadataProvider};
 
 use super::kerning::Kerning;
 use crate::asset::{Face, Font, Glyph, Metrics, Raster, Strokes};
-use crate::error::{Error, error};
-use crate::math::{Color, Rect};
+use crate::base::error::{Error, error};
+use crate::base::math::{Color, Rect};
 
 /// A glyph that reaches further than this many ems from the pen is taken to be broken.
 const MAX_REACH: f32 = 16.0;

@@ -24,9 +24,9 @@ use super::{MapLayer, SIDE, TileGrid, Tilemap};
 use crate::asset::files::Files;
 use crate::asset::format::{Loader, Repairs, json, text};
 use crate::asset::{Assets, Atlas, FrameId};
-use crate::error::{Error, ErrorKind, error};
-use crate::host::warning;
-use crate::math::{Color, PixelRect};
+use crate::base::error::{Error, ErrorKind, error};
+use crate::base::host::warning;
+use crate::base::math::{Color, PixelRect};
 
 /// One load.
 struct Reader<'a> {

@@ -8,8 +8,8 @@ use ah_asefile::AsepriteFile;
 use glam::UVec2;
 
 use super::chunks::{CEL, FILE_MAGIC, FRAME_MAGIC, LAYER, Style};
-use crate::error::{Error, error};
-use crate::math::{Color, PixelRect};
+use crate::base::error::{Error, error};
+use crate::base::math::{Color, PixelRect};
 
 /// A cel, or a group that has been flattened.
 pub(super) struct Patch {

@@ -13,7 +13,7 @@ use super::{Tag, marks};
 use crate::asset::Slice;
 use crate::asset::decode::Budget;
 use crate::asset::image::checked_size;
-use crate::error::{Error, error};
+use crate::base::error::{Error, error};
 
 pub(super) const LAYER: u16 = 0x2004;
 pub(super) const CEL: u16 = 0x2005;

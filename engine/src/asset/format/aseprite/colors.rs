@@ -1,8 +1,8 @@
 //! Aseprite's three colour modes, and its palettes.
 
 use super::chunks::{bytes, dword, word};
-use crate::error::{Error, error};
-use crate::math::Color;
+use crate::base::error::{Error, error};
+use crate::base::math::Color;
 
 #[derive(Clone, Copy)]
 pub(super) enum Mode {

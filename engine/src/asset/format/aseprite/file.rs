@@ -8,7 +8,7 @@ use super::{add_tags, chunks};
 use crate::asset::decode::Budget;
 use crate::asset::format::{Sheet, stem};
 use crate::asset::{Atlas, Packer};
-use crate::error::Error;
+use crate::base::error::Error;
 
 pub(in crate::asset) fn read(
     budget: &mut Budget,

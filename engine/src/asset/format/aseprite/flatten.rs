@@ -11,8 +11,8 @@ use super::blend::{Patch, blend};
 use super::chunks::{Cel, Document, Frame};
 use crate::asset::Image;
 use crate::asset::decode::Budget;
-use crate::error::{Error, error};
-use crate::math::PixelRect;
+use crate::base::error::{Error, error};
+use crate::base::math::PixelRect;
 
 /// A linked cel is a few bytes, and takes as long to draw as any other. So does a group.
 const MAX_DRAWN_PIXELS: u64 = 1 << 33;

@@ -6,7 +6,7 @@ use super::chunks::{cut_short, dword, word};
 use super::{Direction, Tag};
 use crate::asset::format::json::Whole;
 use crate::asset::{Borders, Slice, SliceKey};
-use crate::error::Error;
+use crate::base::error::Error;
 
 pub(super) fn tags(chunk: &[u8]) -> Result<Vec<Tag>, Error> {
     let mut at = 10;

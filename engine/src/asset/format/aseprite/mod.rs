@@ -23,7 +23,7 @@ use super::Sheet;
 use super::json::{Bounds, Whole};
 use super::texture_packer::Point;
 use crate::asset::{Borders, NamedClip, Slice, SliceKey};
-use crate::error::Error;
+use crate::base::error::Error;
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object that describes a tag")]

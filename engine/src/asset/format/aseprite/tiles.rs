@@ -3,7 +3,7 @@
 use super::chunks::{Picture, cut_short, dword, inflate, word};
 use crate::asset::decode::Budget;
 use crate::asset::image::checked_size;
-use crate::error::Error;
+use crate::base::error::Error;
 
 pub(super) struct Tileset {
     width: u32,

@@ -16,8 +16,8 @@ use super::json::{self, Members, Number, Whole};
 use super::loader::Paging;
 use super::{Loader, Sheet};
 use crate::asset::{Atlas, Borders, NamedClip, Packer, Region};
-use crate::error::{Error, error};
-use crate::math::PixelRect;
+use crate::base::error::{Error, error};
+use crate::base::math::PixelRect;
 
 const VERSION: u32 = 1;
 
@@ -108,7 +108,6 @@ pub(super) fn read(loader: &mut Loader, path: &Path, text: &str) -> Result<Atlas
     }
     let Document { width, height, mip_levels, pages, entries, clips, .. } = json::parse(text)?;
     let mut sheet = Sheet::new(Atlas::empty());
-    crate::linked::MIPMAPS.link();
     sheet.atlas.mip_levels = mip_levels.unwrap_or_default().0;
     Packer::check_mip_levels(sheet.atlas.mip_levels)?;
 

@@ -1,18 +1,19 @@
 // Does for an instance what FrameRecord and Quad::of_instance do, in the same order.
+// The names in capitals are defined in source.rs.
 
 layout(location = 0) in vec2 a_corner;
-layout(location = 1) in vec2 a_position;
-layout(location = 2) in uint a_look;
-layout(location = 3) in vec2 a_scale;
-layout(location = 4) in float a_rotation;
-layout(location = 5) in vec4 a_tint;
-layout(location = 6) in vec2 a_pivot;
-layout(location = 7) in vec4 a_custom;
-layout(location = 8) in uint a_flash;
+layout(location = AT_Position) in vec2 a_position;
+layout(location = AT_FrameBits) in uint a_frame_bits;
+layout(location = AT_Scale) in vec2 a_scale;
+layout(location = AT_Rotation) in float a_rotation;
+layout(location = AT_Tint) in vec4 a_tint;
+layout(location = AT_Pivot) in vec2 a_pivot;
+layout(location = AT_Custom) in vec4 a_custom;
+layout(location = AT_Flash) in uint a_flash;
 
 // A bit for each Attribute that the draw has.
-#ifdef SLIM
-const int u_attributes = 3;
+#ifdef POSITION_ONLY
+const int u_attributes = HAS_REQUIRED;
 #else
 uniform int u_attributes;
 #endif
@@ -21,12 +22,6 @@ uniform highp usampler2D u_table;
 // The frame that each of the draw's clips shows.
 uniform int u_frames[TILES];
 #endif
-
-const uint FLIP_X = 1u << 24, FLIP_Y = 1u << 25, HIDDEN = 1u << 26, SIZED = 1u << 27,
-    OWN_PIVOT = 1u << 28, ADDITIVE = 1u << 29, ANIMATED_TILE = 1u << 22;
-// The bits of a quarter turn.
-const uint QUARTER = 0x3fc90fdbu;
-const uint NEAREST = 16u, CLOCKWISE = 32u, COUNTER_CLOCKWISE = 64u, LEVELS = 0xf00u;
 
 vec2 halves(uint word) {
     return vec2(word & 0xffffu, word >> 16);
@@ -39,18 +34,18 @@ bool finite(vec4 numbers) {
 }
 
 void main() {
-    vec2 scale = (u_attributes & 4) != 0 ? a_scale : vec2(1.0);
-    float rotation = (u_attributes & 8) != 0 ? a_rotation : 0.0;
-    vec4 tint = (u_attributes & 16) != 0 ? a_tint : vec4(1.0);
-    vec2 own_pivot = (u_attributes & 32) != 0 ? a_pivot : vec2(0.0);
+    vec2 scale = (u_attributes & HAS_SCALE) != 0 ? a_scale : vec2(1.0);
+    float rotation = (u_attributes & HAS_ROTATION) != 0 ? a_rotation : 0.0;
+    vec4 tint = (u_attributes & HAS_TINT) != 0 ? a_tint : vec4(1.0);
+    vec2 own_pivot = (u_attributes & HAS_PIVOT) != 0 ? a_pivot : vec2(0.0);
 
-    int frame = int(a_look & 0x1fffffu);
+    int frame = int(a_frame_bits & FRAME);
 #ifdef TILES
-    if ((a_look & ANIMATED_TILE) != 0u) {
+    if ((a_frame_bits & ANIMATED_TILE) != 0u) {
         frame = u_frames[frame % TILES];
     }
 #endif
-    ivec2 cell = ivec2((frame & 1023) * 2, frame >> 10);
+    ivec2 cell = ivec2(frame % TABLE_ROW * 2, frame / TABLE_ROW);
     uvec4 sizes = texelFetch(u_table, cell, 0);
     uvec4 rest = texelFetch(u_table, cell + ivec2(1, 0), 0);
     vec2 size = halves(sizes.y), full_size = halves(sizes.w);
@@ -59,9 +54,9 @@ void main() {
 
     vec2 low = offset, high = offset + size;
 #ifdef TRIMMED
-    if ((flags & 15u) != 0u && (flags & NEAREST) == 0u) {
+    if ((flags & TRIMMED_SIDES) != 0u && (flags & NEAREST) == 0u) {
 #ifdef MIPS
-        float margin = max(float(1u << ((flags & LEVELS) >> 8)) / 2.0, 1.0);
+        float margin = max(float(1u << ((flags & LEVELS) >> LEVELS_SHIFT)) / 2.0, 1.0);
 #else
         float margin = 1.0;
 #endif
@@ -71,11 +66,11 @@ void main() {
 #endif
     vec2 point = mix(low, high, greaterThan(a_corner, vec2(0.5)));
 
-    vec2 pivot = ((a_look & OWN_PIVOT) != 0u ? own_pivot : uintBitsToFloat(rest.xy)) * full_size;
-    vec2 stretch = (a_look & SIZED) != 0u ? scale / full_size : scale * uintBitsToFloat(rest.z);
-    stretch *= vec2((a_look & FLIP_X) != 0u ? -1.0 : 1.0, (a_look & FLIP_Y) != 0u ? -1.0 : 1.0);
+    vec2 pivot = ((a_frame_bits & OWN_PIVOT) != 0u ? own_pivot : uintBitsToFloat(rest.xy)) * full_size;
+    vec2 stretch = (a_frame_bits & SIZED) != 0u ? scale / full_size : scale * uintBitsToFloat(rest.z);
+    stretch *= vec2((a_frame_bits & FLIP_X) != 0u ? -1.0 : 1.0, (a_frame_bits & FLIP_Y) != 0u ? -1.0 : 1.0);
     vec2 corner = (point - pivot) * stretch;
-    if (floatBitsToUint(rotation) == QUARTER) {
+    if (floatBitsToUint(rotation) == QUARTER_TURN) {
         corner = vec2(-corner.y, corner.x);
     } else if (rotation != 0.0) {
         // GLSL promises nothing of sin and cos past half a turn. The turn is split in two parts,
@@ -93,19 +88,20 @@ void main() {
         local = vec2(local.y, size.x - local.x);
     }
 
-    uint corner_flags = (flags & 31u) | ((a_look & ADDITIVE) != 0u ? 32u : 0u) | (flags & LEVELS) >> 2;
+    uint corner_flags = (flags & (TRIMMED_SIDES | NEAREST)) | ((flags & LEVELS) >> LEVELS_SHIFT) * uint(CORNER_LEVEL)
+        | ((a_frame_bits & ADDITIVE) != 0u ? uint(CORNER_ADDITIVE) : 0u);
 #ifdef FLASH
-    if ((u_attributes & 128) == 0) {
-        // A key, which may be a Coat.
-        corner_flags |= a_flash >= 0xffc00000u && a_flash != ~0u ? (a_flash & 63u) << 10 : 0u;
+    if ((u_attributes & HAS_FLASH) == 0) {
+        // A sort key, which may hold ShadingBits.
+        corner_flags |= a_flash >= SHADING_TAG ? (a_flash & FLASH_STEPS) * uint(CORNER_FLASH) : 0u;
     } else if (a_flash <= 0x7f800000u) {
-        corner_flags |= uint(min(uintBitsToFloat(a_flash), 1.0) * 63.0 + 0.5) << 10;
+        corner_flags |= uint(min(uintBitsToFloat(a_flash), 1.0) * FULL_FLASH + 0.5) * uint(CORNER_FLASH);
     }
 #endif
     place((a_position + u_camera.xy) + corner, local, vec4(halves(sizes.x), stored), tint,
         float(rest.w & 0xffffu), float(corner_flags));
 
-    if ((a_look & HIDDEN) != 0u || size.x * size.y == 0.0 || !finite(vec4(a_position, scale))
+    if ((a_frame_bits & HIDDEN) != 0u || size.x * size.y == 0.0 || !finite(vec4(a_position, scale))
         || !finite(vec4(own_pivot, rotation, 0.0))) {
         gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
     }

@@ -3,7 +3,7 @@
 
 #ifndef INSTANCED
 // The fields of an Extra.
-in uint a_look;
+in uint a_frame_bits;
 in vec4 a_custom;
 uniform highp usampler2D u_table;
 #endif
@@ -20,16 +20,17 @@ flat out vec2 v_turn_covers;
 
 void main() {
     u_main();
-    int frame = int(a_look & 0x1fffffu);
-    ivec2 cell = ivec2((frame & 1023) * 2, frame >> 10);
+    int frame = int(a_frame_bits & FRAME);
+    ivec2 cell = ivec2(frame % TABLE_ROW * 2, frame / TABLE_ROW);
     uvec4 sizes = texelFetch(u_table, cell, 0);
     uint flags = texelFetch(u_table, cell + ivec2(1, 0), 0).w >> 16;
     v_stored = vec4(sizes.x & 0xffffu, sizes.x >> 16, sizes.y & 0xffffu, sizes.y >> 16);
     v_whole = vec4(int(sizes.z << 16) >> 16, int(sizes.z) >> 16, sizes.w & 0xffffu, sizes.w >> 16);
-    v_turn_covers = vec2(float(flags >> 5 & 1u) - float(flags >> 6 & 1u), ~a_look >> 29 & 1u);
+    v_turn_covers = vec2(float((flags & CLOCKWISE) != 0u) - float((flags & COUNTER_CLOCKWISE) != 0u),
+        (a_frame_bits & ADDITIVE) == 0u);
 #ifdef INSTANCED
-    vec4 tint = (u_attributes & 16) != 0 ? a_tint : vec4(1.0);
-    v_custom = (u_attributes & 64) != 0 ? a_custom : vec4(0.0);
+    vec4 tint = (u_attributes & HAS_TINT) != 0 ? a_tint : vec4(1.0);
+    v_custom = (u_attributes & HAS_CUSTOM) != 0 ? a_custom : vec4(0.0);
     vec2 at = v_local;
 #else
     vec4 tint = a_color;

@@ -1,4 +1,5 @@
-// What both vertex shaders end with. The prelude defines IN, OUT, FLAT, SLOTS and TIE.
+// What both vertex shaders end with. The prelude defines IN, OUT and FLAT, and source.rs the
+// other names in capitals.
 
 // From world units to pixels, by columns.
 uniform vec4 u_to_pixels;
@@ -48,18 +49,18 @@ void place(vec2 position, vec2 local, vec4 area, vec4 color, float page, float f
         }
     }
     // The draw lacks the page: it is a target that is being drawn, or the GPU refused it.
-    if (slot < 0.0 && page != 65535.0) {
+    if (slot < 0.0 && page != NO_PAGE) {
         gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
     }
 
 #ifdef TILES
     color *= u_tint;
 #endif
-    vec2 nearest_additive = mod(floor(flags / vec2(16.0, 32.0)), 2.0);
+    vec2 nearest_additive = mod(floor(flags / vec2(CORNER_NEAREST, CORNER_ADDITIVE)), 2.0);
     v_local = local;
     v_color = vec4(color.rgb, 1.0 - nearest_additive.y) * color.a;
 #ifdef FLASH
-    float flash = floor(flags / 1024.0) / 63.0;
+    float flash = floor(flags / CORNER_FLASH) / FULL_FLASH;
     v_color.rgb *= 1.0 - flash;
     v_flash = flash * color.a;
 #endif
@@ -69,6 +70,6 @@ void place(vec2 position, vec2 local, vec4 area, vec4 color, float page, float f
     v_trimmed = mod(floor(flags / vec4(1.0, 2.0, 4.0, 8.0)), 2.0);
 #endif
 #ifdef MIPS
-    v_levels = mod(floor(flags / 64.0), 16.0);
+    v_levels = mod(floor(flags / CORNER_LEVEL), CORNER_FLASH / CORNER_LEVEL);
 #endif
 }

@@ -1,7 +1,7 @@
 //! In place of `mod.rs`, where that needs the `audio` feature and it is off.
 
 use crate::audio::Audio;
-use crate::host::warning;
+use crate::base::host::warning;
 
 #[derive(Default)]
 pub(super) struct Speakers {

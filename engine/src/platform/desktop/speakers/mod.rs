@@ -12,7 +12,7 @@ use glam::Vec2;
 
 use crate::audio::mixer::Mixer;
 use crate::audio::{Audio, Output};
-use crate::host::warning;
+use crate::base::host::warning;
 
 /// The frames that are mixed at a time, and so the longest that the game waits for the mixer.
 const BLOCK: usize = 256;

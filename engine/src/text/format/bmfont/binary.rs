@@ -3,7 +3,7 @@
 use glam::IVec2;
 
 use super::{Charset, Common, Description, Letter};
-use crate::error::{Error, error};
+use crate::base::error::{Error, error};
 
 /// `bytes` start after `BMF`.
 pub(super) fn read(bytes: &[u8], font: &mut Description) -> Result<(), Error> {

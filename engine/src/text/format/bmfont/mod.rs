@@ -16,7 +16,7 @@ use pixels::Sheet;
 
 use crate::asset::format::{Loader, Repairs, libgdx, stem};
 use crate::asset::{AtlasPage, Font, Metrics, Raster, Strokes};
-use crate::error::{Error, error};
+use crate::base::error::{Error, error};
 use crate::text::bitmap::BitmapFace;
 
 const MAX_LETTERS: usize = 65_534;

@@ -5,7 +5,7 @@ use glam::UVec2;
 
 use super::Common;
 use crate::asset::{AtlasPage, Image};
-use crate::math::Color;
+use crate::base::math::Color;
 
 pub(super) struct Sheet {
     image: Image,

@@ -8,7 +8,7 @@ use quick_xml::events::Event;
 
 use super::{Charset, Common, Description, Letter};
 use crate::asset::format::{Lines, number, whole};
-use crate::error::{Error, error};
+use crate::base::error::{Error, error};
 
 pub(super) fn read(bytes: &[u8], font: &mut Description) -> Result<(), Error> {
     // Not strictly, since BMFont writes the name of the face, which is not used, in a code page.

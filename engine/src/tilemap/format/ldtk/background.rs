@@ -6,8 +6,8 @@ use glam::{UVec2, Vec2};
 
 use super::schema::{BackgroundPlace, Level};
 use crate::asset::{Atlas, Region};
-use crate::error::Error;
-use crate::math::PixelRect;
+use crate::base::error::Error;
+use crate::base::math::PixelRect;
 use crate::tilemap::format::Reader;
 use crate::tilemap::{MapObject, TileGrid};
 

@@ -19,8 +19,8 @@ use self::tilesets::Tilesets;
 use super::Reader;
 use crate::asset::format::{Repairs, json};
 use crate::asset::{FrameId, suggestion};
-use crate::error::{Error, error};
-use crate::math::Rect;
+use crate::base::error::{Error, error};
+use crate::base::math::Rect;
 use crate::tilemap::format::collect::map_of;
 use crate::tilemap::{MapLayer, MapObject, TileGrid, TileKind};
 

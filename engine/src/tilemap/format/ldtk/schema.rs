@@ -4,7 +4,7 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::math::PixelRect;
+use crate::base::math::PixelRect;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]

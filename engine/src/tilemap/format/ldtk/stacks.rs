@@ -6,8 +6,8 @@ use glam::{IVec2, UVec2, Vec2};
 
 use super::schema;
 use super::tilesets::Tilesets;
-use crate::error::{Error, error};
-use crate::math::Color;
+use crate::base::error::{Error, error};
+use crate::base::math::Color;
 use crate::tilemap::format::Reader;
 use crate::tilemap::layer::check_area;
 use crate::tilemap::properties::bytes_in;

@@ -9,8 +9,8 @@ use serde_json::Value;
 
 use super::schema::{self, TileRect};
 use crate::asset::{Atlas, Region};
-use crate::error::{Error, error};
-use crate::math::PixelRect;
+use crate::base::error::{Error, error};
+use crate::base::math::PixelRect;
 use crate::tilemap::format::collect::map_of;
 use crate::tilemap::format::{Cut, Reader};
 use crate::tilemap::{Property, Tile, TileKind};

@@ -3,7 +3,7 @@
 use glam::{IVec2, UVec2};
 
 use super::schema::{Definitions, Layer, Level};
-use crate::error::Error;
+use crate::base::error::Error;
 use crate::tilemap::format::Reader;
 use crate::tilemap::format::collect::map_of;
 use crate::tilemap::layer::check_area;

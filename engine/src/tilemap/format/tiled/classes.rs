@@ -10,7 +10,7 @@ use super::properties::PropertyReader;
 use super::schema;
 use crate::asset::files::Files;
 use crate::asset::format::json;
-use crate::error::Error;
+use crate::base::error::Error;
 use crate::tilemap::format::Reader;
 use crate::tilemap::format::collect::map_of;
 use crate::tilemap::properties::bytes_in;

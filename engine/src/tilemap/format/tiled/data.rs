@@ -9,7 +9,7 @@ use flate2::read::{GzDecoder, ZlibDecoder};
 use glam::UVec2;
 
 use super::schema::{Data, Layer};
-use crate::error::{Error, error};
+use crate::base::error::{Error, error};
 
 /// One id for each cell of a checked `size`, row by row.
 pub(super) fn ids<'a>(

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use glam::Vec2;
 
-use crate::error::{Error, ErrorKind};
+use crate::base::error::{Error, ErrorKind};
 use crate::tilemap::{Cell, Properties, Tile};
 
 #[derive(Default)]

@@ -27,8 +27,8 @@ use self::properties::PropertyReader;
 use super::Reader;
 use crate::asset::format::{Repairs, json, stem};
 use crate::asset::{Atlas, Blend};
-use crate::error::{Error, error};
-use crate::math::{Color, Rect};
+use crate::base::error::{Error, error};
+use crate::base::math::{Color, Rect};
 use crate::tilemap::layer::check_area;
 use crate::tilemap::{MapGroup, MapLayer, ObjectShape, Properties, Stagger, TileGrid};
 

@@ -9,8 +9,8 @@ use glam::{Affine2, Mat2, Vec2};
 use super::ids::Ids;
 use super::{Tiled, parse, schema};
 use crate::asset::files::normalized;
-use crate::error::{Error, error};
-use crate::math::Rect;
+use crate::base::error::{Error, error};
+use crate::base::math::Rect;
 use crate::tilemap::{MapObject, ObjectShape};
 
 pub(super) struct Template {

@@ -9,7 +9,7 @@ use super::classes::MemberTypes;
 use super::schema;
 use crate::asset::files::normalized;
 use crate::asset::format::{Repairs, beside, boolean, number, whole};
-use crate::error::{Error, error};
+use crate::base::error::{Error, error};
 use crate::tilemap::format::collect::map_of;
 use crate::tilemap::format::color;
 use crate::tilemap::format::untyped::untyped;

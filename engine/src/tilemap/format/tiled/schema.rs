@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use crate::asset::format::json::{Members, Whole};
 use crate::asset::format::{number, whole};
-use crate::error::Error;
+use crate::base::error::Error;
 use crate::tilemap::MapLayer;
 
 #[derive(Default, Deserialize)]

@@ -6,7 +6,7 @@ use quick_xml::events::{BytesStart, Event};
 use serde_json::{Map, Value, json};
 
 use crate::asset::format::{boolean, line_at, number, whole};
-use crate::error::{Error, error};
+use crate::base::error::{Error, error};
 
 const MAX_NESTING: usize = 64;
 const MAX_ATTRIBUTES: usize = 128;

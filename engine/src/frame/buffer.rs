@@ -1,0 +1,104 @@
+//! The vertex buffers of a frame, and where their bytes are. Nothing is copied on the way to the GPU.
+
+use std::ops::{Deref, Range};
+use std::sync::Arc;
+
+use bytemuck::Pod;
+
+use super::Attribute;
+use crate::pack::{PackId, Packs, RawField};
+
+/// A kind of thing that is drawn, such as sprites or tiles. Within a layer, lower numbers paint first.
+/// Each source declares a number of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Source(pub u8);
+
+/// Names a group of buffers for as long as the engine lives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Owner {
+    pub source: Source,
+    /// Any number that the source chooses.
+    pub index: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Part {
+    Column(Attribute),
+    Records,
+    Quads,
+    /// Beside the quads, up to the last that has a material.
+    Extras,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct BufferId {
+    pub owner: Owner,
+    pub part: Part,
+}
+
+pub(crate) struct Buffer {
+    pub id: BufferId,
+    pub contents: Contents,
+    /// Into [`Frame::buffer_changes`](super::Frame::buffer_changes).
+    pub changes: Range<usize>,
+}
+
+pub(crate) enum Contents {
+    /// The first so many bytes.
+    Shared(Arc<dyn AsBytes>, usize),
+    /// A whole column of the sprites.
+    Column(PackId, RawField),
+}
+
+impl Contents {
+    pub fn bytes<'a>(&'a self, packs: &'a Packs) -> &'a [u8] {
+        match self {
+            Self::Shared(items, length) => &items.as_bytes()[..*length],
+            Self::Column(pack, field) => packs.get(*pack).bytes(*field),
+        }
+    }
+}
+
+pub(crate) trait AsBytes: Send + Sync {
+    fn as_bytes(&self) -> &[u8];
+}
+
+impl<T: Pod + Send + Sync> AsBytes for Vec<T> {
+    fn as_bytes(&self) -> &[u8] {
+        bytemuck::cast_slice(self)
+    }
+}
+
+/// Vertex data that a source keeps, and shares with the frame. The frame lets go of it before the
+/// sources next run, so editing it copies nothing.
+pub(crate) struct Shared<T>(Arc<Vec<T>>);
+
+impl<T: Pod + Send + Sync> Shared<T> {
+    /// It takes an atomic operation, so call it outside a loop.
+    pub fn edit(&mut self) -> &mut Vec<T> {
+        Arc::make_mut(&mut self.0)
+    }
+
+    /// Its first `count` items, for [`DrawList::share`](super::DrawList::share).
+    pub fn first(&self, count: usize) -> Contents {
+        Contents::Shared(self.0.clone(), count * size_of::<T>())
+    }
+
+    pub fn all(&self) -> Contents {
+        self.first(self.0.len())
+    }
+}
+
+impl<T> Default for Shared<T> {
+    fn default() -> Self {
+        Self(Arc::default())
+    }
+}
+
+impl<T> Deref for Shared<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.0
+    }
+}

@@ -1,0 +1,113 @@
+//! Where the sources put their draws, in any order, for the batch stage to arrange.
+
+use std::ops::Range;
+
+use glam::Vec2;
+use shipyard::Unique;
+
+use super::runs::{DrawPath, Run};
+use super::{
+    Break, Buffer, BufferId, Contents, Draw, Instances, Owner, Part, Shading, Shapes, Source,
+};
+use crate::pack::{PackId, RawField};
+use crate::scene::Layer;
+
+#[derive(Default, Unique)]
+pub(crate) struct DrawList {
+    pub entries: Vec<Entry>,
+    /// Some instances are placed in the world and must meet their neighbours exactly, so the passes
+    /// take [`View::exact_eye`](crate::scene::View::exact_eye).
+    pub needs_exact_eye: bool,
+    /// These three become the [`Frame`](super::Frame)'s.
+    pub buffers: Vec<Buffer>,
+    pub buffer_changes: Vec<Range<usize>>,
+    pub tile_frames: Vec<u32>,
+}
+
+pub(crate) struct Entry {
+    /// Ascends in painting order. The last part is its place in the order of pushing.
+    pub order: (Layer, Source, usize),
+    /// The one view that it is for, by its place. With `None` it is for all that show its layer.
+    pub view: Option<usize>,
+    /// Why it cannot join the draw before it, if that is on the same layer.
+    pub cause: Break,
+    pub draw: Draw,
+}
+
+/// What the [runs](Run) of one layer of a source have in common.
+pub(crate) struct Batch {
+    pub layer: Layer,
+    /// Of the buffers: `Part::Quads` for runs of vertices.
+    pub owner: Owner,
+    /// What those vertices are measured from.
+    pub origin: Vec2,
+    /// Where instanced runs find their instances, if there are any.
+    pub instances: Option<Instances>,
+    /// Some sprite may flash.
+    pub flashes: bool,
+    /// Why its first draw cannot join the one before.
+    pub cause: Break,
+}
+
+impl DrawList {
+    pub fn push(
+        &mut self,
+        (layer, source): (Layer, Source),
+        view: Option<usize>,
+        cause: Break,
+        draw: Draw,
+    ) {
+        self.entries.push(Entry { order: (layer, source, self.entries.len()), view, cause, draw });
+    }
+
+    /// Adds a draw for each run, in every view of the layer.
+    pub fn push_runs(&mut self, batch: Batch, runs: &[Run]) {
+        let Batch { layer, owner, origin, instances, flashes, .. } = batch;
+        for Run { range, path, pages, blend, material, cause } in runs.iter().cloned() {
+            let instances = instances.filter(|_| path == DrawPath::Instanced);
+            let shapes = instances.map_or(Shapes::Quads { owner, origin }, Shapes::Instances);
+            let draw = Draw {
+                shading: Shading { blend, flashes, material },
+                pages,
+                shapes,
+                range,
+                tiles: None,
+            };
+            self.push((layer, owner.source), None, cause.unwrap_or(batch.cause), draw);
+        }
+    }
+
+    /// Lists a buffer that draws may read. It is uploaded if it has `changed`, or the last frame did
+    /// not list it. A backend frees the buffers that are no longer listed.
+    pub fn share(&mut self, owner: Owner, part: Part, contents: Contents, changed: bool) {
+        if let Contents::Shared(_, length @ 1..) = contents {
+            self.list(BufferId { owner, part }, contents, changed.then_some(0..length));
+        }
+    }
+
+    /// As [`Self::share`], for a column of which some bytes have changed, in ascending order.
+    pub fn share_column(
+        &mut self,
+        id: BufferId,
+        (pack, field): (PackId, RawField),
+        changes: impl IntoIterator<Item = Range<usize>>,
+    ) {
+        self.list(id, Contents::Column(pack, field), changes);
+    }
+
+    fn list(
+        &mut self,
+        id: BufferId,
+        contents: Contents,
+        changes: impl IntoIterator<Item = Range<usize>>,
+    ) {
+        let start = self.buffer_changes.len();
+        for change in changes {
+            match self.buffer_changes[start..].last_mut() {
+                Some(last) if last.end == change.start => last.end = change.end,
+                _ => self.buffer_changes.push(change),
+            }
+        }
+        self.buffers.push(Buffer { id, contents, changes: start..self.buffer_changes.len() });
+    }
+}

@@ -1,0 +1,109 @@
+//! Cuts a sequence of sprites into the longest stretches that one draw can take.
+
+use std::ops::Range;
+
+use super::{Break, PageSet, Quad};
+use crate::asset::{BlendState, FrameBits, FrameTable};
+
+/// A way for sprites to reach the GPU.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum DrawPath {
+    /// An instance for each sprite. A GPU with no instancing gets vertices instead.
+    #[default]
+    Instanced,
+    /// Four vertices for each sprite, as on the canvas.
+    Vertices,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Run {
+    pub range: Range<u32>,
+    pub path: DrawPath,
+    pub pages: PageSet,
+    pub blend: BlendState,
+    /// The slot, or 0.
+    pub material: u16,
+    /// Why it does not go on from the run before, if that is of the same sequence.
+    pub cause: Option<Break>,
+}
+
+fn longest(path: DrawPath) -> u32 {
+    if path == DrawPath::Vertices { Quad::MAX } else { u32::MAX }
+}
+
+/// For sprites that are known to share their pages and their blending.
+pub(crate) fn cut_alike(
+    range: Range<u32>,
+    path: DrawPath,
+    (pages, blend): (PageSet, BlendState),
+    runs: &mut Vec<Run>,
+) {
+    runs.extend(range.clone().step_by(longest(path) as usize).map(|start| Run {
+        range: start..range.end.min(start.saturating_add(longest(path))),
+        path,
+        pages,
+        blend,
+        material: 0,
+        cause: (start > range.start).then_some(Break::Indices),
+    }));
+}
+
+/// `bits_column` are those of the sprites from `first` on.
+#[inline]
+pub(crate) fn cut(
+    first: u32,
+    bits_column: impl Iterator<Item = FrameBits>,
+    table: &FrameTable,
+    path: DrawPath,
+    runs: &mut Vec<Run>,
+) {
+    let mut open: Option<Run> = None;
+    for (index, frame_bits) in
+        (first..).zip(bits_column).filter(|(_, frame_bits)| frame_bits.is_drawn())
+    {
+        let (page, blend) = (table.of(frame_bits).page, frame_bits.blend().state());
+        let cause = match &mut open {
+            None => None,
+            Some(run) if run.blend != blend => Some(Break::Blend),
+            Some(run) if index - run.range.start >= longest(path) => Some(Break::Indices),
+            Some(run) => {
+                if run.pages.insert(page) {
+                    run.range.end = index + 1;
+                    continue;
+                }
+                Some(Break::Pages)
+            }
+        };
+        let pages = PageSet::EMPTY.with(&[page]).unwrap_or(PageSet::EMPTY);
+        runs.extend(open.replace(Run {
+            range: index..index + 1,
+            path,
+            pages,
+            blend,
+            material: 0,
+            cause,
+        }));
+    }
+    runs.extend(open);
+}
+
+/// As [`cut`], for sprites that may have materials. `sprite` gives a look and a material's slot.
+pub(crate) fn cut_by_material(
+    range: Range<usize>,
+    sprite: &dyn Fn(usize) -> (FrameBits, u16),
+    table: &FrameTable,
+    path: DrawPath,
+    runs: &mut Vec<Run>,
+) {
+    let mut drawn =
+        range.clone().map(|i| (i, sprite(i))).filter(|(_, (frame_bits, _))| frame_bits.is_drawn());
+    let (mut next, mut cause) = (drawn.next(), None);
+    while let Some((start, (_, material))) = next {
+        next = drawn.find(|(_, (_, own))| *own != material);
+        let (end, first) = (next.map_or(range.end, |(end, _)| end), runs.len());
+        cut(start as u32, (start..end).map(|i| sprite(i).0), table, path, runs);
+        runs[first].cause = cause.replace(Break::Material);
+        runs[first..].iter_mut().for_each(|run| run.material = material);
+    }
+}

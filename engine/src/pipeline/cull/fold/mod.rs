@@ -1,0 +1,161 @@
+//! Folding: static sprites cost nothing while they are unchanged and unseen.
+//!
+//! A folded sprite keeps its row, and so its place in the order. It is also filed in a square
+//! [cell](cells) of the world. The folded sprites near the views are kept as a sorted run of
+//! records, the [window], into which each frame merges the sprites that are *loose*: drawn, and
+//! not folded. Their chunks of rows are watched, so an edit names its row and refiles only that.
+
+mod cells;
+mod window;
+
+pub(super) use cells::Cells;
+pub(super) use window::Scene;
+pub(crate) use window::Window;
+
+use self::window::{Rows, WORDS};
+use super::keys::Culler;
+use crate::asset::FrameBits;
+use crate::base::math::Rect;
+use crate::frame::Layout;
+use crate::pack::{CHUNK, DirtyMask, Pack, PackId, Packs, bits_of, rows_in};
+use crate::pipeline::entries::SortScratch;
+use crate::pipeline::summary::Summary;
+use crate::scene::fields::*;
+
+/// What is kept about a pack that is folded.
+#[derive(Default)]
+pub(super) struct Fold {
+    rows: Rows,
+    /// The chunks that have gained their first folded row or lost their last, for [`Fold::watch`].
+    rewatch: Vec<usize>,
+    pub window: Window,
+    /// The layout of the last records, and whether they were expanded as shapes.
+    pub form: Option<(Layout, bool)>,
+}
+
+/// Why a sprite that is marked static is left as it is.
+#[derive(Clone, Copy)]
+pub(super) enum Unfit {
+    Hidden,
+    Animated,
+    Related,
+    NotFinite,
+}
+
+/// The bounds of a static row, if it can be folded.
+pub(super) fn examine(culler: &Culler, row: usize) -> Result<Rect, Unfit> {
+    let (pack, frame_bits) = (culler.placed.pack, culler.placed.frame_bits()[row]);
+    if !frame_bits.is_drawn() {
+        return Err(Unfit::Hidden);
+    }
+    if pack.cell(CURSOR, row).clip().is_some() {
+        return Err(Unfit::Animated);
+    }
+    if !culler.subtrees.among(row..row + 1).is_empty() {
+        return Err(Unfit::Related);
+    }
+    let bounds = culler.bounds(row);
+    let finite = bounds.size().is_finite() && culler.placed.positions()[row].is_finite();
+    if finite { Ok(bounds) } else { Err(Unfit::NotFinite) }
+}
+
+impl Fold {
+    /// Among more loose sprites than static ones, the plain pass over all of them is the faster.
+    /// Hysteresis: enable at 50% static, disable below 25%, because enabling indexes every sprite.
+    #[inline(always)]
+    pub fn pays(total: &Summary, folded_now: bool) -> bool {
+        total.statics > 0 && total.statics * if folded_now { 4 } else { 2 } >= total.shown
+    }
+
+    /// Refiles the rows that changed, or with `anew` all of them.
+    pub fn update(
+        &mut self,
+        id: PackId,
+        packs: &Packs,
+        culler: &Culler,
+        cells: &mut Cells,
+        anew: bool,
+    ) {
+        let pack = culler.placed.pack;
+        let words = pack.chunk_count() * WORDS;
+        let room = pack.capacity().div_ceil(CHUNK) * WORDS;
+        for bits in [&mut self.rows.folded, &mut self.rows.loose] {
+            bits.reserve(room.saturating_sub(bits.len()));
+            bits.resize(words, 0);
+        }
+        self.rows
+            .loose_chunks
+            .truncate(self.rows.loose_chunks.partition_point(|&c| c < pack.chunk_count()));
+        self.window.stale |= anew || pack.dirty_mask().has(DirtyMask::MOVED);
+        for chunk in if anew { 0..pack.chunk_count() } else { pack.dirty_chunks() } {
+            let whole = anew || pack.dirty_mask_of(chunk).has(DirtyMask::MOVED);
+            if !whole && pack.dirty_mask_of(chunk) == DirtyMask::NONE {
+                continue;
+            }
+            let (words, rows) = (chunk * WORDS..(chunk + 1) * WORDS, pack.rows_of(chunk));
+            let any = |bits: &[u64]| bits[words.clone()].iter().any(|word| *word != 0);
+            let was_watched = any(&self.rows.folded);
+            for word in words.clone() {
+                let touched = if whole { u64::MAX } else { pack.touched(word) };
+                let was_folded = if whole { u64::MAX } else { self.rows.folded[word] };
+                self.rows.folded[word] &= !touched;
+                self.rows.loose[word] &= !touched;
+                for row in rows_in(word, touched & bits_of(&rows, word)) {
+                    self.refile(id, packs, culler, cells, row, was_folded >> (row % 64) & 1 != 0);
+                }
+            }
+            if whole || any(&self.rows.folded) != was_watched {
+                self.rewatch.push(chunk);
+            }
+            match (self.rows.loose_chunks.binary_search(&chunk), any(&self.rows.loose)) {
+                (Ok(at), false) => _ = self.rows.loose_chunks.remove(at),
+                (Err(at), true) => self.rows.loose_chunks.insert(at, chunk),
+                _ => {}
+            }
+        }
+    }
+
+    #[inline]
+    fn refile(
+        &mut self,
+        id: PackId,
+        packs: &Packs,
+        culler: &Culler,
+        cells: &mut Cells,
+        row: usize,
+        was_folded: bool,
+    ) {
+        let (frame_bits, entity) =
+            (culler.placed.frame_bits()[row], culler.placed.pack.entities()[row]);
+        let bounds = frame_bits.has(FrameBits::STATIC).then(|| examine(culler, row).ok()).flatten();
+        // The index of a tombstone may be another entity's by now, which is filed by its own row.
+        let is_own = |at: (PackId, usize)| at == (id, row);
+        // Another pack has refiled the entity since this one folded it, so its cell here is lost.
+        self.window.stale |= was_folded && cells.pack_of(entity) != Some(id);
+        if bounds.is_some() || was_folded && packs.place_of(entity).is_none_or(is_own) {
+            for area in cells.file(entity, bounds.map(|bounds| (id, bounds))) {
+                self.window.note_edit(area);
+            }
+        } else if was_folded {
+            // Its old cell may no longer be known.
+            self.window.stale = true;
+        }
+        let bits = if bounds.is_some() { &mut self.rows.folded } else { &mut self.rows.loose };
+        bits[row / 64] |= u64::from(frame_bits.is_drawn()) << (row % 64);
+    }
+
+    /// Brings the window up to date. Returns whether its picture may have changed.
+    pub fn cull(&mut self, scene: Scene, scratch: &mut SortScratch) -> bool {
+        self.window.update(&scene, &self.rows, scratch)
+    }
+
+    /// Has the chunks with folded rows marked row by row from now on.
+    pub fn watch(&mut self, pack: &mut Pack) {
+        for chunk in self.rewatch.drain(..) {
+            pack.watch(
+                chunk,
+                self.rows.folded[chunk * WORDS..][..WORDS].iter().any(|word| *word != 0),
+            );
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Gives each row of a chunk its sort key, or [`CULLED`].
+
+use std::ops::Range;
+
+use glam::Vec2;
+
+use crate::asset::Assets;
+use crate::base::cpu::floor_to_int;
+use crate::base::math::Rect;
+use crate::pipeline::radix::{CULLED, float_key};
+use crate::pipeline::transform::Subtrees;
+use crate::scene::fields::*;
+use crate::scene::{Order, PackTag, Placed};
+use crate::shape::Shaped;
+
+/// A pack of up to this many rows that is at rest is sent whole, once, so that a moving camera
+/// uploads nothing. A larger one would keep the GPU busy with what is out of view.
+pub(super) const SMALL: usize = 64 * 1024;
+
+/// Steps of the key of a y-sorted layer in a world unit.
+const Y_GRID: f32 = 64.0;
+
+#[inline(always)]
+pub(crate) fn y_key(y: f32) -> u32 {
+    floor_to_int(y * Y_GRID) as u32 ^ 1 << 31
+}
+
+#[inline(always)]
+fn deep_y_key(y: f32, depth: &f32) -> u32 {
+    y_key(y + if depth.is_nan() { 0.0 } else { *depth })
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Culler<'a> {
+    pub placed: Placed<'a>,
+    pub assets: &'a Assets,
+    order: Order,
+    pub subtrees: &'a Subtrees,
+    pub views: &'a [Rect],
+}
+
+impl<'a> Culler<'a> {
+    /// With no views yet.
+    pub fn new(placed: Placed<'a>, subtrees: &'a Subtrees, assets: &'a Assets) -> Self {
+        Self {
+            placed,
+            assets,
+            order: PackTag(placed.pack.tag()).layer().order,
+            subtrees,
+            views: &[],
+        }
+    }
+
+    /// The same for other views.
+    pub fn seeing(self, views: &'a [Rect]) -> Self {
+        Self { views, ..self }
+    }
+
+    /// No row reaches further than `radius` from its position.
+    #[inline(always)]
+    pub fn write_keys(&self, rows: Range<usize>, radius: f32, keys: &mut [u32]) {
+        let (first, members) = (rows.start, self.subtrees.among(rows.clone()));
+        match self.order {
+            Order::Spawn | Order::Grouped => self.keep_seen(rows, radius, keys, |_, _| 0),
+            Order::Depth => self.keep_seen(rows, radius, keys, |_, depth| float_key(*depth)),
+            Order::Y if !self.placed.pack.uses(DEPTH) => {
+                self.keep_seen(rows, radius, keys, |y, _| y_key(y))
+            }
+            Order::Y => self.keep_seen(rows, radius, keys, deep_y_key),
+        }
+        for member in members {
+            let key = &mut keys[member.row as usize - first];
+            *key = if *key == CULLED { CULLED } else { self.key(member.root as usize) };
+        }
+    }
+
+    #[inline(always)]
+    fn keep_seen(
+        &self,
+        rows: Range<usize>,
+        radius: f32,
+        keys: &mut [u32],
+        key: impl Fn(f32, &f32) -> u32,
+    ) {
+        let (first, count) = (rows.start, keys.len());
+        let positions = &self.placed.positions()[first..][..count];
+        let bits_column = &self.placed.frame_bits()[first..][..count];
+        let depths = &self.placed.pack.column(DEPTH)[first..][..count];
+        keys.fill(CULLED);
+        for &view in self.views {
+            let near = view.expanded(Vec2::splat(radius));
+            let mut undecided = 0u32;
+            // A position in view is kept, and one that is far is not, with no look at the frame.
+            for i in 0..count {
+                let (drawn, inside) = (bits_column[i].is_drawn(), view.contains(positions[i]));
+                let own = key(positions[i].y, &depths[i]);
+                keys[i] = keys[i].min(if drawn & inside { own } else { CULLED });
+                undecided += u32::from(drawn & !inside & near.contains(positions[i]));
+            }
+            let mut band = (0..count).filter(|&i| {
+                bits_column[i].is_drawn()
+                    & !view.contains(positions[i])
+                    & near.contains(positions[i])
+            });
+            for i in band.by_ref().take(undecided as usize) {
+                if self.bounds(first + i).overlaps(view) {
+                    keys[i] = key(positions[i].y, &depths[i]);
+                }
+            }
+        }
+    }
+
+    /// The key of one row by itself, seen or not.
+    #[inline]
+    pub fn key(&self, row: usize) -> u32 {
+        let depth = self.placed.pack.cell(DEPTH, row);
+        match self.order {
+            Order::Spawn | Order::Grouped => 0,
+            Order::Depth => float_key(depth),
+            Order::Y => deep_y_key(self.placed.positions()[row].y, &depth),
+        }
+    }
+
+    /// The upright box around what a row draws.
+    #[inline]
+    pub fn bounds(&self, row: usize) -> Rect {
+        let (placed, frame_bits) = (self.placed, self.placed.frame_bits()[row]);
+        if frame_bits.is_shaped() {
+            return Shaped::of_row(placed, row).bounds(self.assets);
+        }
+        self.assets.table.of(frame_bits).bounds_at(placed.positions()[row], placed.placement(row))
+    }
+}
+
+/// Makes a rectangle finite. `max` and `min` take the other number in place of NaN.
+pub(super) fn within_range(Rect { min, max }: Rect) -> Rect {
+    let (low, high) = (f32::MIN, f32::MAX);
+    Rect {
+        min: Vec2::new(min.x.max(low), min.y.max(low)),
+        max: Vec2::new(max.x.min(high), max.y.min(high)),
+    }
+}
+
+/// Around the positions that are numbers.
+pub(super) fn bounds_of(positions: &[Vec2]) -> Rect {
+    Rect::around(positions.iter().copied().filter(|position| !position.is_nan()))
+}

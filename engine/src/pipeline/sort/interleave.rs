@@ -1,0 +1,48 @@
+//! Lets another source, such as a y-sorted map, paint among the sprites of a layer and share their
+//! draws. It must run between cull and sort.
+
+use shipyard::Unique;
+
+use super::records::Records;
+use crate::frame::{Attributes, Customized, Layout};
+use crate::scene::Layer;
+
+/// At most one for each layer. A layer whose sprites are not sorted in this frame takes none.
+#[derive(Default, Unique)]
+pub(crate) struct Interleaved(pub Vec<OtherInstances>);
+
+/// Instances that are to be merged into a layer's sprites.
+pub(crate) struct OtherInstances {
+    pub layer: Layer,
+    /// In the order of their keys. Each paints under a sprite with the same key.
+    pub instances: Vec<Customized>,
+    /// Those in which any differs from the default.
+    pub attributes: Attributes,
+    /// They differ from the last frame's.
+    pub changed: bool,
+}
+
+impl OtherInstances {
+    pub(super) fn merge(&self, sprites: &Records, merged: &mut Records) {
+        let layout = Layout::holding(sprites.layout.attributes().union(self.attributes));
+        let (words, mut room) =
+            (layout.words(), merged.rewrite(layout, sprites.len + self.instances.len()));
+        let mut write = |more: &[u32]| {
+            room.split_off_mut(..more.len()).expect("it was counted").copy_from_slice(more);
+        };
+        let mut start = 0;
+        for other in self.instances.iter().map(Some).chain([None]) {
+            let is_before = |&i: &usize| {
+                other.is_none_or(|it| sprites.head(i).key < it.transformed.positioned.key)
+            };
+            let end = start + (start..sprites.len).take_while(is_before).count();
+            if layout == sprites.layout {
+                write(&sprites.words()[start * words..end * words]);
+            } else {
+                (start..end).for_each(|i| write(&bytemuck::cast_slice(&[sprites.get(i)])[..words]));
+            }
+            other.into_iter().for_each(|&it| write(&bytemuck::cast_slice(&[it])[..words]));
+            start = end;
+        }
+    }
+}

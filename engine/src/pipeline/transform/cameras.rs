@@ -1,0 +1,56 @@
+//! Moves the cameras, and resolves them into the frame's views.
+
+use shipyard::{Unique, UniqueView, UniqueViewMut};
+
+use super::Transforms;
+use crate::asset::Ticks;
+use crate::base::error::Omissions;
+use crate::input::Screen;
+use crate::pipeline::anim::Clock;
+use crate::scene::{Cameras, Sprites, Views};
+
+/// The time that the cameras have reached.
+#[derive(Default, Unique)]
+pub(crate) struct CameraClock(Ticks);
+
+impl CameraClock {
+    fn seconds_to(&self, clock: &Clock) -> f32 {
+        Ticks(clock.0.0 - self.0.0).seconds() as f32
+    }
+}
+
+/// Runs before the update systems, so that they can ask where a following camera will show a place.
+pub(crate) fn foresee_cameras(
+    sprites: Sprites,
+    screen: UniqueView<Screen>,
+    (clock, reached): (UniqueView<Clock>, UniqueView<CameraClock>),
+    mut cameras: UniqueViewMut<Cameras>,
+) {
+    for camera in cameras.iter_mut() {
+        let entity = camera.follow.map(|follow| follow.entity).filter(|&it| sprites.contains(it));
+        let target = entity.and_then(|it| sprites.drawn_position(it).ok());
+        camera.foresee(reached.seconds_to(&clock), target, &screen);
+    }
+}
+
+pub(crate) fn move_cameras(
+    sprites: Sprites,
+    transforms: UniqueView<Transforms>,
+    screen: UniqueView<Screen>,
+    (clock, mut reached): (UniqueView<Clock>, UniqueViewMut<CameraClock>),
+    mut cameras: UniqueViewMut<Cameras>,
+    mut views: UniqueViewMut<Views>,
+    mut omissions: UniqueViewMut<Omissions>,
+) {
+    let seconds = reached.seconds_to(&clock);
+    reached.0 = clock.0;
+    views.clear();
+    for camera in cameras.iter_mut() {
+        omissions.0.extend(camera.mend().err());
+        let target = camera.follow.and_then(|follow| sprites.packs.locate(follow.entity));
+        let target = target.map(|(id, row)| transforms.drawn(id, &sprites.packs).positions()[row]);
+        let eye = camera.advance(seconds, target, &screen);
+        views.push(camera, eye, &screen);
+    }
+    views.push_screen(&screen);
+}

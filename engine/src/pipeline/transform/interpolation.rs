@@ -1,0 +1,267 @@
+//! Draws sprites between two fixed steps, and on whole pixels.
+//!
+//! Interpolation: a sprite is drawn at `position - travel * lag`, where `travel` is what the latest
+//! fixed step added and `lag` is `1 - Time::blend`. So a sprite that an update system moves is never
+//! late, and a new one is never smeared. The result goes in a *drawn* column. That equals the game's
+//! column in a chunk at rest, so it also serves to remember the values from before a fixed step.
+
+use std::f32::consts::TAU;
+use std::ops::{Mul, Sub};
+
+use bytemuck::Pod;
+use glam::Vec2;
+
+use crate::base::cpu::vectorized;
+use crate::base::parallel::{self, CHUNKS_IN_PIECE, PIECE};
+use crate::pack::{CHUNK, ChunksMut, DirtyMask, Field, Pack};
+use crate::scene::fields::*;
+use crate::scene::nearest_unit;
+
+/// A property that is interpolated.
+pub(super) trait Interpolated:
+    Pod + PartialEq + Send + Sync + Sub<Output = Self> + Mul<f32, Output = Self>
+{
+    /// The game's column, its drawn column, and its change in the latest fixed step.
+    const FIELDS: (Field<Self>, Field<Self>, Field<Self>);
+
+    /// Zero unless both are finite.
+    fn change_from(self, before: Self) -> Self;
+
+    /// As a pixel camera shows it, if `snapped`.
+    fn rounded(self, snapped: bool) -> Self;
+
+    #[inline(always)]
+    fn shown(self, change: Self, lag: f32, snapped: bool) -> Self {
+        (self.rounded(snapped) - change * lag).rounded(snapped)
+    }
+}
+
+#[inline(always)]
+fn or_zero(number: f32) -> f32 {
+    if number.is_finite() { number } else { 0.0 }
+}
+
+impl Interpolated for Vec2 {
+    const FIELDS: (Field<Self>, Field<Self>, Field<Self>) = (POSITION, DRAWN_POSITION, TRAVEL);
+
+    #[inline(always)]
+    fn change_from(self, before: Self) -> Self {
+        (self - before).map(or_zero)
+    }
+
+    #[inline(always)]
+    fn rounded(self, snapped: bool) -> Self {
+        if snapped { nearest_unit(self) } else { self }
+    }
+}
+
+impl Interpolated for f32 {
+    const FIELDS: (Field<Self>, Field<Self>, Field<Self>) = (ROTATION, DRAWN_ROTATION, SPIN);
+
+    /// The short way round.
+    #[inline(always)]
+    fn change_from(self, before: Self) -> Self {
+        let turn = or_zero(self - before);
+        turn - (turn / TAU + 0.5).floor() * TAU
+    }
+
+    #[inline(always)]
+    fn rounded(self, _: bool) -> Self {
+        self
+    }
+}
+
+/// What the latest fixed step added to a row's property.
+#[inline]
+pub(super) fn change_of<T: Interpolated>(pack: &Pack, row: usize) -> T {
+    pack.cell(T::FIELDS.2, row)
+}
+
+/// The state of one pack's interpolation.
+#[derive(Default)]
+pub(super) struct Motion {
+    positions: Track,
+    rotations: Track,
+    /// A pixel camera has its positions rounded.
+    pub snapped: bool,
+}
+
+impl Motion {
+    pub fn remember(&mut self, pack: &mut Pack) {
+        // The setters tell by this column that the pack is interpolated.
+        pack.claim(DRAWN_POSITION);
+        self.positions.remember::<Vec2>(pack, self.snapped);
+        self.rotations.remember::<f32>(pack, false);
+    }
+
+    /// Gives a row's drawn columns its local values. A child's hold its place in the world.
+    pub fn remember_row(&self, pack: &mut Pack, row: usize) {
+        pack.put(DRAWN_POSITION, row, pack.column(POSITION)[row].rounded(self.snapped));
+        pack.put(DRAWN_ROTATION, row, pack.cell(ROTATION, row));
+    }
+
+    pub fn measure(&mut self, pack: &mut Pack) {
+        self.positions.measure::<Vec2>(pack, self.snapped);
+        self.rotations.measure::<f32>(pack, false);
+    }
+
+    /// Writes the drawn columns, and says whether the positions and the rotations there differ from
+    /// the game's. With no `lag`, nothing is interpolated, and the columns are left to go out of date.
+    pub fn show(
+        &mut self,
+        pack: &mut Pack,
+        lag: Option<f32>,
+        advanced: bool,
+        snapped: bool,
+    ) -> [bool; 2] {
+        if std::mem::replace(&mut self.snapped, snapped) != snapped {
+            (0..pack.chunk_count())
+                .for_each(|i| pack.mark(DirtyMask::of(POSITION), pack.rows_of(i)));
+        }
+        let Some(lag) = lag else {
+            (self.positions.primed, self.rotations.primed) = (false, false);
+            return [false; 2];
+        };
+        [
+            self.positions.show::<Vec2>(pack, lag, advanced, snapped),
+            self.rotations.show::<f32>(pack, lag, advanced, false),
+        ]
+    }
+}
+
+/// The state of one property.
+#[derive(Default)]
+struct Track {
+    /// For each chunk, whether any of its rows was last shown with a change to take back.
+    moving: Vec<bool>,
+    any_moving: bool,
+    /// The drawn column is up to date, apart from the dirty chunks.
+    primed: bool,
+}
+
+/// One chunk of the three [columns](Smooth::FIELDS).
+struct Chunk<'a, 'b, T> {
+    piece: &'a mut ChunksMut<'b, T, T, T>,
+    index: usize,
+    moving: &'a mut bool,
+}
+
+impl<T: Interpolated> Chunk<'_, '_, T> {
+    #[inline(always)]
+    fn rows(&mut self) -> impl Iterator<Item = ((&T, &mut T), &mut T)> {
+        let ((own, shown, changes), first) = (&mut self.piece.columns, self.index * CHUNK);
+        let rows = first..own.len().min(first + CHUNK);
+        own[rows.clone()].iter().zip(&mut shown[rows.clone()]).zip(&mut changes[rows])
+    }
+
+    /// Marks the rows that are on their way.
+    fn mark(&mut self) {
+        let dirty = DirtyMask::of(T::FIELDS.0);
+        self.piece.mark(self.index, dirty);
+        if self.piece.is_watched(self.index) {
+            let changes = self.piece.columns.2.iter().enumerate().skip(self.index * CHUNK);
+            for (row, _) in changes.take(CHUNK).filter(|(_, change)| **change != T::zeroed()) {
+                self.piece.mark_row(row, dirty);
+            }
+        }
+    }
+}
+
+impl Track {
+    fn remember<T: Interpolated>(&mut self, pack: &mut Pack, snapped: bool) {
+        self.visit::<T>(
+            pack,
+            true,
+            #[inline(always)]
+            |mut chunk| chunk.rows().for_each(|((own, shown), _)| *shown = own.rounded(snapped)),
+        );
+    }
+
+    fn measure<T: Interpolated>(&mut self, pack: &mut Pack, snapped: bool) {
+        if pack.dirty_mask().touches(DirtyMask::of(T::FIELDS.0)) {
+            pack.claim(T::FIELDS.2);
+        }
+        self.visit::<T>(
+            pack,
+            true,
+            #[inline(always)]
+            |mut chunk| {
+                if *chunk.moving {
+                    // A row that has stopped still has to be shown where it stopped.
+                    chunk.mark();
+                }
+                for ((own, before), change) in chunk.rows() {
+                    *change = own.rounded(snapped).change_from(*before);
+                }
+            },
+        );
+    }
+
+    fn show<T: Interpolated>(
+        &mut self,
+        pack: &mut Pack,
+        lag: f32,
+        advanced: bool,
+        snapped: bool,
+    ) -> bool {
+        let visited = self.visit::<T>(
+            pack,
+            advanced,
+            #[inline(always)]
+            |mut chunk| {
+                let mut moving = false;
+                for ((own, shown), change) in chunk.rows() {
+                    *shown = own.shown(*change, lag, snapped);
+                    moving |= *change != T::zeroed();
+                }
+                if std::mem::replace(chunk.moving, moving) | moving {
+                    chunk.mark();
+                }
+            },
+        );
+        if visited {
+            self.any_moving = self.moving.contains(&true);
+        }
+        self.primed && (self.any_moving || snapped)
+    }
+
+    /// Calls `work` with the chunks that have changed, and `with_moving` those on their way too.
+    /// Returns whether there may have been any.
+    #[inline(always)]
+    fn visit<T: Interpolated>(
+        &mut self,
+        pack: &mut Pack,
+        with_moving: bool,
+        work: impl Fn(Chunk<T>) + Sync,
+    ) -> bool {
+        let (own, shown, change) = T::FIELDS;
+        let causes = DirtyMask::of(own) | DirtyMask::of(shown) | DirtyMask::of(change);
+        let (dirty, with_moving) = (pack.note_use(), with_moving && self.any_moving);
+        if !pack.uses(own) || self.primed && !with_moving && !dirty.touches(causes) {
+            return false;
+        }
+        let all = !std::mem::replace(&mut self.primed, true);
+        pack.claim(shown);
+        pack.fit_chunks(&mut self.moving);
+        let is_due =
+            |dirty: DirtyMask, moving: bool| all || dirty.touches(causes) || with_moving && moving;
+        let due =
+            (0..pack.chunk_count()).filter(|&i| is_due(pack.dirty_mask_of(i), self.moving[i]));
+        // These passes are light: a thread pays only for several times the usual rows.
+        let rows = due.count() * CHUNK / 4;
+        let pieces = pack.chunks_mut(T::FIELDS, PIECE).zip(self.moving.chunks_mut(CHUNKS_IN_PIECE));
+        parallel::for_each(rows, pieces, |(mut piece, moving)| {
+            vectorized(
+                #[inline(always)]
+                || {
+                    for (index, moving) in moving.iter_mut().enumerate() {
+                        if is_due(piece.dirty_mask_of(index), *moving) {
+                            work(Chunk { piece: &mut piece, index, moving });
+                        }
+                    }
+                },
+            );
+        });
+        true
+    }
+}

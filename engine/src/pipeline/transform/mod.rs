@@ -1,0 +1,156 @@
+//! Works out where sprites and cameras are drawn: parents, interpolation between fixed steps,
+//! rounding to a pixel camera's grid, following and shake.
+//!
+//! A game's columns always hold what the game wrote: local values, as of the latest fixed step. The
+//! results go in columns of the engine's own, and [`Transforms`] says which to read. A pack in which
+//! nothing differs is read from the game's.
+
+pub(crate) mod cameras;
+mod drawn;
+mod hierarchy;
+mod interpolation;
+mod jumps;
+mod subtrees;
+
+use glam::Vec2;
+use shipyard::{EntityId, Unique, UniqueView, UniqueViewMut};
+
+pub(crate) use self::hierarchy::Hierarchy;
+use self::hierarchy::PackTransform;
+use self::interpolation::Motion;
+pub(crate) use self::subtrees::{Member, Subtrees};
+use crate::base::error::Omissions;
+use crate::input::Screen;
+use crate::pack::{PackId, Packs};
+use crate::scene::fields::{DRAWN_POSITION, DRAWN_ROTATION};
+use crate::scene::{Cameras, PackTag, Placed, SpriteStorage, SpritesMut, TransformFields};
+
+/// Where the sprites of each pack are.
+#[derive(Default, Unique)]
+pub(crate) struct Transforms(Vec<PackTransform>);
+
+impl Transforms {
+    /// In the world, as of the latest fixed step.
+    pub fn world<'a>(&self, id: PackId, packs: &'a Packs) -> Placed<'a> {
+        Placed { pack: packs.get(id), fields: self.0[id.index()].world }
+    }
+
+    /// As this frame draws them.
+    pub fn drawn<'a>(&self, id: PackId, packs: &'a Packs) -> Placed<'a> {
+        Placed { pack: packs.get(id), fields: self.0[id.index()].drawn }
+    }
+
+    pub fn subtrees(&self, id: PackId) -> &Subtrees {
+        &self.0[id.index()].subtrees
+    }
+}
+
+/// What the latest fixed step did to the sprites.
+#[derive(Default, Unique)]
+pub(crate) struct Motions {
+    /// By [`PackId::index`].
+    packs: Vec<Motion>,
+    /// The lag or the motions differ from the last frame's.
+    advanced: bool,
+    /// Scratch for [`jumps`].
+    jumped: Vec<u32>,
+    starts: Vec<(EntityId, Vec2, f32)>,
+}
+
+impl Motions {
+    /// Call it after the fixed steps of a frame, if any has `stepped`.
+    pub fn measure(&mut self, sprites: &mut SpriteStorage, stepped: bool, blend: f32) {
+        if stepped {
+            self.packs.resize_with(sprites.packs.all().len(), Motion::default);
+            let packs = sprites.packs.iter_mut().zip(&mut self.packs);
+            packs.for_each(|((_, pack), own)| own.measure(pack));
+            jumps::follow_relinks(sprites, &mut self.starts);
+        }
+        self.advanced |=
+            stepped | (std::mem::replace(&mut sprites.lag, 1.0 - blend) != 1.0 - blend);
+    }
+}
+
+/// Runs last before a fixed step, and keeps the values that it starts from.
+pub(crate) fn remember(
+    mut sprites: SpritesMut,
+    hierarchy: UniqueView<Hierarchy>,
+    mut motions: UniqueViewMut<Motions>,
+) {
+    jumps::forget(&mut sprites);
+    sprites.lag = 0.0;
+    let packs = &mut sprites.packs;
+    motions.packs.resize_with(packs.all().len(), Motion::default);
+    packs.iter_mut().zip(&mut motions.packs).for_each(|((_, pack), own)| own.remember(pack));
+    for (child, ..) in hierarchy.children() {
+        if let Some((pack, row)) = packs.locate(child) {
+            motions.packs[pack.index()].remember_row(packs.get_mut(pack), row);
+        }
+    }
+}
+
+/// Corrects the interpolation of the sprites that jumped.
+pub(crate) fn cut_jumps(
+    mut sprites: SpritesMut,
+    (cameras, screen): (UniqueView<Cameras>, UniqueView<Screen>),
+    hierarchy: UniqueView<Hierarchy>,
+    mut motions: UniqueViewMut<Motions>,
+) {
+    let SpriteStorage { packs, snapped, .. } = &mut *sprites;
+    snapped.clear();
+    snapped.extend(packs.all().iter().map(|pack| cameras.snaps(PackTag(pack.tag()).layer())));
+    jumps::stop_relinked(&mut sprites);
+    // A hero who blinks as he walks is shown again and again. If he jumped ahead each time, so would
+    // the camera, and with it the whole picture.
+    let is_followed_walk = |entity: EntityId, travel: Vec2| {
+        let mut following = cameras.iter().filter(|camera| camera.follows(entity));
+        following.any(|camera| travel.abs().cmplt(camera.world_rect(&screen).size() / 16.0).all())
+    };
+    jumps::stop_marked(&mut sprites, is_followed_walk, &mut motions.jumped);
+    if sprites.is_smooth && !motions.advanced {
+        jumps::stop_edited(&mut sprites, &motions.packs, &hierarchy);
+    }
+}
+
+/// Finds the sprites' places in the world.
+pub(crate) fn apply_parents(
+    mut sprites: SpritesMut,
+    mut hierarchy: UniqueViewMut<Hierarchy>,
+    mut transforms: UniqueViewMut<Transforms>,
+    mut omissions: UniqueViewMut<Omissions>,
+) {
+    transforms.0.resize_with(sprites.packs.all().len(), PackTransform::default);
+    omissions.0.extend(hierarchy.link(&sprites.links, &sprites.packs).err());
+    hierarchy.place(&mut sprites.packs, &mut transforms.0);
+}
+
+/// Finds the places that the sprites are drawn at.
+pub(crate) fn interpolate(
+    mut sprites: SpritesMut,
+    cameras: UniqueView<Cameras>,
+    mut hierarchy: UniqueViewMut<Hierarchy>,
+    mut motions: UniqueViewMut<Motions>,
+    mut transforms: UniqueViewMut<Transforms>,
+) {
+    let has_pixel_camera = cameras.iter().any(|camera| camera.resolution().is_some());
+    let lag = (sprites.is_smooth || has_pixel_camera).then_some(sprites.lag);
+    let (advanced, packs) = (std::mem::take(&mut motions.advanced), &mut sprites.packs);
+    motions.packs.resize_with(packs.all().len(), Motion::default);
+    for (((_, pack), motion), own) in
+        packs.iter_mut().zip(&mut motions.packs).zip(&mut transforms.0)
+    {
+        let snapped = cameras.snaps(PackTag(pack.tag()).layer());
+        let [moved, turned] = motion.show(pack, lag, advanced, snapped);
+        let has_drawn_children = lag.is_some() && own.world != TransformFields::LOCAL;
+        own.drawn = TransformFields {
+            position: if moved || has_drawn_children { DRAWN_POSITION } else { own.world.position },
+            rotation: if turned || has_drawn_children {
+                DRAWN_ROTATION
+            } else {
+                own.world.rotation
+            },
+            ..own.world
+        };
+    }
+    hierarchy.show(packs, &motions.packs, lag);
+}

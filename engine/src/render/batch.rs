@@ -1,0 +1,95 @@
+//! Arranges the sources' draws into a pass for each view: by layer, then by source, then as they were
+//! pushed.
+
+use shipyard::{Unique, UniqueView, UniqueViewMut};
+
+use super::Own;
+use super::enlarge::enlarge;
+use super::targets::order_passes;
+use crate::asset::{Assets, PageId};
+use crate::base::error::{Error, Omissions};
+use crate::frame::{Break, DrawList, Frame, Pass};
+use crate::scene::{View, Views};
+
+/// The targets that the last frame drew into.
+#[derive(Default, Unique)]
+pub(crate) struct Painted(Vec<PageId>);
+
+pub(crate) fn batch(
+    assets: UniqueView<Assets>,
+    views: UniqueView<Views>,
+    mut list: UniqueViewMut<DrawList>,
+    mut painted: Own<Painted>,
+    mut frame: UniqueViewMut<Frame>,
+    mut omissions: UniqueViewMut<Omissions>,
+) {
+    list.entries.sort_unstable_by_key(|entry| entry.order);
+    for (place, view) in views.all().iter().enumerate() {
+        match view.target.map(|target| assets.record(target.frame())).transpose() {
+            Ok(record) => {
+                let mut pass = add_draws(&mut frame, &list, (place, view));
+                pass.target = record.map(|record| record.page);
+                add_pass(&mut frame, pass, view, &assets, &mut omissions.0);
+            }
+            Err(error) => omissions.0.push(error.within("a camera's target")),
+        }
+    }
+    list.entries.clear();
+    omissions.0.extend(order_passes(&mut frame, &mut painted.0, &assets).err());
+}
+
+/// Adds the draws of a view, and counts why each could not join the one before.
+fn add_draws(frame: &mut Frame, list: &DrawList, (place, view): (usize, &View)) -> Pass {
+    let (first, mut last_layer) = (frame.draws.len(), None);
+    let entries = list.entries.iter();
+    for entry in
+        entries.filter(|it| it.view.map_or_else(|| view.shows(it.order.0), |own| own == place))
+    {
+        let layer = entry.order.0;
+        let cause = match (last_layer.replace(layer), frame.draws.last()) {
+            (None, _) if layer.is_on_screen() => Break::Layer,
+            (None, _) => Break::Camera,
+            (Some(last), _) if last != layer => Break::Layer,
+            (_, Some(last)) if last.tiles.is_some() => Break::Chunks,
+            _ => entry.cause,
+        };
+        if !frame.draws.is_empty() {
+            frame.stats.breaks.count(cause);
+        }
+        frame.draws.push(entry.draw.clone());
+    }
+    Pass {
+        size: view.surface,
+        clip: view.clip,
+        background: view.background,
+        eye: if list.needs_exact_eye { view.exact_eye() } else { view.eye },
+        center: view.center,
+        to_pixels: view.to_pixels,
+        draws: first..frame.draws.len(),
+        ..Pass::default()
+    }
+}
+
+/// Adds a pass, with what follows its draws.
+fn add_pass(
+    frame: &mut Frame,
+    mut pass: Pass,
+    view: &View,
+    assets: &Assets,
+    omissions: &mut Vec<Error>,
+) {
+    if let Some(enlargement) = view.enlargement {
+        pass.enlargements = enlarge(frame, &pass, enlargement);
+        frame.stats.breaks.camera += pass.enlargements.len();
+    }
+    let first = frame.effects.len();
+    for &effect in &view.effects {
+        match assets.check_material(effect) {
+            Ok(()) => frame.effects.push(effect.slot),
+            Err(error) => omissions.push(error.within("a camera's effect")),
+        }
+    }
+    pass.effects = first..frame.effects.len();
+    frame.stats.breaks.material += pass.effects.len();
+    frame.passes.push(pass);
+}

@@ -1,0 +1,249 @@
+//! The draws of the canvas: each layer's calls, as quads and instances.
+
+mod quads;
+
+use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
+
+use glam::Vec2;
+use shipyard::{Unique, UniqueView, UniqueViewMut};
+
+use self::quads::{Tally, write_quads};
+use super::Own;
+use crate::asset::{Assets, FrameBits, FrameTable, MaterialId};
+use crate::base::cpu::{retained, vectorized};
+use crate::base::error::{Error, ErrorKind, Omissions, error};
+use crate::base::parallel::{self, PIECE};
+use crate::frame::runs::{self, Run};
+use crate::frame::{
+    Batch, Break, Customized, DrawList, DrawPath, Extra, Instances, Layout, Owner, Part,
+    Positioned, Quad, ShadingBits, Shared, Source, Transformed,
+};
+use crate::pipeline::invalidation::Invalidation;
+use crate::scene::{Canvas, CanvasLayer, Geometry, Instance, Layer, Views};
+use crate::shape::{Expansion, Shaped};
+
+const SOURCE: Source = Source(200);
+
+/// In bytes.
+const LARGER_THAN_CACHE: usize = 8 << 20;
+
+/// In the order of the canvas's layers.
+#[derive(Default, Unique)]
+pub(crate) struct CanvasBuffers(Vec<Buffers>);
+
+#[derive(Default)]
+struct Buffers {
+    layer: Layer,
+    /// The GPU holds them.
+    resident: bool,
+    origin: Vec2,
+    runs: Vec<Run>,
+    /// Some sprite flashes.
+    flashes: bool,
+    /// One for each item. Without instancing, one for each instance follows.
+    quads: Shared<Quad>,
+    quad_count: usize,
+    records: Shared<Transformed>,
+    /// The layer has shapes or materials, so the expanded quads take the place of the others.
+    shaped: bool,
+    expansion: Expansion,
+    expanded: Shared<Quad>,
+    extras: Shared<[Extra; 4]>,
+}
+
+/// It writes to the canvas only to note that a layer's changes have been seen.
+pub(crate) fn draw_canvas(
+    mut canvas: UniqueViewMut<Canvas>,
+    (assets, views, invalid): (UniqueView<Assets>, UniqueView<Views>, UniqueView<Invalidation>),
+    mut all: Own<CanvasBuffers>,
+    mut list: UniqueViewMut<DrawList>,
+    mut omissions: UniqueViewMut<Omissions>,
+) {
+    let all = &mut all.0;
+    if all.len() > canvas.layers.len() {
+        all.clear();
+    }
+    for (index, calls) in canvas.layers.iter_mut().enumerate() {
+        let layer = calls.layer;
+        if all.get(index).is_none_or(|own| own.layer != layer) {
+            all.insert(index, Buffers { layer, ..Buffers::default() });
+        }
+        let own = &mut all[index];
+        let Some(origin) = views.origin(layer) else {
+            own.resident = false;
+            continue;
+        };
+        let changed = std::mem::take(&mut calls.changed)
+            | !std::mem::replace(&mut own.resident, true)
+            | (std::mem::replace(&mut own.origin, origin) != origin)
+            | (own.shaped && !own.expansion.covers(&views, layer))
+            | invalid.of_assets()
+            | invalid.path_changed;
+        if changed
+            && let Err(error) = own.rebuild(calls, &assets, invalid.path, &views)
+            && !(calls.outlived_state && error.kind() == ErrorKind::Stale)
+        {
+            omissions.0.push(error);
+        }
+        own.push_to(&mut list, changed);
+    }
+    all.truncate(canvas.layers.len());
+}
+
+impl Buffers {
+    fn push_to(&self, list: &mut DrawList, changed: bool) {
+        let Self { layer, origin, flashes, .. } = *self;
+        let owner = Owner { source: SOURCE, index: layer.to_bits() };
+        if self.shaped {
+            list.share(owner, Part::Quads, self.expanded.all(), changed);
+            list.share(owner, Part::Extras, self.extras.all(), changed);
+        } else {
+            list.share(owner, Part::Quads, self.quads.first(self.quad_count), changed);
+        }
+        list.share(owner, Part::Records, self.records.all(), changed);
+        let instances = Some(Instances::Records(owner, Layout::Transformed));
+        list.push_runs(
+            Batch { layer, owner, origin, instances, flashes, cause: Break::Canvas },
+            &self.runs,
+        );
+    }
+
+    fn rebuild(
+        &mut self,
+        calls: &CanvasLayer,
+        assets: &Assets,
+        path: DrawPath,
+        views: &Views,
+    ) -> Result<(), Error> {
+        let (origin, table) = (self.origin, &assets.table);
+        let expanded = if path == DrawPath::Vertices { calls.instances.len() } else { 0 };
+        self.quad_count = calls.items.len() + expanded;
+        let quads = retained(self.quads.edit(), self.quad_count);
+        let (of_items, of_instances) = quads.split_at_mut(calls.items.len());
+
+        let (tally, piece) = (Mutex::new(Tally::NONE), PIECE / Quad::WORK);
+        let streaming = size_of_val(of_items) > LARGER_THAN_CACHE;
+        let pieces = calls.items.chunks(piece).zip(of_items.chunks_mut(piece));
+        parallel::for_each(calls.items.len() * Quad::WORK, pieces, |piece| {
+            let own = vectorized(
+                #[inline(always)]
+                || write_quads(piece, calls, assets, origin, streaming),
+            );
+            let mut all = tally.lock().unwrap_or_else(PoisonError::into_inner);
+            *all = all.union(own);
+        });
+        let tally = tally.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let mut stale = tally.stale;
+        let records = self.records.edit();
+        records.clear();
+        records.extend(calls.instances.iter().map(|instance| {
+            let Instance { mut frame_bits, atlas, position, rotation, scale, tint } = *instance;
+            if assets.group(atlas).is_none() {
+                (frame_bits, stale) = (FrameBits(FrameBits::HIDDEN), stale + 1);
+            }
+            Transformed {
+                positioned: Positioned { position, frame_bits, key: 0 },
+                scale,
+                rotation,
+                tint,
+            }
+        }));
+        for (&transformed, quad) in records.iter().zip(of_instances) {
+            *quad = Quad::of_instance(
+                table.of(transformed.positioned.frame_bits),
+                &Customized { transformed, ..Customized::DEFAULT },
+                origin,
+            );
+        }
+
+        self.runs.clear();
+        self.flashes = calls.sprites.iter().any(|sprite| sprite.flash > 0.0);
+        let mut materials =
+            calls.sprites.iter().filter_map(|sprite| MaterialId::from_bits(sprite.material));
+        self.shaped = calls.shaped || materials.clone().next().is_some();
+        let materials = materials.try_for_each(|id| assets.check_material(id));
+        if self.shaped {
+            self.expansion.swap(&mut self.expanded, &mut self.extras);
+            self.expansion.begin(origin, views, self.layer);
+            self.expand(calls, assets, path);
+            self.expansion.swap(&mut self.expanded, &mut self.extras);
+        } else if let Some(shared) = tally.shared().filter(|_| calls.batches.is_empty()) {
+            runs::cut_alike(
+                0..calls.items.len() as u32,
+                DrawPath::Vertices,
+                shared,
+                &mut self.runs,
+            );
+        } else {
+            self.cut(calls, table, path);
+        }
+        let (layer, shapes) = (self.layer, self.expansion.finish().and(materials));
+        if expanded > 0 {
+            self.records.edit().clear();
+        }
+        if stale > 0 {
+            return Err(error!(
+                Stale,
+                "{stale} shapes on the canvas of {layer:?} name a removed atlas"
+            ));
+        }
+        shapes.map_err(|error| error.within(format_args!("the canvas of {layer:?}")))
+    }
+
+    fn cut(&mut self, calls: &CanvasLayer, table: &FrameTable, path: DrawPath) {
+        for (items, batch) in stretches(calls) {
+            let bits_column = calls.items[items.clone()].iter().map(|item| item.frame_bits);
+            runs::cut(items.start as u32, bits_column, table, DrawPath::Vertices, &mut self.runs);
+            let first =
+                batch.start + if path == DrawPath::Vertices { calls.items.len() } else { 0 };
+            let bits_column = self.records[batch].iter().map(|record| record.positioned.frame_bits);
+            runs::cut(first as u32, bits_column, table, path, &mut self.runs);
+        }
+    }
+
+    /// Copies the quads into the expansion, with those of each shaped sprite in place of its one.
+    fn expand(&mut self, calls: &CanvasLayer, assets: &Assets, path: DrawPath) {
+        let (expansion, table) = (&mut self.expansion, &assets.table);
+        for (items, batch) in stretches(calls) {
+            for (item, &quad) in calls.items[items.clone()].iter().zip(&self.quads[items]) {
+                match (item.geometry, assets.group(item.atlas)) {
+                    (Geometry::Sprite(index), Some(_)) => {
+                        let sprite = &calls.sprites[index as usize];
+                        match MaterialId::from_bits(sprite.material) {
+                            Some(id) if !assets.has_material(id) => {}
+                            _ if item.frame_bits.is_shaped() => {
+                                expansion.add(Shaped::of_sprite(sprite), assets)
+                            }
+                            _ => expansion.push(
+                                quad,
+                                item.frame_bits,
+                                ShadingBits::of_sprite(sprite),
+                                sprite.custom,
+                            ),
+                        }
+                    }
+                    _ => expansion.extend(item.frame_bits, [quad]),
+                }
+            }
+            let bits_column =
+                self.records[batch.clone()].iter().map(|record| record.positioned.frame_bits);
+            if path == DrawPath::Vertices {
+                let quads = &self.quads[calls.items.len() + batch.start..];
+                bits_column
+                    .zip(quads)
+                    .for_each(|(frame_bits, &quad)| expansion.extend(frame_bits, [quad]));
+            } else {
+                expansion.cut(table, &mut self.runs);
+                runs::cut(batch.start as u32, bits_column, table, path, &mut self.runs);
+            }
+        }
+        expansion.cut(table, &mut self.runs);
+    }
+}
+
+/// The items and the instances, by turns in painting order.
+fn stretches(calls: &CanvasLayer) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
+    let (mut done, batches) = (0, calls.batches.iter().cloned().chain([(calls.items.len(), 0..0)]));
+    batches.map(move |(before, batch)| (std::mem::replace(&mut done, before)..before, batch))
+}

@@ -1,0 +1,81 @@
+//! Has a pixel camera's draws go into a small picture, which is then enlarged.
+//!
+//! Usually one picture takes them all. A smooth camera needs another for each layer of parallax,
+//! which scrolls by a fraction of its own. A picture over unknown colours holds one blending.
+
+use std::ops::Range;
+
+use glam::{DVec2, Vec2};
+
+use crate::base::math::{Color, PixelRect};
+use crate::frame::{Base, Draw, Enlargement, Frame, Pass};
+use crate::scene::{HALF_MARGIN, Pixels};
+
+/// Moves all that is drawn right and down by this part of a pixel. A corner then goes to the next
+/// pixel from the same fraction as a sprite's position does, and [`Pass::TIE`] makes that sharp.
+const BIAS: f32 = Pass::TIE + HALF_MARGIN;
+
+/// Adds the enlargements of a camera's pass, and returns their places.
+pub(super) fn enlarge(
+    frame: &mut Frame,
+    pass: &Pass,
+    (style, scale): (Pixels, f32),
+) -> Range<usize> {
+    let to_pixels = pass.to_pixels;
+    // How far the eye is past the small picture's grid, in its pixels.
+    let fraction_of = |draw: &Draw| {
+        if style != Pixels::Smooth {
+            return Vec2::ZERO;
+        }
+        let parallax_eye = draw.tiles.as_ref().and_then(|tiles| tiles.parallax_eye);
+        let eye = to_pixels.as_dmat2() * parallax_eye.unwrap_or(pass.eye.as_dvec2());
+        (eye - (eye + DVec2::splat(0.5)).floor()).as_vec2()
+    };
+    let (first, mut under, mut rest) =
+        (frame.enlargements.len(), color_under(frame, pass), pass.draws.clone());
+    while let Some(head) = frame.draws[rest.clone()].first() {
+        let fraction = fraction_of(head);
+        let base = under.take().map_or(Base::Blended(head.shading.blend), Base::Plain);
+        let joins = |draw: &&Draw| {
+            let blends = matches!(base, Base::Plain(_)) || draw.shading.blend == head.shading.blend;
+            blends && fraction_of(draw) == fraction
+        };
+        let count = 1 + frame.draws[rest.clone()][1..].iter().take_while(joins).count();
+        let draws = rest.start..rest.start + count;
+        rest.start = draws.end;
+
+        // The pixels that the clip touches, counted from the one at the camera's centre.
+        let center = pass.center - (fraction * scale).round();
+        let [min, max] = [pass.clip.origin(), pass.clip.origin() + pass.clip.size()]
+            .map(|corner| (corner.as_vec2() - center) / scale);
+        let (corner, size) = (min.floor(), (max.ceil() - min.floor()).as_uvec2());
+        let small = Pass {
+            size,
+            clip: PixelRect::whole(size),
+            eye: pass.eye,
+            center: fraction - corner + BIAS,
+            to_pixels,
+            draws,
+            is_small: true,
+            ..Pass::default()
+        };
+        frame.enlargements.push(Enlargement {
+            pass: small,
+            origin: center + corner * scale,
+            scale,
+            base,
+        });
+    }
+    first..frame.enlargements.len()
+}
+
+/// The colour that a pass draws on, unless an earlier one has drawn there.
+fn color_under(frame: &Frame, pass: &Pass) -> Option<Color> {
+    let overlaps = |other: &Pass| {
+        let [a, b] = [pass.clip, other.clip];
+        let end = (a.origin() + a.size()).min(b.origin() + b.size());
+        other.target == pass.target && a.origin().max(b.origin()).cmplt(end).all()
+    };
+    let blank = frame.background.filter(|_| pass.target.is_none()).unwrap_or(Color::CLEAR);
+    pass.background.or((!frame.passes.iter().any(overlaps)).then_some(blank))
+}

@@ -1,0 +1,53 @@
+//! Starts and completes the frame.
+
+use shipyard::{UniqueView, UniqueViewMut};
+
+use crate::asset::{Assets, FrameRecord, FrameTable, PageChange};
+use crate::frame::{DrawList, Frame};
+use crate::input::Screen;
+use crate::pipeline::invalidation::Invalidation;
+use crate::scene::SpritesMut;
+
+/// Runs before any stage that writes a vertex buffer, which the last frame still shares.
+pub(crate) fn begin(screen: UniqueView<Screen>, mut frame: UniqueViewMut<Frame>) {
+    frame.begin();
+    (frame.size, frame.background) = (screen.pixel_size(), Some(screen.background));
+}
+
+/// Lists what the GPU lacks of the textures. It runs after any stage that changes one.
+pub(crate) fn list_textures(mut assets: UniqueViewMut<Assets>, mut frame: UniqueViewMut<Frame>) {
+    frame.page_changes.extend(assets.pages.drain_changes());
+    frame.table_changes = assets.table.take_changes();
+}
+
+/// Moves the buffers into the frame, and forgets what has changed since the last.
+pub(crate) fn sync(
+    mut sprites: SpritesMut,
+    assets: UniqueView<Assets>,
+    mut invalid: UniqueViewMut<Invalidation>,
+    mut list: UniqueViewMut<DrawList>,
+    mut frame: UniqueViewMut<Frame>,
+) {
+    // Moved and not swapped, so that each list reaches its full size in one frame.
+    frame.buffers.append(&mut list.buffers);
+    frame.buffer_changes.append(&mut list.buffer_changes);
+    frame.tile_frames.append(&mut list.tile_frames);
+    sprites.packs.iter_mut().for_each(|(_, pack)| pack.clean());
+    invalid.clear();
+    (frame.stats.sprites, frame.stats.draws) = (sprites.len(), frame.draw_count());
+    frame.stats.uploaded_bytes = changed_bytes(&frame, &assets);
+}
+
+fn changed_bytes(frame: &Frame, assets: &Assets) -> usize {
+    let pixels = frame.page_changes.iter().filter_map(|change| match *change {
+        PageChange::Created(id) => assets.pages.get(id).map(|page| page.bytes_of(page.size)),
+        PageChange::Updated(id, area) => {
+            assets.pages.get(id).map(|page| page.bytes_of(area.size()))
+        }
+        PageChange::Removed(_) => None,
+    });
+    let rows = frame.table_changes.as_ref().map_or(0, |rows| rows.len());
+    frame.buffer_changes.iter().map(|bytes| bytes.len()).sum::<usize>()
+        + pixels.sum::<usize>()
+        + rows * FrameTable::ROW as usize * size_of::<FrameRecord>()
+}

@@ -1,0 +1,140 @@
+//! Lays out the canvas's texts, with glyphs of the size that the views show. It fills the blanks that
+//! each call left among the canvas's quads, so that a text shares their draws.
+
+use glam::Vec2;
+use shipyard::{Unique, UniqueView, UniqueViewMut};
+
+use super::Own;
+use crate::asset::Assets;
+use crate::base::error::{Error, ErrorKind, Omissions, error};
+use crate::base::math::{Color, Rect};
+use crate::scene::{Canvas, CanvasLayer, Geometry, Layer, Views};
+use crate::text::{Demand, Mark, Text, Typesetter, Unset, View};
+
+/// Made with the first text.
+#[derive(Default, Unique)]
+pub(crate) struct Glyphs(Option<Typesetter>);
+
+/// It writes new glyphs to the assets' textures.
+pub(crate) fn lay_out_text(
+    mut canvas: UniqueViewMut<Canvas>,
+    mut assets: UniqueViewMut<Assets>,
+    views: UniqueView<Views>,
+    mut glyphs: Own<Glyphs>,
+    mut omissions: UniqueViewMut<Omissions>,
+) {
+    if canvas.layers.iter().all(|calls| calls.texts.calls.is_empty()) {
+        return;
+    }
+    let (setter, assets) = (glyphs.0.get_or_insert_default(), &mut *assets);
+    let mut emptied = setter.begin(assets, || demand(&canvas, &views));
+    let mut last_try = false;
+    loop {
+        if emptied {
+            canvas.layers.iter_mut().for_each(|calls| calls.texts.filled.1 = 0);
+        }
+        let mut filler = Filler { setter, assets, last_try, omissions: &mut omissions.0 };
+        if canvas.layers.iter_mut().all(|calls| filler.fill(calls, &views)) {
+            return;
+        }
+        emptied = setter.make_room(demand(&canvas, &views));
+        last_try = !emptied;
+    }
+}
+
+struct Filler<'a> {
+    setter: &'a mut Typesetter,
+    assets: &'a mut Assets,
+    /// No more room can be made, so a text that does not fit is an error.
+    last_try: bool,
+    omissions: &'a mut Vec<Error>,
+}
+
+impl Filler<'_> {
+    /// False if it stopped for want of room in the atlas.
+    fn fill(&mut self, calls: &mut CanvasLayer, views: &Views) -> bool {
+        let CanvasLayer { layer, texts, items, instances, changed, outlived_state, .. } = calls;
+        let Some(view) = view_of(*layer, views) else { return true };
+        if texts.filled.0 != view {
+            texts.filled = (view, 0);
+        }
+        for call in &texts.calls[texts.filled.1..] {
+            *changed = true;
+            let mut blanks = call.blanks.clone();
+            let mut put = |blank: usize, Mark { frame, position, size, scale, tint }| {
+                if call.instanced {
+                    let instance = &mut instances[blank];
+                    (instance.frame_bits, instance.tint) =
+                        (instance.frame_bits.with_frame(frame), tint);
+                    (instance.position, instance.scale) = (position, Vec2::splat(scale));
+                } else {
+                    let item = &mut items[blank];
+                    (item.frame_bits, item.tint) = (item.frame_bits.with_frame(frame), tint);
+                    item.geometry = Geometry::Whole(Rect { min: position, max: position + size });
+                }
+            };
+            let (letters, style) = (&texts.letters[call.letters.clone()], &call.style);
+            let text =
+                Text { letters, position: call.position, style, composited: call.composited };
+            let set = self.setter.set(text, view, self.assets, |mark| {
+                put(blanks.next().expect("a call leaves a blank for each glyph"), mark);
+            });
+            let (position, size) = (Vec2::ZERO, Vec2::ZERO);
+            let nothing = Mark { frame: 0, position, size, scale: 0.0, tint: Color::CLEAR };
+            blanks.for_each(|blank| put(blank, nothing));
+            match set {
+                Ok(()) => {}
+                Err(Unset::Full) if !self.last_try => return false,
+                Err(Unset::Failed(error))
+                    if *outlived_state && error.kind() == ErrorKind::Stale => {}
+                Err(unset) => self.omissions.push(failure(unset, *layer)),
+            }
+        }
+        texts.filled.1 = texts.calls.len();
+        true
+    }
+}
+
+#[cold]
+fn failure(unset: Unset, layer: Layer) -> Error {
+    let error = match unset {
+        Unset::Full => error!(
+            Limit,
+            "the glyphs of one frame do not fit in {0}x{0} pixels and {1} frames, even when small",
+            Typesetter::MAX_SIDE,
+            Typesetter::MAX_FRAMES
+        ),
+        Unset::Failed(error) => error,
+    };
+    error.within(format_args!("a text on {layer:?} is not drawn"))
+}
+
+/// `None` if no camera shows the layer.
+fn view_of(layer: Layer, views: &Views) -> Option<View> {
+    let views = views.of(layer).map(|view| View {
+        density: view.density(),
+        aligned: view.to_pixels.x_axis.y == 0.0,
+        coarse: view.enlargement.is_some(),
+    });
+    views.reduce(|a, b| View {
+        density: a.density.max(b.density),
+        aligned: a.aligned && a == b,
+        coarse: a.coarse && b.coarse,
+    })
+}
+
+/// Grows with the pixels that the texts cover.
+fn demand(canvas: &Canvas, views: &Views) -> Demand {
+    let mut demand = Demand::default();
+    for calls in &canvas.layers {
+        let Some(view) = view_of(calls.layer, views) else { continue };
+        for call in &calls.texts.calls {
+            // The minimum turns NaN into a number.
+            let area =
+                call.blanks.len() as f32 * (call.style.size * view.density).min(1024.0).powi(2);
+            demand.all += area;
+            demand.composited += if call.composited { area } else { 0.0 };
+        }
+    }
+    demand
+}

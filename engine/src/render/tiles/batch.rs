@@ -1,0 +1,219 @@
+//! The buffer of one chunk, and the draws that it takes.
+//!
+//! An animation never changes the buffer. An instance names a clip by its place among the draw's,
+//! and the draw carries their current frames. Vertices cannot do that, so there the buffer has the
+//! tiles in every frame of the clip, and the range of the current one is drawn.
+
+use std::ops::Range;
+
+use glam::Vec2;
+
+use super::art::{Piece, current_frame};
+use super::context::Context;
+use crate::asset::{Assets, FrameBits, PageId};
+use crate::frame::{
+    Attributes, Break, Customized, Draw, DrawList, DrawPath, Instances, Layout, Owner, PageSet,
+    Part, Quad, Shading, Shapes, Shared, Source, TileDraw,
+};
+use crate::scene::Layer;
+
+const SOURCE: Source = Source(50);
+
+#[derive(Default)]
+pub(super) struct Batch {
+    bytes: Shared<u8>,
+    /// `None` for quads.
+    layout: Option<Layout>,
+    segments: Vec<Segment>,
+    /// Those of each segment in turn.
+    clips: Vec<u32>,
+    /// The GPU lacks these bytes.
+    changed: bool,
+}
+
+struct Segment {
+    range: Range<u32>,
+    pages: PageSet,
+    /// Into the batch's.
+    clips: Range<usize>,
+    shading: Shading,
+    /// A clip, and the frame of it during which alone this is drawn.
+    during: Option<(u32, u32)>,
+}
+
+impl Batch {
+    fn stride(&self) -> usize {
+        self.layout.map_or(size_of::<Quad>(), Layout::stride)
+    }
+
+    pub fn build(&mut self, pieces: &[Piece], assets: &Assets, path: DrawPath) {
+        let attributes = pieces.iter().map(Piece::attributes);
+        let layout = Layout::holding(attributes.fold(Attributes::REQUIRED, Attributes::union));
+        self.layout = (path == DrawPath::Instanced).then_some(layout);
+        let mut bytes = std::mem::take(self.bytes.edit());
+        bytes.clear();
+        bytes.reserve(pieces.len().next_power_of_two() * self.stride());
+        self.segments.clear();
+        self.clips.clear();
+        self.changed = true;
+        for alike in pieces.chunk_by(|a, b| a.clip == b.clip) {
+            let Some((id, timeline)) = alike[0].clip.and_then(|clip| assets.timeline(clip)) else {
+                alike
+                    .iter()
+                    .for_each(|piece| self.add_still(piece.instance, None, assets, &mut bytes));
+                continue;
+            };
+            let pages = assets.group(id.first.atlas).map_or(&[][..], |group| &group.pages);
+            if self.layout.is_some() && pages.len() <= PageSet::MAX {
+                alike
+                    .iter()
+                    .for_each(|piece| self.add_animated(piece, id.index, pages, &mut bytes));
+                continue;
+            }
+            for (step, frame) in timeline.frames().enumerate() {
+                if timeline.frames().take(step).all(|earlier| earlier != frame) {
+                    let during = Some((id.index, frame));
+                    alike.iter().for_each(|own| {
+                        self.add_still(own.showing(frame), during, assets, &mut bytes)
+                    });
+                }
+            }
+        }
+        *self.bytes.edit() = bytes;
+    }
+
+    /// The last segment with one more in its range, or else a new one.
+    fn extend(
+        &mut self,
+        (frame_bits, pages): (FrameBits, &[PageId]),
+        during: Option<(u32, u32)>,
+        has_room: impl FnOnce(&[u32]) -> bool,
+    ) -> &mut Segment {
+        let shading = Shading { blend: frame_bits.blend().state(), ..Shading::default() };
+        let longest = if self.layout.is_some() { u32::MAX } else { Quad::MAX };
+        let last = self.segments.last().filter(|last| {
+            (last.shading, last.during) == (shading, during)
+                && last.range.end - last.range.start < longest
+                && has_room(&self.clips[last.clips.clone()])
+        });
+        let joined = last.and_then(|last| last.pages.with(pages));
+        if joined.is_none() {
+            let (start, clips) =
+                (self.segments.last().map_or(0, |last| last.range.end), self.clips.len());
+            let (range, clips, pages) = (start..start, clips..clips, PageSet::EMPTY);
+            self.segments.push(Segment { range, pages, clips, shading, during });
+        }
+        let segment = self.segments.last_mut().expect("there is one by now");
+        segment.pages = joined.or_else(|| PageSet::EMPTY.with(pages)).unwrap_or(PageSet::EMPTY);
+        segment.range.end += 1;
+        segment
+    }
+
+    fn add_still(
+        &mut self,
+        instance: Customized,
+        during: Option<(u32, u32)>,
+        assets: &Assets,
+        bytes: &mut Vec<u8>,
+    ) {
+        let frame_bits = instance.transformed.positioned.frame_bits;
+        let record = assets.table.of(frame_bits);
+        self.extend((frame_bits, &[record.page]), during, |_| true);
+        match self.layout {
+            Some(layout) => bytes.extend(&bytemuck::bytes_of(&instance)[..layout.stride()]),
+            None => {
+                bytes.extend(bytemuck::bytes_of(&Quad::of_instance(record, &instance, Vec2::ZERO)))
+            }
+        }
+    }
+
+    fn add_animated(&mut self, piece: &Piece, clip: u32, pages: &[PageId], bytes: &mut Vec<u8>) {
+        let has_room = |clips: &[u32]| clips.len() < TileDraw::MAX_CLIPS || clips.contains(&clip);
+        let (frame_bits, stride) =
+            (piece.instance.transformed.positioned.frame_bits, self.stride());
+        let first = self.extend((frame_bits, pages), None, has_room).clips.start;
+        let place =
+            self.clips[first..].iter().position(|&known| known == clip).unwrap_or_else(|| {
+                self.clips.push(clip);
+                self.clips.len() - 1 - first
+            });
+        if let Some(segment) = self.segments.last_mut() {
+            segment.clips.end = self.clips.len();
+        }
+        let mut instance = piece.showing(place as u32);
+        instance.transformed.positioned.frame_bits.0 |= FrameBits::ANIMATED_TILE;
+        bytes.extend(&bytemuck::bytes_of(&instance)[..stride]);
+    }
+
+    fn part(&self) -> Part {
+        if self.layout.is_some() { Part::Records } else { Part::Quads }
+    }
+}
+
+/// The batches of all the maps. A place is used again, so that a panning camera allocates nothing.
+#[derive(Default)]
+pub(super) struct Batches {
+    all: Vec<(Batch, bool)>,
+    free: Vec<u32>,
+}
+
+impl Batches {
+    /// So many free batches keep their memory.
+    const SPARE: usize = 256;
+
+    pub fn build(&mut self, pieces: &[Piece], assets: &Assets, path: DrawPath) -> Option<u32> {
+        pieces.first()?;
+        let place = self.free.pop().unwrap_or_else(|| {
+            self.all.push(Default::default());
+            self.free.reserve(self.all.capacity());
+            self.all.len() as u32 - 1
+        });
+        let (batch, used) = &mut self.all[place as usize];
+        batch.build(pieces, assets, path);
+        *used = true;
+        Some(place)
+    }
+
+    pub fn release(&mut self, place: Option<u32>) {
+        let Some(place) = place else { return };
+        self.all[place as usize].1 = false;
+        self.free.push(place);
+        if let Some(old) = self.free.len().checked_sub(Self::SPARE + 1) {
+            self.all[self.free[old] as usize].0 = Batch::default();
+        }
+    }
+
+    /// Pushes the draws of a batch for one view, by its place. `draw` has the shift and the tint.
+    pub fn push_draws(
+        &self,
+        place: u32,
+        (layer, view, draw): (Layer, usize, &TileDraw),
+        context: Context,
+        list: &mut DrawList,
+    ) {
+        let (batch, owner) = (&self.all[place as usize].0, Owner { source: SOURCE, index: place });
+        let current = |clip| current_frame(context.assets, clip, context.clock);
+        let shapes = match batch.layout {
+            Some(layout) => Shapes::Instances(Instances::Records(owner, layout)),
+            None => Shapes::Quads { owner, origin: Vec2::ZERO },
+        };
+        for Segment { range, pages, clips, shading, during } in &batch.segments {
+            if during.is_none_or(|(clip, frame)| current(clip) == frame) {
+                let start = list.tile_frames.len();
+                list.tile_frames
+                    .extend(batch.clips[clips.clone()].iter().map(|&clip| current(clip)));
+                let tiles = Some(TileDraw { frames: start..list.tile_frames.len(), ..*draw });
+                let draw =
+                    Draw { shading: *shading, pages: *pages, shapes, range: range.clone(), tiles };
+                list.push((layer, SOURCE), Some(view), Break::Chunks, draw);
+            }
+        }
+    }
+
+    pub fn share(&mut self, list: &mut DrawList) {
+        for (index, (batch, _)) in (0..).zip(&mut self.all).filter(|(_, (_, used))| *used) {
+            let changed = std::mem::take(&mut batch.changed);
+            list.share(Owner { source: SOURCE, index }, batch.part(), batch.bytes.all(), changed);
+        }
+    }
+}

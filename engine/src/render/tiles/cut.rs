@@ -1,0 +1,184 @@
+//! Cuts a layer's cells into chunks that can be painted one after another.
+//!
+//! Tiles are painted row by row. With square chunks, a wide tile at the edge of one would be
+//! painted before a tile of the row above it in the next. So where tiles overlap, each row of a
+//! chunk starts `skew` columns further left than the row before: then whatever lies over a tile is
+//! in its chunk or in a later one.
+
+use std::ops::{Range, RangeInclusive};
+
+use glam::{BVec2, DVec2, IVec2};
+
+use crate::base::math::Rect;
+use crate::tilemap::{Lattice, MapLayer, SIDE, Slot, TileGrid};
+
+const SHIFT: u32 = SIDE.ilog2();
+const ROWS: i64 = SIDE as i64;
+
+/// A chunk, in painting order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Key {
+    Image {
+        band: i64,
+        column: i64,
+    },
+    Cells {
+        plane: usize,
+        band: i64,
+        column: i64,
+    },
+    /// So many runs into the objects.
+    Objects(usize),
+}
+
+/// A rectangle of the layer. A camera may be far out in a large one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Area {
+    pub min: DVec2,
+    pub max: DVec2,
+}
+
+impl Area {
+    pub const EVERYTHING: Self = Self { min: DVec2::splat(-1e30), max: DVec2::splat(1e30) };
+
+    pub fn of(Rect { min, max }: Rect, origin: DVec2) -> Self {
+        Self { min: min.as_dvec2() + origin, max: max.as_dvec2() + origin }
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+    }
+
+    pub fn holds(self, other: Self) -> bool {
+        (self.min.cmple(other.min) & other.max.cmple(self.max)).all()
+    }
+
+    /// Grown on every side by a fraction of its size.
+    pub fn widened(self, fraction: f64) -> Self {
+        let margin = (self.max - self.min) * fraction;
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+}
+
+/// The slots from `first` to `last`, both included.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Window {
+    first: Slot,
+    last: Slot,
+}
+
+impl Window {
+    /// Only the first column or row along an axis that does not repeat.
+    pub fn repeating(self, repeats: BVec2) -> Self {
+        self.and(Self {
+            first: Slot::select(repeats, Slot::MIN, Slot::ZERO),
+            last: Slot::select(repeats, Slot::MAX, Slot::ZERO),
+        })
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        Self { first: self.first.max(other.first), last: self.last.min(other.last) }
+    }
+
+    pub fn expanded(self, slots: i64) -> Self {
+        Self { first: self.first - slots, last: self.last + slots }
+    }
+
+    pub fn contains(self, slot: Slot) -> bool {
+        (slot.cmpge(self.first) & slot.cmple(self.last)).all()
+    }
+
+    fn is_empty(self) -> bool {
+        self.first.cmpgt(self.last).any()
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Cut {
+    pub grid: TileGrid,
+    pub lattice: Lattice,
+    /// Around all the tiles that the layer has held, from the top left of the box of their cells.
+    reach: Area,
+    pub skew: i64,
+    /// Whether the order of its tiles can show.
+    pub overlaps: bool,
+}
+
+impl Cut {
+    /// The most columns that the tiles of a layer reach over.
+    pub const MAX_SKEW: i64 = 1024;
+
+    pub fn new(grid: TileGrid, reach: Rect) -> Self {
+        let (lattice, reach) = (grid.lattice(), Area::of(reach, DVec2::ZERO));
+        let (size, step) = (reach.max - reach.min, lattice.step.abs());
+        let columns = ((size.x + lattice.shift()) / step.x).ceil() - 1.0;
+        let skew = if size.y > step.y { columns.max(0.0) as i64 } else { 0 };
+        Self { grid, lattice, reach, skew, overlaps: size.cmpgt(step).any() }
+    }
+
+    /// The band and column of a cell's chunk.
+    pub fn chunk_of(&self, cell: IVec2) -> (i64, i64) {
+        let slot = self.grid.slot(cell);
+        (slot.y >> SHIFT, (slot.x + self.skew * slot.y) >> SHIFT)
+    }
+
+    /// The slots of a chunk, in painting order.
+    pub fn slots(&self, band: i64, column: i64) -> impl Iterator<Item = Slot> + use<> {
+        let skew = self.skew;
+        (band * ROWS..(band + 1) * ROWS).flat_map(move |row| {
+            let first = column * ROWS - skew * row;
+            (first..first + ROWS).map(move |column| Slot::new(column, row))
+        })
+    }
+
+    /// What the tiles of a chunk are measured from.
+    pub fn origin(&self, band: i64, column: i64) -> DVec2 {
+        self.lattice.corner(Slot::new((column - self.skew * band) * ROWS, band * ROWS))
+    }
+
+    /// No tile is further than this from the origin of its chunk, along either axis.
+    pub fn extent(&self) -> f64 {
+        let reach = self.reach.min.abs().max(self.reach.max.abs());
+        let slots = DVec2::new(self.skew as f64 + 2.0, 1.0) * ROWS as f64;
+        (self.lattice.step.abs() * slots + reach).max_element()
+    }
+
+    /// The slots whose tiles may touch an area.
+    pub fn window(&self, area: Area) -> Window {
+        let first = area.min - self.reach.max - DVec2::X * self.lattice.shift();
+        let [a, b] = [first, area.max - self.reach.min].map(|corner| corner / self.lattice.step);
+        let furthest = DVec2::splat(4.0 * f64::from(MapLayer::MAX_CELL));
+        let slot = |place: DVec2| place.max(-furthest).min(furthest).as_i64vec2();
+        Window { first: slot(a.min(b).ceil()), last: slot(a.max(b).floor()) }
+    }
+
+    /// Around the slots of the square of cells that is stored from `first` on.
+    pub fn stored(&self, first: IVec2) -> Window {
+        let edges = [0, 1, SIDE - 2, SIDE - 1];
+        let cells = edges.into_iter().flat_map(|x| edges.map(|y| first + IVec2::new(x, y)));
+        let nothing = Window { first: Slot::MAX, last: Slot::MIN };
+        cells.map(|cell| self.grid.slot(cell)).fold(nothing, |Window { first, last }, slot| {
+            Window { first: first.min(slot), last: last.max(slot) }
+        })
+    }
+
+    fn columns(&self, window: Window, band: i64) -> RangeInclusive<i64> {
+        let top = window.first.y.max(band * ROWS);
+        let bottom = window.last.y.min(band * ROWS + ROWS - 1);
+        (window.first.x + self.skew * top) >> SHIFT..=(window.last.x + self.skew * bottom) >> SHIFT
+    }
+
+    fn bands(window: Window) -> Range<i64> {
+        if window.is_empty() { 0..0 } else { window.first.y >> SHIFT..(window.last.y >> SHIFT) + 1 }
+    }
+
+    /// The band and column of each chunk that has a slot of the window.
+    pub fn chunks(&self, window: Window) -> impl Iterator<Item = (i64, i64)> {
+        let bands = Self::bands(window);
+        bands.flat_map(move |band| self.columns(window, band).map(move |column| (band, column)))
+    }
+
+    pub fn touches(&self, window: Window, band: i64, column: i64) -> bool {
+        Self::bands(window).contains(&band) && self.columns(window, band).contains(&column)
+    }
+}

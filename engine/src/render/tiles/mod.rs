@@ -1,0 +1,248 @@
+//! The draws of the tilemaps.
+//!
+//! A layer is drawn from chunks, each built when a view first touches it and freed when all the
+//! views are far. Nothing here looks at a cell that is far from every view. In a y-sorted layer the
+//! tiles near the views join the records of the sprites instead.
+
+mod art;
+mod batch;
+mod context;
+mod cut;
+mod draws;
+mod layer;
+mod sorted;
+mod source;
+mod tilesets;
+
+use std::collections::BTreeMap;
+
+use glam::Vec2;
+use shipyard::{EntityId, IntoIter, Unique, UniqueView, UniqueViewMut, ViewMut};
+
+use self::art::Art;
+use self::batch::Batches;
+use self::context::{Context, Scratch};
+use self::cut::Area;
+use self::layer::{LayerState, Style};
+use self::sorted::Sorted;
+use self::source::Source;
+use super::Own;
+use crate::asset::{Assets, FrameBits};
+use crate::base::error::{Error, Omissions, error};
+use crate::frame::DrawList;
+use crate::pipeline::Settings;
+use crate::pipeline::anim::Clock;
+use crate::pipeline::cull::{Route, Visible};
+use crate::pipeline::invalidation::Invalidation;
+use crate::pipeline::sort::Interleaved;
+use crate::pipeline::transform::Transforms;
+use crate::scene::{Layer, PackTag, Sprites, Views};
+use crate::tilemap::{MapLayer, Serial, Tilemap};
+
+pub(crate) use self::tilesets::free_unused_tilesets;
+
+#[derive(Default, Unique)]
+pub(crate) struct Tiles {
+    maps: BTreeMap<Serial, MapState>,
+    sorted: Vec<Sorted>,
+    /// What has draws of its own, in painting order.
+    order: Vec<(Layer, Item)>,
+    /// The layers of maps that are sorted among sprites, in order.
+    members: Vec<(Layer, Serial, usize)>,
+    batches: Batches,
+    scratch: Scratch,
+}
+
+#[derive(Default)]
+struct MapState {
+    /// One for each kind. `None` is stale.
+    arts: Vec<Option<Art>>,
+    layers: Vec<LayerState>,
+    is_shown: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Item {
+    /// A map, and the place of one of its layers.
+    Chunks(Serial, usize),
+    Sorted,
+}
+
+/// It writes to the maps only to note that their changes have been seen.
+pub(crate) fn draw_tiles(
+    mut maps: ViewMut<Tilemap>,
+    (sprites, transforms, visible): (Sprites, UniqueView<Transforms>, UniqueView<Visible>),
+    (assets, views, clock): (UniqueView<Assets>, UniqueView<Views>, UniqueView<Clock>),
+    (settings, invalid): (UniqueView<Settings>, UniqueView<Invalidation>),
+    mut tiles: Own<Tiles>,
+    (mut interleaved, mut list): (UniqueViewMut<Interleaved>, UniqueViewMut<DrawList>),
+    mut omissions: UniqueViewMut<Omissions>,
+) {
+    let tiles = &mut *tiles;
+    if maps.is_empty() && tiles.maps.is_empty() {
+        return;
+    }
+    let (path, clock, culls) = (invalid.path, clock.0, settings.culling);
+    let context = Context { assets: &assets, views: &views, path, clock, culls };
+    let mut fail = |map: &Tilemap, layer: usize, cause: Error| {
+        let (map, layer) = (&map.name, &map.layers[layer].name);
+        omissions.0.push(cause.within(format_args!("the layer {layer:?} of the map {map:?}")));
+    };
+    tiles.order.clear();
+    tiles.members.clear();
+    for (entity, map) in (&mut maps).iter().with_id() {
+        let parent = place_of_parent(entity, &sprites, &transforms);
+        tiles.update(map, parent, context, invalid.atlases || invalid.path_changed, &mut fail);
+    }
+    tiles.maps.retain(|_, state| {
+        let is_shown = std::mem::take(&mut state.is_shown);
+        state.layers.iter_mut().filter(|_| !is_shown).for_each(|own| own.clear(&mut tiles.batches));
+        is_shown
+    });
+    tiles.gather(&maps, context, &mut fail);
+    let has_sorted_sprites = |layer: Layer| {
+        let mut packs = sprites.packs.with_tags(PackTag::all_of(layer));
+        packs.any(|(id, _)| visible.of(id).route == Route::Records)
+    };
+    tiles.interleave(has_sorted_sprites, context, &mut interleaved);
+    tiles.order.sort_unstable();
+    tiles.push_draws(context, &mut list);
+}
+
+/// Where the nearest ancestor of an entity that has a sprite is drawn, or `None` if it is hidden.
+fn place_of_parent(entity: EntityId, sprites: &Sprites, transforms: &Transforms) -> Option<Vec2> {
+    let links = &sprites.links;
+    let line = std::iter::successors(links.parent_of(entity), |&own| links.parent_of(own));
+    let found = line.take(links.pairs().len()).find_map(|own| sprites.packs.locate(own));
+    let Some((pack, row)) = found else { return Some(Vec2::ZERO) };
+    let placed = transforms.drawn(pack, &sprites.packs);
+    (!placed.frame_bits()[row].has(FrameBits::HIDDEN)).then(|| placed.positions()[row])
+}
+
+impl Scratch {
+    /// Finds what the cameras show of a layer.
+    fn look_at(&mut self, layer: &MapLayer, style: &Style, context: Context) {
+        let views = context.views.of(style.layer).filter(|_| style.visible);
+        self.views.clear();
+        self.views.extend(views.map(|view| style.view(view)));
+        // An image that repeats has no end.
+        if !context.culls && layer.image.is_none() {
+            self.views.truncate(1);
+            self.views.fill(Area::EVERYTHING);
+        }
+    }
+}
+
+impl Tiles {
+    /// `parent` is where the map's parent is drawn, or `None` if that is hidden.
+    fn update(
+        &mut self,
+        map: &mut Tilemap,
+        parent: Option<Vec2>,
+        context: Context,
+        revised: bool,
+        fail: &mut impl FnMut(&Tilemap, usize, Error),
+    ) {
+        let MapState { arts, layers, is_shown } = self.maps.entry(map.serial).or_default();
+        *is_shown = true;
+        let outdated = std::mem::take(&mut map.kinds_changed) || revised;
+        arts.truncate(if outdated { 0 } else { arts.len() });
+        arts.extend(map.kinds[arts.len()..].iter().map(|kind| Art::of(kind, context.assets)));
+        layers.extend(map.layers[layers.len()..].iter().map(LayerState::new));
+
+        for (index, state) in layers.iter_mut().enumerate() {
+            let (layer, batches) = (&mut map.layers[index], &mut self.batches);
+            if state.serial != layer.serial || layer.map != map.serial {
+                std::mem::replace(state, LayerState::new(layer)).clear(batches);
+            }
+            if layer.map != map.serial {
+                fail(map, index, error!(Stale, "it belongs to another map"));
+                continue;
+            }
+            let position = map.position + parent.unwrap_or_default();
+            let style = Style::new(layer, position, map.parallax_origin);
+            let mut shown = *style.as_ref().unwrap_or(&Style::HIDDEN);
+            shown.visible &= parent.is_some();
+            let caught_up = state.catch_up(layer, (&map.kinds, arts), (shown, outdated), batches);
+            self.scratch.look_at(layer, &shown, context);
+            let mut kept = Ok(());
+            if self.scratch.views.is_empty() {
+                state.clear(batches);
+            } else if shown.is_sorted() {
+                self.members.push((shown.layer, map.serial, index));
+                let is_covered = |view: &Area| state.covered.iter().any(|area| area.holds(*view));
+                // After a zoom in, most of what was gathered would be out of view.
+                let is_snug =
+                    |area: &Area| self.scratch.views.iter().any(|v| v.widened(1.0).holds(*area));
+                if !(self.scratch.views.iter().all(is_covered) && state.covered.iter().all(is_snug))
+                {
+                    state.covered.clear();
+                }
+            } else {
+                self.order.push((shown.layer, Item::Chunks(map.serial, index)));
+                let source = Source { layer, kinds: &map.kinds, arts };
+                kept = state.keep_chunks(source, context, &mut self.scratch, batches);
+            }
+            if let Err(error) = style.and(caught_up).and(kept) {
+                fail(map, index, error);
+            }
+        }
+    }
+
+    /// Gathers the tiles of each y-sorted layer again, if a view or an edit calls for it.
+    fn gather(
+        &mut self,
+        maps: &ViewMut<Tilemap>,
+        context: Context,
+        fail: &mut impl FnMut(&Tilemap, usize, Error),
+    ) {
+        self.members.sort_unstable();
+        self.sorted.retain(|sorted| {
+            let is_used = self.members.iter().any(|&(layer, ..)| layer == sorted.layer);
+            self.batches.release(sorted.batch.filter(|_| !is_used));
+            is_used
+        });
+        for (place, members) in self.members.chunk_by(|a, b| a.0 == b.0).enumerate() {
+            if self.sorted.get(place).is_none_or(|sorted| sorted.layer != members[0].0) {
+                self.sorted.insert(place, Sorted::new(members[0].0));
+            }
+            let sorted = &mut self.sorted[place];
+            let states = members.iter().map(|(_, map, index)| &self.maps[map].layers[*index]);
+            let current = states.map(|state| (!state.covered.is_empty()).then_some(state.serial));
+            if current.eq(sorted.members.iter().copied().map(Some)) {
+                continue;
+            }
+            sorted.begin();
+            for &(_, serial, index) in members {
+                let map = maps.iter().find(|map| map.serial == serial).expect("it was just seen");
+                let MapState { arts, layers, .. } = self.maps.get_mut(&serial).expect("as above");
+                let source = Source { layer: &map.layers[index], kinds: &map.kinds, arts };
+                self.scratch.look_at(source.layer, &layers[index].style, context);
+                if let Err(error) = sorted.gather(&mut layers[index], source, &mut self.scratch) {
+                    fail(map, index, error);
+                }
+            }
+            sorted.finish();
+        }
+    }
+
+    /// Hands the tiles of each y-sorted layer to the sort, or with no sprites there gives them a batch.
+    fn interleave(
+        &mut self,
+        has_sorted_sprites: impl Fn(Layer) -> bool,
+        context: Context,
+        interleaved: &mut Interleaved,
+    ) {
+        interleaved.0.retain(|it| {
+            has_sorted_sprites(it.layer) && self.sorted.iter().any(|own| own.layer == it.layer)
+        });
+        for sorted in &mut self.sorted {
+            if has_sorted_sprites(sorted.layer) {
+                sorted.join(interleaved, context, &mut self.batches);
+            } else {
+                sorted.stand_alone(context, &mut self.scratch, &mut self.batches);
+                self.order.push((sorted.layer, Item::Sorted));
+            }
+        }
+    }
+}

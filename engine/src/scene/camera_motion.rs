@@ -1,0 +1,192 @@
+//! What moves a camera by itself.
+
+use glam::Vec2;
+use shipyard::EntityId;
+
+use super::{Camera, nearest_unit};
+use crate::base::math::Rect;
+use crate::input::Screen;
+
+/// Keeps a [camera](Camera::follow) on a sprite, where that is drawn. While the entity has no
+/// sprite, the camera stays.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Follow {
+    pub(crate) entity: EntityId,
+    offset: Vec2,
+    lag: f32,
+}
+
+impl Follow {
+    /// With the sprite's pivot always at the centre.
+    pub fn new(entity: EntityId) -> Self {
+        Self { entity, offset: Vec2::ZERO, lag: 0.0 }
+    }
+
+    /// Looks this far from the sprite, in world units.
+    pub fn offset(self, offset: Vec2) -> Self {
+        Self { offset, ..self }
+    }
+
+    /// Closes 63% of the gap in these seconds, at any frame rate.
+    pub fn lag(self, seconds: f32) -> Self {
+        Self { lag: seconds, ..self }
+    }
+}
+
+/// What a camera keeps from frame to frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Motion {
+    /// The camera's, as the last frame left it.
+    pub position: Vec2,
+    /// That of the last frame, before its shake.
+    eye: Vec2,
+    /// A position, and where the camera looks from for as long as it has that one.
+    aim: Option<(Vec2, Vec2)>,
+    chase: Option<Chase>,
+    shake: Shake,
+}
+
+impl Motion {
+    pub fn eye_at(&self, position: Vec2) -> Option<Vec2> {
+        self.aim.filter(|(at, _)| *at == position).map(|(_, eye)| eye)
+    }
+}
+
+/// What is known of the place that a camera follows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Chase {
+    goal: Vec2,
+    velocity: Vec2,
+    /// From the goal's whole unit to a pixel camera's eye.
+    trail: Vec2,
+}
+
+/// How much nearer to its sprite than its position a pixel camera may look from, in world units. It
+/// is more than rounding makes the distance between the two waver.
+const SLACK: f32 = 3.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Shake {
+    strength: f32,
+    /// The strength that it loses in a second.
+    fade: f32,
+    age: f32,
+}
+
+impl Shake {
+    fn advance(&mut self, seconds: f32) {
+        self.strength = (self.strength - self.fade * seconds).max(0.0);
+        self.age = if self.strength > 0.0 { self.age + seconds } else { 0.0 };
+    }
+
+    /// Where it puts an eye that is to stay within `limits`. It bounces off them, and they give way
+    /// as far as they are closer together than it is strong.
+    fn moved(self, eye: Vec2, limits: Option<Rect>) -> Vec2 {
+        // Two waves on each axis, with no common period.
+        let wave = |a: f32, b: f32| 0.6 * (self.age * a).sin() + 0.4 * (self.age * b).cos();
+        let shaken = eye + Vec2::new(wave(73.0, 131.0), wave(89.0, 113.0)) * self.strength;
+        let Some(limits) = limits else { return shaken };
+        let limits = limits.expanded((self.strength - limits.size()).max(Vec2::ZERO));
+        within(2.0 * within(shaken, limits) - shaken, limits)
+    }
+}
+
+/// Unlike `clamp`, it cannot panic.
+fn within(place: Vec2, limits: Rect) -> Vec2 {
+    place.max(limits.min).min(limits.max)
+}
+
+impl Camera {
+    /// Shakes the picture by up to `strength` world units, fading out over `seconds`, unless it is
+    /// shaking harder already. The position, and so the aim of the mouse, does not change.
+    pub fn shake(&mut self, strength: f32, seconds: f32) {
+        let (fade, shake) = (strength / seconds, &mut self.motion.shake);
+        if strength > shake.strength && fade.is_normal() && fade > 0.0 {
+            (shake.strength, shake.fade) = (strength, fade);
+        }
+    }
+
+    pub(crate) fn follows(&self, entity: EntityId) -> bool {
+        self.follow.is_some_and(|follow| follow.entity == entity)
+    }
+
+    /// Has it convert points as [`Self::advance`] will show them. Its position stays.
+    pub(crate) fn foresee(&mut self, seconds: f32, target: Option<Vec2>, screen: &Screen) {
+        let eye = target.map(|_| self.moved(seconds, target, self.limits(screen)).eye);
+        self.motion.aim = eye.map(|eye| (self.position, eye));
+    }
+
+    /// Lets time pass, and returns the place that it looks from, shake included. `target` is where
+    /// the sprite that it follows is drawn.
+    pub(crate) fn advance(&mut self, seconds: f32, target: Option<Vec2>, screen: &Screen) -> Vec2 {
+        let limits = self.limits(screen);
+        self.motion = self.moved(seconds, target, limits);
+        let Motion { position, eye, .. } = self.motion;
+        self.position = position;
+        self.motion.aim = (eye != self.on_grid(position)).then_some((position, eye));
+        self.motion.shake.advance(seconds);
+        match self.motion.shake.strength > 0.0 {
+            true => self.on_grid(self.motion.shake.moved(eye, limits)),
+            false => eye,
+        }
+    }
+
+    /// The rig once some time has passed.
+    fn moved(&self, seconds: f32, target: Option<Vec2>, limits: Option<Rect>) -> Motion {
+        let goal = self.follow.zip(target).map(|(follow, at)| (at + follow.offset, follow.lag));
+        let chased = goal.filter(|(goal, _)| goal.is_finite());
+        let chased = chased.map(|(goal, lag)| self.chased(seconds, goal, lag));
+        let mut position = chased.map_or(self.position, |(position, _)| position);
+        // Rounding must not move a camera that rests at the edge.
+        let inside = limits.map(|limits| within(position, limits));
+        position = inside.filter(|it| !it.abs_diff_eq(position, 1.0 / 256.0)).unwrap_or(position);
+
+        let mut motion =
+            Motion { position, eye: self.on_grid(position), aim: None, chase: None, ..self.motion };
+        let Some((_, mut chase)) = chased else { return motion };
+        if self.resolution().is_some() {
+            // Rounding the camera and its sprite each by itself would make their distance flicker.
+            // So it keeps its last distance, for as long as that is about right.
+            let (gap, anchor) = (position - chase.goal, nearest_unit(chase.goal));
+            let nearest = gap - gap.clamp(Vec2::splat(-SLACK), Vec2::splat(SLACK));
+            let allowed = Rect::around([nearest, gap].map(|end| self.on_grid(end)));
+            motion.eye = anchor + within(chase.trail, allowed);
+            motion.eye =
+                limits.map_or(motion.eye, |limits| self.on_grid(within(motion.eye, limits)));
+            chase.trail = motion.eye - anchor;
+        }
+        Motion { chase: Some(chase), ..motion }
+    }
+
+    /// The position after some time on the way to a goal.
+    fn chased(&self, seconds: f32, goal: Vec2, lag: f32) -> (Vec2, Chase) {
+        let trail = self.on_grid(self.position) - nearest_unit(goal);
+        let last = self.motion.chase.unwrap_or(Chase { goal, velocity: Vec2::ZERO, trail });
+        let velocity = if seconds > 0.0 { (goal - last.goal) / seconds } else { last.velocity };
+        // The part of it that the last frame had too, so that a jump is not taken for a speed.
+        let steady = within(velocity, Rect::around([Vec2::ZERO, last.velocity]));
+        // The exact solution of `gap' = -gap / lag - steady`, which no frame rate changes.
+        let left = if lag > 0.0 { (-seconds / lag).exp() } else { 0.0 };
+        let drag =
+            if lag > 0.0 && lag.is_finite() { -lag * (-seconds / lag).exp_m1() } else { 0.0 };
+        let steady = if drag > 0.0 { steady } else { Vec2::ZERO };
+        let gap = (self.position - goal + steady * seconds) * left - steady * drag;
+        // Without an end to the approach, the camera would never rest.
+        let is_far = gap.is_finite() && gap.abs().max_element() * self.zoom.abs() > 1.0 / 64.0;
+        (if is_far { goal + gap } else { goal }, Chase { goal, velocity, ..last })
+    }
+
+    /// The places that it may look from, if it has bounds.
+    fn limits(&self, screen: &Screen) -> Option<Rect> {
+        let (bounds, reach) = (self.bounds?, self.reach(screen));
+        let (mut low, mut high) = (bounds.min - reach.min, bounds.max - reach.max);
+        let middle = self.on_grid(low.midpoint(high));
+        if self.steps() {
+            (low, high) = ((low - 1.0 / 256.0).ceil(), (high + 1.0 / 256.0).floor());
+        }
+        let [min, max] = [low, high].map(|end| Vec2::select(low.cmpgt(high), middle, end));
+        let limits = Rect { min: min.max(Vec2::MIN), max: max.min(Vec2::MAX) };
+        (limits.min.is_finite() && limits.max.is_finite()).then_some(limits)
+    }
+}

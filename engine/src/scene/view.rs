@@ -1,0 +1,127 @@
+//! The cameras of one frame, resolved into plain numbers for the stages.
+
+use glam::{DVec2, Mat2, UVec2, Vec2};
+use shipyard::Unique;
+
+use super::{Camera, Layer, LayerMask, Pixels};
+use crate::asset::{MaterialId, Target};
+use crate::base::math::{Color, PixelRect, Rect};
+use crate::input::Screen;
+
+/// What one camera shows.
+#[derive(Default)]
+pub(crate) struct View {
+    /// The place in the world that it looks from, shake included.
+    pub eye: Vec2,
+    /// The upright box around what it shows of the world.
+    pub area: Rect,
+    /// How far that is from the eye at most, which is exact even far from the origin.
+    reach: Vec2,
+    pub zoom: f32,
+    /// From world units to the pixels that it draws.
+    pub to_pixels: Mat2,
+    /// For a pixel camera that enlarges those: its style, and the side that each pixel gets.
+    pub enlargement: Option<(Pixels, f32)>,
+    pub target: Option<Target>,
+    /// The size of its target or the screen, its part of that, and the pixel corner that shows the eye.
+    pub surface: UVec2,
+    pub clip: PixelRect,
+    pub center: Vec2,
+    pub background: Option<Color>,
+    pub effects: Vec<MaterialId>,
+    layers: LayerMask,
+}
+
+impl View {
+    pub fn shows(&self, layer: Layer) -> bool {
+        self.layers.contains(layer)
+    }
+
+    /// No part of what it shows is further from the eye, with room for rounding.
+    pub fn reach(&self) -> DVec2 {
+        self.reach.as_dvec2() + 3.0 / f64::from(self.zoom.abs())
+    }
+
+    /// Rounds a place near the eye so that measuring from it is exact in `f32`, for any half of a world
+    /// unit up to `margin` outside the view. Tiles then share their corners to the bit, and leave no crack.
+    pub fn exact(&self, eye: DVec2, margin: f64) -> DVec2 {
+        let grid = ((self.reach().max_element() + margin).log2().ceil() - 23.0).exp2();
+        (eye / grid).round() * grid
+    }
+
+    /// [`Self::exact`], for tiles that are placed in the world.
+    pub fn exact_eye(&self) -> Vec2 {
+        self.exact(self.eye.as_dvec2(), 1024.0).as_vec2()
+    }
+
+    /// The pixels that it draws, to a world unit.
+    pub fn density(&self) -> f32 {
+        self.to_pixels.x_axis.length()
+    }
+}
+
+/// The cameras that can show anything, in painting order. The last shows the screen layers.
+#[derive(Default, Unique)]
+pub(crate) struct Views {
+    /// Those from `count` on are left from earlier frames, for their memory.
+    all: Vec<View>,
+    count: usize,
+}
+
+impl Views {
+    pub fn clear(&mut self) {
+        self.count = 0;
+    }
+
+    pub fn push(&mut self, camera: &Camera, eye: Vec2, screen: &Screen) {
+        let clip = camera.pixel_rect(screen);
+        if camera.zoom == 0.0 || clip.size().min_element() == 0 {
+            return;
+        }
+        if self.count == self.all.len() {
+            self.all.push(View::default());
+        }
+        let (view, reach) = (&mut self.all[self.count], camera.reach(screen));
+        self.count += 1;
+        let View { mut effects, mut layers, .. } = std::mem::take(view);
+        effects.clone_from(&camera.effects);
+        layers.copy_from(&camera.layers);
+        *view = View {
+            eye,
+            area: Rect { min: eye + reach.min, max: eye + reach.max },
+            reach: reach.max.max(-reach.min),
+            zoom: camera.zoom,
+            to_pixels: camera.to_drawn_pixels(screen),
+            enlargement: camera.is_coarse().then(|| (camera.pixels, camera.magnification(screen))),
+            target: camera.target,
+            surface: camera.surface(screen),
+            clip,
+            center: camera.center(screen),
+            background: camera.background,
+            effects,
+            layers,
+        };
+    }
+
+    /// Adds the view of the screen layers, whose (0, 0) is at the top left of the screen.
+    pub fn push_screen(&mut self, screen: &Screen) {
+        let mut camera = Camera::default();
+        camera.layers = LayerMask::SCREEN;
+        self.push(&camera, camera.center(screen) / screen.scale(), screen);
+    }
+
+    pub fn all(&self) -> &[View] {
+        &self.all[..self.count]
+    }
+
+    /// Those that show a layer.
+    pub fn of(&self, layer: Layer) -> impl Iterator<Item = &View> + Clone {
+        self.all().iter().filter(move |view| view.shows(layer))
+    }
+
+    /// What a layer's vertices are measured from: a place near the camera, so that they keep their
+    /// precision far from (0, 0). It moves seldom, since they are then all written again.
+    pub fn origin(&self, layer: Layer) -> Option<Vec2> {
+        self.of(layer).next().map(|view| (view.eye / 4096.0).round() * 4096.0)
+    }
+}
