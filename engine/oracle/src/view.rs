@@ -49,7 +49,10 @@ impl View {
             let corner = first + ((end - first - size * scale) / 2.0).floor();
             center = corner + (size / 2.0).floor() * scale;
             grain = if camera.pixels == Pixels::Fine { 1.0 } else { scale };
-            if camera.pixels == Pixels::Smooth {
+            if camera.pixels != Pixels::Smooth {
+                eye = nearest(eye);
+            }
+            if camera.pixels != Pixels::Fine {
                 let to_grid = DAffine2::from_scale_angle_translation(
                     DVec2::splat(camera.zoom.into()),
                     turn,
@@ -57,9 +60,9 @@ impl View {
                 );
                 let exact = to_grid.transform_point2(eye);
                 eye = to_grid.inverse().transform_point2(nearest(exact));
-                center -= ((exact - nearest(exact)) * scale).round();
-            } else {
-                eye = nearest(eye);
+                if camera.pixels == Pixels::Smooth {
+                    center -= ((exact - nearest(exact)) * scale).round();
+                }
             }
             (first, end) = (first.max(corner), end.min(corner + size * scale));
         }

@@ -32,6 +32,7 @@ pub use stats::{Breaks, StageTimes, Stats};
 use crate::asset::{Assets, BlendState, PageChange, PageId};
 use crate::base::math::{Color, PixelRect};
 use crate::pack::Packs;
+use crate::scene::HALF_MARGIN;
 
 #[derive(Default, shipyard::Unique)]
 pub(crate) struct Frame {
@@ -149,9 +150,15 @@ impl Base {
 }
 
 impl Pass {
-    /// A corner this near to a pixel's middle is moved up or left by twice as much. Devices break
-    /// that tie in different ways.
-    pub const TIE: f32 = 1.0 / 256.0;
+    /// Devices disagree on whether an edge through a pixel's middle covers it. So a corner within
+    /// this many pixels of [`Self::tie_point`] is moved as far again away from it.
+    pub const TIE: f32 = 1.0 / 128.0;
+
+    /// The fraction of a pixel from which a corner counts as past the pixel's middle. In a small
+    /// picture it is the one from which a sprite's position rounds up.
+    pub fn tie_point(&self) -> f32 {
+        0.5 + if self.is_small { -HALF_MARGIN } else { Self::TIE / 2.0 }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -227,6 +227,11 @@ impl Packs {
         true
     }
 
+    /// The serial that the next new row gets.
+    pub(crate) fn next_serial(&self) -> u64 {
+        self.next_serial
+    }
+
     /// Grows whenever an entity loses its row.
     pub(crate) fn removals(&self) -> u64 {
         self.removals

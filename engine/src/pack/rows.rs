@@ -111,6 +111,11 @@ impl Pack {
         self.used & DirtyMask::of(field).0 != 0
     }
 
+    /// Counts up with each new row of any pack.
+    pub(crate) fn serial(&self, row: usize) -> u64 {
+        self.column(SERIAL)[row]
+    }
+
     /// The index of each row's entity.
     pub(crate) fn entities(&self) -> &[u32] {
         self.column(ENTITY)

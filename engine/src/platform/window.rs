@@ -136,10 +136,10 @@ impl Running {
             // SAFETY: the caller vouches for it.
             none => none.insert(ManuallyDrop::new(unsafe { Gl::new(Output::WINDOW) }?)),
         };
-        let seconds = self.options.frame_time.unwrap_or(passed.min(Window::MAX_STEP));
         // The frame in which a state is left has the canvas of neither state, and would flicker.
-        // So the next one is drawn over it before it is shown.
-        for _ in 0..2 {
+        // So the next one is drawn over it before it is shown, with next to no time passing.
+        for passed in [passed.min(Window::MAX_STEP), 1e-4] {
+            let seconds = self.options.frame_time.unwrap_or(passed);
             let drawn = step_and_draw(&mut self.engine, seconds, &mut **gl);
             self.engine.omissions.drain(..).for_each(|it| self.reported.warn_of(&it));
             drawn??;

@@ -11,25 +11,20 @@ use crate::base::math::{Color, PixelRect};
 use crate::frame::{Base, Draw, Enlargement, Frame, Pass};
 use crate::scene::{HALF_MARGIN, Pixels};
 
-/// Moves all that is drawn right and down by this part of a pixel. A corner then goes to the next
-/// pixel from the same fraction as a sprite's position does, and [`Pass::TIE`] makes that sharp.
-const BIAS: f32 = Pass::TIE + HALF_MARGIN;
-
 /// Adds the enlargements of a camera's pass, and returns their places.
 pub(super) fn enlarge(
     frame: &mut Frame,
     pass: &Pass,
     (style, scale): (Pixels, f32),
 ) -> Range<usize> {
-    let to_pixels = pass.to_pixels;
-    // How far the eye is past the small picture's grid, in its pixels.
+    let (to_pixels, is_smooth) = (pass.to_pixels, style == Pixels::Smooth);
+    // How far the eye is past the small picture's grid, in its pixels. The picture is drawn from the
+    // grid, so that nothing shimmers at any zoom, and a smooth camera then moves it by this much.
     let fraction_of = |draw: &Draw| {
-        if style != Pixels::Smooth {
-            return Vec2::ZERO;
-        }
-        let parallax_eye = draw.tiles.as_ref().and_then(|tiles| tiles.parallax_eye);
-        let eye = to_pixels.as_dmat2() * parallax_eye.unwrap_or(pass.eye.as_dvec2());
-        (eye - (eye + DVec2::splat(0.5)).floor()).as_vec2()
+        let tiles = draw.tiles.as_ref().filter(|_| is_smooth);
+        let eye = tiles.and_then(|tiles| tiles.parallax_eye).unwrap_or(pass.eye.as_dvec2());
+        let eye = to_pixels.as_dmat2() * eye;
+        (eye - (eye + DVec2::splat(0.5 + f64::from(HALF_MARGIN))).floor()).as_vec2()
     };
     let (first, mut under, mut rest) =
         (frame.enlargements.len(), color_under(frame, pass), pass.draws.clone());
@@ -45,7 +40,7 @@ pub(super) fn enlarge(
         rest.start = draws.end;
 
         // The pixels that the clip touches, counted from the one at the camera's centre.
-        let center = pass.center - (fraction * scale).round();
+        let center = pass.center - if is_smooth { (fraction * scale).round() } else { Vec2::ZERO };
         let [min, max] = [pass.clip.origin(), pass.clip.origin() + pass.clip.size()]
             .map(|corner| (corner.as_vec2() - center) / scale);
         let (corner, size) = (min.floor(), (max.ceil() - min.floor()).as_uvec2());
@@ -53,7 +48,7 @@ pub(super) fn enlarge(
             size,
             clip: PixelRect::whole(size),
             eye: pass.eye,
-            center: fraction - corner + BIAS,
+            center: fraction - corner,
             to_pixels,
             draws,
             is_small: true,

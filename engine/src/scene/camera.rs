@@ -2,7 +2,7 @@
 
 use glam::{Mat2, UVec2, Vec2};
 
-use super::camera_motion::Motion;
+use super::camera_motion::{Motion, within};
 use super::{Fit, Follow, LayerMask, Pixels, nearest_unit};
 use crate::asset::{MaterialId, Target};
 use crate::base::error::{Error, error};
@@ -86,8 +86,8 @@ impl Camera {
     ///
     /// All that it shows is drawn on the grid of those pixels; [`Camera::pixels`] and [`Camera::fit`]
     /// have the other choices. The sprites on its layers are drawn on whole world units for every
-    /// camera, and a [child](crate::Parent) is first put on a whole unit of its parent. No position
-    /// changes.
+    /// camera, and a [child](crate::Parent) keeps a whole distance from its parent unless fixed steps
+    /// move it. No position changes.
     pub fn set_resolution(&mut self, resolution: Option<UVec2>) {
         self.resolution = resolution;
     }
@@ -100,13 +100,14 @@ impl Camera {
 
     /// The place in the world under a point of the screen, such as the mouse.
     pub fn screen_to_world(&self, screen: &Screen, point: Vec2) -> Vec2 {
-        self.eye() + self.offset_at(screen, point)
+        self.eye(screen) + self.offset_at(screen, point)
     }
 
     /// The point of the screen that shows a place in the world. In an update system, a camera that
     /// [follows](Self::follow) a sprite answers for where it is about to be in this frame.
     pub fn world_to_screen(&self, screen: &Screen, place: Vec2) -> Vec2 {
-        (self.center(screen) + self.to_pixels(screen) * (place - self.eye())) / self.density(screen)
+        (self.center(screen) + self.to_pixels(screen) * (place - self.eye(screen)))
+            / self.density(screen)
     }
 
     /// The viewport in points, less any letterbox: where the mouse is over this camera.
@@ -130,9 +131,11 @@ impl Camera {
         if self.target.is_some() { 1.0 } else { screen.scale() }
     }
 
-    /// Where it looks from.
-    pub(crate) fn eye(&self) -> Vec2 {
-        self.motion.eye_at(self.position).unwrap_or_else(|| self.on_grid(self.position))
+    /// Where it looks from, if nothing moves before the frame is drawn.
+    fn eye(&self, screen: &Screen) -> Vec2 {
+        self.motion.eye_at(self.position).unwrap_or_else(|| {
+            self.on_grid(self.limits(screen).map_or(self.position, |it| within(self.position, it)))
+        })
     }
 
     /// Whether it looks only from whole world units.

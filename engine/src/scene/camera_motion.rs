@@ -93,7 +93,7 @@ impl Shake {
 }
 
 /// Unlike `clamp`, it cannot panic.
-fn within(place: Vec2, limits: Rect) -> Vec2 {
+pub(super) fn within(place: Vec2, limits: Rect) -> Vec2 {
     place.max(limits.min).min(limits.max)
 }
 
@@ -107,8 +107,13 @@ impl Camera {
         }
     }
 
-    pub(crate) fn follows(&self, entity: EntityId) -> bool {
-        self.follow.is_some_and(|follow| follow.entity == entity)
+    /// The entity that it follows, if that moved in the last frame.
+    pub(crate) fn moving_target(&self) -> Option<EntityId> {
+        self.motion
+            .chase
+            .filter(|chase| chase.velocity != Vec2::ZERO)
+            .and(self.follow)
+            .map(|it| it.entity)
     }
 
     /// Has it convert points as [`Self::advance`] will show them. Its position stays.
@@ -132,7 +137,7 @@ impl Camera {
         }
     }
 
-    /// The rig once some time has passed.
+    /// Its state once some time has passed.
     fn moved(&self, seconds: f32, target: Option<Vec2>, limits: Option<Rect>) -> Motion {
         let goal = self.follow.zip(target).map(|(follow, at)| (at + follow.offset, follow.lag));
         let chased = goal.filter(|(goal, _)| goal.is_finite());
@@ -178,7 +183,7 @@ impl Camera {
     }
 
     /// The places that it may look from, if it has bounds.
-    fn limits(&self, screen: &Screen) -> Option<Rect> {
+    pub(super) fn limits(&self, screen: &Screen) -> Option<Rect> {
         let (bounds, reach) = (self.bounds?, self.reach(screen));
         let (mut low, mut high) = (bounds.min - reach.min, bounds.max - reach.max);
         let middle = self.on_grid(low.midpoint(high));

@@ -29,7 +29,7 @@ impl ClipEvents {
 
     /// Adds the events of another queue, from its `first` on.
     pub(crate) fn extend_from(&mut self, other: &Self, first: usize) {
-        self.list.reserve(other.list.capacity().saturating_sub(self.list.len()));
+        self.list.reserve_exact(other.list.capacity().saturating_sub(self.list.len()));
         self.list.extend(&other.list[first..]);
     }
 

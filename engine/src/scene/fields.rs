@@ -41,8 +41,8 @@ fields! {
     MATERIAL: u32,
 
     // The rest belong to `pipeline/transform`. They are in the packs so that they move with the rows.
-    /// 1 where the sprite is not to be interpolated over the latest fixed step.
-    JUMPED: u32,
+    /// Any of [`JUMPED`], [`TELEPORTED`] and [`FADED`].
+    MOTION_FLAGS: u32,
     /// As it is drawn. During a fixed step, the local value from before the step.
     DRAWN_POSITION: Vec2,
     /// As for the position.
@@ -58,7 +58,21 @@ fields! {
     WORLD_FRAME_BITS: FrameBits,
 }
 
+/// The sprite is not to be interpolated over the latest fixed step.
+pub const JUMPED: u32 = 1;
+/// Its motion in this step starts from a place that the game chose, which is in its new parent if it
+/// gets one.
+pub const TELEPORTED: u32 = 2;
+/// It was clear or had no size when its tint and scale were last read.
+pub const FADED: u32 = 4;
+
 /// A clip has changed the frame in [`FRAME_BITS`], and nothing else of it.
 pub const FRAME_ADVANCED: DirtyMask = DirtyMask::CUSTOM[0];
 /// That new frame may cover another box than the last.
 pub const BOX_CHANGED: DirtyMask = DirtyMask::CUSTOM[1];
+
+/// [`FADED`], or 0.
+#[inline]
+pub fn faded_flag(tint: Color, scale: Vec2) -> u32 {
+    if (tint.a == 0) | (scale.x == 0.0) | (scale.y == 0.0) { FADED } else { 0 }
+}

@@ -1,9 +1,11 @@
 //! The sprite storage's copy of who is whose parent. A system that has only the sprites can thus
 //! ask where a child is in the world, even while it changes the [`Parent`]s.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use shipyard::{EntityId, Get, View};
 
-use super::{Parent, Space, cycle};
+use super::parent::{LINKS_MADE, Parent, cycle, fold_ancestors};
 use crate::base::error::Error;
 
 #[derive(Default)]
@@ -12,6 +14,8 @@ pub(crate) struct Links {
     pairs: Vec<(EntityId, EntityId)>,
     /// By entity index, where in `pairs` it last was.
     places: Vec<u32>,
+    /// [`LINKS_MADE`] at the last update.
+    made: usize,
     /// Grows with each change.
     pub version: u64,
     /// The entities whose parent has changed, each with the one before. The reader clears it.
@@ -29,29 +33,40 @@ impl Links {
         (child == entity).then_some(parent)
     }
 
-    /// [`Space::around`], by these links.
-    pub fn around(
+    /// From the parent up. A cycle ends once it has gone round.
+    pub fn ancestors(&self, entity: EntityId) -> impl Iterator<Item = EntityId> {
+        std::iter::successors(self.parent_of(entity), |&own| self.parent_of(own))
+            .take(self.pairs.len())
+    }
+
+    /// [`fold_ancestors`], by these links.
+    pub fn fold<T>(
         &self,
         entity: EntityId,
-        space_of: impl Fn(EntityId) -> Space,
-    ) -> Result<Space, Error> {
-        let outer = Space::around(entity, self.pairs.len(), |it| self.parent_of(it), space_of);
-        outer.ok_or_else(|| cycle(entity))
+        world: T,
+        enter: impl FnMut(T, EntityId) -> T,
+    ) -> Result<T, Error> {
+        fold_ancestors((entity, self.pairs.len()), |it| self.parent_of(it), world, enter)
+            .ok_or_else(|| cycle(entity))
     }
 
     /// Compares every link.
     pub fn update(&mut self, parents: &View<Parent>) {
+        self.made = LINKS_MADE.load(Relaxed);
         self.copy_from(self.first_difference(parents, 0), parents);
     }
 
-    /// [`Self::update`] for a caller that may run after each spawn. If the last links stand as they
-    /// were, it takes the earlier ones on trust.
+    /// [`Self::update`] for a caller that may run after each spawn. Where links seem only to have been
+    /// added, it compares the last few and takes the earlier ones on trust.
     pub fn update_quickly(&mut self, parents: &View<Parent>) {
         const COMPARED: usize = 256;
-        let known = self.pairs.len();
-        match self.first_difference(parents, known.saturating_sub(COMPARED)) == known {
-            true => self.copy_from(known, parents),
-            false => self.update(parents),
+        let (known, made) = (self.pairs.len(), LINKS_MADE.load(Relaxed));
+        let were_added = made.wrapping_sub(self.made) <= parents.len().saturating_sub(known);
+        if were_added && self.first_difference(parents, known.saturating_sub(COMPARED)) == known {
+            self.made = made;
+            self.copy_from(known, parents);
+        } else {
+            self.update(parents);
         }
     }
 

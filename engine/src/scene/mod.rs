@@ -43,7 +43,7 @@ pub(crate) use layer::{Order, PackTag};
 pub(crate) use links::Links;
 pub(crate) use orphans::Orphans;
 pub use parent::Parent;
-pub(crate) use parent::{Space, cycle};
+pub(crate) use parent::{Space, cycle, fold_ancestors};
 pub use pen::{Instances, Pen};
 pub use pixels::{Fit, Pixels};
 pub(crate) use pixels::{HALF_MARGIN, nearest_unit};

@@ -1,11 +1,17 @@
 //! Entities that belong to others.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use glam::Vec2;
 use shipyard::{Component, EntityId, Get, View};
 
 use super::{SpriteRef, SpriteStorage};
 use crate::asset::FrameBits;
 use crate::base::error::{Error, error};
+
+/// How many [`Parent`]s have been made. While it keeps step with their storage's length, no link has
+/// been replaced, and [`Links::update_quickly`](super::Links::update_quickly) need not compare them all.
+pub(super) static LINKS_MADE: AtomicUsize = AtomicUsize::new(0);
 
 /// Makes an entity part of another.
 ///
@@ -27,6 +33,7 @@ pub struct Parent(EntityId);
 impl Parent {
     /// The component for a child of `parent`.
     pub fn new(parent: EntityId) -> Self {
+        LINKS_MADE.fetch_add(1, Relaxed);
         Self(parent)
     }
 
@@ -69,7 +76,7 @@ impl Space {
         }
     }
 
-    /// Its mirroring, as the flips of a look.
+    /// Its mirroring, as the flip flags of a sprite.
     pub fn flips(self) -> FrameBits {
         FrameBits(0)
             .with(FrameBits::FLIP_X, self.scale.x < 0.0)
@@ -83,32 +90,28 @@ impl Space {
         let turn = outer.rotation - self.rotation;
         (offset / self.scale, if self.scale.x * self.scale.y < 0.0 { -turn } else { turn })
     }
+}
 
-    /// The space in which an entity is measured: those of all its ancestors, composed. `None` if it
-    /// has more than `most`.
-    pub fn around(
-        entity: EntityId,
-        most: usize,
-        parent_of: impl Fn(EntityId) -> Option<EntityId>,
-        space_of: impl Fn(EntityId) -> Self,
-    ) -> Option<Self> {
-        // From the root down, as the sprites are drawn, which without shear is not the same as
-        // from the entity up. Only a line of more than 16 ancestors allocates.
-        let Some(parent) = parent_of(entity) else { return Some(Self::WORLD) };
-        let (mut near, mut far, mut count) = ([Self::WORLD; 16], Vec::new(), 0);
-        for ancestor in std::iter::successors(Some(parent), |&own| parent_of(own)) {
-            if count == most {
-                return None;
-            }
-            match near.get_mut(count) {
-                Some(free) => *free = space_of(ancestor),
-                None => far.push(space_of(ancestor)),
-            }
-            count += 1;
+/// Folds an entity's ancestors from the root down, as they are drawn: without shear, that is not the
+/// same as from the entity up. `None` if it has more than `most`. Only more than 16 allocate.
+pub(crate) fn fold_ancestors<T>(
+    (entity, most): (EntityId, usize),
+    parent_of: impl Fn(EntityId) -> Option<EntityId>,
+    world: T,
+    enter: impl FnMut(T, EntityId) -> T,
+) -> Option<T> {
+    let (mut near, mut far, mut count) = ([entity; 16], Vec::new(), 0);
+    for ancestor in std::iter::successors(parent_of(entity), |&own| parent_of(own)) {
+        if count == most {
+            return None;
         }
-        let line = far.into_iter().rev().chain(near.into_iter().take(count).rev());
-        Some(line.fold(Self::WORLD, Self::holding))
+        match near.get_mut(count) {
+            Some(free) => *free = ancestor,
+            None => far.push(ancestor),
+        }
+        count += 1;
     }
+    Some(far.into_iter().rev().chain(near.into_iter().take(count).rev()).fold(world, enter))
 }
 
 impl SpriteStorage {
@@ -125,7 +128,8 @@ impl SpriteStorage {
     ) -> Result<Vec2, Error> {
         let own = Space::of(self.get(entity)?);
         let parent_of = |child| parents.get(child).ok().map(|parent| parent.0);
-        let outer = Space::around(entity, parents.len(), parent_of, |it| self.space_of(it));
+        let enter = |outer: Space, ancestor| outer.holding(self.space_of(ancestor));
+        let outer = fold_ancestors((entity, parents.len()), parent_of, Space::WORLD, enter);
         let point = Space { origin: point, ..Space::WORLD };
         Ok(outer.ok_or_else(|| cycle(entity))?.holding(own).holding(point).origin)
     }

@@ -70,6 +70,7 @@ impl SpriteMut<'_> {
         self.row.set(DRAWN_ROTATION, self.rotation());
         self.row.set(TRAVEL, Vec2::ZERO);
         self.row.set(SPIN, 0.0);
+        self.flag_motion(TELEPORTED);
     }
 
     /// Moves it by an offset. A sprite that is on its way between two fixed steps stays so.
@@ -123,7 +124,6 @@ impl SpriteMut<'_> {
     /// Sets the tint.
     #[inline]
     pub fn set_tint(&mut self, tint: Color) {
-        self.jump_if(self.tint().a == 0 && tint.a > 0);
         self.row.set(TINT, tint);
     }
 
@@ -262,8 +262,15 @@ impl SpriteMut<'_> {
     /// For an edit after which the place that the sprite came from means nothing to the player.
     #[inline]
     fn jump_if(&mut self, jumps: bool) {
-        if jumps && (self.row().uses(DRAWN_POSITION) || self.row().uses(DRAWN_ROTATION)) {
-            self.row.set(JUMPED, 1);
+        if jumps {
+            self.flag_motion(JUMPED);
+        }
+    }
+
+    #[inline]
+    fn flag_motion(&mut self, flag: u32) {
+        if self.row().uses(TRAVEL) {
+            self.row.set(MOTION_FLAGS, self.row().get(MOTION_FLAGS) | flag);
         }
     }
 

@@ -31,6 +31,9 @@ pub struct SpriteStorage {
     pub(crate) lag: f32,
     /// By [`PackId::index`], whether a pixel camera has the pack drawn on whole units.
     pub(crate) snapped: Vec<bool>,
+    /// The sprites that cameras follow and their ancestors, each with the most that it may travel in
+    /// a step and still be interpolated as it is shown.
+    pub(crate) walkers: Vec<(EntityId, Vec2)>,
     pub(crate) links: Links,
     /// Empty between batches of spawns, which use its memory.
     pub(super) arrivals: Vec<(EntityId, Sprite)>,
@@ -81,8 +84,18 @@ macro_rules! columns {
 impl SpriteStorage {
     pub(crate) fn new() -> Self {
         let (packs, clock) = (Packs::new(SCHEMA), Ticks(0.0));
-        let (snapped, links, arrivals) = Default::default();
-        Self { packs, clock, error: None, is_smooth: false, lag: 0.0, snapped, links, arrivals }
+        let (snapped, walkers, links, arrivals) = Default::default();
+        Self {
+            packs,
+            clock,
+            error: None,
+            is_smooth: false,
+            lag: 0.0,
+            snapped,
+            walkers,
+            links,
+            arrivals,
+        }
     }
 
     columns! {
@@ -213,7 +226,10 @@ impl SpriteStorage {
             pack.init(DRAWN_ROTATION, new.clone().map(|sprite| sprite.rotation));
             pack.init(TRAVEL, new.clone().map(|_| Vec2::ZERO));
             pack.init(SPIN, new.clone().map(|_| 0.0));
-            pack.init(JUMPED, new.clone().map(|_| 0));
+            pack.init(
+                MOTION_FLAGS,
+                new.clone().map(|sprite| faded_flag(sprite.tint, sprite.scale)),
+            );
         }
         pack.init(FRAME_BITS, new.clone().map(|sprite| sprite.frame_bits));
         pack.init(ATLAS, new.clone().map(|sprite| sprite.atlas.into()));

@@ -73,7 +73,8 @@ pub(crate) fn add_uniques(world: &World) {
 pub(super) enum When {
     /// Before each fixed step, so that its systems find the clips and the spatial index at its own time.
     Step,
-    /// Before the update systems, so that they can ask where things will be drawn.
+    /// Before the update systems and after each that moves something, so that they can ask where
+    /// things will be drawn.
     Update,
     /// After all the game's systems, to make the frame.
     Frame,

@@ -81,8 +81,7 @@ impl Engine {
         self.switch_states()?;
         let Self { world, machines, fixed, stages, upkeep, update, .. } = self;
         fixed.run(world, passed, (machines, stages), upkeep)?;
-        stages.run(When::Update, world)?;
-        update.run(world, upkeep)
+        update.run_with(world, upkeep, || stages.run(When::Update, world))
     }
 
     fn switch_states(&mut self) -> Result<(), Error> {

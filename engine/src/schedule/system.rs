@@ -8,7 +8,7 @@ use shipyard::{AllStoragesViewMut, UniqueViewMut, ViewMut, Workload, World};
 
 use super::Upkeep;
 use crate::base::error::{Error, error};
-use crate::scene::{Author, Canvas, Parent};
+use crate::scene::{Author, Cameras, Canvas, Parent, SpritesMut};
 
 /// A function or closure whose parameters are views, and which returns nothing or a `Result`.
 #[diagnostic::on_unimplemented(
@@ -66,6 +66,8 @@ struct Entry {
     /// It can add, change or remove a [`Parent`].
     relinks: bool,
     draws: bool,
+    /// It can move a sprite or a camera.
+    moves: bool,
 }
 
 impl Schedule {
@@ -79,7 +81,8 @@ impl Schedule {
         workload.apply_tracking(world)?;
         let [relinks, draws] = [writes::<ViewMut<Parent>>, writes::<UniqueViewMut<Canvas>>]
             .map(|writes| writes(&info));
-        self.0.push(Entry { workload, condition, relinks, draws });
+        let moves = relinks || writes::<(SpritesMut, UniqueViewMut<Cameras>)>(&info);
+        self.0.push(Entry { workload, condition, relinks, draws, moves });
         Ok(())
     }
 
@@ -89,8 +92,25 @@ impl Schedule {
 
     /// Stops at the first that fails.
     pub fn run(&self, world: &World, upkeep: &mut Upkeep) -> Result<(), Error> {
+        self.run_with(world, upkeep, || Ok(()))
+    }
+
+    /// The same, calling `prepare` before the first and before each that follows a move.
+    pub fn run_with(
+        &self,
+        world: &World,
+        upkeep: &mut Upkeep,
+        prepare: impl Fn() -> Result<(), Error>,
+    ) -> Result<(), Error> {
         let is_due = |it: &&Entry| it.condition.as_ref().is_none_or(|when| (when.holds)(world));
-        self.0.iter().filter(is_due).try_for_each(|entry| entry.run(world, upkeep))
+        let mut has_moved = true;
+        for entry in self.0.iter().filter(is_due) {
+            if std::mem::replace(&mut has_moved, entry.moves) {
+                prepare()?;
+            }
+            entry.run(world, upkeep)?;
+        }
+        Ok(())
     }
 
     /// Runs the first and forgets it. `None` if there is none.
@@ -112,7 +132,7 @@ impl Entry {
     }
 }
 
-/// Whether a system of the workload can write to the storage of the view `V`.
+/// Whether a system of the workload can write to a storage of the views `V`.
 fn writes<V: BorrowInfo>(workload: &WorkloadInfo) -> bool {
     let mut wanted = Vec::new();
     <(V, AllStoragesViewMut)>::borrow_info(&mut wanted);

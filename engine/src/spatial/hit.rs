@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use glam::Vec2;
 use shipyard::EntityId;
 
-use crate::asset::{Assets, FrameId, Placement};
+use crate::asset::{Assets, Placement};
 use crate::base::error::Error;
 use crate::base::math::Rect;
 use crate::frame::{Customized, Positioned, Quad, Transformed};
@@ -15,21 +15,26 @@ use crate::shape::{Expansion, Shaped};
 impl SpriteStorage {
     /// The upright box in the world around what an entity's sprite draws, or would if it were
     /// visible. A clear border that was trimmed away is not in it. A new [`Parent`](crate::Parent)
-    /// counts from the next system on.
+    /// counts from the next system on. A sprite whose atlas has been removed is a point.
     ///
     /// # Errors
-    /// If the entity has no sprite or is its own ancestor, or its frame is stale.
+    /// If the entity has no sprite or is its own ancestor.
     pub fn bounds(&self, entity: EntityId, assets: &Assets) -> Result<Rect, Error> {
         let own = self.get(entity)?;
-        let (outer, mut sprite) =
-            (self.links.around(entity, |it| self.space_of(it))?, own.to_sprite());
+        let (outer, mut sprite) = (
+            self.links.fold(entity, Space::WORLD, |outer, it| outer.holding(self.space_of(it)))?,
+            own.to_sprite(),
+        );
         if outer != Space::WORLD {
             let placed = outer.holding(Space::of(own));
             (sprite.position, sprite.rotation) = (placed.origin, placed.rotation);
             sprite.scale *= outer.scale.abs();
             sprite.frame_bits.0 ^= outer.flips().0;
         }
-        assets.record(FrameId { atlas: sprite.atlas, index: sprite.frame_bits.frame() })?;
+        if assets.group(sprite.atlas).is_none() {
+            // The next frame will empty it, and report that.
+            return Ok(Rect { min: sprite.position, max: sprite.position });
+        }
         Ok(Shaped::of_sprite(&sprite).bounds(assets))
     }
 }

@@ -25,7 +25,7 @@ pub(crate) struct View {
     pub density: f32,
     /// All of them have that density, and none is turned.
     pub aligned: bool,
-    /// All of them enlarge their pixels, so a blended edge would show as a blur.
+    /// One of them enlarges its pixels, so a blended edge would show as a blur.
     pub coarse: bool,
 }
 

@@ -72,3 +72,12 @@ fn a_camera_trails_a_walker_by_as_much_at_any_frame_rate() {
         assert!((x - 280.0).abs() < 0.02, "{rate}: {x}");
     }
 }
+
+#[test]
+fn a_camera_that_is_put_past_its_bounds_converts_points_from_where_it_will_be() {
+    let (screen, mut camera) = (Screen::default(), Camera::default());
+    (camera.position, camera.bounds) =
+        (vec2(20.0, 360.0), Some(Rect::new(0.0, 0.0, 5000.0, 720.0)));
+    assert_eq!(camera.world_to_screen(&screen, vec2(20.0, 9.0)), vec2(20.0, 9.0));
+    assert_eq!(camera.screen_to_world(&screen, vec2(20.0, 9.0)), vec2(20.0, 9.0));
+}

@@ -188,3 +188,21 @@ fn fixed_systems_see_the_same_at_any_frame_rate() {
         }
     }
 }
+
+#[test]
+fn a_layer_that_a_fixed_system_tracks_is_indexed_for_the_next_step() {
+    for rate in RATES {
+        let mut engine = engine();
+        engine.world.add_entity(Sprite::empty());
+        let ask = |time: UniqueView<Time>, mut spatial: UniqueViewMut<Spatial>| {
+            if time.tick == 13 {
+                spatial.track(Layer::new(0));
+            }
+            let found =
+                spatial.on(Layer::new(0)).map_or(0, |it| it.nearest::<1>(Vec2::ZERO, 9.0).count());
+            assert_eq!(found, usize::from(time.tick > 13), "tick {}", time.tick);
+        };
+        engine.on_fixed(ask).unwrap();
+        (0..60).for_each(|_| engine.step(1.0 / rate).unwrap());
+    }
+}

@@ -103,7 +103,8 @@ fn a_followed_hero_who_blinks_leaves_the_camera_steady() {
     let mut rig = slow_rig();
     rig.engine.unique::<Screen>().resize(400, 200);
     let hero = rig.spawn(dot(0.0));
-    rig.camera(|camera| camera.follow = Some(Follow::new(hero)));
+    let eyes = rig.engine.world.add_entity((Sprite::empty(), Parent::new(hero)));
+    rig.camera(|camera| camera.follow = Some(Follow::new(eyes)));
     let walk = move |time: UniqueView<Time>, mut sprites: SpritesMut| {
         let mut hero = sprites.get_mut(hero).unwrap();
         hero.translate(vec2(10.0, 0.0));
@@ -161,6 +162,9 @@ fn a_bar_at_the_drawn_position_keeps_its_place_on_its_sprite() {
         });
         let walk =
             |mut sprites: SpritesMut| sprites.positions_mut().iter().for_each(|at| at.x += 7.3);
+        let stroll = move |mut sprites: SpritesMut| {
+            sprites.get_mut(root).map(|mut it| it.translate(vec2(1.5, 0.0)))
+        };
         let bars = move |sprites: Sprites,
                          cameras: UniqueView<Cameras>,
                          screen: UniqueView<Screen>,
@@ -173,7 +177,14 @@ fn a_bar_at_the_drawn_position_keeps_its_place_on_its_sprite() {
                 .rect(Rect { min: point, max: point + DOT }, Color::BLUE);
             Ok::<(), Error>(())
         };
-        rig.engine.on_fixed(walk).unwrap().on_update(bars).unwrap();
+        // The child's walk is not interpolated, and comes after the camera has first looked ahead.
+        if is_child && resolution.is_some() {
+            rig.engine.on_update(stroll)
+        } else {
+            rig.engine.on_fixed(walk)
+        }
+        .unwrap();
+        rig.engine.on_update(bars).unwrap();
         for frame in 0..40 {
             rig.try_step(0.023).unwrap();
             let picture = rig.screenshot().unwrap();
@@ -240,5 +251,88 @@ fn a_sprite_is_drawn_between_two_places_that_it_had_however_its_parents_change()
                 assert!(drawn.abs_diff_eq(expected, 0.01), "seed {seed}: {drawn}, not {expected}");
             }
         }
+    }
+}
+
+/// The red dot's trace after one fixed step, in which `edit` has the hero at 140 and the dot at 150.
+fn after(
+    is_child: bool,
+    resolution: Option<UVec2>,
+    edit: fn(&mut AllStoragesViewMut, EntityId, EntityId),
+) -> Vec<i32> {
+    let mut rig = slow_rig();
+    rig.camera(|camera| camera.set_resolution(resolution));
+    let hero = rig.spawn(Sprite::empty().at(vec2(140.0, 0.0)));
+    let coin = match is_child {
+        true => rig.engine.world.add_entity((dot(10.0), Parent::new(hero))),
+        false => {
+            let level = rig.engine.world.add_entity(());
+            rig.engine.world.add_entity((dot(150.0), Parent::new(level)))
+        }
+    };
+    rig.engine.on_fixed(move |mut all: AllStoragesViewMut| edit(&mut all, hero, coin)).unwrap();
+    rig.try_step(0.08).unwrap();
+    trace(&mut rig, 5)
+}
+
+fn change(all: &AllStoragesViewMut, id: EntityId, edit: impl FnOnce(&mut SpriteMut)) {
+    edit(&mut all.borrow::<SpritesMut>().unwrap().get_mut(id).unwrap());
+}
+
+#[test]
+fn no_way_of_changing_parent_sends_a_sprite_across_the_screen() {
+    type Edit = fn(&mut AllStoragesViewMut, EntityId, EntityId);
+    let cases: [(bool, Edit); 6] = [
+        (true, |all, hero, coin| {
+            all.delete_entity(coin);
+            all.add_entity((dot(10.3), Parent::new(hero)));
+        }),
+        (true, |all, _, coin| {
+            all.remove::<Parent>(coin);
+            change(all, coin, |it| it.teleport(vec2(149.9, 0.0)));
+            change(all, coin, |it| it.translate(vec2(0.2, 0.0)));
+        }),
+        (false, |all, hero, coin| all.add_component(coin, (dot(10.25), Parent::new(hero)))),
+        (true, |all, hero, coin| {
+            all.remove::<Parent>(coin);
+            change(all, coin, |it| it.set_position(vec2(150.0, 0.0)));
+            change(all, hero, |it| it.teleport(vec2(-300.0, 0.0)));
+            change(all, hero, |it| it.set_flip_x(true));
+        }),
+        (true, |all, hero, coin| {
+            all.remove::<Parent>(coin);
+            change(all, coin, |it| it.set_position(vec2(150.0, 0.0)));
+            all.delete_entity(hero);
+        }),
+        (false, |all, hero, coin| {
+            all.add_component(coin, Parent::new(hero));
+            change(all, hero, |it| it.set_position(vec2(100.0, 0.0)));
+            change(all, coin, |it| it.set_position(vec2(50.0, 0.0)));
+        }),
+    ];
+    for (case, (is_child, edit)) in cases.into_iter().enumerate() {
+        for resolution in [None, Some(uvec2(400, 4))] {
+            assert_eq!(after(is_child, resolution, edit), [150; 5], "{case}, {resolution:?}");
+        }
+    }
+}
+
+#[test]
+fn a_sprite_that_fades_in_grows_or_leaves_a_hidden_parent_is_drawn_where_it_is() {
+    for way in 0..3 {
+        let mut rig = slow_rig();
+        let bag = rig.spawn(Sprite::empty().visible(way != 2));
+        let sprite = [dot(10.0).tint(Color::CLEAR), dot(10.0).size(Vec2::ZERO), dot(10.0)][way];
+        let id = rig.engine.world.add_entity((sprite, Parent::new(bag)));
+        let appear = move |mut all: AllStoragesViewMut| {
+            all.remove::<Parent>(if way == 2 { id } else { bag });
+            let mut sprites = all.borrow::<SpritesMut>().unwrap();
+            let mut columns = sprites.split();
+            *columns.positions.get_mut(id).unwrap() = vec2(300.0, 0.0);
+            *columns.tints.get_mut(id).unwrap() = Color::RED;
+            *columns.scales.get_mut(id).unwrap() = DOT;
+        };
+        rig.engine.on_fixed(appear).unwrap();
+        assert_eq!(trace(&mut rig, 9), [300; 5], "{way}");
     }
 }

@@ -195,6 +195,9 @@ fn a_pixel_camera_smooths_only_the_images_that_ask_for_it() {
 fn a_pixel_font_is_hard_at_any_size_from_its_own_up() {
     everywhere("hard text", (180, 90), |rig| {
         rig.camera(|camera| camera.set_resolution(Some(uvec2(60, 30))));
+        let mut minimap = Camera::default();
+        (minimap.zoom, minimap.position) = (0.1, Vec2::splat(9000.0));
+        rig.engine.unique::<Cameras>().add(minimap);
         for (size, outline) in [(8.0, 0.0), (10.0, 0.0), (13.7, 1.0), (16.0, 1.0)] {
             let style = TextStyle::new(size).outline(outline, Color::BLUE);
             rig.engine.unique::<Canvas>().on(Layer::new(0)).text("Hog", vec2(-20.3, -9.6), style);
@@ -369,4 +372,47 @@ fn the_canvas_rounds_as_a_sprite_does() {
             assert_eq!(gap, ivec2(0, 8), "{}, {frame}", rig.name);
         }
     });
+}
+
+#[test]
+fn a_walker_on_a_platform_never_steps_back_and_a_part_keeps_its_distance() {
+    let mut engine = Engine::new();
+    engine.unique::<Cameras>().main.set_resolution(Some(uvec2(320, 180)));
+    let platform = engine.world.add_entity(Sprite::empty().scale(Vec2::splat(8.0)));
+    let [hero, mast] = [0.0, 2.55].map(|x| {
+        engine.world.add_entity((Sprite::empty().at(vec2(x, 0.0)), Parent::new(platform)))
+    });
+    let walk = move |time: UniqueView<Time>, mut sprites: SpritesMut| {
+        sprites.get_mut(platform)?.translate(vec2(-20.0 * time.delta, 0.0));
+        sprites.get_mut(hero).map(|mut it| it.translate(vec2(45.0 / 8.0 * time.delta, 0.0)))
+    };
+    engine.on_fixed(walk).unwrap();
+    let places = (0..400).map(|_| {
+        engine.step(1.0 / 144.0).unwrap();
+        let [platform, hero, mast] =
+            [platform, hero, mast].map(|id| engine.sprites().drawn_position(id).unwrap().x);
+        assert_eq!(mast - platform, 20.0);
+        hero
+    });
+    let places = Vec::from_iter(places);
+    assert!(places.is_sorted() && places[399] == 69.0, "{places:?}");
+}
+
+#[test]
+fn props_keep_their_distance_as_the_camera_pans_at_any_zoom() {
+    for zoom in [0.5, 1.5] {
+        let mut rig = Rig::software((160, 40));
+        for (color, x) in [(Color::RED, -4.0), (Color::BLUE, 17.0)] {
+            rig.spawn(Sprite::solid(color, Vec2::splat(4.0)).at(vec2(x, 0.0)));
+        }
+        let gaps = Vec::from_iter((0..8).map(|x| {
+            rig.camera(|camera| {
+                camera.set_resolution(Some(uvec2(80, 20)));
+                (camera.zoom, camera.position.x) = (zoom, x as f32);
+            });
+            let picture = rig.picture();
+            corner_of(&picture, Color::BLUE).x - corner_of(&picture, Color::RED).x
+        }));
+        assert_eq!(gaps, [gaps[0]; 8], "{zoom}");
+    }
 }

@@ -261,3 +261,17 @@ fn a_map_moves_and_is_hidden_with_its_parent() {
     rig.engine.sprites().get_mut(ship).unwrap().set_visible(false);
     assert_eq!(count(&rig.screenshot().unwrap(), Color::RED), 0);
 }
+
+#[test]
+fn a_box_is_known_after_a_change_among_many_links_and_with_a_removed_atlas() {
+    let mut rig = Rig::software((8, 8));
+    let art = rig.image(flat(4, 4, Color::RED), Filter::Nearest);
+    let [root, hero] = [0.0, 500.0].map(|x| rig.spawn(Sprite::empty().at(vec2(x, 0.0))));
+    let ids = rig.engine.spawn_all(vec![(Sprite::new(art), Parent::new(root)); 900]);
+    let bounds = |engine: &Engine| engine.sprites().bounds(ids[0], &engine.unique()).unwrap();
+    assert_eq!(bounds(&rig.engine), Rect::new(-2.0, -2.0, 4.0, 4.0));
+    rig.engine.world.add_component(ids[0], Parent::new(hero));
+    assert_eq!(bounds(&rig.engine), Rect::new(498.0, -2.0, 4.0, 4.0));
+    rig.engine.unique::<Assets>().remove(art.atlas()).unwrap();
+    assert_eq!(bounds(&rig.engine), Rect::new(500.0, 0.0, 0.0, 0.0));
+}

@@ -170,7 +170,7 @@ impl Renderer {
         unsafe {
             glUniform4fv(program.to_pixels, 1, pass.to_pixels.as_ref().as_ptr());
             glUniform4fv(program.camera, 1, camera.as_ptr().cast());
-            glUniform2fv(program.to_clip, 1, to_clip.as_ref().as_ptr());
+            glUniform3fv(program.to_clip, 1, to_clip.extend(pass.tie_point()).as_ref().as_ptr());
             glUniform4fv(program.pages, variant.slots as _, slots.as_ptr().cast());
             glBlendFuncSeparate(source, under, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
         }

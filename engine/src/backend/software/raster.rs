@@ -49,8 +49,9 @@ impl Surface {
     ) {
         let places = quad.0.map(|corner| {
             let pixel = pass.center + pass.to_pixels * (corner.position + (origin - pass.eye));
-            let tied = (pixel.fract_gl() - 0.5).abs().cmplt(Vec2::splat(Pass::TIE));
-            let pixel = Vec2::select(tied, pixel - 2.0 * Pass::TIE, pixel);
+            let past = pixel.fract_gl() - pass.tie_point();
+            let tied = past.abs().cmplt(Vec2::splat(Pass::TIE));
+            let pixel = Vec2::select(tied, pixel + Pass::TIE * past.signum(), pixel);
             (pixel.as_dvec2() * 256.0).round() / 256.0
         });
         let colors = quad.0.map(|corner| {

@@ -1,12 +1,48 @@
-//! Tells a game where a sprite is about to be drawn, by the arithmetic of the transform stages.
+//! Where a sprite is drawn, given where its parent is. The stages and a game both ask this.
 
 use glam::Vec2;
 use shipyard::EntityId;
 
 use super::interpolation::{Interpolated, change_of};
 use crate::base::error::Error;
-use crate::scene::fields::JUMPED;
+use crate::pack::Pack;
+use crate::scene::fields::{JUMPED, MOTION_FLAGS};
 use crate::scene::{Space, SpriteStorage};
+
+/// Where a sprite is drawn in the world.
+#[derive(Clone, Copy)]
+pub(super) struct Drawn {
+    /// Interpolated, and not rounded.
+    pub exact: Space,
+    pub position: Vec2,
+}
+
+impl Drawn {
+    pub const WORLD: Self = Self { exact: Space::WORLD, position: Vec2::ZERO };
+
+    /// Where a row is drawn as its child, from its local values.
+    #[inline]
+    pub fn holding(
+        self,
+        local: Space,
+        (pack, row): (&Pack, usize),
+        lag: f32,
+        snapped: bool,
+    ) -> Self {
+        let travel: Vec2 = change_of(pack, row);
+        let rotation = local.rotation.shown(change_of(pack, row), lag, false);
+        let local = Space { origin: local.origin.shown(travel, lag, false), rotation, ..local };
+        let inner = Space { origin: Vec2::ZERO, ..self.exact }.holding(local);
+        let exact = Space { origin: self.exact.origin + inner.origin, ..inner };
+        // A part keeps a whole distance from its parent, or the two would shiver against each other.
+        // One that moves in its parent is rounded once, or two roundings would step it back and forth.
+        let position = match snapped && travel != Vec2::ZERO {
+            true => exact.origin,
+            false => self.position + inner.origin.rounded(snapped),
+        };
+        Self { exact, position: position.rounded(snapped) }
+    }
+}
 
 impl SpriteStorage {
     /// Where in the world this frame draws an entity's pivot: through its parents, on its way
@@ -31,24 +67,26 @@ impl SpriteStorage {
     /// If the entity has no sprite, or is its own ancestor.
     pub fn drawn_position(&self, entity: EntityId) -> Result<Vec2, Error> {
         self.get(entity)?;
-        let outer = self.links.around(entity, |ancestor| self.drawn_space(ancestor))?;
-        Ok(outer.holding(self.drawn_space(entity)).origin.rounded(self.is_snapped(entity)))
+        let outer = self.links.fold(entity, Drawn::WORLD, |outer, it| self.drawn_in(outer, it))?;
+        Ok(self.drawn_in(outer, entity).position)
     }
 
-    /// In its parent.
-    fn drawn_space(&self, entity: EntityId) -> Space {
-        let Space { origin, rotation, scale } = self.space_of(entity);
-        let Some((pack, row)) = self.packs.locate(entity) else { return Space::WORLD };
-        let pack = self.packs.get(pack);
-        let lag = if pack.column(JUMPED)[row] == 0 { self.lag } else { 0.0 };
-        Space {
-            origin: origin.shown(change_of(pack, row), lag, self.is_snapped(entity)),
-            rotation: rotation.shown(change_of(pack, row), lag, false),
-            scale,
-        }
+    fn drawn_in(&self, outer: Drawn, entity: EntityId) -> Drawn {
+        let Some((id, row)) = self.packs.locate(entity) else { return outer };
+        let (pack, snapped) = (self.packs.get(id), self.snapped.get(id.index()) == Some(&true));
+        let jumps =
+            pack.column(MOTION_FLAGS)[row] & JUMPED != 0 && !self.walks_on(entity, pack, row);
+        outer.holding(
+            self.space_of(entity),
+            (pack, row),
+            if jumps { 0.0 } else { self.lag },
+            snapped,
+        )
     }
 
-    fn is_snapped(&self, entity: EntityId) -> bool {
-        self.packs.locate(entity).is_some_and(|(id, _)| self.snapped.get(id.index()) == Some(&true))
+    /// Whether a sprite that has just been shown is interpolated all the same.
+    pub(super) fn walks_on(&self, entity: EntityId, pack: &Pack, row: usize) -> bool {
+        let travel = change_of::<Vec2>(pack, row).abs();
+        self.walkers.iter().any(|&(walker, stride)| walker == entity && travel.cmplt(stride).all())
     }
 }

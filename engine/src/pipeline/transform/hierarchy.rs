@@ -5,7 +5,8 @@ use std::ops::Range;
 use glam::Vec2;
 use shipyard::{EntityId, Unique};
 
-use super::interpolation::{Interpolated, Motion, change_of};
+use super::drawn::Drawn;
+use super::interpolation::Motion;
 use super::subtrees::{Member, Subtrees};
 use crate::asset::FrameBits;
 use crate::base::error::Error;
@@ -14,7 +15,7 @@ use crate::pipeline::radix::float_key;
 use crate::scene::fields::*;
 use crate::scene::{Links, Space, TransformFields, cycle};
 
-/// The part of a look that a parent changes.
+/// The flags of a sprite that a parent changes.
 const FLAGS: u32 = FrameBits::FLIP_X | FrameBits::FLIP_Y | FrameBits::HIDDEN;
 
 /// What a parent passes down.
@@ -105,7 +106,9 @@ struct Node {
     local: Cells,
     placed: Cells,
     shown: Cells,
+    /// What it passes on to its children, as of the latest step and as it is drawn.
     inner: Outer,
+    drawn: Drawn,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -154,12 +157,17 @@ impl Cells {
         );
     }
 
-    /// As the world has them, and what they pass on to children.
-    fn within(self, Outer { space: outer, hidden }: Outer, frame_bits: FrameBits) -> (Self, Outer) {
+    /// The space in which its children are measured, within its parent's.
+    fn space(self, frame_bits: FrameBits) -> Space {
         let sign = |flag| if self.flags & flag != 0 { -1.0 } else { 1.0 };
         let scale = if frame_bits.has(FrameBits::SIZED) { Vec2::ONE } else { self.scale }
             * Vec2::new(sign(FrameBits::FLIP_X), sign(FrameBits::FLIP_Y));
-        let own = outer.holding(Space { origin: self.position, rotation: self.rotation, scale });
+        Space { origin: self.position, rotation: self.rotation, scale }
+    }
+
+    /// As the world has them, and what they pass on to children.
+    fn within(self, Outer { space: outer, hidden }: Outer, frame_bits: FrameBits) -> (Self, Outer) {
+        let own = outer.holding(self.space(frame_bits));
         // As flips and not as a scale, so that a character that turns widens no record.
         let mirrored = outer.flips();
         let hidden = hidden || FrameBits(self.flags).has(FrameBits::HIDDEN);
@@ -178,8 +186,19 @@ impl Cells {
 impl Node {
     fn new(entity: EntityId, above: Above) -> Self {
         let [local, placed, shown] = [Cells::default(); 3];
-        let inner = Outer::WORLD;
-        Self { entity, above, children: 0..0, at: None, depth: 0, local, placed, shown, inner }
+        let (inner, drawn) = (Outer::WORLD, Drawn::WORLD);
+        Self {
+            entity,
+            above,
+            children: 0..0,
+            at: None,
+            depth: 0,
+            local,
+            placed,
+            shown,
+            inner,
+            drawn,
+        }
     }
 }
 
@@ -285,26 +304,26 @@ impl Hierarchy {
     /// Writes the children's drawn columns. With no `lag` their world columns are drawn instead.
     pub(super) fn show(&mut self, packs: &mut Packs, motions: &[Motion], lag: Option<f32>) {
         for index in 0..self.nodes.len() {
-            let (outer, node) = (self.outer(index), &mut self.nodes[index]);
-            node.inner = outer;
+            let outer = match self.nodes[index].above {
+                Above::Nothing => Drawn::WORLD,
+                Above::Node(parent) => self.nodes[parent].drawn,
+                Above::Cycle => Drawn { exact: Outer::NOWHERE.space, position: Vec2::NAN },
+            };
+            let node = &mut self.nodes[index];
+            node.drawn = outer;
             let Some((id, row)) = node.at else { continue };
-            let (pack, snapped, mut shown) =
-                (packs.get_mut(id), motions[id.index()].snapped, node.placed);
+            let (pack, is_child, mut shown) =
+                (packs.get_mut(id), node.above != Above::Nothing, node.placed);
             if let Some(lag) = lag {
-                shown = node.local;
-                shown.position = shown.position.shown(change_of(pack, row), lag, snapped);
-                shown.rotation = shown.rotation.shown(change_of(pack, row), lag, false);
-                (shown, node.inner) = shown.within(outer, pack.column(FRAME_BITS)[row]);
-                shown.position = shown.position.rounded(snapped);
+                let local = node.local.space(pack.column(FRAME_BITS)[row]);
+                node.drawn = outer.holding(local, (pack, row), lag, motions[id.index()].snapped);
+                (shown.position, shown.rotation) = (node.drawn.position, node.drawn.exact.rotation);
+                if is_child {
+                    pack.put(DRAWN_POSITION, row, shown.position);
+                    pack.put(DRAWN_ROTATION, row, shown.rotation);
+                }
             }
-            if node.above == Above::Nothing {
-                continue;
-            }
-            if lag.is_some() {
-                pack.put(DRAWN_POSITION, row, shown.position);
-                pack.put(DRAWN_ROTATION, row, shown.rotation);
-            }
-            if node.shown.replace(shown) {
+            if is_child && node.shown.replace(shown) {
                 mark_changed(pack, row);
             }
         }

@@ -3,7 +3,7 @@
 //! Interpolation: a sprite is drawn at `position - travel * lag`, where `travel` is what the latest
 //! fixed step added and `lag` is `1 - Time::blend`. So a sprite that an update system moves is never
 //! late, and a new one is never smeared. The result goes in a *drawn* column. That equals the game's
-//! column in a chunk at rest, so it also serves to remember the values from before a fixed step.
+//! column in a chunk at rest, apart from any rounding, so it also serves to remember the values from before a fixed step.
 
 use std::f32::consts::TAU;
 use std::ops::{Mul, Sub};
@@ -32,7 +32,7 @@ pub(super) trait Interpolated:
 
     #[inline(always)]
     fn shown(self, change: Self, lag: f32, snapped: bool) -> Self {
-        (self.rounded(snapped) - change * lag).rounded(snapped)
+        (self - change * lag).rounded(snapped)
     }
 }
 
@@ -89,20 +89,20 @@ pub(super) struct Motion {
 impl Motion {
     pub fn remember(&mut self, pack: &mut Pack) {
         // The setters tell by this column that the pack is interpolated.
-        pack.claim(DRAWN_POSITION);
-        self.positions.remember::<Vec2>(pack, self.snapped);
-        self.rotations.remember::<f32>(pack, false);
+        pack.claim(TRAVEL);
+        self.positions.remember::<Vec2>(pack);
+        self.rotations.remember::<f32>(pack);
     }
 
     /// Gives a row's drawn columns its local values. A child's hold its place in the world.
-    pub fn remember_row(&self, pack: &mut Pack, row: usize) {
-        pack.put(DRAWN_POSITION, row, pack.column(POSITION)[row].rounded(self.snapped));
+    pub fn remember_row(pack: &mut Pack, row: usize) {
+        pack.put(DRAWN_POSITION, row, pack.column(POSITION)[row]);
         pack.put(DRAWN_ROTATION, row, pack.cell(ROTATION, row));
     }
 
     pub fn measure(&mut self, pack: &mut Pack) {
-        self.positions.measure::<Vec2>(pack, self.snapped);
-        self.rotations.measure::<f32>(pack, false);
+        self.positions.measure::<Vec2>(pack);
+        self.rotations.measure::<f32>(pack);
     }
 
     /// Writes the drawn columns, and says whether the positions and the rotations there differ from
@@ -139,7 +139,7 @@ struct Track {
     primed: bool,
 }
 
-/// One chunk of the three [columns](Smooth::FIELDS).
+/// One chunk of the three [columns](Interpolated::FIELDS).
 struct Chunk<'a, 'b, T> {
     piece: &'a mut ChunksMut<'b, T, T, T>,
     index: usize,
@@ -168,16 +168,16 @@ impl<T: Interpolated> Chunk<'_, '_, T> {
 }
 
 impl Track {
-    fn remember<T: Interpolated>(&mut self, pack: &mut Pack, snapped: bool) {
+    fn remember<T: Interpolated>(&mut self, pack: &mut Pack) {
         self.visit::<T>(
             pack,
             true,
             #[inline(always)]
-            |mut chunk| chunk.rows().for_each(|((own, shown), _)| *shown = own.rounded(snapped)),
+            |mut chunk| chunk.rows().for_each(|((own, shown), _)| *shown = *own),
         );
     }
 
-    fn measure<T: Interpolated>(&mut self, pack: &mut Pack, snapped: bool) {
+    fn measure<T: Interpolated>(&mut self, pack: &mut Pack) {
         if pack.dirty_mask().touches(DirtyMask::of(T::FIELDS.0)) {
             pack.claim(T::FIELDS.2);
         }
@@ -191,7 +191,7 @@ impl Track {
                     chunk.mark();
                 }
                 for ((own, before), change) in chunk.rows() {
-                    *change = own.rounded(snapped).change_from(*before);
+                    *change = own.change_from(*before);
                 }
             },
         );

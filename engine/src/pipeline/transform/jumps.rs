@@ -10,9 +10,10 @@ use shipyard::EntityId;
 
 use super::hierarchy::Hierarchy;
 use super::interpolation::{Interpolated, Motion, change_of};
+use crate::asset::FrameBits;
 use crate::pack::{DirtyMask, Pack, Packs};
 use crate::scene::fields::*;
-use crate::scene::{Space, SpriteStorage};
+use crate::scene::{Space, SpriteStorage, fold_ancestors};
 
 /// A sprite with more ancestors than this jumps when its parent changes, which bounds the work.
 const MAX_DEPTH: usize = 64;
@@ -34,18 +35,27 @@ fn stop(pack: &mut Pack, row: usize) {
     set_change(pack, row, 0.0);
 }
 
-/// Clears the marks of the rows that jumped, and calls `found` with each.
-fn take_jumps(packs: &mut Packs, mut found: impl FnMut(&mut Pack, usize)) {
+/// Clears the flags that last for one step, and calls `found` with the entity index of each row that
+/// jumped. A sprite jumps too if a new tint or scale has brought it into sight.
+fn take_jumps(packs: &mut Packs, mut found: impl FnMut(u32)) {
+    let fading = DirtyMask::of(TINT) | DirtyMask::of(SCALE);
     for (_, pack) in packs.iter_mut() {
-        if !pack.note_use().touches(DirtyMask::of(JUMPED)) || !pack.uses(JUMPED) {
-            continue;
-        }
+        pack.note_use();
         for chunk in pack.dirty_chunks() {
-            let is_marked = pack.dirty_mask_of(chunk).touches(DirtyMask::of(JUMPED));
-            for row in if is_marked { pack.rows_of(chunk) } else { 0..0 } {
-                if pack.column(JUMPED)[row] != 0 {
-                    pack.put(JUMPED, row, 0);
-                    found(pack, row);
+            let (dirty, rows) = (pack.dirty_mask_of(chunk), pack.rows_of(chunk));
+            let has_flags = dirty.touches(DirtyMask::of(MOTION_FLAGS))
+                && pack.uses(MOTION_FLAGS)
+                && pack.column(MOTION_FLAGS)[rows.clone()].iter().fold(0, |all, own| all | own)
+                    & !FADED
+                    != 0;
+            for row in if has_flags || dirty.has(fading) { rows } else { 0..0 } {
+                let flags = pack.cell(MOTION_FLAGS, row);
+                let faded = faded_flag(pack.column(TINT)[row], pack.column(SCALE)[row]);
+                if flags != faded {
+                    pack.put(MOTION_FLAGS, row, faded);
+                    if (flags & !faded) & (JUMPED | FADED) != 0 && !pack.is_dead(row) {
+                        found(pack.entities()[row]);
+                    }
                 }
             }
         }
@@ -54,85 +64,103 @@ fn take_jumps(packs: &mut Packs, mut found: impl FnMut(&mut Pack, usize)) {
 
 /// Call it before a fixed step: what came before that is not interpolated.
 pub(super) fn forget(sprites: &mut SpriteStorage) {
-    take_jumps(&mut sprites.packs, |_, _| {});
+    take_jumps(&mut sprites.packs, drop);
     sprites.links.relinked.clear();
 }
 
-/// Stops the sprites that were [marked](JUMPED), with their descendants, unless `goes_on` holds for
-/// the entity and its travel.
-pub(super) fn stop_marked(
-    sprites: &mut SpriteStorage,
-    goes_on: impl Fn(EntityId, Vec2) -> bool,
-    jumped: &mut Vec<u32>,
-) {
-    let SpriteStorage { packs, links, .. } = sprites;
+/// Stops the sprites that have come into sight, with their descendants. `jumped` is scratch.
+pub(super) fn stop_flagged(sprites: &mut SpriteStorage, jumped: &mut Vec<u32>) {
     jumped.clear();
-    take_jumps(packs, |pack, row| {
-        jumped.extend((!pack.is_dead(row)).then(|| pack.entities()[row]))
-    });
+    take_jumps(&mut sprites.packs, |index| jumped.push(index));
     jumped.retain(|&index| {
-        let Some((pack, row)) = packs.place_of(index) else { return false };
-        let stops = !goes_on(packs.entity(index), change_of(packs.get(pack), row));
+        let Some((pack, row)) = sprites.packs.place_of(index) else { return false };
+        let stops = !sprites.walks_on(sprites.packs.entity(index), sprites.packs.get(pack), row);
         if stops {
-            stop(packs.get_mut(pack), row);
+            stop(sprites.packs.get_mut(pack), row);
         }
         stops
     });
     jumped.sort_unstable();
-    for &(child, parent) in links.pairs().iter().filter(|_| !jumped.is_empty()) {
+    let SpriteStorage { packs, links, .. } = sprites;
+    let has_jumped = |entity: EntityId| jumped.binary_search(&(entity.index() as u32)).is_ok();
+    for &(child, _) in links.pairs().iter().filter(|_| !jumped.is_empty()) {
         let Some((pack, row)) = packs.locate(child) else { continue };
-        let mut line =
-            std::iter::successors(Some(parent), |&it| links.parent_of(it)).take(MAX_DEPTH);
-        if is_moving(packs.get(pack), row)
-            && line.any(|ancestor| jumped.binary_search(&(ancestor.index() as u32)).is_ok())
+        if is_moving(packs.get(pack), row) && links.ancestors(child).take(MAX_DEPTH).any(has_jumped)
         {
             stop(packs.get_mut(pack), row);
         }
     }
 }
 
+/// Where in the world a sprite was when the fixed step began that gave it another parent.
+pub(super) struct Start {
+    entity: EntityId,
+    /// `None` if it was hidden there.
+    place: Option<Space>,
+    /// How many ancestors it has now.
+    depth: usize,
+}
+
 /// Call it after a fixed step. A sprite that it gave another parent starts from the same place in
-/// the world, measured in the new one. One that did not move, or teleported, is left to jump.
-pub(super) fn follow_relinks(sprites: &mut SpriteStorage, starts: &mut Vec<(EntityId, Vec2, f32)>) {
-    let mut relinked = std::mem::take(&mut sprites.links.relinked);
+/// the world, measured in the new one. The rows from `first_new_serial` on had no place before.
+pub(super) fn follow_relinks(
+    sprites: &mut SpriteStorage,
+    first_new_serial: u64,
+    starts: &mut Vec<Start>,
+) {
+    let SpriteStorage { packs, links, .. } = sprites;
     // Stable, so that the first of an entity's changes is kept. It allocates only for hundreds.
-    relinked.sort_by_key(|(entity, _)| entity.inner());
-    relinked.dedup_by_key(|(entity, _)| *entity);
-    let old_parent = |entity: EntityId| {
-        let found = relinked.binary_search_by_key(&entity.inner(), |(own, _)| own.inner());
-        found.map_or_else(|_| sprites.links.parent_of(entity), |at| relinked[at].1)
-    };
-    let local_before = |entity: EntityId| {
-        let Space { origin, rotation, scale } = sprites.space_of(entity);
-        let Some((pack, row)) = sprites.packs.locate(entity) else { return Space::WORLD };
-        let pack = sprites.packs.get(pack);
-        let (travel, spin): (Vec2, f32) = (change_of(pack, row), change_of(pack, row));
-        Space { origin: origin - travel, rotation: rotation - spin, scale }
-    };
-    let world_before = |entity: EntityId| {
-        let outer = Space::around(entity, MAX_DEPTH, old_parent, local_before)?;
-        Some(outer.holding(local_before(entity)))
-    };
-    for &(entity, old) in &relinked {
-        let Some((pack, row)) = sprites.packs.locate(entity) else { continue };
-        if !is_moving(sprites.packs.get(pack), row) {
+    links.relinked.sort_by_key(|(entity, _)| entity.inner());
+    links.relinked.dedup_by_key(|(entity, _)| *entity);
+    for &(entity, old_parent) in &links.relinked {
+        let Some((pack, row)) = packs.locate(entity) else { continue };
+        let pack = packs.get(pack);
+        if pack.serial(row) >= first_new_serial || pack.cell(MOTION_FLAGS, row) & TELEPORTED != 0 {
             continue;
         }
-        // Where a parent was is not known once it has been despawned.
-        let own = world_before(entity).filter(|_| old.is_none_or(|it| sprites.contains(it)));
-        let outer = sprites.links.parent_of(entity).map_or(Some(Space::WORLD), world_before);
-        let unknown = (Vec2::NAN, f32::NAN);
-        let (position, rotation) = own.zip(outer).map_or(unknown, |(own, outer)| outer.local(own));
-        starts.push((entity, position, rotation));
+        // The world columns were last written just before the step.
+        let (origin, rotation, is_hidden) = match old_parent {
+            Some(_) => (
+                pack.column(WORLD_POSITION)[row],
+                pack.cell(WORLD_ROTATION, row),
+                pack.column(WORLD_FRAME_BITS)[row].has(FrameBits::HIDDEN),
+            ),
+            None => (pack.column(DRAWN_POSITION)[row], pack.cell(DRAWN_ROTATION, row), false),
+        };
+        let place = (!is_hidden).then_some(Space { origin, rotation, ..Space::WORLD });
+        starts.push(Start {
+            entity,
+            place,
+            depth: links.ancestors(entity).take(MAX_DEPTH).count(),
+        });
     }
-    for (entity, position, rotation) in starts.drain(..) {
+    links.relinked.clear();
+
+    // Parents first, since a child is measured from where its parent starts.
+    starts.sort_unstable_by_key(|start| start.depth);
+    for Start { entity, place, .. } in starts.drain(..) {
+        let enter = |outer: Space, ancestor| outer.holding(space_before(sprites, ancestor));
+        let parent_of = |it| sprites.links.parent_of(it);
+        let outer = fold_ancestors((entity, MAX_DEPTH), parent_of, Space::WORLD, enter);
+        let start = outer.zip(place).map(|(outer, place)| outer.local(place));
+        let (position, rotation) = start.unwrap_or((Vec2::NAN, f32::NAN));
         let Some((pack, row)) = sprites.packs.locate(entity) else { continue };
         let pack = sprites.packs.get_mut(pack);
         set_change(pack, row, pack.column(POSITION)[row].change_from(position));
         set_change(pack, row, pack.column(ROTATION)[row].change_from(rotation));
     }
-    relinked.clear();
-    sprites.links.relinked = relinked;
+}
+
+/// An entity's local space where its interpolation starts.
+fn space_before(sprites: &SpriteStorage, entity: EntityId) -> Space {
+    let Some((pack, row)) = sprites.packs.locate(entity) else { return Space::WORLD };
+    let (pack, Space { origin, rotation, scale }) =
+        (sprites.packs.get(pack), sprites.space_of(entity));
+    Space {
+        origin: origin - change_of::<Vec2>(pack, row),
+        rotation: rotation - change_of::<f32>(pack, row),
+        scale,
+    }
 }
 
 /// Stops the sprites whose parent has changed outside a fixed step.

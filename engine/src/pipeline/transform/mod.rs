@@ -12,8 +12,7 @@ mod interpolation;
 mod jumps;
 mod subtrees;
 
-use glam::Vec2;
-use shipyard::{EntityId, Unique, UniqueView, UniqueViewMut};
+use shipyard::{Unique, UniqueView, UniqueViewMut};
 
 pub(crate) use self::hierarchy::Hierarchy;
 use self::hierarchy::PackTransform;
@@ -54,7 +53,9 @@ pub(crate) struct Motions {
     advanced: bool,
     /// Scratch for [`jumps`].
     jumped: Vec<u32>,
-    starts: Vec<(EntityId, Vec2, f32)>,
+    starts: Vec<jumps::Start>,
+    /// The rows from this serial on were spawned in the latest fixed step.
+    first_new_serial: u64,
 }
 
 impl Motions {
@@ -64,7 +65,7 @@ impl Motions {
             self.packs.resize_with(sprites.packs.all().len(), Motion::default);
             let packs = sprites.packs.iter_mut().zip(&mut self.packs);
             packs.for_each(|((_, pack), own)| own.measure(pack));
-            jumps::follow_relinks(sprites, &mut self.starts);
+            jumps::follow_relinks(sprites, self.first_new_serial, &mut self.starts);
         }
         self.advanced |=
             stepped | (std::mem::replace(&mut sprites.lag, 1.0 - blend) != 1.0 - blend);
@@ -80,11 +81,12 @@ pub(crate) fn remember(
     jumps::forget(&mut sprites);
     sprites.lag = 0.0;
     let packs = &mut sprites.packs;
+    motions.first_new_serial = packs.next_serial();
     motions.packs.resize_with(packs.all().len(), Motion::default);
     packs.iter_mut().zip(&mut motions.packs).for_each(|((_, pack), own)| own.remember(pack));
     for (child, ..) in hierarchy.children() {
         if let Some((pack, row)) = packs.locate(child) {
-            motions.packs[pack.index()].remember_row(packs.get_mut(pack), row);
+            Motion::remember_row(packs.get_mut(pack), row);
         }
     }
 }
@@ -96,19 +98,22 @@ pub(crate) fn cut_jumps(
     hierarchy: UniqueView<Hierarchy>,
     mut motions: UniqueViewMut<Motions>,
 ) {
-    let SpriteStorage { packs, snapped, .. } = &mut *sprites;
+    let SpriteStorage { packs, snapped, walkers, links, .. } = &mut *sprites;
     snapped.clear();
     snapped.extend(packs.all().iter().map(|pack| cameras.snaps(PackTag(pack.tag()).layer())));
-    jumps::stop_relinked(&mut sprites);
     // A hero who blinks as he walks is shown again and again. If he jumped ahead each time, so would
     // the camera, and with it the whole picture.
-    let is_followed_walk = |entity: EntityId, travel: Vec2| {
-        let mut following = cameras.iter().filter(|camera| camera.follows(entity));
-        following.any(|camera| travel.abs().cmplt(camera.world_rect(&screen).size() / 16.0).all())
-    };
-    jumps::stop_marked(&mut sprites, is_followed_walk, &mut motions.jumped);
-    if sprites.is_smooth && !motions.advanced {
-        jumps::stop_edited(&mut sprites, &motions.packs, &hierarchy);
+    walkers.clear();
+    for (camera, entity) in cameras.iter().filter_map(|it| Some((it, it.moving_target()?))) {
+        let stride = camera.world_rect(&screen).size() / 16.0;
+        walkers.extend([entity].into_iter().chain(links.ancestors(entity)).map(|it| (it, stride)));
+    }
+    jumps::stop_relinked(&mut sprites);
+    if sprites.is_smooth {
+        jumps::stop_flagged(&mut sprites, &mut motions.jumped);
+        if !motions.advanced {
+            jumps::stop_edited(&mut sprites, &motions.packs, &hierarchy);
+        }
     }
 }
 

@@ -119,7 +119,7 @@ fn view_of(layer: Layer, views: &Views) -> Option<View> {
     views.reduce(|a, b| View {
         density: a.density.max(b.density),
         aligned: a.aligned && a == b,
-        coarse: a.coarse && b.coarse,
+        coarse: a.coarse || b.coarse,
     })
 }
 

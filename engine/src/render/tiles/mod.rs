@@ -111,9 +111,7 @@ pub(crate) fn draw_tiles(
 
 /// Where the nearest ancestor of an entity that has a sprite is drawn, or `None` if it is hidden.
 fn place_of_parent(entity: EntityId, sprites: &Sprites, transforms: &Transforms) -> Option<Vec2> {
-    let links = &sprites.links;
-    let line = std::iter::successors(links.parent_of(entity), |&own| links.parent_of(own));
-    let found = line.take(links.pairs().len()).find_map(|own| sprites.packs.locate(own));
+    let found = sprites.links.ancestors(entity).find_map(|own| sprites.packs.locate(own));
     let Some((pack, row)) = found else { return Some(Vec2::ZERO) };
     let placed = transforms.drawn(pack, &sprites.packs);
     (!placed.frame_bits()[row].has(FrameBits::HIDDEN)).then(|| placed.positions()[row])

@@ -1,7 +1,9 @@
-//! The engine's imports follow the folder table of `docs/architecture.md`.
+//! The engine's imports follow the folder table of `docs/architecture.md`, and make no cycle within
+//! the folders that a frame passes through.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
+use std::path::Path;
 
 use super::{is_in_word, root, sources, words};
 
@@ -84,6 +86,67 @@ fn they_follow_the_table_of_folders() {
         }
     }
     assert!(faults.is_empty(), "by docs/architecture.md:\n{}", faults.join("\n"));
+}
+
+/// Which of a folder's modules import which. What its `mod.rs` defines is shared by them all.
+fn imports_within(folder: &str) -> BTreeSet<(String, String)> {
+    let path = root().join("engine/src").join(folder);
+    let top = fs::read_to_string(path.join("mod.rs")).unwrap().replace("self::", "");
+    let is_module =
+        |name: &&str| path.join(name).is_dir() || path.join(format!("{name}.rs")).exists();
+    let owner_of = |name: &str| {
+        let lists = top.split("use ").skip(1).flat_map(|it| it.split(';').next());
+        let mut lists = lists.filter(|list| words(list).any(|word| word == name));
+        let exporter = lists.find_map(|list| words(list).next().filter(is_module));
+        Some(name).filter(is_module).or(exporter).map(str::to_owned)
+    };
+    let mut imports = BTreeSet::new();
+    for (file, code) in sources(&path) {
+        let file = file.strip_prefix(&path).unwrap().to_str().unwrap();
+        let parts: Vec<_> = words(file).filter(|part| !["mod", "rs"].contains(part)).collect();
+        let Some(&own) = parts.first() else { continue };
+        let prefix = format!("crate::{}::", folder.replace('/', "::"));
+        let lines = code.lines().take_while(|line| *line != "mod tests {");
+        let code: String = lines.filter(|line| !line.trim().starts_with("//")).collect();
+        let code = code.replace(&"super::".repeat(parts.len()), &prefix);
+        let others = code.split(&prefix).skip(1).flat_map(first_names).filter_map(owner_of);
+        imports.extend(others.filter(|other| other != own).map(|other| (own.to_owned(), other)));
+    }
+    imports
+}
+
+fn with_subfolders(folder: String) -> Vec<String> {
+    let entries = root().join("engine/src").join(&folder).read_dir().unwrap().flatten();
+    let inner = entries.filter(|entry| Path::exists(&entry.path().join("mod.rs")));
+    let inner = inner.map(|entry| format!("{folder}/{}", entry.file_name().display()));
+    inner.flat_map(with_subfolders).chain([folder.clone()]).collect()
+}
+
+#[test]
+fn the_modules_of_a_folder_make_no_cycle() {
+    let folders = ["frame", "shape", "pipeline", "spatial", "render", "backend", "schedule"];
+    let mut faults = Vec::new();
+    for folder in folders.map(String::from).into_iter().flat_map(with_subfolders) {
+        // An import that nothing leads to, or that leads to nothing, is in no cycle.
+        let (mut imports, mut before) = (imports_within(&folder), BTreeSet::new());
+        while imports != before {
+            before = imports.clone();
+            imports.retain(|(from, to)| {
+                before.iter().any(|it| it.1 == *from) && before.iter().any(|it| it.0 == *to)
+            });
+        }
+        faults.extend(imports.iter().map(|(from, to)| format!("{folder}: {from} imports {to}")));
+    }
+    assert!(faults.is_empty(), "these make a cycle:\n{}", faults.join("\n"));
+}
+
+#[test]
+fn no_source_of_draws_imports_another() {
+    let is_source = |name: &str| root().join("engine/src/render").join(name).is_dir();
+    let imports = imports_within("render");
+    assert!(imports.contains(&("batch".into(), "targets".into())), "the search finds imports");
+    let faults: Vec<_> = imports.iter().filter(|(_, to)| is_source(to)).collect();
+    assert!(faults.is_empty(), "only the schedule may import a source: {faults:?}");
 }
 
 #[test]

@@ -6,7 +6,8 @@ uniform vec4 u_to_pixels;
 // What is added to a position, and the pixel that the sum is measured from.
 uniform vec4 u_camera;
 // From pixels to clip space. Its y is positive for a page, which is drawn upside down.
-uniform vec2 u_to_clip;
+// Its z is Pass::tie_point.
+uniform vec3 u_to_clip;
 // For each texture: one over its size, its page, and 1 if all of it takes the nearest filter.
 uniform vec4 u_pages[SLOTS];
 #ifdef TILES
@@ -35,8 +36,9 @@ OUT float v_flash;
 // `flags` are those of a Corner.
 void place(vec2 position, vec2 local, vec4 area, vec4 color, float page, float flags) {
     vec2 pixel = u_camera.zw + mat2(u_to_pixels.xy, u_to_pixels.zw) * position;
-    pixel -= 2.0 * TIE * vec2(lessThan(abs(fract(pixel) - 0.5), vec2(TIE)));
-    gl_Position = vec4(pixel * u_to_clip + vec2(-1.0, -sign(u_to_clip.y)), 0.0, 1.0);
+    vec2 past = fract(pixel) - u_to_clip.z;
+    pixel += TIE * (2.0 * step(0.0, past) - 1.0) * vec2(lessThan(abs(past), vec2(TIE)));
+    gl_Position = vec4(pixel * u_to_clip.xy + vec2(-1.0, -sign(u_to_clip.y)), 0.0, 1.0);
 
     float slot = -1.0;
     vec2 texel = vec2(0.0);
