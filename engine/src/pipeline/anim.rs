@@ -12,8 +12,7 @@ use crate::pack::{CHUNK, ChunksMut, DirtyMask};
 use crate::scene::fields::*;
 use crate::scene::{ClipEvent, ClipEventKind, ClipEvents, Cursor, DueTime, SpritesMut};
 
-/// The time that the clips and the cameras are to reach: game time, less what the fixed steps have
-/// dropped.
+/// The time that clips and cameras advance to: game time, minus what the fixed steps dropped.
 #[derive(Default, Unique)]
 pub(crate) struct Clock(pub Ticks);
 
@@ -23,7 +22,7 @@ pub(crate) struct DueTimes(Vec<PackDueTimes>);
 
 #[derive(Default)]
 struct PackDueTimes {
-    /// The earliest of each chunk's rows, and the earliest of those.
+    /// The earliest due time in each chunk, and in the whole pack.
     chunks: Vec<DueTime>,
     earliest: DueTime,
     /// Scratch: the events of each thread's piece of rows.
@@ -82,7 +81,7 @@ struct Step<'a> {
 }
 
 impl Step<'_> {
-    /// The events name their entities by index alone.
+    /// Advances the due clips. Events get only an entity index; the caller adds the generation.
     #[inline(always)]
     fn run(
         &self,
@@ -103,7 +102,7 @@ impl Step<'_> {
                 (&mut bits_column[rows.clone()], &mut due_times[rows.clone()]);
             let (cursors, entities) = (&mut cursors[rows.clone()], &piece.entities[rows]);
 
-            // The rows are listed first, so that their cursors are all on their way from memory.
+            // Collect the due rows first and prefetch their cursors, so that cache misses overlap.
             let mut count = 0;
             for (first, block) in (0..).step_by(32).zip(due_times.chunks(32)) {
                 let bits = block.iter().enumerate();
@@ -166,7 +165,7 @@ impl Step<'_> {
         )
     }
 
-    /// Sends what happened on the way to `step`.
+    /// Sends the events of the marks passed on the way to `step`, and `Finished` at the end.
     #[inline(never)]
     fn report(
         &self,
@@ -180,7 +179,7 @@ impl Step<'_> {
                 timeline.step_at(cursor.time(self.before)) + u64::from(!cursor.has(Cursor::FRESH));
             let steps = first..(step + 1).min(timeline.end());
             let marks = steps.filter_map(|step| timeline.step(step).mark);
-            // From the back, so that a step of years costs no more than the limit.
+            // Iterate from the back, so that even a huge time step yields at most `MAX_MARKS`.
             let mut last = marks.clone();
             if last.nth_back(ClipEvents::MAX_MARKS).is_some() {
                 self.overrun.store(true, Relaxed);

@@ -16,7 +16,7 @@ pub(crate) struct Entry {
     pub index: u32,
 }
 
-/// Starts loading the row of an entry that is some way into the list. They lie all over the pack.
+/// Prefetches the row 16 entries ahead, since sorted entries visit the pack in random order.
 #[inline]
 pub(super) fn prefetch_ahead(placed: Placed, entries: &[Entry]) {
     if let Some(later) = entries.get(16) {
@@ -42,7 +42,7 @@ pub struct SortScratch {
 }
 
 impl SortScratch {
-    /// Sorts stably the entries that `index` and the keys make. No key is
+    /// Stably sorts `Entry { key, index: index(i) }` for the `i`th key. No key may be
     /// [`CULLED`](radix::CULLED).
     pub(super) fn sorted(
         &mut self,

@@ -16,10 +16,10 @@ use crate::scene::{DueTime, PackTag, SpritesMut};
 #[derive(Default, Unique)]
 pub(crate) struct AtlasUses(pub(super) Vec<Vec<AtlasUse>>);
 
-/// What holds for every frame of the atlases of some rows, so that a clip never outdates it.
+/// The pages and extents of all frames of a chunk's atlases, so animation cannot invalidate it.
 #[derive(Clone, Copy)]
 pub(super) struct AtlasUse {
-    /// `None` if they are too many for one draw.
+    /// `None` if there are more pages than one draw can bind.
     pub pages: Option<PageSet>,
     pub reach: Reach,
     /// Some row names an atlas that has been removed.
@@ -34,7 +34,7 @@ impl Default for AtlasUse {
 
 impl AtlasUse {
     fn of(atlases: &[AtlasBits], assets: &Assets) -> Self {
-        // A cache by the low bits of the slot, so that interleaved atlases are looked up once.
+        // A direct-mapped cache by slot, so that interleaved atlases are looked up once each.
         let (mut all, mut known) = (Self::default(), [None; 64]);
         for &atlas in atlases {
             let known = &mut known[usize::from(atlas.id().slot) % 64];
@@ -96,7 +96,7 @@ fn look_up(pack: &Pack, chunks: &mut [AtlasUse], assets: &Assets, all: bool) {
     });
 }
 
-/// Has every clip looked at again, since its frames may have changed.
+/// Makes every clip due, since an atlas reload may have changed its frames.
 fn make_clips_due(pack: &mut Pack) {
     for row in 0..if pack.uses(CURSOR) { pack.len() } else { 0 } {
         if !pack.is_dead(row) {
@@ -134,7 +134,7 @@ fn empty_stale(pack: &mut Pack, chunks: &[AtlasUse], assets: &Assets) -> Result<
     ))
 }
 
-/// Takes from the rows the materials that have been removed, before another can take the slot.
+/// Clears removed materials from the rows, before another material can reuse the slot.
 fn drop_stale_materials(pack: &mut Pack, assets: &Assets, revised: bool) -> Result<(), Error> {
     let mut count = 0;
     for chunk in if revised { 0..pack.chunk_count() } else { pack.dirty_chunks() } {

@@ -1,4 +1,4 @@
-//! Finds the changes that outdate whole layers, which no dirty mask tells of.
+//! Detects the changes that invalidate whole layers and that no dirty mask records.
 
 use shipyard::{Unique, UniqueView, UniqueViewMut};
 
@@ -6,15 +6,15 @@ use super::Settings;
 use crate::asset::Assets;
 use crate::frame::DrawPath;
 
-/// The flags gather from one frame to the next, and sync clears them.
+/// The flags accumulate until the sync stage clears them.
 #[derive(Default, Unique)]
 pub(crate) struct Invalidation {
     /// An atlas was removed or reloaded.
     pub atlases: bool,
-    /// One of those was removed.
+    /// A mesh or a material was removed.
     pub meshes_or_materials: bool,
     pub path_changed: bool,
-    /// The way that sprites take to the GPU now.
+    /// The effective path: the setting, or `Vertices` if the backend lacks instancing.
     pub path: DrawPath,
     /// Set by a backend that cannot draw instances.
     pub lacks_instancing: bool,

@@ -1,5 +1,5 @@
-//! Brings the packs into order after the game's edits: moves the sprites that changed layer, compacts,
-//! and hides the tombstones that are left.
+//! Normalises the packs after the game's edits: moves the sprites that changed layer, compacts, and
+//! hides the remaining tombstones.
 
 use shipyard::{Unique, UniqueViewMut};
 

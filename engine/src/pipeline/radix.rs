@@ -1,9 +1,8 @@
-//! A stable sort in linear time that allocates nothing.
+//! A stable, parallel radix sort that allocates nothing.
 //!
-//! One pass builds each record from its row and scatters it by the top bits of its key, into
-//! buckets that fit the cache. Each bucket is then finished there, least digit first. Whole records
-//! move, so nothing is gathered at random afterwards. The result is the one stable order, however
-//! the work is divided.
+//! An MSD pass builds each record from its row and scatters it by the top bits of its key, into
+//! cache-sized buckets. An LSD sort then finishes each bucket. Whole records move, so there is no
+//! random gather afterwards. The result does not depend on the number of threads.
 
 use std::ops::Range;
 
@@ -13,14 +12,14 @@ use crate::base::parallel;
 /// The key of a row that is left out.
 pub(super) const CULLED: u32 = u32::MAX;
 
-/// More places to write to at once would not stay in the first cache.
+/// More write streams than this would not fit in the L1 cache.
 const BUCKETS: usize = 256;
 const MAX_PARTS: usize = 16;
 const MAX_DIGIT_BITS: u32 = 11;
-/// Up to this many records, counting costs more than comparing.
+/// Up to this many records, insertion sort beats a counting pass.
 const FEW: usize = 32;
 
-/// Ordered as the numbers are. NaN counts as 0, and the two zeros are equal.
+/// Maps a float to a `u32` with the same order. NaN counts as 0, and -0 equals +0.
 #[inline(always)]
 pub(super) fn float_key(number: f32) -> u32 {
     let bits = (if number.is_nan() { 0.0 } else { number } + 0.0).to_bits();
@@ -67,12 +66,12 @@ pub(super) struct Input<'a> {
     pub keys: &'a [u32],
     /// The rows to take, in the order that breaks ties, and in ranges of about equal length.
     pub rows: &'a [Range<usize>],
-    /// Of the keys of those rows.
+    /// The span of the keys in `rows`.
     pub span: Span,
 }
 
 /// Fills `sorted` with `record(row, key)` for each row that is not culled. `sorted` and `scratch`
-/// have the length of the span. Little of the scratch is touched unless the keys are bunched.
+/// have `span.count` items. Little of `scratch` is touched unless the keys are clustered.
 #[inline]
 pub(super) fn sort<R: Keyed>(
     Input { keys, rows, span }: Input,
@@ -110,7 +109,7 @@ pub(super) fn sort<R: Keyed>(
                     if key != CULLED
                         && let Some(place) = places[bucket_of(key)].next()
                     {
-                        // The processor follows far fewer streams than there are buckets.
+                        // The hardware prefetcher tracks far fewer streams than 256.
                         prefetch_to_write(std::ptr::from_ref(place).wrapping_byte_add(128));
                         *place = record(row, key);
                     }
@@ -122,7 +121,7 @@ pub(super) fn sort<R: Keyed>(
         return;
     }
 
-    // Neighbouring buckets go together, and use the start of their share of the scratch in turn.
+    // Each task sorts a group of adjacent buckets, reusing the start of its scratch for each.
     let share = span.count.div_ceil(counts.len());
     let (mut sizes, mut sorted, mut scratch) = (&sizes[..], sorted, scratch);
     let groups = std::iter::from_fn(|| {
@@ -144,7 +143,7 @@ pub(super) fn sort<R: Keyed>(
 
 type Places<'a, R> = [std::slice::IterMut<'a, R>; BUCKETS];
 
-/// Gives each part its own stretch of each bucket.
+/// Splits `sorted` into a disjoint slice per bucket and part, so threads scatter without locks.
 fn with_places<'a, R>(
     sorted: &'a mut [R],
     counts: &[[u32; BUCKETS]],
@@ -164,7 +163,7 @@ fn with_places<'a, R>(
         scatter(places);
     };
     let nowhere = |_| std::array::from_fn(|_| Default::default());
-    // A small sort does not pay for clearing the places of parts that it does not have.
+    // A single-threaded sort initialises one table of places instead of `MAX_PARTS`.
     match counts.len() {
         1 => deal(&mut [nowhere(0)]),
         parts => deal(&mut std::array::from_fn::<_, MAX_PARTS, _>(nowhere)[..parts]),

@@ -1,4 +1,4 @@
-//! Leads from a sorted record back to its row, with no wider record.
+//! Links a sorted record back to its row without widening the record.
 //!
 //! A shape, a flash and a material are rare, and need more than a record holds. So the record of such
 //! a sprite goes through the sort with a [`RowRef`] in place of its position.
@@ -13,12 +13,12 @@ use crate::frame::ShadingBits;
 use crate::scene::Placed;
 use crate::scene::fields::*;
 
-/// A row's number, disguised as a position.
+/// A row index, encoded in the bits of a position.
 #[derive(Clone, Copy)]
 pub(crate) struct RowRef(pub usize);
 
 impl RowRef {
-    /// The bits of its y: a NaN, which no sprite in view has.
+    /// The tag stored in y: a NaN, which no visible sprite has.
     const MARK: u32 = 0x7fc0_c0a7;
 
     #[inline]
@@ -32,7 +32,7 @@ impl RowRef {
     }
 }
 
-/// What a row's record holds as its position during the sort.
+/// The position to sort with: a [`RowRef`] if the row has a shape, a flash or a material.
 #[inline]
 pub(super) fn position_or_row(placed: Placed, row: usize) -> Vec2 {
     if placed.frame_bits()[row].is_shaped()
@@ -59,7 +59,7 @@ pub(super) fn positions_or_rows<'a>(
     };
     for rows in seen {
         copies[rows.clone()].copy_from_slice(&placed.positions()[rows.clone()]);
-        // Most rows are plain, which is found for several at once.
+        // Most rows are plain, so test 16 at a time and skip the blocks that need no `RowRef`.
         let blocks = rows.clone().step_by(16).map(|start| start..rows.end.min(start + 16));
         for row in blocks.filter(|block| !is_plain(block.clone())).flatten() {
             copies[row] = position_or_row(placed, row);

@@ -1,4 +1,4 @@
-//! What is true of all the rows of a chunk, so that later stages need not look at each.
+//! Aggregates over the rows of each chunk, so that later stages need not scan the rows.
 
 use std::ops::Range;
 
@@ -32,7 +32,7 @@ impl Summaries {
 pub(crate) struct PackSummary {
     pub chunks: Vec<Summary>,
     pub total: Summary,
-    /// A change to the assets has outdated all that was worked out about the pack.
+    /// An asset change has invalidated everything cached about the pack.
     pub is_invalid: bool,
 }
 
@@ -83,27 +83,27 @@ impl PackSummary {
     }
 }
 
-/// It holds for every frame of the rows' atlases, so a clip never outdates it.
+/// Conservative: covers every frame of the rows' atlases, so animation cannot invalidate it.
 #[derive(Clone, Copy)]
 pub(crate) struct Summary {
     /// The rows that are neither hidden nor empty.
     pub shown: usize,
-    /// Those of them that are marked static.
+    /// The shown rows that are marked static.
     pub statics: usize,
-    /// `None` if they are too many for one draw.
+    /// `None` if there are more pages than one draw can bind.
     pub pages: Option<PageSet>,
-    /// Those in which some row differs from the default.
+    /// The attributes in which some row differs from the default.
     pub attributes: Attributes,
     materials: bool,
-    /// The flags that any, and that all, of the shown rows have.
+    /// The bitwise OR and AND of the shown rows' flags.
     any: FrameBits,
     all: FrameBits,
     reach: Reach,
-    /// The greatest magnitudes.
+    /// The largest absolute scale, explicit size and pivot component.
     scale: f32,
     size: f32,
     pivot: f32,
-    /// The radius of the meshes.
+    /// The largest bounding radius of any mesh.
     meshes: f32,
 }
 
@@ -138,7 +138,7 @@ impl Summary {
         .union(DirtyMask::of(MATERIAL))
         .union(DirtyMask::of(SHAPE));
 
-    /// Looks again at the columns that `dirty` touches.
+    /// Rescans the columns that `dirty` touches.
     #[inline(always)]
     fn update(&mut self, placed: Placed, rows: Range<usize>, dirty: DirtyMask, assets: &Assets) {
         let pack = placed.pack;
@@ -231,7 +231,7 @@ impl Summary {
         self.any.is_shaped()
     }
 
-    /// For a whole pack. It has no [radius](Self::radius).
+    /// Merges chunks into a pack's total, whose [radius](Self::radius) is not meaningful.
     fn union(mut self, other: &Self) -> Self {
         if other.shown == 0 {
             return self;
@@ -250,20 +250,20 @@ impl Summary {
         }
     }
 
-    /// The blender's state, if all the rows want the same.
+    /// The blend state, if all shown rows share one.
     pub fn blend(&self) -> Option<BlendState> {
         let states = FrameBits::MULTIPLY | FrameBits::SCREEN;
         let shared = FrameBits(self.any.0 & states);
         (shared.0 == self.all.0 & states).then(|| shared.blend().state())
     }
 
-    /// No row reaches further than this from its position.
+    /// A bounding radius around its position that holds for every row.
     pub fn radius(&self) -> f32 {
         let side = (self.reach.side * self.scale).max(self.size);
         // Tiles and nine-slices may draw where the frame has a clear border.
         let corner = self.reach.corner.max(if self.is_shaped() { 1.0 } else { 0.0 });
         let fraction = corner + self.reach.pivot.max(self.pivot);
-        // A little over the square root of 2. The minimum turns NaN into a number.
+        // 1.42 is sqrt(2) rounded up, for the diagonal. `min` turns NaN into `f32::MAX`.
         (1.42 * fraction * side).min(f32::MAX).max(self.meshes)
     }
 }
@@ -278,7 +278,7 @@ fn mesh_radius(placed: Placed, rows: Range<usize>, assets: &Assets) -> f32 {
 /// Whether any word of the cells is not `word`.
 #[inline(always)]
 fn differs<T: bytemuck::Pod>(cells: &[T], word: u32) -> bool {
-    // Colours are not aligned by their type.
+    // Read as bytes, because `Color` is not 4-byte aligned.
     let words = bytemuck::cast_slice::<T, [u8; 4]>(cells);
     words.iter().fold(0, |bits, own| bits | (u32::from_ne_bytes(*own) ^ word)) != 0
 }

@@ -13,11 +13,11 @@ use crate::scene::fields::*;
 use crate::scene::{Order, PackTag, Placed};
 use crate::shape::Shaped;
 
-/// A pack of up to this many rows that is at rest is sent whole, once, so that a moving camera
-/// uploads nothing. A larger one would keep the GPU busy with what is out of view.
+/// An unchanged pack of up to this many rows is uploaded whole, once, so that camera movement
+/// uploads nothing. A larger one would cost the GPU too many off-screen vertices.
 pub(super) const SMALL: usize = 64 * 1024;
 
-/// Steps of the key of a y-sorted layer in a world unit.
+/// Y-sort keys are fixed point, with this many steps per world unit.
 const Y_GRID: f32 = 64.0;
 
 #[inline(always)]
@@ -40,7 +40,7 @@ pub(crate) struct Culler<'a> {
 }
 
 impl<'a> Culler<'a> {
-    /// With no views yet.
+    /// Starts with no views; add them with [`Self::seeing`].
     pub fn new(placed: Placed<'a>, subtrees: &'a Subtrees, assets: &'a Assets) -> Self {
         Self {
             placed,
@@ -51,12 +51,11 @@ impl<'a> Culler<'a> {
         }
     }
 
-    /// The same for other views.
     pub fn seeing(self, views: &'a [Rect]) -> Self {
         Self { views, ..self }
     }
 
-    /// No row reaches further than `radius` from its position.
+    /// Writes each row's key, or [`CULLED`]. `radius` bounds the extent of every sprite.
     #[inline(always)]
     pub fn write_keys(&self, rows: Range<usize>, radius: f32, keys: &mut [u32]) {
         let (first, members) = (rows.start, self.subtrees.among(rows.clone()));
@@ -90,7 +89,7 @@ impl<'a> Culler<'a> {
         for &view in self.views {
             let near = view.expanded(Vec2::splat(radius));
             let mut undecided = 0u32;
-            // A position in view is kept, and one that is far is not, with no look at the frame.
+            // Broad phase, by position alone. Only rows in the band near the view get a box test.
             for i in 0..count {
                 let (drawn, inside) = (bits_column[i].is_drawn(), view.contains(positions[i]));
                 let own = key(positions[i].y, &depths[i]);
@@ -110,7 +109,7 @@ impl<'a> Culler<'a> {
         }
     }
 
-    /// The key of one row by itself, seen or not.
+    /// A row's own sort key, ignoring culling and its subtree's root.
     #[inline]
     pub fn key(&self, row: usize) -> u32 {
         let depth = self.placed.pack.cell(DEPTH, row);
@@ -121,7 +120,7 @@ impl<'a> Culler<'a> {
         }
     }
 
-    /// The upright box around what a row draws.
+    /// The axis-aligned bounding box of a row.
     #[inline]
     pub fn bounds(&self, row: usize) -> Rect {
         let (placed, frame_bits) = (self.placed, self.placed.frame_bits()[row]);
@@ -132,7 +131,7 @@ impl<'a> Culler<'a> {
     }
 }
 
-/// Makes a rectangle finite. `max` and `min` take the other number in place of NaN.
+/// Clamps a rectangle to finite values. A NaN edge becomes unbounded.
 pub(super) fn within_range(Rect { min, max }: Rect) -> Rect {
     let (low, high) = (f32::MIN, f32::MAX);
     Rect {
@@ -141,7 +140,7 @@ pub(super) fn within_range(Rect { min, max }: Rect) -> Rect {
     }
 }
 
-/// Around the positions that are numbers.
+/// The bounding box of the positions, ignoring NaN.
 pub(super) fn bounds_of(positions: &[Vec2]) -> Rect {
     Rect::around(positions.iter().copied().filter(|position| !position.is_nan()))
 }

@@ -35,7 +35,7 @@ use crate::scene::{Order, PackTag, SpritesMut, View, Views};
 #[derive(Default, Unique)]
 pub(crate) struct Visible {
     packs: Vec<VisibleRows>,
-    /// The folded sprites of all the packs, by place.
+    /// The grid of the folded sprites of all packs.
     cells: Cells,
     /// Scratch.
     areas: Vec<Rect>,
@@ -58,14 +58,14 @@ pub(crate) struct VisibleRows {
     pub route: Route,
     /// The pack may look different from the last frame.
     pub changed: bool,
-    /// With [`Route::Records`]: a sort key for each row, the ranges of rows to take in the order that
-    /// breaks ties, and the range and count of the keys in those that are not culled.
+    /// For [`Route::Records`]: each row's sort key, the row ranges to sort (in tie-break order),
+    /// and the range and count of the keys that are not culled.
     pub(super) keys: Vec<u32>,
     pub(super) seen: Vec<Range<usize>>,
     pub(super) span: Span,
-    /// While the pack has many static sprites. It then takes the place of `keys` and `seen`.
+    /// Present while the pack is folded, when it replaces `keys` and `seen`.
     fold: Option<Box<Fold>>,
-    /// The rows hold all that can be seen in these.
+    /// The areas of the last culling. Its result is reusable while they contain every view.
     culled_to: Vec<Rect>,
     chunks: Vec<Chunk>,
 }
@@ -83,7 +83,7 @@ impl VisibleRows {
 
 #[derive(Default)]
 struct Chunk {
-    /// Around the positions. Found only once they rest.
+    /// The bounding box of the positions. Computed only in a frame in which none changed.
     bounds: Option<Rect>,
     span: Span,
 }
@@ -102,7 +102,7 @@ pub(crate) enum Route {
 /// The columns that go to the GPU.
 const DRAWN: DirtyMask = Summary::DEPENDS_ON.union(DirtyMask::of(POSITION)).union(FRAME_ADVANCED);
 
-/// It writes to the sprites only to have folded chunks marked row by row.
+/// Borrows the sprites mutably only to switch per-row dirty bits for folded chunks.
 pub(crate) fn cull(
     mut sprites: SpritesMut,
     (assets, settings, invalid): (
@@ -140,7 +140,7 @@ pub(crate) fn cull(
         let culler =
             Culler::new(transforms.drawn(id, &sprites.packs), transforms.subtrees(id), &assets);
         if settings.folding && Fold::pays(total, own.fold.is_some()) {
-            // The layout and the shapes of the pack may change with a sprite that is out of view.
+            // Even an off-screen sprite can change the pack's record layout or make it expand.
             let form = (Layout::holding(total.attributes), total.expands(invalid.path));
             let (anew, culler) = (own.fold.is_none() || summary.is_invalid, culler.seeing(areas));
             let fold = own.fold.get_or_insert_default();
@@ -194,13 +194,13 @@ pub(crate) fn cull(
     }
 }
 
-/// What a view shows, with room for rounding.
+/// A view's world area, padded by one pixel and by the floating-point error.
 fn area_of(view: &View) -> Rect {
     let rounding = view.area.min.abs().max(view.area.max.abs()) * 4.0 * f32::EPSILON;
     within_range(view.area.expanded(rounding + view.zoom.abs().recip()))
 }
 
-/// Only the camera moved, so it will probably move on. Takes in where it may go.
+/// Pads the views when only the camera moved, so that the next frames can reuse the culling.
 fn widen(views: &mut Vec<Rect>, rows: usize) {
     if rows <= SMALL {
         views.truncate(1);
@@ -210,14 +210,14 @@ fn widen(views: &mut Vec<Rect>, rows: usize) {
     }
 }
 
-/// Judges by a sample. Hysteresis: the columns are used from 50% in view, and until under 25%, because
-/// each change of route uploads everything.
+/// Estimates from 64 sampled rows. Hysteresis: switch to columns at 50% in view, and back below
+/// 25%, because each change of route uploads everything.
 fn is_mostly_seen(culler: &Culler, route: Route) -> bool {
     const SAMPLES: usize = 64;
     let (positions, bits_column) = (culler.placed.positions(), culler.placed.frame_bits());
     let samples = bits_column.len().min(SAMPLES);
     let seen = (0..samples).filter(|&i| {
-        // Off the even spacing, which might follow the columns of a grid.
+        // Jitter the samples: an even stride could alias with sprites laid out in a grid.
         let row = i * (bits_column.len() / samples) + (i * 40_503) % (bits_column.len() / samples);
         let shows =
             |view: &Rect| view.contains(positions[row]) || view.overlaps(culler.bounds(row));

@@ -14,11 +14,11 @@ pub(crate) struct Interleaved(pub Vec<OtherInstances>);
 /// Instances that are to be merged into a layer's sprites.
 pub(crate) struct OtherInstances {
     pub layer: Layer,
-    /// In the order of their keys. Each paints under a sprite with the same key.
+    /// Sorted by key. Each paints under a sprite with the same key.
     pub instances: Vec<Customized>,
-    /// Those in which any differs from the default.
+    /// The attributes in which any instance differs from the default.
     pub attributes: Attributes,
-    /// They differ from the last frame's.
+    /// The instances differ from the last frame's.
     pub changed: bool,
 }
 

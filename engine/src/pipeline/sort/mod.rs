@@ -41,11 +41,11 @@ pub(crate) struct SortedPack {
     /// A flash or a material is in the key, as a [`ShadingBits`]. A shaped sprite has a [`RowRef`] for its
     /// position.
     pub records: Records,
-    /// They differ from the last frame's.
+    /// The records differ from the last frame's.
     pub changed: bool,
-    /// They hold more than the pack's sprites.
+    /// The records include another source's [`OtherInstances`].
     pub has_others: bool,
-    /// With guests, the sprites alone, so that a change of the guests needs no sort.
+    /// With `has_others`, the sprites alone, so that a change to the others needs only a merge.
     sprites: Records,
     /// In a folded pack, the records of the window's folded sprites.
     folded: Records,
@@ -96,7 +96,7 @@ pub(crate) fn sort(
     }
 }
 
-/// The three layouts' records of a row, from a function that gives its position.
+/// Three closures `(row, key) -> record`, one per layout. `$position` maps a row to its position.
 macro_rules! record_makers {
     ($placed:expr, $position:expr) => {{
         let (pack, bits_column, scales, rotations) =
@@ -196,8 +196,8 @@ fn merge_window(
     room.copy_from_slice(&folded.words()[done * words..]);
 }
 
-/// Gives the sprites that flash or have a material their positions back. Their keys have done their
-/// work, and now hold their shading.
+/// After the sort, restores the position of each unshaped sprite with a flash or a material, and
+/// overwrites its key, which is no longer needed, with its [`ShadingBits`].
 fn add_shading_bits(records: &mut Records, placed: Placed) {
     for head in records.heads_mut() {
         if let Some(RowRef(row)) =

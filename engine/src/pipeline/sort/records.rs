@@ -8,20 +8,20 @@ use crate::pipeline::radix::Keyed;
 
 #[derive(Default)]
 pub(crate) struct Records {
-    /// It only grows, so it may be longer than the records.
+    /// Never shrinks, so it may be longer than `len` records.
     words: Shared<u32>,
     pub layout: Layout,
     pub len: usize,
 }
 
 impl Records {
-    /// Makes room for new records, and gives their words to be written.
+    /// Sets the layout and length, and returns the words for the caller to fill.
     pub(super) fn rewrite(&mut self, layout: Layout, len: usize) -> &mut [u32] {
         (self.layout, self.len) = (layout, len);
         retained(self.words.edit(), len * layout.words())
     }
 
-    /// The same, for the type that has the layout.
+    /// As [`Self::rewrite`], cast to the layout's record type.
     pub(super) fn rewrite_as<R: Pod>(&mut self, layout: Layout, len: usize) -> &mut [R] {
         bytemuck::cast_slice_mut(self.rewrite(layout, len))
     }

@@ -19,7 +19,7 @@ impl CameraClock {
     }
 }
 
-/// Runs before the update systems, so that they can ask where a following camera will show a place.
+/// Predicts following cameras before the update systems, which may convert to screen space.
 pub(crate) fn foresee_cameras(
     sprites: Sprites,
     screen: UniqueView<Screen>,

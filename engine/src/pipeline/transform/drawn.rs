@@ -1,4 +1,4 @@
-//! Where a sprite is drawn, given where its parent is. The stages and a game both ask this.
+//! Composes a sprite's drawn transform with its parent's, for both the stages and a game.
 
 use glam::Vec2;
 use shipyard::EntityId;
@@ -20,7 +20,7 @@ pub(super) struct Drawn {
 impl Drawn {
     pub const WORLD: Self = Self { exact: Space::WORLD, position: Vec2::ZERO };
 
-    /// Where a row is drawn as its child, from its local values.
+    /// The drawn transform of a child of `self`, from the child's local values.
     #[inline]
     pub fn holding(
         self,
@@ -34,8 +34,8 @@ impl Drawn {
         let local = Space { origin: local.origin.shown(travel, lag, false), rotation, ..local };
         let inner = Space { origin: Vec2::ZERO, ..self.exact }.holding(local);
         let exact = Space { origin: self.exact.origin + inner.origin, ..inner };
-        // A part keeps a whole distance from its parent, or the two would shiver against each other.
-        // One that moves in its parent is rounded once, or two roundings would step it back and forth.
+        // Pixel snapping: round a resting child's offset, or it would jitter against its parent.
+        // Round a moving child's world position instead, since two roundings would oscillate.
         let position = match snapped && travel != Vec2::ZERO {
             true => exact.origin,
             false => self.position + inner.origin.rounded(snapped),
@@ -84,7 +84,7 @@ impl SpriteStorage {
         )
     }
 
-    /// Whether a sprite that has just been shown is interpolated all the same.
+    /// Whether a row is exempt from jumping: it is in `walkers`, and within its travel limit.
     pub(super) fn walks_on(&self, entity: EntityId, pack: &Pack, row: usize) -> bool {
         let travel = change_of::<Vec2>(pack, row).abs();
         self.walkers.iter().any(|&(walker, stride)| walker == entity && travel.cmplt(stride).all())

@@ -27,13 +27,13 @@ struct Outer {
 
 impl Outer {
     const WORLD: Self = Self { space: Space::WORLD, hidden: false };
-    /// A sprite whose position is not a number is neither drawn nor found.
+    /// For sprites in a parent cycle. The NaN position keeps them out of draws and queries.
     const NOWHERE: Self =
         Self { space: Space { origin: Vec2::NAN, ..Space::WORLD }, hidden: false };
 }
 
-/// Marks a row's transform as changed. A column of zeros is left alone, or the whole pack would pay
-/// for it.
+/// Marks a row's transform dirty. Skips unused columns, since marking one would make the whole pack
+/// pay for it.
 fn mark_changed(pack: &Pack, row: usize) {
     let if_used = |is_used, field| if is_used { DirtyMask::of(field) } else { DirtyMask::NONE };
     let turns = [ROTATION, WORLD_ROTATION, DRAWN_ROTATION].into_iter().any(|it| pack.uses(it));
@@ -41,7 +41,7 @@ fn mark_changed(pack: &Pack, row: usize) {
     pack.mark(always | if_used(turns, ROTATION) | if_used(pack.uses(DEPTH), DEPTH), row..row + 1);
 }
 
-/// Brings the world columns of a pack's dirty chunks, or of `all`, up to date as if no row had a parent.
+/// Copies the local columns to the world columns, for the dirty chunks or for `all`.
 fn copy_to_world(pack: &mut Pack, all: bool) {
     for chunk in if all { 0..pack.chunk_count() } else { pack.dirty_chunks() } {
         let (dirty, rows) =
@@ -64,22 +64,22 @@ fn copy_to_world(pack: &mut Pack, all: bool) {
 /// Every parent and child, flattened.
 #[derive(Default, Unique)]
 pub(crate) struct Hierarchy {
-    /// That of the links which the nodes were made from.
+    /// The version of the links that `nodes` was built from.
     version: u64,
     /// Every parent before its children, and siblings together.
     nodes: Vec<Node>,
     /// The painting order within the subtrees must be worked out again.
     reordered: bool,
-    /// Scratch: the links by their parents, the children by their ids, and the packs that have children.
+    /// Scratch: links sorted by parent, sorted node ids, a traversal stack and a flag per pack.
     by_parent: Vec<(EntityId, EntityId)>,
     by_id: Vec<u64>,
     visits: Vec<Visit>,
     has_children: Vec<bool>,
 }
 
-/// What the hierarchy means for one pack.
+/// Which columns hold a pack's transforms, and its subtrees.
 pub(super) struct PackTransform {
-    /// The columns with its places in the world as of the latest step, and as they are drawn.
+    /// The columns with world values as of the latest fixed step, and those with drawn values.
     pub world: TransformFields,
     pub drawn: TransformFields,
     pub subtrees: Subtrees,
@@ -102,11 +102,11 @@ struct Node {
     children: Range<usize>,
     at: Option<(PackId, usize)>,
     depth: u32,
-    /// What the game wrote, what that is in the world, and what was last drawn.
+    /// The local values, the world values, and the values last drawn.
     local: Cells,
     placed: Cells,
     shown: Cells,
-    /// What it passes on to its children, as of the latest step and as it is drawn.
+    /// The transform that children inherit: as of the latest fixed step, and as drawn.
     inner: Outer,
     drawn: Drawn,
 }
@@ -132,7 +132,7 @@ struct Cells {
 struct Visit {
     node: usize,
     root: u32,
-    /// Its children have been listed, so it paints now.
+    /// Second visit: the children are already on the stack, so emit the node itself.
     opened: bool,
 }
 
@@ -165,10 +165,10 @@ impl Cells {
         Space { origin: self.position, rotation: self.rotation, scale }
     }
 
-    /// As the world has them, and what they pass on to children.
+    /// Applies the parent. Returns the world values, and the transform that children inherit.
     fn within(self, Outer { space: outer, hidden }: Outer, frame_bits: FrameBits) -> (Self, Outer) {
         let own = outer.holding(self.space(frame_bits));
-        // As flips and not as a scale, so that a character that turns widens no record.
+        // Inherit mirroring as flip flags: a negative scale would need a wider record layout.
         let mirrored = outer.flips();
         let hidden = hidden || FrameBits(self.flags).has(FrameBits::HIDDEN);
         let flags = FrameBits(self.flags ^ mirrored.0).with(FrameBits::HIDDEN, hidden).0;
@@ -177,7 +177,7 @@ impl Cells {
         (cells, Outer { space: own, hidden })
     }
 
-    /// Returns whether that changed them.
+    /// Returns whether the value changed, compared bitwise so that NaN equals itself.
     fn replace(&mut self, new: Self) -> bool {
         bytemuck::bytes_of(&std::mem::replace(self, new)) != bytemuck::bytes_of(&new)
     }
@@ -203,19 +203,18 @@ impl Node {
 }
 
 impl Hierarchy {
-    /// The children that were last placed, each with the position and rotation that it had in its
-    /// parent then.
+    /// Each child, with its local position and rotation as of the last [`Self::place`].
     pub(super) fn children(&self) -> impl Iterator<Item = (EntityId, Vec2, f32)> {
         let children = self.nodes.iter().filter(|node| node.above != Above::Nothing);
         children.map(|node| (node.entity, node.local.position, node.local.rotation))
     }
 
-    /// Makes the nodes again if any link has changed.
+    /// Rebuilds the nodes, breadth first, if any link has changed. A cycle is an error.
     pub(super) fn link(&mut self, links: &Links, packs: &Packs) -> Result<(), Error> {
         if std::mem::replace(&mut self.version, links.version) == links.version {
             return Ok(());
         }
-        // Those that leave are drawn by their own values again.
+        // Mark all old nodes dirty, so that those which leave revert to their local values.
         for (pack, row) in self.nodes.drain(..).filter_map(|node| packs.locate(node.entity)) {
             mark_changed(packs.get(pack), row);
         }

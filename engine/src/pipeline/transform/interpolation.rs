@@ -1,9 +1,10 @@
 //! Draws sprites between two fixed steps, and on whole pixels.
 //!
 //! Interpolation: a sprite is drawn at `position - travel * lag`, where `travel` is what the latest
-//! fixed step added and `lag` is `1 - Time::blend`. So a sprite that an update system moves is never
-//! late, and a new one is never smeared. The result goes in a *drawn* column. That equals the game's
-//! column in a chunk at rest, apart from any rounding, so it also serves to remember the values from before a fixed step.
+//! fixed step added and `lag` is `1 - Time::blend`. So a sprite that an update system moves is
+//! never late, and a new one has no travel. The result goes in a *drawn* column. In a chunk at rest
+//! that equals the game's column, apart from rounding, so it doubles as the snapshot of the values
+//! before a fixed step.
 
 use std::f32::consts::TAU;
 use std::ops::{Mul, Sub};
@@ -24,10 +25,10 @@ pub(super) trait Interpolated:
     /// The game's column, its drawn column, and its change in the latest fixed step.
     const FIELDS: (Field<Self>, Field<Self>, Field<Self>);
 
-    /// Zero unless both are finite.
+    /// `self - before`, or zero where that is not finite.
     fn change_from(self, before: Self) -> Self;
 
-    /// As a pixel camera shows it, if `snapped`.
+    /// Rounds to a pixel camera's grid if `snapped`.
     fn rounded(self, snapped: bool) -> Self;
 
     #[inline(always)]
@@ -58,7 +59,7 @@ impl Interpolated for Vec2 {
 impl Interpolated for f32 {
     const FIELDS: (Field<Self>, Field<Self>, Field<Self>) = (ROTATION, DRAWN_ROTATION, SPIN);
 
-    /// The short way round.
+    /// Takes the shortest arc: the result is in `-PI..PI`.
     #[inline(always)]
     fn change_from(self, before: Self) -> Self {
         let turn = or_zero(self - before);
@@ -88,13 +89,13 @@ pub(super) struct Motion {
 
 impl Motion {
     pub fn remember(&mut self, pack: &mut Pack) {
-        // The setters tell by this column that the pack is interpolated.
+        // The setters test for this column to tell that the pack is interpolated.
         pack.claim(TRAVEL);
         self.positions.remember::<Vec2>(pack);
         self.rotations.remember::<f32>(pack);
     }
 
-    /// Gives a row's drawn columns its local values. A child's hold its place in the world.
+    /// Snapshots a child's local values into its drawn columns, which held world values.
     pub fn remember_row(pack: &mut Pack, row: usize) {
         pack.put(DRAWN_POSITION, row, pack.column(POSITION)[row]);
         pack.put(DRAWN_ROTATION, row, pack.cell(ROTATION, row));
@@ -105,8 +106,8 @@ impl Motion {
         self.rotations.measure::<f32>(pack);
     }
 
-    /// Writes the drawn columns, and says whether the positions and the rotations there differ from
-    /// the game's. With no `lag`, nothing is interpolated, and the columns are left to go out of date.
+    /// Writes the drawn columns, and returns whether the positions and the rotations there differ
+    /// from the game's. With no `lag`, nothing is interpolated and the columns go stale.
     pub fn show(
         &mut self,
         pack: &mut Pack,
@@ -132,7 +133,7 @@ impl Motion {
 /// The state of one property.
 #[derive(Default)]
 struct Track {
-    /// For each chunk, whether any of its rows was last shown with a change to take back.
+    /// For each chunk, whether any row had a non-zero change when it was last drawn.
     moving: Vec<bool>,
     any_moving: bool,
     /// The drawn column is up to date, apart from the dirty chunks.
@@ -154,7 +155,7 @@ impl<T: Interpolated> Chunk<'_, '_, T> {
         own[rows.clone()].iter().zip(&mut shown[rows.clone()]).zip(&mut changes[rows])
     }
 
-    /// Marks the rows that are on their way.
+    /// Marks the chunk dirty, and its moving rows too if it has per-row dirty bits.
     fn mark(&mut self) {
         let dirty = DirtyMask::of(T::FIELDS.0);
         self.piece.mark(self.index, dirty);
@@ -187,7 +188,7 @@ impl Track {
             #[inline(always)]
             |mut chunk| {
                 if *chunk.moving {
-                    // A row that has stopped still has to be shown where it stopped.
+                    // Mark before overwriting the changes: a row that stops needs a last redraw.
                     chunk.mark();
                 }
                 for ((own, before), change) in chunk.rows() {
@@ -225,8 +226,8 @@ impl Track {
         self.primed && (self.any_moving || snapped)
     }
 
-    /// Calls `work` with the chunks that have changed, and `with_moving` those on their way too.
-    /// Returns whether there may have been any.
+    /// Calls `work` on the dirty chunks, and on the moving ones too if `with_moving`. Returns false
+    /// if it skipped the whole pack.
     #[inline(always)]
     fn visit<T: Interpolated>(
         &mut self,
@@ -247,7 +248,7 @@ impl Track {
             |dirty: DirtyMask, moving: bool| all || dirty.touches(causes) || with_moving && moving;
         let due =
             (0..pack.chunk_count()).filter(|&i| is_due(pack.dirty_mask_of(i), self.moving[i]));
-        // These passes are light: a thread pays only for several times the usual rows.
+        // These passes are cheap per row, so require 4 times the usual rows before using threads.
         let rows = due.count() * CHUNK / 4;
         let pieces = pack.chunks_mut(T::FIELDS, PIECE).zip(self.moving.chunks_mut(CHUNKS_IN_PIECE));
         parallel::for_each(rows, pieces, |(mut piece, moving)| {

@@ -1,9 +1,9 @@
 //! Keeps interpolation from drawing a sprite where it never was.
 //!
-//! A sprite is drawn at `position - travel * lag`, where `travel` is what the latest fixed step added
-//! to its local position; rotation is alike. That is wrong where the step's start was measured in
-//! another parent, where the player never saw it, and where a pause has moved the sprite since.
-//! These passes correct the travel, before any stage reads it.
+//! A sprite is drawn at `position - travel * lag`, where `travel` is what the latest fixed step
+//! added to its local position; rotation is alike. That is wrong if the sprite changed parent, was
+//! hidden at the start of the step, or was moved during a pause. These passes correct the travel
+//! before any stage reads it.
 
 use glam::Vec2;
 use shipyard::EntityId;
@@ -29,7 +29,7 @@ fn set_change<T: Interpolated>(pack: &mut Pack, row: usize, change: T) {
     }
 }
 
-/// Has a row drawn where it is.
+/// Zeroes a row's travel and spin, so that it is drawn without interpolation.
 fn stop(pack: &mut Pack, row: usize) {
     set_change(pack, row, Vec2::ZERO);
     set_change(pack, row, 0.0);
@@ -62,7 +62,7 @@ fn take_jumps(packs: &mut Packs, mut found: impl FnMut(u32)) {
     }
 }
 
-/// Call it before a fixed step: what came before that is not interpolated.
+/// Call before a fixed step: discards earlier jumps and parent changes, which precede its start.
 pub(super) fn forget(sprites: &mut SpriteStorage) {
     take_jumps(&mut sprites.packs, drop);
     sprites.links.relinked.clear();
@@ -92,7 +92,7 @@ pub(super) fn stop_flagged(sprites: &mut SpriteStorage, jumped: &mut Vec<u32>) {
     }
 }
 
-/// Where in the world a sprite was when the fixed step began that gave it another parent.
+/// A reparented sprite's world transform at the start of the fixed step.
 pub(super) struct Start {
     entity: EntityId,
     /// `None` if it was hidden there.
@@ -101,15 +101,15 @@ pub(super) struct Start {
     depth: usize,
 }
 
-/// Call it after a fixed step. A sprite that it gave another parent starts from the same place in
-/// the world, measured in the new one. The rows from `first_new_serial` on had no place before.
+/// Call after a fixed step. Recomputes the travel of reparented sprites, so that they start from
+/// the same world position, expressed in the new parent's space. Skips rows spawned in the step.
 pub(super) fn follow_relinks(
     sprites: &mut SpriteStorage,
     first_new_serial: u64,
     starts: &mut Vec<Start>,
 ) {
     let SpriteStorage { packs, links, .. } = sprites;
-    // Stable, so that the first of an entity's changes is kept. It allocates only for hundreds.
+    // Stable, so that `dedup` keeps the oldest parent. The sort allocates only for long lists.
     links.relinked.sort_by_key(|(entity, _)| entity.inner());
     links.relinked.dedup_by_key(|(entity, _)| *entity);
     for &(entity, old_parent) in &links.relinked {
@@ -151,7 +151,7 @@ pub(super) fn follow_relinks(
     }
 }
 
-/// An entity's local space where its interpolation starts.
+/// An entity's local transform at the start of the latest fixed step.
 fn space_before(sprites: &SpriteStorage, entity: EntityId) -> Space {
     let Some((pack, row)) = sprites.packs.locate(entity) else { return Space::WORLD };
     let (pack, Space { origin, rotation, scale }) =
@@ -172,8 +172,8 @@ pub(super) fn stop_relinked(sprites: &mut SpriteStorage) {
     }
 }
 
-/// Stops the sprites that were moved or turned since the last frame, which had the same lag. They
-/// would else stay short of their places for as long as the pause lasts.
+/// While paused (`lag` is the last frame's), stops the sprites that were moved or rotated.
+/// Otherwise they would be drawn `travel * lag` short until the pause ends.
 pub(super) fn stop_edited(sprites: &mut SpriteStorage, motions: &[Motion], hierarchy: &Hierarchy) {
     let SpriteStorage { packs, links, lag, .. } = sprites;
     let lag = *lag;

@@ -24,7 +24,7 @@ use crate::pack::{PackId, Packs};
 use crate::scene::fields::{DRAWN_POSITION, DRAWN_ROTATION};
 use crate::scene::{Cameras, PackTag, Placed, SpriteStorage, SpritesMut, TransformFields};
 
-/// Where the sprites of each pack are.
+/// Which columns hold each pack's world and drawn transforms.
 #[derive(Default, Unique)]
 pub(crate) struct Transforms(Vec<PackTransform>);
 
@@ -59,7 +59,7 @@ pub(crate) struct Motions {
 }
 
 impl Motions {
-    /// Call it after the fixed steps of a frame, if any has `stepped`.
+    /// Call after a frame's fixed steps. `stepped` says whether any ran.
     pub fn measure(&mut self, sprites: &mut SpriteStorage, stepped: bool, blend: f32) {
         if stepped {
             self.packs.resize_with(sprites.packs.all().len(), Motion::default);
@@ -72,7 +72,7 @@ impl Motions {
     }
 }
 
-/// Runs last before a fixed step, and keeps the values that it starts from.
+/// Snapshots positions and rotations. Runs last before each fixed step.
 pub(crate) fn remember(
     mut sprites: SpritesMut,
     hierarchy: UniqueView<Hierarchy>,
@@ -101,8 +101,8 @@ pub(crate) fn cut_jumps(
     let SpriteStorage { packs, snapped, walkers, links, .. } = &mut *sprites;
     snapped.clear();
     snapped.extend(packs.all().iter().map(|pack| cameras.snaps(PackTag(pack.tag()).layer())));
-    // A hero who blinks as he walks is shown again and again. If he jumped ahead each time, so would
-    // the camera, and with it the whole picture.
+    // Exempt camera targets and their ancestors from jumping, up to 1/16 of the view per step.
+    // Otherwise a blinking player would jerk the camera each time it reappears.
     walkers.clear();
     for (camera, entity) in cameras.iter().filter_map(|it| Some((it, it.moving_target()?))) {
         let stride = camera.world_rect(&screen).size() / 16.0;
@@ -117,7 +117,7 @@ pub(crate) fn cut_jumps(
     }
 }
 
-/// Finds the sprites' places in the world.
+/// Computes world transforms from the hierarchy.
 pub(crate) fn apply_parents(
     mut sprites: SpritesMut,
     mut hierarchy: UniqueViewMut<Hierarchy>,
@@ -129,7 +129,7 @@ pub(crate) fn apply_parents(
     hierarchy.place(&mut sprites.packs, &mut transforms.0);
 }
 
-/// Finds the places that the sprites are drawn at.
+/// Computes drawn transforms: interpolation, then pixel snapping.
 pub(crate) fn interpolate(
     mut sprites: SpritesMut,
     cameras: UniqueView<Cameras>,

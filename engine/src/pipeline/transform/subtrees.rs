@@ -51,14 +51,14 @@ impl Subtrees {
         &self.by_row[before(rows.start)..before(rows.end)]
     }
 
-    /// What breaks a tie between keys: the row that it paints at, and its rank there.
+    /// The tie-break between equal keys: the root's row, then the rank within the subtree.
     #[inline]
     pub fn place(&self, row: u32) -> [u32; 2] {
         let member = self.among(row as usize..row as usize + 1).first();
         member.map_or([row, 0], |member| [member.root, member.rank])
     }
 
-    /// Lists in painting order the rows of the chunks that are `seen`.
+    /// Appends to `rows` the ranges that pass `is_seen`, with each subtree at its root's place.
     pub fn arrange(
         &self,
         chunks: impl Iterator<Item = Range<usize>>,

@@ -1,7 +1,7 @@
-//! Files folded sprites by where they are, in squares of several sizes.
+//! A sparse, multi-level loose grid of the folded sprites.
 //!
-//! A sprite goes in the smallest size that is no smaller than it, in the square that holds its
-//! middle. So it reaches at most half a square outside, and only squares with sprites exist.
+//! A sprite goes in the smallest level whose squares are at least its size, in the square that
+//! holds its centre. So it overhangs by at most half a square. Empty squares are not stored.
 
 use std::collections::BTreeMap;
 
@@ -11,10 +11,10 @@ use crate::base::cpu::prefetch;
 use crate::base::math::Rect;
 use crate::pack::{PackId, Packs};
 
-/// In world units. Each size is 4 times the one before.
+/// The side of a level 0 square, in world units. Each level's is 4 times the one before.
 const SMALLEST: f32 = 256.0;
 
-/// Ordered so that a row of squares is one range.
+/// A cell's key. The field order makes a row of squares one contiguous range of the B-tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Square {
     pack: PackId,
@@ -34,13 +34,13 @@ impl Square {
     }
 
     fn holding(pack: PackId, bounds: Rect) -> Self {
-        // Far out, squares are larger too, so that their numbers stay exact.
+        // Far from the origin, use a larger level, so that grid coordinates stay exact in `f32`.
         let least = bounds.size().max_element().max(bounds.min.abs().max_element() / 65_536.0);
         let level = (0..59).find(|&level| side(level) >= least).unwrap_or(59);
         Self::at(pack, level, bounds.min + bounds.size() / 2.0)
     }
 
-    /// Holds all that its sprites cover.
+    /// The loose bounds: the square plus just over half a side, which contains all its sprites.
     fn reach(self) -> Rect {
         let (corner, side) = (IVec2::new(self.x, self.y).as_vec2(), side(self.level));
         Rect { min: (corner - 0.51) * side, max: (corner + 1.51) * side }
@@ -49,30 +49,29 @@ impl Square {
 
 struct Cell {
     square: Square,
-    /// Indices of entities. One that has left stays until the next purge, so it may be here twice.
+    /// Entity indices. Removal is lazy, so there may be stale entries and duplicates.
     entities: Vec<u32>,
-    /// Those whose home this is.
+    /// The number of entities in this cell, not counting stale entries.
     live: usize,
     edited: bool,
 }
 
-/// The cells of all the packs.
 #[derive(Default)]
 pub(in crate::pipeline::cull) struct Cells {
     cells: Vec<Cell>,
     free: Vec<u32>,
     by_square: BTreeMap<Square, u32>,
-    /// By entity index: one more than its cell, or 0.
+    /// By entity index: the index of its cell plus 1, or 0 for none.
     homes: Vec<u32>,
     /// The cells whose sprites changed in this step.
     edited: Vec<u32>,
-    /// By level, the longest side of any sprite that has been filed.
+    /// By level, the longest side of any sprite ever inserted. Bounds a search's margin.
     largest: Vec<f32>,
 }
 
 impl Cells {
-    /// Puts an entity in the cell for its bounds, or in none. Gives the reach of the cells that it
-    /// was and is in.
+    /// Moves an entity to the cell for its bounds, or removes it if `place` is `None`. Returns the
+    /// loose bounds of its old and new cells.
     pub fn file(
         &mut self,
         entity: u32,
@@ -112,7 +111,6 @@ impl Cells {
         }
     }
 
-    /// Starts a step.
     pub fn forget_edits(&mut self) {
         self.edited.drain(..).for_each(|cell| self.cells[cell as usize].edited = false);
     }
@@ -151,7 +149,7 @@ impl Cells {
         self.homes.get(entity as usize)?.checked_sub(1)
     }
 
-    /// The pack under which an entity is filed.
+    /// The pack of the cell that holds an entity.
     pub fn pack_of(&self, entity: u32) -> Option<PackId> {
         self.home(entity).map(|cell| self.cells[cell as usize].square.pack)
     }
@@ -160,7 +158,7 @@ impl Cells {
     /// may no longer be folded.
     pub fn search(&self, packs: &Packs, pack: PackId, area: Rect, mut found: impl FnMut(usize)) {
         let mut next = Square { pack, level: 0, y: i32::MIN, x: i32::MIN };
-        // Jumps from one square that exists to the next that could be in the area.
+        // Skip scan: seek from each stored square to the next key that could be in the area.
         while let Some((&square, &index)) =
             self.by_square.range(next..).next().filter(|(s, _)| s.pack == pack)
         {

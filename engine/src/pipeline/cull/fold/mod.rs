@@ -1,9 +1,9 @@
 //! Folding: static sprites cost nothing while they are unchanged and unseen.
 //!
-//! A folded sprite keeps its row, and so its place in the order. It is also filed in a square
-//! [cell](cells) of the world. The folded sprites near the views are kept as a sorted run of
-//! records, the [window], into which each frame merges the sprites that are *loose*: drawn, and
-//! not folded. Their chunks of rows are watched, so an edit names its row and refiles only that.
+//! A folded sprite keeps its row, and so its place in the painting order. It is also indexed in a
+//! grid of [cells]. The folded sprites near the views are cached as sorted records, the [window],
+//! into which each frame merges the *loose* sprites: those drawn but not folded. Chunks with folded
+//! rows are *watched* (they have a dirty bit per row), so an edit re-indexes only its own row.
 
 mod cells;
 mod window;
@@ -22,7 +22,7 @@ use crate::pipeline::entries::SortScratch;
 use crate::pipeline::summary::Summary;
 use crate::scene::fields::*;
 
-/// What is kept about a pack that is folded.
+/// The state of one folded pack.
 #[derive(Default)]
 pub(super) struct Fold {
     rows: Rows,
@@ -33,7 +33,7 @@ pub(super) struct Fold {
     pub form: Option<(Layout, bool)>,
 }
 
-/// Why a sprite that is marked static is left as it is.
+/// Why a sprite that is marked static cannot be folded.
 #[derive(Clone, Copy)]
 pub(super) enum Unfit {
     Hidden,
@@ -60,14 +60,14 @@ pub(super) fn examine(culler: &Culler, row: usize) -> Result<Rect, Unfit> {
 }
 
 impl Fold {
-    /// Among more loose sprites than static ones, the plain pass over all of them is the faster.
-    /// Hysteresis: enable at 50% static, disable below 25%, because enabling indexes every sprite.
+    /// Whether folding beats culling every row. Hysteresis: enable at 50% static, disable below
+    /// 25%, because enabling indexes every sprite.
     #[inline(always)]
     pub fn pays(total: &Summary, folded_now: bool) -> bool {
         total.statics > 0 && total.statics * if folded_now { 4 } else { 2 } >= total.shown
     }
 
-    /// Refiles the rows that changed, or with `anew` all of them.
+    /// Re-indexes the rows that changed, or all rows if `anew`.
     pub fn update(
         &mut self,
         id: PackId,
@@ -128,16 +128,16 @@ impl Fold {
         let (frame_bits, entity) =
             (culler.placed.frame_bits()[row], culler.placed.pack.entities()[row]);
         let bounds = frame_bits.has(FrameBits::STATIC).then(|| examine(culler, row).ok()).flatten();
-        // The index of a tombstone may be another entity's by now, which is filed by its own row.
+        // A tombstone's entity index may have been reused. Leave the new entity's cell alone.
         let is_own = |at: (PackId, usize)| at == (id, row);
-        // Another pack has refiled the entity since this one folded it, so its cell here is lost.
+        // If another pack has re-indexed the entity, its old cell is unknown: rebuild the window.
         self.window.stale |= was_folded && cells.pack_of(entity) != Some(id);
         if bounds.is_some() || was_folded && packs.place_of(entity).is_none_or(is_own) {
             for area in cells.file(entity, bounds.map(|bounds| (id, bounds))) {
                 self.window.note_edit(area);
             }
         } else if was_folded {
-            // Its old cell may no longer be known.
+            // The old cell may be unknown, so rebuild the window.
             self.window.stale = true;
         }
         let bits = if bounds.is_some() { &mut self.rows.folded } else { &mut self.rows.loose };
@@ -149,7 +149,7 @@ impl Fold {
         self.window.update(&scene, &self.rows, scratch)
     }
 
-    /// Has the chunks with folded rows marked row by row from now on.
+    /// Turns per-row dirty bits on for the chunks that have folded rows, and off for the rest.
     pub fn watch(&mut self, pack: &mut Pack) {
         for chunk in self.rewatch.drain(..) {
             pack.watch(

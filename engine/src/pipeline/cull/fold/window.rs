@@ -1,5 +1,5 @@
-//! The sprites of a folded pack that are near the views: the folded ones sorted once, and the loose
-//! ones in each frame that changes any.
+//! The sprites of a folded pack that are near the views. The folded ones are sorted once and
+//! cached; the loose ones are culled and sorted again whenever a row changes.
 
 use glam::Vec2;
 
@@ -24,11 +24,11 @@ pub(super) struct Rows {
 
 #[derive(Default)]
 pub(crate) struct Window {
-    /// One around each view.
+    /// The cached areas: each view plus a margin.
     areas: Vec<Rect>,
-    /// Something in it may have changed.
+    /// `folded` must be gathered again.
     pub(super) stale: bool,
-    /// Each in painting order.
+    /// Both lists are in painting order.
     pub folded: Vec<Entry>,
     pub loose: Vec<Entry>,
     /// `folded` was gathered again in this frame.
@@ -58,7 +58,7 @@ impl Window {
     /// Returns whether its picture may have changed.
     pub(super) fn update(&mut self, scene: &Scene, rows: &Rows, scratch: &mut SortScratch) -> bool {
         let (areas, views) = (&mut self.areas, scene.culler.views);
-        // With nothing that moves, a small pack is sent whole, and the camera uploads nothing.
+        // A small pack with no loose rows is sent whole, so that camera movement uploads nothing.
         let whole = rows.loose_chunks.is_empty() && scene.culler.placed.pack.len() <= SMALL;
         let fits = |(area, view): (&Rect, &Rect)| {
             area.holds(*view) && (whole || area.size().cmple(view.size() * 2.0).all())
@@ -92,7 +92,7 @@ impl Window {
             let add = |row| folded.push(Entry { key: row as u32, index: row as u32 });
             scene.cells.search(scene.packs, scene.id, area, add);
         }
-        // First into the order of spawning, which breaks ties.
+        // Sort by row first: spawn order breaks ties in the stable sort by key below.
         scratch.sort(folded);
         folded.dedup();
         let mut kept = 0;
