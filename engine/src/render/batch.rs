@@ -70,7 +70,7 @@ fn add_draws(frame: &mut Frame, list: &DrawList, (place, view): (usize, &View)) 
     }
 }
 
-/// Adds a pass, with what follows its draws.
+/// Adds a pass, with its pixel camera enlargements and full-screen effects.
 fn add_pass(
     frame: &mut Frame,
     mut pass: Pass,

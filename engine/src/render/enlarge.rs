@@ -1,7 +1,7 @@
-//! Has a pixel camera's draws go into a small picture, which is then enlarged.
+//! Redirects a pixel camera's draws into a low-resolution picture, which is then enlarged.
 //!
-//! Usually one picture takes them all. A smooth camera needs another for each layer of parallax,
-//! which scrolls by a fraction of its own. A picture over unknown colours holds one blending.
+//! Usually one picture takes all the draws. A smooth camera needs another per parallax layer, since
+//! each has its own sub-pixel offset. Over an unknown background, each blend state needs one too.
 
 use std::ops::Range;
 
@@ -11,15 +11,15 @@ use crate::base::math::{Color, PixelRect};
 use crate::frame::{Base, Draw, Enlargement, Frame, Pass};
 use crate::scene::{HALF_MARGIN, Pixels};
 
-/// Adds the enlargements of a camera's pass, and returns their places.
+/// Adds the enlargements of a camera's pass, and returns their range in `frame.enlargements`.
 pub(super) fn enlarge(
     frame: &mut Frame,
     pass: &Pass,
     (style, scale): (Pixels, f32),
 ) -> Range<usize> {
     let (to_pixels, is_smooth) = (pass.to_pixels, style == Pixels::Smooth);
-    // How far the eye is past the small picture's grid, in its pixels. The picture is drawn from the
-    // grid, so that nothing shimmers at any zoom, and a smooth camera then moves it by this much.
+    // The eye's sub-pixel offset, in low-resolution pixels. The picture is drawn with the eye
+    // snapped to the grid, so nothing shimmers; a smooth camera then shifts it by this offset.
     let fraction_of = |draw: &Draw| {
         let tiles = draw.tiles.as_ref().filter(|_| is_smooth);
         let eye = tiles.and_then(|tiles| tiles.parallax_eye).unwrap_or(pass.eye.as_dvec2());
@@ -64,7 +64,7 @@ pub(super) fn enlarge(
     first..frame.enlargements.len()
 }
 
-/// The colour that a pass draws on, unless an earlier one has drawn there.
+/// The solid colour under a pass, or `None` if an earlier pass may have drawn there.
 fn color_under(frame: &Frame, pass: &Pass) -> Option<Color> {
     let overlaps = |other: &Pass| {
         let [a, b] = [pass.clip, other.clip];

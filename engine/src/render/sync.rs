@@ -8,19 +8,19 @@ use crate::input::Screen;
 use crate::pipeline::invalidation::Invalidation;
 use crate::scene::SpritesMut;
 
-/// Runs before any stage that writes a vertex buffer, which the last frame still shares.
+/// Releases the last frame's shared vertex buffers. Must run before any stage writes one.
 pub(crate) fn begin(screen: UniqueView<Screen>, mut frame: UniqueViewMut<Frame>) {
     frame.begin();
     (frame.size, frame.background) = (screen.pixel_size(), Some(screen.background));
 }
 
-/// Lists what the GPU lacks of the textures. It runs after any stage that changes one.
+/// Lists the pending texture uploads. Must run after every stage that changes a texture.
 pub(crate) fn list_textures(mut assets: UniqueViewMut<Assets>, mut frame: UniqueViewMut<Frame>) {
     frame.page_changes.extend(assets.pages.drain_changes());
     frame.table_changes = assets.table.take_changes();
 }
 
-/// Moves the buffers into the frame, and forgets what has changed since the last.
+/// Moves the buffers into the frame, and clears the dirty masks and invalidation flags.
 pub(crate) fn sync(
     mut sprites: SpritesMut,
     assets: UniqueView<Assets>,
@@ -28,7 +28,7 @@ pub(crate) fn sync(
     mut list: UniqueViewMut<DrawList>,
     mut frame: UniqueViewMut<Frame>,
 ) {
-    // Moved and not swapped, so that each list reaches its full size in one frame.
+    // Append, not swap: swapped lists would take two frames to reach their steady capacity.
     frame.buffers.append(&mut list.buffers);
     frame.buffer_changes.append(&mut list.buffer_changes);
     frame.tile_frames.append(&mut list.tile_frames);

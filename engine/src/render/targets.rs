@@ -1,19 +1,19 @@
-//! Puts the passes in an order in which each target is drawn before whatever shows it.
+//! Sorts the passes topologically, so that each target is drawn before whatever samples it.
 
 use crate::asset::{Assets, PageId};
 use crate::base::error::{Error, error};
 use crate::base::math::{Color, PixelRect};
 use crate::frame::{Draw, Frame, Pass};
 
-/// First the targets are cleared, then each is drawn, and the screen is last. Cameras that draw
-/// into the same thing keep their order. `painted` goes from the last frame's targets to this one's.
+/// Order: clear the targets, draw each, then draw the screen. Cameras that share a target keep
+/// their order. `painted` holds the last frame's targets on entry, and this frame's on return.
 pub(super) fn order_passes(
     frame: &mut Frame,
     painted: &mut Vec<PageId>,
     assets: &Assets,
 ) -> Result<(), Error> {
     let Frame { passes, draws, page_changes, .. } = frame;
-    // A page that has changed is blank already, or is no longer a target.
+    // Find last frame's targets that only need clearing. A changed page is blank or not a target.
     painted.retain(|&page| page_changes.iter().all(|change| change.page() != page));
     painted.retain(|&page| passes.iter().all(|pass| pass.target != Some(page)));
     let (idle, mut done, mut result) = (painted.len(), 0, Ok(()));
@@ -35,7 +35,7 @@ pub(super) fn order_passes(
         }
         let next = next.unwrap_or(first);
         for pass in passes_of(next) {
-            // A backend leaves out the sprites whose page a draw lacks.
+            // Unbind unfinished targets. A backend skips the sprites whose page is not bound.
             let leave_out = |draw: &mut Draw| draw.pages = draw.pages.without(is_due);
             draws[pass.draws.clone()].iter_mut().for_each(leave_out);
         }

@@ -25,7 +25,7 @@ use crate::shape::{Expansion, Shaped};
 
 const SOURCE: Source = Source(200);
 
-/// In bytes.
+/// In bytes. Quad buffers above this size are written with non-temporal stores.
 const LARGER_THAN_CACHE: usize = 8 << 20;
 
 /// In the order of the canvas's layers.
@@ -35,7 +35,7 @@ pub(crate) struct CanvasBuffers(Vec<Buffers>);
 #[derive(Default)]
 struct Buffers {
     layer: Layer,
-    /// The GPU holds them.
+    /// The GPU holds these buffers.
     resident: bool,
     origin: Vec2,
     runs: Vec<Run>,
@@ -45,14 +45,14 @@ struct Buffers {
     quads: Shared<Quad>,
     quad_count: usize,
     records: Shared<Transformed>,
-    /// The layer has shapes or materials, so the expanded quads take the place of the others.
+    /// The layer has shapes or materials, so `expanded` is drawn instead of `quads`.
     shaped: bool,
     expansion: Expansion,
     expanded: Shared<Quad>,
     extras: Shared<[Extra; 4]>,
 }
 
-/// It writes to the canvas only to note that a layer's changes have been seen.
+/// Borrows the canvas mutably only to clear each layer's `changed` flag.
 pub(crate) fn draw_canvas(
     mut canvas: UniqueViewMut<Canvas>,
     (assets, views, invalid): (UniqueView<Assets>, UniqueView<Views>, UniqueView<Invalidation>),
@@ -202,7 +202,7 @@ impl Buffers {
         }
     }
 
-    /// Copies the quads into the expansion, with those of each shaped sprite in place of its one.
+    /// Copies the quads into the expansion, replacing each shaped sprite's quad with its geometry.
     fn expand(&mut self, calls: &CanvasLayer, assets: &Assets, path: DrawPath) {
         let (expansion, table) = (&mut self.expansion, &assets.table);
         for (items, batch) in stretches(calls) {
@@ -242,7 +242,7 @@ impl Buffers {
     }
 }
 
-/// The items and the instances, by turns in painting order.
+/// Alternating ranges of items and of instances, in painting order.
 fn stretches(calls: &CanvasLayer) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
     let (mut done, batches) = (0, calls.batches.iter().cloned().chain([(calls.items.len(), 0..0)]));
     batches.map(move |(before, batch)| (std::mem::replace(&mut done, before)..before, batch))

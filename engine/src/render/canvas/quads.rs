@@ -12,12 +12,12 @@ use crate::base::math::Rect;
 use crate::frame::{Corner, PageSet, Quad, ShadingBits};
 use crate::scene::{CanvasLayer, Geometry, Item};
 
-/// What is true of some calls together.
+/// Aggregates over a range of canvas calls.
 #[derive(Clone, Copy)]
 pub(super) struct Tally {
-    /// Those that name a removed atlas.
+    /// The number of calls that name a removed atlas.
     pub stale: usize,
-    /// `None` if they are too many for one draw.
+    /// `None` if there are more pages than one draw can bind.
     pages: Option<PageSet>,
     /// A bit for each [`BlendState`].
     blends: u8,
@@ -31,7 +31,7 @@ impl Tally {
         Self { stale: self.stale + other.stale, pages, blends: self.blends | other.blends }
     }
 
-    /// What one draw of them all would need, if there could be one.
+    /// The pages and blend state, if all the calls can share one draw.
     pub fn shared(self) -> Option<(PageSet, BlendState)> {
         let states = [BlendState::Over, BlendState::Multiply, BlendState::Screen];
         self.pages.zip(states.into_iter().find(|&state| self.blends == 1 << state as u8))
@@ -45,7 +45,7 @@ struct Template {
     quad: Option<Quad>,
 }
 
-/// With `streaming`, the quads go past the cache, which they would only flush.
+/// With `streaming`, uses non-temporal stores, since the quads would only evict the cache.
 #[inline(always)]
 pub(super) fn write_quads(
     (items, quads): (&[Item], &mut [Quad]),
@@ -144,7 +144,7 @@ fn part(
     (from, to): (Rect, Rect),
     origin: Vec2,
 ) -> Quad {
-    // Exact at both ends, so that neighbours meet.
+    // Lerp as `a * (1 - t) + b * t`: exact at both ends, so adjacent quads leave no crack.
     let place = |point: Vec2| {
         let along = (point - from.min) / from.size();
         (to.min - origin) * (1.0 - along) + (to.max - origin) * along

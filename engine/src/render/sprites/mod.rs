@@ -50,12 +50,12 @@ struct Buffers {
     resident: Attributes,
     quads: Shared<Quad>,
     extras: Shared<[Extra; 4]>,
-    /// What the quads are measured from.
+    /// The world position that the quads are relative to.
     origin: Vec2,
     expansion: Expansion,
 }
 
-/// What is known of one pack.
+/// The inputs for drawing one pack.
 #[derive(Clone, Copy)]
 struct Input<'a> {
     placed: Placed<'a>,
@@ -208,8 +208,8 @@ impl Buffers {
         Ok(())
     }
 
-    /// `sprite` gives the frame and the material's slot of each of the `count`. The summary says nothing
-    /// of guests.
+    /// Splits `count` sprites into runs. `sprite` gives each one's frame bits and material slot.
+    /// With `has_others` the summary's pages cannot be used, since they omit the other instances.
     #[inline]
     fn cut_runs(
         &mut self,

@@ -11,10 +11,9 @@ use crate::pipeline::summary::Summary;
 use crate::scene::Placed;
 use crate::shape::{Expansion, Shaped};
 
-/// Fewer plain sprites than this beside a shape become quads too, which saves two draws.
+/// Runs of plain sprites shorter than this become quads too, which saves two draws each.
 const SHORT: usize = 1024;
 
-/// A record's frame, and its material's slot.
 #[inline]
 pub(super) fn frame_and_material(records: &Records, index: usize) -> (FrameBits, u16) {
     let head = *records.head(index);

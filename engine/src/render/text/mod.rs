@@ -11,11 +11,11 @@ use crate::base::math::{Color, Rect};
 use crate::scene::{Canvas, CanvasLayer, Geometry, Layer, Views};
 use crate::text::{Demand, Mark, Text, Typesetter, Unset, View};
 
-/// Made with the first text.
+/// Created when the first text is drawn.
 #[derive(Default, Unique)]
 pub(crate) struct Glyphs(Option<Typesetter>);
 
-/// It writes new glyphs to the assets' textures.
+/// Borrows the assets mutably to write new glyphs to their textures.
 pub(crate) fn lay_out_text(
     mut canvas: UniqueViewMut<Canvas>,
     mut assets: UniqueViewMut<Assets>,
@@ -51,7 +51,7 @@ struct Filler<'a> {
 }
 
 impl Filler<'_> {
-    /// False if it stopped for want of room in the atlas.
+    /// Returns false if it stopped because the glyph atlas is full.
     fn fill(&mut self, calls: &mut CanvasLayer, views: &Views) -> bool {
         let CanvasLayer { layer, texts, items, instances, changed, outlived_state, .. } = calls;
         let Some(view) = view_of(*layer, views) else { return true };
@@ -123,13 +123,13 @@ fn view_of(layer: Layer, views: &Views) -> Option<View> {
     })
 }
 
-/// Grows with the pixels that the texts cover.
+/// Estimates the glyph atlas area that the texts need, in pixels.
 fn demand(canvas: &Canvas, views: &Views) -> Demand {
     let mut demand = Demand::default();
     for calls in &canvas.layers {
         let Some(view) = view_of(calls.layer, views) else { continue };
         for call in &calls.texts.calls {
-            // The minimum turns NaN into a number.
+            // `min` also turns NaN into 1024.
             let area =
                 call.blanks.len() as f32 * (call.style.size * view.density).min(1024.0).powi(2);
             demand.all += area;

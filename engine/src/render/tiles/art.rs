@@ -1,4 +1,4 @@
-//! What the assets say of each kind of tile, and the instance that a tile becomes.
+//! Resolves each kind of tile against the assets, and turns tiles into instances.
 
 use glam::{Mat2, Vec2};
 
@@ -12,9 +12,9 @@ use crate::tilemap::{Pose, TileArt, TileKind};
 pub(super) struct Piece {
     /// Its position is the middle of its picture.
     pub instance: Customized,
-    /// Into the timelines.
+    /// An index into the assets' timelines.
     pub clip: Option<u32>,
-    /// Half the size of the upright box around it.
+    /// The half extents of its axis-aligned bounding box.
     pub half: Vec2,
     /// The y that it is sorted by.
     pub foot: f32,
@@ -34,7 +34,7 @@ impl Piece {
         Self { foot: self.foot + by.y, ..self }
     }
 
-    /// About (0, 0), by a positive factor.
+    /// Scales about (0, 0). The factor must be positive.
     pub fn scaled(mut self, by: f32) -> Self {
         self.instance.transformed.positioned.position *= by;
         self.instance.transformed.scale *= by;
@@ -88,7 +88,7 @@ impl Art {
         let mut art = Self { frame_bits: FrameBits(first), clip, size, spread };
         for frame in timeline.into_iter().flat_map(|timeline| timeline.frames()).chain([first]) {
             let record = assets.table.get(frame);
-            // Each of these makes the records wider or the corners less exact, so only where needed.
+            // Set these flags only if needed: they widen the records or make corners less exact.
             art.frame_bits.0 |= if size_of(record) == size { 0 } else { FrameBits::SIZED };
             art.frame_bits.0 |= if record.pivot == spread { 0 } else { FrameBits::OWN_PIVOT };
             let Rect { min, max } = record.covered();
@@ -98,7 +98,7 @@ impl Art {
         Some(art)
     }
 
-    /// `frame_bits` has the layer's flags. The foot is left at the kind's depth.
+    /// `frame_bits` has the layer's flags. `foot` starts as the kind's depth; the caller adds y.
     #[inline]
     pub fn piece(&self, kind: &TileKind, pose: Pose, frame_bits: FrameBits) -> Piece {
         let frame_bits =

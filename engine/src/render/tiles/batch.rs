@@ -1,8 +1,8 @@
 //! The buffer of one chunk, and the draws that it takes.
 //!
-//! An animation never changes the buffer. An instance names a clip by its place among the draw's,
-//! and the draw carries their current frames. Vertices cannot do that, so there the buffer has the
-//! tiles in every frame of the clip, and the range of the current one is drawn.
+//! Animation never changes the buffer. An instance holds an index into its draw's clips, whose
+//! current frames are a uniform. The vertex path has no such lookup, so its buffer holds a copy of
+//! the tiles for every frame of the clip, and only the current frame's range is drawn.
 
 use std::ops::Range;
 
@@ -25,19 +25,19 @@ pub(super) struct Batch {
     /// `None` for quads.
     layout: Option<Layout>,
     segments: Vec<Segment>,
-    /// Those of each segment in turn.
+    /// The clips of all segments, concatenated.
     clips: Vec<u32>,
-    /// The GPU lacks these bytes.
+    /// The bytes need uploading.
     changed: bool,
 }
 
 struct Segment {
     range: Range<u32>,
     pages: PageSet,
-    /// Into the batch's.
+    /// A range of `Batch::clips`.
     clips: Range<usize>,
     shading: Shading,
-    /// A clip, and the frame of it during which alone this is drawn.
+    /// `(clip, frame)`: draw this segment only while that clip shows that frame.
     during: Option<(u32, u32)>,
 }
 
@@ -82,7 +82,7 @@ impl Batch {
         *self.bytes.edit() = bytes;
     }
 
-    /// The last segment with one more in its range, or else a new one.
+    /// Adds one tile to the last segment if it is compatible, or else to a new segment.
     fn extend(
         &mut self,
         (frame_bits, pages): (FrameBits, &[PageId]),
@@ -150,7 +150,7 @@ impl Batch {
     }
 }
 
-/// The batches of all the maps. A place is used again, so that a panning camera allocates nothing.
+/// A pool of the batches of all maps. Slots are reused, so a panning camera allocates nothing.
 #[derive(Default)]
 pub(super) struct Batches {
     all: Vec<(Batch, bool)>,
@@ -158,7 +158,7 @@ pub(super) struct Batches {
 }
 
 impl Batches {
-    /// So many free batches keep their memory.
+    /// The number of free batches that keep their memory.
     const SPARE: usize = 256;
 
     pub fn build(&mut self, pieces: &[Piece], assets: &Assets, path: DrawPath) -> Option<u32> {
@@ -183,7 +183,7 @@ impl Batches {
         }
     }
 
-    /// Pushes the draws of a batch for one view, by its place. `draw` has the shift and the tint.
+    /// Pushes the draws of the batch at index `place` for one view. `draw` has the shift and tint.
     pub fn push_draws(
         &self,
         place: u32,

@@ -15,7 +15,7 @@ use crate::tilemap::{Lattice, MapLayer, SIDE, Slot, TileGrid};
 const SHIFT: u32 = SIDE.ilog2();
 const ROWS: i64 = SIDE as i64;
 
-/// A chunk, in painting order.
+/// Identifies a chunk. Keys sort in painting order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Key {
     Image {
@@ -27,11 +27,11 @@ pub(super) enum Key {
         band: i64,
         column: i64,
     },
-    /// So many runs into the objects.
+    /// The index of a run of objects.
     Objects(usize),
 }
 
-/// A rectangle of the layer. A camera may be far out in a large one.
+/// A rectangle in layer space. In `f64`, since a camera may be far from the origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Area {
     pub min: DVec2,
@@ -68,7 +68,7 @@ pub(super) struct Window {
 }
 
 impl Window {
-    /// Only the first column or row along an axis that does not repeat.
+    /// Restricts each axis that does not repeat to slot 0.
     pub fn repeating(self, repeats: BVec2) -> Self {
         self.and(Self {
             first: Slot::select(repeats, Slot::MIN, Slot::ZERO),
@@ -97,15 +97,15 @@ impl Window {
 pub(super) struct Cut {
     pub grid: TileGrid,
     pub lattice: Lattice,
-    /// Around all the tiles that the layer has held, from the top left of the box of their cells.
+    /// Bounds every tile that the layer has held, relative to the top left of its cell's box.
     reach: Area,
     pub skew: i64,
-    /// Whether the order of its tiles can show.
+    /// Whether tiles can overlap, so that their painting order matters.
     pub overlaps: bool,
 }
 
 impl Cut {
-    /// The most columns that the tiles of a layer reach over.
+    /// The limit on `skew`: how many columns a tile may span.
     pub const MAX_SKEW: i64 = 1024;
 
     pub fn new(grid: TileGrid, reach: Rect) -> Self {
@@ -131,7 +131,7 @@ impl Cut {
         })
     }
 
-    /// What the tiles of a chunk are measured from.
+    /// The position that a chunk's tiles are relative to.
     pub fn origin(&self, band: i64, column: i64) -> DVec2 {
         self.lattice.corner(Slot::new((column - self.skew * band) * ROWS, band * ROWS))
     }
@@ -152,7 +152,7 @@ impl Cut {
         Window { first: slot(a.min(b).ceil()), last: slot(a.max(b).floor()) }
     }
 
-    /// Around the slots of the square of cells that is stored from `first` on.
+    /// The bounding window of the storage chunk whose first cell is `first`.
     pub fn stored(&self, first: IVec2) -> Window {
         let edges = [0, 1, SIDE - 2, SIDE - 1];
         let cells = edges.into_iter().flat_map(|x| edges.map(|y| first + IVec2::new(x, y)));

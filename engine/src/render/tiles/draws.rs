@@ -1,4 +1,4 @@
-//! Pushes the maps' draws. Each view has its own, since a chunk is measured from the eye.
+//! Pushes the maps' draws, separately for each view, since a chunk's offset is camera-relative.
 
 use glam::{DVec2, Vec2};
 

@@ -1,4 +1,4 @@
-//! What is kept of one layer of a map: the chunks near the views.
+//! The cached state of one map layer: the chunks near the views.
 
 use glam::{DVec2, Vec2};
 
@@ -21,11 +21,11 @@ pub(super) struct LayerState {
     pub chunks: Vec<Chunk>,
     /// In a y-sorted layer, the areas whose pieces have been gathered.
     pub covered: Vec<Area>,
-    /// Those that the chunks were last found for.
+    /// The views that `chunks` was last updated for.
     views: Vec<Area>,
-    /// Of the layer when the index was made, if it has been.
+    /// The layer's `uses` counter when the index was last updated.
     uses: Option<u64>,
-    /// The stale kinds and objects that have been reported.
+    /// The number of stale kinds and objects already reported.
     stale: usize,
 }
 
@@ -38,19 +38,19 @@ pub(super) struct Chunk {
     is_outdated: bool,
 }
 
-/// What can change of a layer with no change to its cells.
+/// The properties of a layer that can change independently of its cells.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Style {
     pub layer: Layer,
     pub visible: bool,
-    /// With the opacity.
+    /// Includes the layer's opacity.
     pub tint: Color,
     pub blend: Blend,
     pub depth: f32,
     /// Where its (0, 0) is in the world, for a camera at `still`.
     pub origin: DVec2,
     still: DVec2,
-    /// How much of a camera's movement it follows.
+    /// The fraction of the camera's movement that the layer follows: `1 - parallax`.
     follows: DVec2,
     /// Chunks are built at this scale. It is 1 for a layer with no parallax.
     scale: f32,
@@ -96,7 +96,7 @@ impl Style {
         })
     }
 
-    /// With parallax, each camera would need an order of its own.
+    /// A parallax layer is never y-sorted, since each camera would need its own order.
     pub fn is_sorted(&self) -> bool {
         self.layer.order == Order::Y && !self.has_parallax()
     }
@@ -105,7 +105,7 @@ impl Style {
         self.follows != DVec2::ZERO
     }
 
-    /// Where a camera is in the layer.
+    /// A camera's position in layer space.
     pub fn eye(&self, view: &View) -> DVec2 {
         let eye = view.eye.as_dvec2();
         eye - self.origin - (eye - self.still) * self.follows
@@ -132,14 +132,14 @@ impl LayerState {
         }
     }
 
-    /// Forgets all that was made of the cells.
+    /// Drops the cached chunks and areas.
     pub fn clear(&mut self, batches: &mut Batches) {
         self.chunks.drain(..).for_each(|chunk| batches.release(chunk.batch));
         self.covered.clear();
         self.views.clear();
     }
 
-    /// Takes the layer's edits, and forgets what they outdate. `outdated` says that all of it is.
+    /// Consumes the layer's edits and invalidates what they affect, or everything if `outdated`.
     pub fn catch_up(
         &mut self,
         layer: &mut MapLayer,

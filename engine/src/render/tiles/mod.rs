@@ -45,7 +45,7 @@ pub(crate) use self::tilesets::free_unused_tilesets;
 pub(crate) struct Tiles {
     maps: BTreeMap<Serial, MapState>,
     sorted: Vec<Sorted>,
-    /// What has draws of its own, in painting order.
+    /// The items that push their own draws, in painting order.
     order: Vec<(Layer, Item)>,
     /// The layers of maps that are sorted among sprites, in order.
     members: Vec<(Layer, Serial, usize)>,
@@ -55,7 +55,7 @@ pub(crate) struct Tiles {
 
 #[derive(Default)]
 struct MapState {
-    /// One for each kind. `None` is stale.
+    /// One for each kind of tile. `None` if its atlas was removed.
     arts: Vec<Option<Art>>,
     layers: Vec<LayerState>,
     is_shown: bool,
@@ -63,12 +63,12 @@ struct MapState {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Item {
-    /// A map, and the place of one of its layers.
+    /// A map, and the index of one of its layers.
     Chunks(Serial, usize),
     Sorted,
 }
 
-/// It writes to the maps only to note that their changes have been seen.
+/// Borrows the maps mutably only to clear their change flags.
 pub(crate) fn draw_tiles(
     mut maps: ViewMut<Tilemap>,
     (sprites, transforms, visible): (Sprites, UniqueView<Transforms>, UniqueView<Visible>),
@@ -123,7 +123,7 @@ impl Scratch {
         let views = context.views.of(style.layer).filter(|_| style.visible);
         self.views.clear();
         self.views.extend(views.map(|view| style.view(view)));
-        // An image that repeats has no end.
+        // Always cull an image layer: a repeating image is infinite.
         if !context.culls && layer.image.is_none() {
             self.views.truncate(1);
             self.views.fill(Area::EVERYTHING);
@@ -169,7 +169,7 @@ impl Tiles {
             } else if shown.is_sorted() {
                 self.members.push((shown.layer, map.serial, index));
                 let is_covered = |view: &Area| state.covered.iter().any(|area| area.holds(*view));
-                // After a zoom in, most of what was gathered would be out of view.
+                // Gather again after a zoom in, or most of the cached tiles would be off screen.
                 let is_snug =
                     |area: &Area| self.scratch.views.iter().any(|v| v.widened(1.0).holds(*area));
                 if !(self.scratch.views.iter().all(is_covered) && state.covered.iter().all(is_snug))
@@ -224,7 +224,7 @@ impl Tiles {
         }
     }
 
-    /// Hands the tiles of each y-sorted layer to the sort, or with no sprites there gives them a batch.
+    /// Passes each y-sorted layer's tiles to the sort stage, or batches them if it has no sprites.
     fn interleave(
         &mut self,
         has_sorted_sprites: impl Fn(Layer) -> bool,

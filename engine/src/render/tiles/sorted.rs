@@ -20,7 +20,7 @@ pub(super) struct Sorted {
     pub members: Vec<Serial>,
     /// Its own buffer, while the layer has no sprites.
     pub batch: Option<u32>,
-    /// In the world, each with its place before sorting. Its key is in its instance.
+    /// In world space, each with its index before sorting, which breaks ties between keys.
     pieces: Vec<(Piece, u32)>,
     attributes: Attributes,
     /// The clips of the pieces, each with the frame that the records have.
@@ -90,7 +90,7 @@ impl Sorted {
         self.clips.dedup();
     }
 
-    /// For a layer that has no sprites to draw.
+    /// Builds the tiles' own batch, for a layer that has no sprites to draw.
     pub fn stand_alone(&mut self, context: Context, scratch: &mut Scratch, batches: &mut Batches) {
         if std::mem::take(&mut self.changed) || self.batch.is_none() {
             scratch.pieces.clear();

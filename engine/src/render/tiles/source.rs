@@ -11,7 +11,7 @@ use crate::tilemap::{Cell, MapLayer, MapObject, Slot, TileKind};
 
 /// The most chunks of one layer in view: twice those of 4096x4096 cells.
 const MAX_CHUNKS: usize = 1 << 15;
-/// The objects in a chunk.
+/// The number of objects in a chunk.
 const RUN: usize = 256;
 
 /// A layer, and the kinds of its map.
@@ -23,12 +23,12 @@ pub(super) struct Source<'a> {
     pub arts: &'a [Option<Art>],
 }
 
-/// What is worked out once about a layer, so that a frame need not look at all of it.
+/// Cached data about a layer, so that a frame need not scan all of it.
 pub(super) struct Index {
     pub cut: Cut,
     /// The objects that are drawn, in painting order.
     objects: Vec<u32>,
-    /// Around each run of them.
+    /// The bounding box of each run of `RUN` objects.
     runs: Vec<Area>,
 }
 
@@ -37,7 +37,7 @@ impl Source<'_> {
         FrameBits(0).with_blend(self.layer.blend)
     }
 
-    /// From the top left of the box of its cell.
+    /// A cell's piece, relative to the top left of the cell's box.
     #[inline]
     fn tile(&self, cell: Cell) -> Option<Piece> {
         let (kind, art) = (&self.kinds[cell.kind()], self.arts[cell.kind()].as_ref()?);
@@ -49,7 +49,7 @@ impl Source<'_> {
         Some(Piece { foot: piece.foot + grid.foot(), ..piece })
     }
 
-    /// From the object's position.
+    /// An object's piece, relative to the object's position.
     fn object(&self, object: &MapObject) -> Option<Piece> {
         let tile = object.tile.filter(|tile| object.visible && tile.map == self.layer.map)?;
         let (kind, art) = (&self.kinds[tile.cell.kind()], self.arts[tile.cell.kind()].as_ref()?);
@@ -87,7 +87,7 @@ impl Index {
         Self { cut: Cut::new(layer.grid, Rect::default()), objects: Vec::new(), runs: Vec::new() }
     }
 
-    /// Returns whether the chunks are now other ones.
+    /// Returns whether the chunking changed, which invalidates the built chunks.
     pub fn update_cut(&mut self, source: Source) -> bool {
         let bounds = source.used().filter_map(|cell| source.tile(cell)).map(|piece| piece.bounds());
         let reach = bounds.filter(|bounds| bounds.size().is_finite()).reduce(Rect::union);
@@ -133,7 +133,7 @@ impl Index {
             }
             for (plane, cells) in layer.planes.iter().enumerate() {
                 let key = |(band, column)| Key::Cells { plane, band, column };
-                // By the view or by what is stored, whichever is less.
+                // Iterate the chunks in view or the stored chunks, whichever are fewer.
                 if cut.chunks(window).nth(cells.chunks().len()).is_none() {
                     add(keys, cut.chunks(window).map(key))?;
                 } else {
@@ -157,7 +157,7 @@ impl Index {
         }
     }
 
-    /// Adds a chunk's pieces in painting order, and returns the place that they are measured from.
+    /// Appends a chunk's pieces in painting order, and returns the origin they are relative to.
     pub fn pieces(&self, source: Source, key: Key, pieces: &mut Vec<Piece>) -> DVec2 {
         let (cut, layer) = (&self.cut, source.layer);
         let mut add_tiles = |band, column, word_at: &mut dyn FnMut(Slot) -> u32| {

@@ -19,7 +19,7 @@ pub(crate) fn free_unused_tilesets(
             continue;
         }
         let atlas = held.atlas;
-        // The sprites are searched again only when the one that was found lets go.
+        // Cache one sprite that uses the atlas, and search again only when it stops using it.
         let shows = |user: &EntityId| sprites.packs.column(ATLAS).get(*user) == Some(&atlas.into());
         held.user = held.user.filter(shows).or_else(|| last_user(&sprites, atlas));
         let mut kinds = maps.iter().flat_map(|map| &map.kinds);
@@ -36,7 +36,7 @@ pub(crate) fn free_unused_tilesets(
     }
 }
 
-/// From the back, since the youngest is likely to last the longest.
+/// Finds a sprite that uses the atlas. Searches backwards, since the newest tends to live longest.
 fn last_user(sprites: &SpriteStorage, atlas: AtlasId) -> Option<EntityId> {
     sprites.packs.all().iter().find_map(|pack| {
         let mut rows = pack.column(ATLAS).iter().enumerate();
