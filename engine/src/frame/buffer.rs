@@ -26,7 +26,7 @@ pub(crate) enum Part {
     Column(Attribute),
     Records,
     Quads,
-    /// Beside the quads, up to the last that has a material.
+    /// Per-vertex material data, parallel to the quads, up to the last quad with a material.
     Extras,
 }
 
@@ -44,7 +44,7 @@ pub(crate) struct Buffer {
 }
 
 pub(crate) enum Contents {
-    /// The first so many bytes.
+    /// The data, and how many of its bytes are used.
     Shared(Arc<dyn AsBytes>, usize),
     /// A whole column of the sprites.
     Column(PackId, RawField),
@@ -69,12 +69,12 @@ impl<T: Pod + Send + Sync> AsBytes for Vec<T> {
     }
 }
 
-/// Vertex data that a source keeps, and shares with the frame. The frame lets go of it before the
-/// sources next run, so editing it copies nothing.
+/// Copy-on-write vertex data that a source shares with the frame. The frame drops its reference
+/// before the sources next run, so in practice an edit copies nothing.
 pub(crate) struct Shared<T>(Arc<Vec<T>>);
 
 impl<T: Pod + Send + Sync> Shared<T> {
-    /// It takes an atomic operation, so call it outside a loop.
+    /// Costs an atomic operation, so call it outside loops.
     pub fn edit(&mut self) -> &mut Vec<T> {
         Arc::make_mut(&mut self.0)
     }

@@ -18,16 +18,16 @@ pub(crate) struct DrawList {
     /// Some instances are placed in the world and must meet their neighbours exactly, so the passes
     /// take [`View::exact_eye`](crate::scene::View::exact_eye).
     pub needs_exact_eye: bool,
-    /// These three become the [`Frame`](super::Frame)'s.
+    /// Sync moves these three lists into the [`Frame`](super::Frame).
     pub buffers: Vec<Buffer>,
     pub buffer_changes: Vec<Range<usize>>,
     pub tile_frames: Vec<u32>,
 }
 
 pub(crate) struct Entry {
-    /// Ascends in painting order. The last part is its place in the order of pushing.
+    /// The painting order. The last field is the push index, which keeps the sort stable.
     pub order: (Layer, Source, usize),
-    /// The one view that it is for, by its place. With `None` it is for all that show its layer.
+    /// The index of the only view to draw in. `None` means every view that shows the layer.
     pub view: Option<usize>,
     /// Why it cannot join the draw before it, if that is on the same layer.
     pub cause: Break,
@@ -37,9 +37,9 @@ pub(crate) struct Entry {
 /// What the [runs](Run) of one layer of a source have in common.
 pub(crate) struct Batch {
     pub layer: Layer,
-    /// Of the buffers: `Part::Quads` for runs of vertices.
+    /// The owner of the buffers. Vertex runs read its `Part::Quads`.
     pub owner: Owner,
-    /// What those vertices are measured from.
+    /// The world position that the vertices are relative to.
     pub origin: Vec2,
     /// Where instanced runs find their instances, if there are any.
     pub instances: Option<Instances>,
@@ -85,7 +85,7 @@ impl DrawList {
         }
     }
 
-    /// As [`Self::share`], for a column of which some bytes have changed, in ascending order.
+    /// As [`Self::share`], for a column. `changes` are the dirty byte ranges, in ascending order.
     pub fn share_column(
         &mut self,
         id: BufferId,

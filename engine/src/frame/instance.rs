@@ -1,4 +1,4 @@
-//! How the properties of instanced sprites lie in buffers.
+//! The memory layouts of instanced sprites.
 
 use std::mem::offset_of;
 
@@ -19,7 +19,7 @@ pub(crate) enum Attribute {
     Tint,
     Pivot,
     Custom,
-    /// A number in a column. A record has a [`ShadingBits`](super::ShadingBits) in its key.
+    /// An `f32` in a column, but [`ShadingBits`](super::ShadingBits) in a record's key.
     Flash,
 }
 
@@ -38,12 +38,12 @@ impl Attribute {
         }
     }
 
-    /// Of the shader's input. 0 is the corner's.
+    /// The shader input location. Location 0 is the quad's corner.
     pub const fn location(self) -> u32 {
         self as u32 + 1
     }
 
-    /// In a record.
+    /// The byte offset within a record.
     pub const fn offset(self) -> usize {
         match self {
             Self::Position => offset_of!(Positioned, position),
@@ -82,7 +82,7 @@ impl Attributes {
     }
 }
 
-/// The kinds of record. Each starts with the one before.
+/// The record layouts. Each is a prefix of the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Layout {
     #[default]
@@ -92,7 +92,7 @@ pub(crate) enum Layout {
 }
 
 impl Layout {
-    /// The smallest that holds the attributes.
+    /// The smallest layout that holds the attributes.
     pub fn holding(mut attributes: Attributes) -> Self {
         attributes.set(Attribute::Flash, false);
         let holds = |layout: &Self| layout.attributes().union(attributes) == layout.attributes();
@@ -129,7 +129,7 @@ impl Layout {
 pub(crate) struct Positioned {
     pub position: Vec2,
     pub frame_bits: FrameBits,
-    /// For the sort, after which it may be a [`ShadingBits`](super::ShadingBits).
+    /// The sort key. After the sort it may hold [`ShadingBits`](super::ShadingBits) instead.
     pub key: u32,
 }
 
@@ -158,7 +158,7 @@ impl Customized {
         Self { transformed, pivot: Vec2::ZERO, custom: [0.0; 4] }
     };
 
-    /// From the bytes of a record of any layout.
+    /// Reads a record of any layout, with defaults for the fields that it lacks.
     #[inline]
     pub fn read(record: &[u8]) -> Self {
         let mut customized = Self::DEFAULT;

@@ -1,7 +1,7 @@
 //! The draws of a frame as plain data: all that a backend is told. It names no entity.
 //!
-//! A frame carries what changed since the frame before. A backend that did not execute that one
-//! takes everything again, from the same frame.
+//! A frame lists what changed since the previous one. A backend that missed the previous frame
+//! uploads everything instead.
 
 mod buffer;
 mod draw_list;
@@ -37,7 +37,7 @@ use crate::scene::HALF_MARGIN;
 #[derive(Default, shipyard::Unique)]
 pub(crate) struct Frame {
     pub id: FrameSerial,
-    /// The frame that the changes are from.
+    /// The frame that the changes are relative to.
     pub previous: FrameSerial,
     pub size: UVec2,
     pub background: Option<Color>,
@@ -46,7 +46,7 @@ pub(crate) struct Frame {
     pub table_changes: Option<Range<u32>>,
     /// Every buffer that a draw may read.
     pub buffers: Vec<Buffer>,
-    /// In bytes.
+    /// The dirty byte ranges of all buffers.
     pub buffer_changes: Vec<Range<usize>>,
     pub passes: Vec<Pass>,
     pub draws: Vec<Draw>,
@@ -55,11 +55,11 @@ pub(crate) struct Frame {
     pub effects: Vec<u16>,
     /// The frames that the clips of tiles show now.
     pub tile_frames: Vec<u32>,
-    /// Counted in the lists above.
+    /// Counted from the lists above, without a backend.
     pub stats: Stats,
 }
 
-/// Differs between all the frames of all the engines, which may share a backend.
+/// Unique across all frames of all engines, since engines may share a backend.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct FrameSerial(u64);
 
@@ -79,7 +79,6 @@ impl Frame {
         self.stats = Stats::default();
     }
 
-    /// The draw calls that it takes.
     pub fn draw_count(&self) -> usize {
         self.draws.len() + self.enlargements.len() + self.effects.len()
     }
@@ -95,11 +94,11 @@ pub(crate) struct Resources<'a> {
 /// What one camera shows.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Pass {
-    /// The page that it draws into in place of the screen, and the size of either.
+    /// The render target (`None` for the screen), and its size in pixels.
     pub target: Option<PageId>,
     pub size: UVec2,
     pub clip: PixelRect,
-    /// Replaces what is in the clip.
+    /// The colour that `clip` is cleared to.
     pub background: Option<Color>,
     /// The place in the world that is shown at the pixel `center`.
     pub eye: Vec2,
@@ -108,32 +107,32 @@ pub(crate) struct Pass {
     pub to_pixels: Mat2,
     /// Into [`Frame::draws`].
     pub draws: Range<usize>,
-    /// Into [`Frame::enlargements`]. If there are any, they make the draws in its place.
+    /// Into [`Frame::enlargements`]. If not empty, their passes execute `draws` instead.
     pub enlargements: Range<usize>,
     /// Into [`Frame::effects`].
     pub effects: Range<usize>,
-    /// It is the pass of an enlargement, where the default filter is the nearest.
+    /// This is an enlargement's low-resolution pass, where the default filter is nearest.
     pub is_small: bool,
 }
 
-/// Some draws of a pixel camera. They go into a small picture, which then covers the camera's clip.
+/// Draws of a pixel camera, rendered at low resolution and then scaled up to fill its clip.
 #[derive(Clone, Debug)]
 pub(crate) struct Enlargement {
     /// Draws the small picture.
     pub pass: Pass,
-    /// Where its top left goes, and the side that each of its pixels gets, in pixels of the camera's.
+    /// The small picture's top left and the size of one of its pixels, in output pixels.
     pub origin: Vec2,
     pub scale: f32,
     pub base: Base,
 }
 
-/// What a small picture starts from, and how it then meets what is under it.
+/// How a small picture is cleared, and how it is composited onto the output.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Base {
-    /// What is under it is all of this colour. It starts so too, and replaces that.
+    /// The background is this solid colour. The picture is cleared to it and copied unblended.
     Plain(Color),
-    /// All its draws have this blending. It starts as the colour that the blending leaves as it
-    /// is, and is blended in the same way, which gives the same as blending each draw.
+    /// All draws share this blend state. The picture is cleared to the state's identity colour and
+    /// composited with the same state, which equals blending each draw directly.
     Blended(BlendState),
 }
 
@@ -142,7 +141,7 @@ impl Base {
     pub fn start(self) -> Color {
         match self {
             Self::Plain(color) => color.premultiplied(),
-            // Its colour is a factor, and only its alpha covers.
+            // RGB accumulates a factor, so it starts at 1. Alpha accumulates coverage from 0.
             Self::Blended(BlendState::Multiply) => Color::rgba(255, 255, 255, 0),
             Self::Blended(_) => Color::CLEAR,
         }
@@ -150,12 +149,12 @@ impl Base {
 }
 
 impl Pass {
-    /// Devices disagree on whether an edge through a pixel's middle covers it. So a corner within
-    /// this many pixels of [`Self::tie_point`] is moved as far again away from it.
+    /// GPUs disagree on whether an edge through a pixel's centre covers it. So a corner within this
+    /// many pixels of [`Self::tie_point`] is nudged away from it by the same amount.
     pub const TIE: f32 = 1.0 / 128.0;
 
-    /// The fraction of a pixel from which a corner counts as past the pixel's middle. In a small
-    /// picture it is the one from which a sprite's position rounds up.
+    /// The fractional coordinate above which a corner counts as past the pixel's centre. In a small
+    /// picture it equals the threshold at which a sprite's position rounds up.
     pub fn tie_point(&self) -> f32 {
         0.5 + if self.is_small { -HALF_MARGIN } else { Self::TIE / 2.0 }
     }
@@ -171,10 +170,10 @@ pub(crate) struct Draw {
     pub tiles: Option<TileDraw>,
 }
 
-/// What changes of a chunk of tiles while its buffer does not.
+/// The per-draw uniforms of a chunk of tiles, which change without touching its buffer.
 #[derive(Clone, Debug)]
 pub(crate) struct TileDraw {
-    /// Takes its positions to those from the camera, in place of the pass's eye.
+    /// Added to positions to make them camera-relative. Replaces the pass's `eye`.
     pub shift: Vec2,
     pub tint: Color,
     /// Where the camera is in its layer, if that has parallax.
@@ -192,14 +191,14 @@ pub(crate) struct Shading {
     pub blend: BlendState,
     /// Some sprite may flash, which takes a longer shader.
     pub flashes: bool,
-    /// The slot, or 0.
+    /// The material's slot, or 0 for none.
     pub material: u16,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Shapes {
     Instances(Instances),
-    /// Their positions are measured from `origin`.
+    /// Vertex positions are relative to `origin`.
     Quads {
         owner: Owner,
         origin: Vec2,

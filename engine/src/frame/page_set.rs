@@ -16,11 +16,11 @@ impl PageSet {
         &self.pages[..self.len.into()]
     }
 
-    /// Whether the page can be drawn with this set now.
+    /// Adds a page unless it is present. Returns false if there is no room for it.
     #[inline]
     #[must_use]
     pub fn insert(&mut self, page: PageId) -> bool {
-        // A fold and not a search, so that it is one vector comparison.
+        // A fold with no early exit, so that it compiles to one SIMD comparison.
         if self.pages.iter().fold(page == PageId::NONE, |found, own| found | (*own == page)) {
             return true;
         }
@@ -39,7 +39,7 @@ impl PageSet {
         rest
     }
 
-    /// `None` if they are too many.
+    /// The union, or `None` if it exceeds [`Self::MAX`].
     pub fn with(mut self, pages: &[PageId]) -> Option<Self> {
         pages.iter().all(|&page| self.insert(page)).then_some(self)
     }

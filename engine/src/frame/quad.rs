@@ -1,4 +1,4 @@
-//! The vertices of the heterogeneous path. Everything is a quad; a triangle repeats a corner.
+//! The vertex format of non-instanced draws. Everything is a quad; a triangle repeats a corner.
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
@@ -17,8 +17,8 @@ pub(crate) struct Corner {
     pub area: [u16; 4],
     pub color: Color,
     pub page: PageId,
-    /// Those of a [`FrameRecord`] up to `NEAREST`, [`Self::ADDITIVE`], 4 bits for the last mip
-    /// level, and 6 for the flash.
+    /// From the low bit: the [`FrameRecord`] flags up to `NEAREST`, [`Self::ADDITIVE`], 4 bits for
+    /// the last mip level, and 6 for the flash.
     pub flags: u16,
 }
 
@@ -37,25 +37,25 @@ impl Corner {
     }
 }
 
-/// What a material needs of a corner, besides.
+/// The extra per-vertex data that a material needs.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Extra {
     pub frame_bits: FrameBits,
-    /// The slot, or 0. No shader reads it.
+    /// The material's slot, or 0 for none. Read only on the CPU.
     pub material: u32,
     pub custom: [f32; 4],
 }
 
-/// The triangles 0 1 2 and 0 2 3. One of all zeros draws nothing.
+/// Drawn as the triangles 0 1 2 and 0 2 3. A zeroed quad draws nothing.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Quad(pub [Corner; 4]);
 
 impl Quad {
-    /// The most in one draw. Index 65,535 would restart the primitive on WebGL 2.
+    /// The most quads in one draw. Index 65,535 would restart the primitive on WebGL 2.
     pub const MAX: u32 = 16_383;
-    /// Writing one is the work of this many rows of a light pass.
+    /// The cost of writing one quad, in rows of a simple pass, for `parallel::for_each`.
     pub const WORK: usize = 4;
 
     /// `points` are in pixels of the untrimmed picture.
@@ -67,7 +67,7 @@ impl Quad {
         points: [Vec2; 4],
         colors: [Color; 4],
     ) -> Self {
-        // Only a finite number times zero is zero.
+        // A branchless finiteness test: `x * 0` is NaN if `x` is infinite or NaN.
         let finite = positions.iter().map(|position| *position * 0.0).sum::<Vec2>() == Vec2::ZERO;
         if !finite || !frame_bits.is_drawn() || record.size[0] == 0 || record.size[1] == 0 {
             return Self::zeroed();
@@ -87,7 +87,7 @@ impl Quad {
         Self([corner(0), corner(1), corner(2), corner(3)])
     }
 
-    /// What the instanced shader makes of an instance, measured from `origin`.
+    /// The CPU equivalent of the instanced vertex shader. Positions are relative to `origin`.
     #[inline]
     pub fn of_instance(record: &FrameRecord, instance: &Customized, origin: Vec2) -> Self {
         let placement = instance.placement();

@@ -22,9 +22,9 @@ pub(crate) struct Run {
     pub path: DrawPath,
     pub pages: PageSet,
     pub blend: BlendState,
-    /// The slot, or 0.
+    /// The material's slot, or 0 for none.
     pub material: u16,
-    /// Why it does not go on from the run before, if that is of the same sequence.
+    /// Why this run could not join the previous one. `None` for the first of a sequence.
     pub cause: Option<Break>,
 }
 
@@ -32,7 +32,7 @@ fn longest(path: DrawPath) -> u32 {
     if path == DrawPath::Vertices { Quad::MAX } else { u32::MAX }
 }
 
-/// For sprites that are known to share their pages and their blending.
+/// A fast [`cut`] for sprites known to share pages and blend state: splits only by length.
 pub(crate) fn cut_alike(
     range: Range<u32>,
     path: DrawPath,
@@ -49,7 +49,7 @@ pub(crate) fn cut_alike(
     }));
 }
 
-/// `bits_column` are those of the sprites from `first` on.
+/// Splits sprites, numbered from `first`, by blend state, page limit and index limit.
 #[inline]
 pub(crate) fn cut(
     first: u32,
@@ -88,7 +88,7 @@ pub(crate) fn cut(
     runs.extend(open);
 }
 
-/// As [`cut`], for sprites that may have materials. `sprite` gives a look and a material's slot.
+/// As [`cut`], and also splits by material. `sprite` gives frame bits and a material slot.
 pub(crate) fn cut_by_material(
     range: Range<usize>,
     sprite: &dyn Fn(usize) -> (FrameBits, u16),

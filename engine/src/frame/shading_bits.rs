@@ -10,9 +10,9 @@ use crate::scene::fields::{FLASH, MATERIAL};
 pub(crate) struct ShadingBits(u32);
 
 impl ShadingBits {
-    /// Every path rounds a flash to so many steps, which is what a vertex has room for.
+    /// Every path quantises a flash to this many steps, since a vertex has 6 bits for it.
     pub const STEPS: u16 = 63;
-    /// The top bits of a record's key that is a coat. No sort makes such a key.
+    /// The top bits that mark a record's key as `ShadingBits`. No sort key has them all set.
     pub const TAG: u32 = 0xffc0_0000;
 
     /// NaN counts as 0.
@@ -32,7 +32,7 @@ impl ShadingBits {
         Self::new(sprite.flash, sprite.material as u16)
     }
 
-    /// The slot, or 0.
+    /// The material's slot, or 0 for none.
     #[inline]
     pub fn material(self) -> u16 {
         (self.0 >> 6) as u16

@@ -98,7 +98,7 @@ impl Breaks {
     }
 }
 
-/// Time on the CPU, by the clock on the wall.
+/// Wall-clock time on the CPU.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct StageTimes {
