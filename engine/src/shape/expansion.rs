@@ -14,8 +14,8 @@ use crate::frame::runs::{self, Run};
 use crate::frame::{DrawPath, Extra, Quad, ShadingBits, Shared};
 use crate::scene::{Layer, Shape, Views};
 
-/// Up to this many quads, shapes are written whole, so that a moving camera uploads nothing.
-/// Past it, only what is near a view is.
+/// Up to this many quads, shapes are not culled, so camera movement uploads nothing. Beyond it,
+/// only the parts near a view are written.
 const WHOLE: f64 = 16_384.0;
 /// The most quads from the shapes of one layer: 512 MiB.
 const MOST: f64 = 4_194_304.0;
@@ -29,7 +29,7 @@ pub(crate) struct Expansion {
     error: Option<Error>,
     /// One for each quad that is in no run yet.
     bits_column: Vec<FrameBits>,
-    /// The quads that shapes have made, at most.
+    /// An upper bound on the quads that shapes have made, checked against `WHOLE` and `MOST`.
     spent: f64,
     origin: Vec2,
     /// One for each view.
@@ -39,16 +39,16 @@ pub(crate) struct Expansion {
 }
 
 struct Window {
-    /// A view and some way around it, measured from the origin.
+    /// The view plus 1/8 of its size on each side, relative to the origin.
     area: Rect,
-    /// The view's pixels to a unit.
+    /// The view's pixels per world unit.
     density: f32,
-    /// At these densities, the view would show the same tiled sprites as their mean colours.
+    /// The densities for which the choice between tiles and their mean colour stays valid.
     densities: Range<f32>,
 }
 
 impl Expansion {
-    /// Empties it, and keeps its memory.
+    /// Clears the quads, keeping their memory, and records the layer's views.
     pub fn begin(&mut self, origin: Vec2, views: &Views, layer: Layer) {
         self.reset(origin, views.of(layer).map(|view| (view.area, view.density())));
     }
@@ -72,7 +72,7 @@ impl Expansion {
         std::mem::swap(&mut self.extras, extras.edit());
     }
 
-    /// The quads of one sprite that may cover a point, measured from there.
+    /// For hit tests: the quads of one sprite that may cover `point`, relative to that point.
     pub fn only_at(&mut self, point: Vec2, sprite: Shaped, assets: &Assets) -> &[Quad] {
         self.reset(point, [(Rect::centered(point, Vec2::ONE), f32::INFINITY)].into_iter());
         self.bits_column.clear();
@@ -81,7 +81,7 @@ impl Expansion {
         &self.quads
     }
 
-    /// Whether it holds all that the views show.
+    /// Whether the cached quads are still valid for the current views.
     pub fn covers(&self, views: &Views, layer: Layer) -> bool {
         let mut windows = self.windows.iter();
         let all_held = views.of(layer).all(|view| {
@@ -111,7 +111,7 @@ impl Expansion {
         self.add_extras(self.quads.len() - 1, frame_bits, shading_bits, custom);
     }
 
-    /// Gives the quads from `first` on what their material needs, if they have one.
+    /// Adds material data for the quads from `first` on, if they have a material.
     fn add_extras(
         &mut self,
         first: usize,
@@ -139,7 +139,7 @@ impl Expansion {
         runs::cut(first as u32, self.bits_column.drain(..), table, DrawPath::Vertices, runs);
     }
 
-    /// The sprite's atlas has been checked.
+    /// Adds the quads of a shaped sprite. The caller must have checked its atlas.
     pub fn add(&mut self, sprite: Shaped, assets: &Assets) {
         let (figure, frame_bits) =
             (Figure::new(sprite, assets, self.origin), sprite.placement.frame_bits);
@@ -202,7 +202,7 @@ impl Expansion {
         };
         let (near, far) = (seen(false), seen(true).reduce(Block::union));
         self.clipped |= near.clone().all(|block| block != tiles.all);
-        // Every camera draws all the quads, so what two of them see is written once.
+        // Every camera draws all the quads, so a tile that two of them see must be written once.
         if self.spend(near.clone().map(|block| block.count()).sum()) {
             for (i, block) in near.clone().enumerate() {
                 let new =
@@ -217,7 +217,7 @@ impl Expansion {
         self.windows = windows;
     }
 
-    /// Whether there is room.
+    /// Takes `count` quads from the budget. If they do not fit, records an error and returns false.
     fn spend(&mut self, count: f64) -> bool {
         let total = self.spent + count;
         if total <= MOST {
@@ -234,8 +234,8 @@ impl Expansion {
         total <= MOST
     }
 
-    /// Takes the failure. Shapes that were over the limit are tried again in the next step, when
-    /// the view may be smaller.
+    /// Returns the first error, if any. After a limit error the expansion is invalidated, so that
+    /// the next step retries with a view that may be smaller.
     pub fn finish(&mut self) -> Result<(), Error> {
         let Some(error) = self.error.take() else { return Ok(()) };
         if error.kind() == ErrorKind::Limit {

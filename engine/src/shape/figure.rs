@@ -48,7 +48,7 @@ impl Shaped {
         }
     }
 
-    /// The upright box around what it draws, whatever its shape.
+    /// The axis-aligned bounding box of any sprite, shaped or not.
     pub fn bounds(self, assets: &Assets) -> Rect {
         if self.placement.frame_bits.is_shaped() {
             return Figure::new(self, assets, Vec2::ZERO).bounds();
@@ -56,24 +56,24 @@ impl Shaped {
         assets.table.of(self.placement.frame_bits).bounds_at(self.position, self.placement)
     }
 
-    /// No part of it is further than this from its position, however it is turned.
+    /// A bounding radius around the position, valid for any rotation.
     pub fn radius(self, assets: &Assets) -> f32 {
         let placement = Placement { rotation: 0.0, ..self.placement };
         let upright = Self { position: Vec2::ZERO, placement, ..self };
         let Rect { min, max } = Figure::new(upright, assets, Vec2::ZERO).bounds();
-        // The minimum turns NaN into a number.
+        // `min` turns NaN into `f32::MAX`.
         (1.001 * min.abs().max(max.abs()).length()).min(f32::MAX)
     }
 }
 
-/// A shaped sprite, with its assets looked up. Its own space is the mesh's, or else world units
-/// from its top left. It is in `f64`, since a tiled sprite may be far larger than the view.
+/// A shaped sprite with its assets resolved. Local space is the mesh's, or else world units from
+/// the top left. Uses `f64`, since a tiled sprite may be far larger than the view.
 pub(crate) struct Figure<'a> {
     pub(super) record: &'a FrameRecord,
     pub(super) mesh: Option<&'a Mesh>,
-    /// The least and the greatest corner, in its own space.
+    /// The minimum and maximum corners, in local space.
     pub(super) extent: [DVec2; 2],
-    /// From its own space to the world, less the origin.
+    /// From local space to world space, relative to the origin.
     pub(super) transform: DAffine2,
     sprite: Shaped,
     assets: &'a Assets,
@@ -108,7 +108,7 @@ impl<'a> Figure<'a> {
         Self { record, mesh, extent, transform, sprite, assets }
     }
 
-    /// The upright box around it, less the origin.
+    /// The axis-aligned bounding box, relative to the origin.
     pub fn bounds(&self) -> Rect {
         Rect::around(self.corners(self.extent))
     }
@@ -129,7 +129,7 @@ impl<'a> Figure<'a> {
         if !(seen.min.cmplt(seen.max) & to[0].cmplt(to[1])).all() {
             return None;
         }
-        // Exact at both ends, so that neighbours meet.
+        // Lerp as `a * (1 - t) + b * t`: exact at both ends, so adjacent quads leave no crack.
         let along = [seen.min, seen.max].map(|at| ((at - from.min) / from.size()).as_dvec2());
         let positions = self.corners(along.map(|along| to[0] * (1.0 - along) + to[1] * along));
         let Shaped { placement, tint, shading_bits, .. } = self.sprite;
@@ -139,14 +139,14 @@ impl<'a> Figure<'a> {
         )
     }
 
-    /// A colour over `to`, tinted. The look that it needs is that of [`FrameId::WHITE`].
+    /// A tinted solid quad over `to`. Draw it with the frame [`FrameId::WHITE`].
     pub(super) fn flat_patch(&self, color: Color, to: [DVec2; 2]) -> Option<Quad> {
         let sprite = Shaped { tint: color.times(self.sprite.tint), ..self.sprite };
         let white = &FrameRecord::WHITE;
         Self { sprite, ..*self }.patch(white, white.covered(), to)
     }
 
-    /// Of all the frame's pixels.
+    /// The average colour of the frame's pixels.
     pub(super) fn mean_color(&self) -> Color {
         self.assets.pages.get(self.record.page).map_or(Color::WHITE, |page| {
             let ([x, y], [width, height]) = (self.record.origin, self.record.stored_size());
@@ -159,8 +159,8 @@ impl<'a> Figure<'a> {
         })
     }
 
-    /// Whether [`Self::mean_color`] can stand in for it. A target's pixels are not on the CPU, and
-    /// a material may make anything of them.
+    /// Whether [`Self::mean_color`] can replace the texture. Not for a target, whose pixels are not
+    /// on the CPU, nor with a material, whose output is unknown.
     pub(super) fn has_mean(&self) -> bool {
         self.sprite.shading_bits.material() == 0
             && !self.assets.pages.any_is_target(&[self.record.page])

@@ -13,12 +13,12 @@ const SMALLEST_PERIOD: f64 = 1.99;
 pub(super) struct Tiles<'a> {
     figure: &'a Figure<'a>,
     size: DVec2,
-    /// The top left of the first, at or before that of the sprite.
+    /// The top left of the first tile, at or before the sprite's top left.
     start: DVec2,
     pub all: Block,
 }
 
-/// Columns and rows of tiles, up to but not including `end`. They may be too many for an integer.
+/// A half-open range of tile columns and rows. In `f64`, since an integer could overflow.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Block {
     first: DVec2,
@@ -39,7 +39,7 @@ impl Block {
         Self { first: self.first.min(other.first), end: self.end.max(other.end) }
     }
 
-    /// Cuts what lies outside all the holes into blocks.
+    /// Rectangle subtraction: calls `add` with disjoint blocks that cover `self` minus `holes`.
     pub fn without(
         self,
         mut holes: impl Iterator<Item = Self> + Clone,
@@ -59,7 +59,7 @@ impl Block {
         }
     }
 
-    /// The count has been checked.
+    /// The caller must have checked that the count fits in a `u32`.
     pub fn iter(self) -> impl Iterator<Item = DVec2> {
         let columns = (self.end.x - self.first.x) as u32;
         let step = move |i: u32| DVec2::new((i % columns).into(), (i / columns).into());
@@ -75,7 +75,7 @@ impl<'a> Tiles<'a> {
         Self { figure, size, start, all }
     }
 
-    /// Those that may touch a part of the world, which is measured from the origin.
+    /// The tiles that may touch `window`, a world rectangle relative to the origin.
     pub fn within(&self, window: Rect) -> Block {
         let to_own = self.figure.transform.inverse();
         let corners = window.corners().map(|corner| to_own.transform_point2(corner.as_dvec2()));
