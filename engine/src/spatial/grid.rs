@@ -1,7 +1,7 @@
-//! A grid of sprites by position, which is built in one go and never edited.
+//! A uniform grid of sprites by position, built by a counting sort and never edited.
 //!
-//! Its cells are sized for the dense part of the crowd, and it wraps around at its edges, so
-//! sprites far from the rest cost no memory. Each row of cells is one slice.
+//! Cells are sized for the dense region, and coordinates wrap at the edges as in a spatial hash, so
+//! outliers cost no memory. Each row of cells is one contiguous slice.
 
 use std::ops::Range;
 
@@ -16,13 +16,13 @@ pub(super) struct Item {
     pub position: Vec2,
     pub bounds: Rect,
     pub entity: EntityId,
-    /// With the row, its place in the painting order of its pack.
+    /// The sort key. With `row`, it gives the painting order within the pack.
     pub key: u32,
     pub row: u32,
 }
 
 impl Item {
-    /// What making or moving one costs, in rows of a light pass.
+    /// The cost of making or moving one item, in rows of a simple pass, for `parallel::for_each`.
     pub const WEIGHT: usize = 4;
 
     /// How far its bounds reach from its position, along an axis.
@@ -33,16 +33,16 @@ impl Item {
 
 #[derive(Default)]
 pub(super) struct Grid {
-    /// Cell by cell. The positions are apart too, so that a search for neighbours reads less.
+    /// Sorted by cell. `positions` is a packed copy, so that `nearest` reads less memory.
     pub items: Vec<Item>,
     pub positions: Vec<Vec2>,
     /// Where each cell's items start, and then the end.
     starts: Vec<u32>,
-    /// Powers of two.
+    /// In cells. Powers of two, so that wrapping is a mask.
     size: IVec2,
     side: f32,
     per_unit: f32,
-    /// The greatest of the items'.
+    /// The largest [`Item::reach`] in the grid.
     pub reach: f32,
 }
 
@@ -53,11 +53,11 @@ pub(super) struct Sorting {
     order: Vec<u32>,
 }
 
-/// The items in a cell where the crowd is of average density.
+/// The target number of items per cell, at average density.
 const ITEMS_IN_CELL: f32 = 3.0;
 
 impl Grid {
-    /// Takes the `members` of `items`, whose positions are finite.
+    /// Indexes `items[i]` for each `i` in `members`. Their positions must be finite.
     pub fn build(&mut self, items: &[Item], members: &[u32], sorting: &mut Sorting) {
         self.items.resize(members.len(), Item::default());
         self.positions.resize(members.len(), Vec2::ZERO);
@@ -92,7 +92,7 @@ impl Grid {
         });
     }
 
-    /// Judges the crowd's extent by the quartiles of a sample, which no outlier moves.
+    /// Estimates the extent as twice the interquartile range of a sample, to ignore outliers.
     fn choose_cells(&mut self, items: &[Item], members: &[u32]) {
         const SAMPLES: usize = 64;
         let count = members.len();
@@ -113,7 +113,7 @@ impl Grid {
         (self.side, self.per_unit) = (side as f32, side.recip() as f32);
     }
 
-    /// Never decreases as the point goes right or down.
+    /// The cell coordinates before wrapping. Monotonic in both axes.
     #[inline]
     fn cell(&self, point: Vec2) -> IVec2 {
         IVec2::from((point * self.per_unit).to_array().map(crate::base::cpu::floor_to_int))
@@ -132,8 +132,8 @@ impl Grid {
         (first, last.saturating_sub(first).saturating_add(IVec2::ONE).clamp(IVec2::ZERO, self.size))
     }
 
-    /// Sorts into `best` the items that count and are nearer than its last, up to a squared distance
-    /// of `limit`. They are numbered from `first`.
+    /// k-nearest search: merges into `best` the items that pass `counts` and lie within the squared
+    /// distance `limit`. Item `i` is recorded as `first + i`.
     #[inline]
     pub fn nearest<const N: usize>(
         &self,
@@ -148,13 +148,13 @@ impl Grid {
             let area = Rect { min: place, max: place }.expanded(rounding + reach.min(furthest));
             let is_last = reach >= furthest || self.cells(area).1 == self.size;
             let within = if is_last { limit } else { limit.min(reach * reach) };
-            // A branch on the distance would often be guessed wrong, so each item is written to a
-            // list, which grows only for those that are near.
+            // Branchless filter: always write the candidate, and advance `count` only if it is
+            // near. A branch on the distance would often be mispredicted.
             let (mut found, mut near, mut count) = (*best, [0; 32], 0);
             self.search(area, |run| {
                 for (i, position) in run.clone().zip(&self.positions[run]) {
                     if count == near.len() {
-                        // Nothing is nearer, so a crowd at one point is soon done with.
+                        // Nothing beats distance 0: exit early when many sprites coincide.
                         if found.furthest() == 0.0 {
                             return;
                         }
@@ -167,7 +167,7 @@ impl Grid {
                 }
             });
             near[..count].iter().for_each(|&entry| found.insert(entry));
-            // It widens until nothing outside the area could be among the best.
+            // Double the radius until no item outside it could be among the best.
             if is_last || found.furthest() <= within {
                 return *best = found;
             }
@@ -175,8 +175,8 @@ impl Grid {
         }
     }
 
-    /// Calls `visit` with runs of items, none twice, that hold all those positioned in `area`.
-    /// There is at least one item.
+    /// Calls `visit` with disjoint ranges of items that include all those positioned in `area`. The
+    /// grid must not be empty.
     #[inline]
     pub fn search(&self, area: Rect, mut visit: impl FnMut(Range<usize>)) {
         let (first, counts) = self.cells(area);
@@ -192,7 +192,7 @@ impl Grid {
     }
 }
 
-/// The `N` nearest items so far, in order. A distance's bits above a number order as the distance does.
+/// The `N` nearest so far, sorted. An entry is `squared_distance.to_bits() << 32 | number`.
 #[derive(Clone, Copy)]
 pub(super) struct Nearest<const N: usize>([u64; N]);
 
@@ -211,7 +211,7 @@ impl<const N: usize> Nearest<N> {
         }
     }
 
-    /// The square of the last one's distance, which is NaN until there are `N`.
+    /// The squared distance of the `N`th item, or NaN while there are fewer.
     #[inline]
     fn furthest(&self) -> f32 {
         self.0.last().map_or(0.0, |entry| f32::from_bits((entry >> 32) as u32))

@@ -1,4 +1,4 @@
-//! Where a sprite is, and how opaque at a point, from the same quads that would draw it.
+//! Bounds and alpha hit tests, computed from the same quads that would draw the sprite.
 
 use std::cell::RefCell;
 
@@ -39,14 +39,14 @@ impl SpriteStorage {
     }
 }
 
-/// `None` if the point is outside the sprite. Within it, the alpha of the nearest pixel, tinted.
+/// The tinted alpha of the texel nearest to `point`, or `None` outside the sprite.
 pub(super) fn alpha_at(sprite: Shaped, assets: &Assets, point: Vec2) -> Option<f32> {
     assets.group(sprite.atlas)?;
     let Shaped {
         position, placement: Placement { frame_bits, scale, rotation, pivot }, tint, ..
     } = sprite;
     if frame_bits.is_shaped() {
-        // Queries share the index between threads, so it can hold no scratch for them.
+        // Thread-local scratch, because parallel queries share the index immutably.
         thread_local!(static SCRATCH: RefCell<Expansion> = RefCell::default());
         return SCRATCH.with_borrow_mut(|expansion| {
             let quads = expansion.only_at(point, sprite, assets);
@@ -82,7 +82,7 @@ fn at_origin(Quad(corners): &Quad, assets: &Assets) -> Option<f32> {
         let Some(page) = assets.pages.get(a.page) else { return Some(tint) };
         let local = a.local * weights.x + b.local * weights.y + c.local * weights.z;
         let [x, y, width, height] = a.area.map(f32::from);
-        // A bit for each side of the stored pixels that it lies past, as the flags have them.
+        // A bit for each side that the point lies beyond, in the order of the trim flags.
         let past = local.cmplt(Vec2::ZERO).bitmask()
             | local.cmpge(Vec2::new(width, height)).bitmask() << 2;
         if past & u32::from(a.flags) != 0 {

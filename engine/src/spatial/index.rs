@@ -1,8 +1,8 @@
-//! The sprites of one pack by place, at a cost that follows what changes.
+//! The spatial index of one pack, at a cost proportional to what changes.
 //!
-//! Sprites at rest are in *settled* grids. A row that changes turns *restless*: its settled item is
-//! passed over, and it goes in grids that are built again with each change. Once building those
-//! has wasted as much as settling would cost, everything that has come to rest is settled.
+//! Unchanged sprites are in *settled* grids. A row that changes becomes *restless*: queries skip
+//! its settled item, and it goes in grids that are rebuilt on every change. Amortisation: once
+//! needless rebuilds add up to half the pack's rows, the settled grids are rebuilt instead.
 
 use glam::Vec2;
 
@@ -16,7 +16,7 @@ use crate::scene::PackTag;
 use crate::scene::fields::*;
 use crate::shape::Shaped;
 
-/// A search must look as far around as the largest sprite reaches, so the large ones are apart.
+/// Size classes. A search is padded by its grid's largest sprite, so large ones are kept apart.
 const SIZES: usize = 3;
 const RESTLESS: usize = 0;
 const SETTLED: usize = 1;
@@ -32,12 +32,12 @@ const PLACED: DirtyMask = DirtyMask::of(POSITION)
     .union(BOX_CHANGED)
     .union(DirtyMask::REMOVED);
 
-/// The index of a pack, with what places it among the packs of a grouped layer.
+/// The index of a pack, with the keys that order the packs of a grouped layer.
 pub(super) struct PackIndex {
     pub tag: PackTag,
     pub registered: u64,
     pub index: Index,
-    /// The parents and children by their rows, with their sprites as the world has them.
+    /// The parents and children, sorted by row, with their sprites in world space.
     subtrees: Vec<(Member, Shaped)>,
 }
 
@@ -74,9 +74,9 @@ pub(super) struct Index {
     grids: [[Grid; SIZES]; 2],
     /// A bit for each row.
     is_restless: Vec<u64>,
-    /// The words of it that are not zero, in no order.
+    /// The indices of the non-zero words of `is_restless`, unordered.
     restless_words: Vec<usize>,
-    /// Restless rows that were built again with no need, since the last settling.
+    /// How many unchanged restless rows have been re-indexed since the last settling.
     waste: usize,
     rows: usize,
     /// A bit for each row that has been despawned since the last update. Empty if none has.
@@ -137,7 +137,7 @@ impl Index {
         if !pack.dirty_mask().has(DirtyMask::MOVED) {
             return self.despawned.extend(pack.tombstones());
         }
-        // The pack's rows are no longer those of the items.
+        // Rows have moved, so the tombstones do not match the items. Look up each entity instead.
         let mut despawned = std::mem::take(&mut self.despawned);
         despawned.resize(self.rows.div_ceil(64), 0);
         for (grid, settled) in self.grids() {
@@ -179,7 +179,7 @@ impl Index {
         !settled && self.despawned.is_empty()
     }
 
-    /// Whether an item still stands for a sprite.
+    /// Whether an item is still valid: not despawned, nor superseded by a restless one.
     #[inline]
     pub fn stands(&self, item: &Item, settled: bool) -> bool {
         let row = item.row as usize;
@@ -202,15 +202,15 @@ impl Index {
 #[derive(Default)]
 pub(super) struct Scratch {
     rows: Vec<u32>,
-    /// One for each of the rows, and then any left from before.
+    /// One for each of `rows`. Never shrinks, so leftovers may follow.
     items: Vec<Item>,
-    /// The items of each size.
+    /// The indices into `items` of each size class.
     members: [Vec<u32>; SIZES],
     sorting: Sorting,
 }
 
 impl Scratch {
-    /// Makes the items of some rows, which come as the bits of numbered words.
+    /// Builds the items of the rows in a bit set, given as `(word index, bits)` pairs.
     fn collect(
         &mut self,
         packs: &Packs,

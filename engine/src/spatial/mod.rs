@@ -61,7 +61,7 @@ impl Spatial {
         self.layers.retain(|index| index.layer != layer);
     }
 
-    /// The index of a layer, to ask.
+    /// The index of a layer, for queries.
     ///
     /// # Errors
     /// If the layer is not tracked.

@@ -1,4 +1,4 @@
-//! The questions that a layer's index answers.
+//! The queries on a layer's index.
 
 use glam::Vec2;
 use shipyard::EntityId;
@@ -14,11 +14,11 @@ use crate::shape::Shaped;
 /// A sprite that a query found. It may have moved since the index was made.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Found {
-    /// Whose sprite.
+    /// The entity that has the sprite.
     pub entity: EntityId,
     /// Where its pivot was in the world.
     pub position: Vec2,
-    /// The pack and the place in it, while a list is sorted.
+    /// A temporary sort key: the pack, then the painting order within it.
     order: (u32, [u32; 3]),
 }
 
@@ -87,7 +87,7 @@ impl LayerIndex {
     fn numbered(&self, mut number: usize) -> Option<Found> {
         for own in &self.packs {
             for (grid, _) in own.index.grids() {
-                // A game that wants only the position then never reads the item.
+                // Use `positions`, so the item's load is optimised out if only that is read.
                 if let Some((item, &position)) =
                     grid.items.get(number).zip(grid.positions.get(number))
                 {
