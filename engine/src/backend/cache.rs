@@ -1,4 +1,4 @@
-//! Keeps a device's copies in step with the frames, and counts what is sent.
+//! Keeps a device's textures and buffers in sync with the frames, and counts the uploads.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use crate::base::error::Error;
 use crate::base::math::PixelRect;
 use crate::frame::{BufferId, Frame, FrameSerial, Resources};
 
-/// The memory of a device. Dropping a piece frees it.
+/// Allocates and writes a device's textures and buffers. Dropping one frees it.
 pub(super) trait Memory {
     type Texture;
     type Table;
@@ -19,29 +19,29 @@ pub(super) trait Memory {
     fn table(&self, rows: u32) -> Self::Table;
     /// `records` are whole rows.
     fn write_table(&self, table: &mut Self::Table, first_row: u32, records: &[FrameRecord]);
-    /// Forgets the contents. The GPU may still be drawing from them.
+    /// Discards the contents (orphaning), since the GPU may still be drawing from them.
     fn renew(&self, buffer: &mut Self::Buffer, capacity: usize);
     fn write(&self, buffer: &mut Self::Buffer, offset: usize, bytes: &[u8]);
 }
 
 /// A buffer that no frame lists is kept this many frames, in case its layer fills again.
 const GRACE: u64 = 120;
-/// A buffer that is written whole keeps at most this many times the room that it needs, unless it
-/// is small.
+/// On a full upload, a buffer shrinks to at most `SLACK` times the size that it needs, but not
+/// below `SMALL` bytes.
 const SLACK: usize = 4;
 const SMALL: usize = 1 << 20;
 
 pub(super) struct DeviceCache<M: Memory> {
     pub memory: M,
-    /// The frame that the copies are of.
+    /// The last frame uploaded.
     serial: Option<FrameSerial>,
     frames: u64,
-    /// By [`PageId::index`], each with its bytes.
+    /// By [`PageId::index`], each with its size in bytes.
     textures: Vec<Option<(M::Texture, usize)>>,
-    /// With its rows.
+    /// The frame table, with its number of rows.
     table: Option<(M::Table, u32)>,
     buffers: BTreeMap<BufferId, Held<M::Buffer>>,
-    /// Of the pages of the frame that is being sent.
+    /// The errors of the pages that the device refused in this update.
     refusals: Vec<Error>,
 }
 
@@ -49,7 +49,7 @@ pub(super) struct DeviceCache<M: Memory> {
 struct Held<B> {
     buffer: B,
     capacity: usize,
-    /// The last of `frames` that listed it.
+    /// The value of `frames` when a frame last listed this buffer.
     listed: u64,
 }
 

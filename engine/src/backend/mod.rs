@@ -31,7 +31,7 @@ pub(crate) trait Backend {
     fn read(&mut self) -> Result<Image, Error>;
 }
 
-/// Counted as the calls were made.
+/// The statistics of one frame, counted as the backend made its calls.
 #[derive(Debug, Default)]
 pub(crate) struct Counts {
     pub draws: usize,

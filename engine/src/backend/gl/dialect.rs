@@ -24,8 +24,8 @@ const INSTANCING: [&str; 3] =
     ["GL_ARB_instanced_arrays", "GL_ARB_explicit_attrib_location", "GL_ARB_shader_bit_encoding"];
 
 impl Dialect {
-    /// From `GL_VERSION`, whose form each specification lays down. Only OpenGL 3.0 to 3.2 are asked
-    /// about their extensions.
+    /// Parses `GL_VERSION`, whose format each specification fixes. Calls `has_extension` only for
+    /// OpenGL 3.0 to 3.2.
     pub fn of(version: &str, has_extension: impl Fn(&str) -> bool) -> Self {
         let number = |text: &str| {
             let mut parts = text.split(['.', ' ']).map(|part| part.parse().unwrap_or(0));
@@ -91,7 +91,7 @@ impl Dialect {
                 "#extension GL_ARB_explicit_attrib_location : require\n\
                  #extension GL_ARB_shader_bit_encoding : require\n"
             }
-            // Only full-screen passes are left with a layout, and the linker puts a lone input at 0.
+            // Define `layout` away. Only full-screen passes use it, and a lone input links at 0.
             (true, false) => "#define layout(location)\n",
         };
         let words = match (self.is_modern(), stage) {

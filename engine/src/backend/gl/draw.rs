@@ -22,12 +22,12 @@ use crate::frame::{
 pub(super) struct Renderer {
     dialect: Dialect,
     pub programs: Vec<Program>,
-    /// Those that did not compile, with the reason, so that no frame waits for another try.
+    /// The variants that failed to compile, with their logs, so that they are not retried.
     refused: Vec<(Variant, String)>,
-    /// The corners of an instance.
+    /// The unit quad that every instance draws, as a triangle strip.
     strip: Buffer,
     _indices: Buffer,
-    /// For the slots that a draw leaves empty, of which a browser would warn.
+    /// Bound to unused texture slots, because browsers warn about unbound samplers.
     blank: Texture,
     inputs: Inputs,
 }
@@ -84,8 +84,8 @@ impl Renderer {
         Ok(())
     }
 
-    /// Puts a program in use, with the uniforms of the material in the slot if there is one, and
-    /// returns its place in the list.
+    /// Binds a variant's program, compiling it on first use, and sets the uniforms of the material
+    /// in `slot`, if any. Returns the index into `programs`.
     pub fn use_program(
         &mut self,
         mut variant: Variant,
@@ -114,7 +114,7 @@ impl Renderer {
         Ok(index)
     }
 
-    /// A game can go on without a material, but not with a blank window.
+    /// Fails if a built-in shader did not compile. Unlike a material's failure, that is fatal.
     pub fn check_own_shaders(&self) -> Result<(), Error> {
         let own = self.refused.iter().find(|(variant, _)| variant.material.is_none());
         own.map_or(Ok(()), |(_, log)| Err(error!(Platform, "{log}")))
@@ -126,7 +126,7 @@ impl Renderer {
         self.refused.retain(|(variant, _)| variant.material.is_none_or(lives));
     }
 
-    /// Sets all but the vertex inputs, and returns the program's place in the list.
+    /// Sets all draw state except the vertex inputs, and returns the index into `programs`.
     fn prepare(
         &mut self,
         (frame, pass, draw): (&Frame, &Pass, &Draw),
@@ -254,7 +254,7 @@ impl Renderer {
     }
 }
 
-/// What the blender multiplies the colour that is drawn by, and the colour under it.
+/// The source and destination blend factors, for premultiplied colour.
 pub(super) fn factors(blend: BlendState) -> (GLenum, GLenum) {
     match blend {
         BlendState::Over => (GL_ONE, GL_ONE_MINUS_SRC_ALPHA),

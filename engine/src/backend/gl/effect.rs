@@ -14,7 +14,7 @@ use crate::base::math::PixelRect;
 /// A part of the framebuffer that is bound.
 #[derive(Clone, Copy)]
 pub(super) struct Picture {
-    /// From its first row, which is the bottom unless it is a page.
+    /// In GL coordinates: y counts from the bottom of the screen, but from the top of a page.
     pub area: PixelRect,
     pub is_page: bool,
     pub is_window: bool,

@@ -1,4 +1,4 @@
-//! Covers a pixel camera's clip with its small picture.
+//! Scales a pixel camera's low-resolution picture up to fill its clip rectangle.
 
 use glam::Vec2;
 use miniquad::gl::*;
@@ -13,8 +13,8 @@ use crate::base::math::PixelRect;
 use crate::frame::{Base, Enlargement};
 
 impl Renderer {
-    /// The small picture lies at the start of `small`, top row first. `clip` is the picture's area
-    /// from the top.
+    /// The low-resolution picture is at the origin of `small`, top row first. `clip` is
+    /// `picture.area` with y measured from the top.
     pub fn enlarge(
         &mut self,
         (enlargement, small): (&Enlargement, &Texture),

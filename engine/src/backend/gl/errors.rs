@@ -11,15 +11,15 @@ use crate::base::error::{Error, error};
 const GL_INVALID_FRAMEBUFFER_OPERATION: GLenum = 0x0506;
 const GL_FRAMEBUFFER_UNDEFINED: GLenum = 0x8219;
 
-/// The frames from one check of a window to the next. In a browser a check is a round trip to
-/// another process, even with no command waiting.
+/// A window calls `glGetError` once in this many frames. In a browser each call is a round trip to
+/// the GPU process, even with no commands queued.
 pub(super) const WINDOW_PERIOD: u64 = if cfg!(target_arch = "wasm32") { 64 } else { 1 };
 
 /// Clears the flags, and reports the first. The output's framebuffer is bound.
 pub(super) fn take() -> Result<(), Error> {
     // SAFETY: see the parent module.
     let flags = std::iter::repeat_with(|| unsafe { glGetError() });
-    // A driver may have a flag for each kind of error, and one that has been reset may never clear.
+    // Read at most 8: there may be a flag per kind of error, and a lost context may never clear.
     let flags = flags.take_while(|&flag| flag != GL_NO_ERROR).take(8);
     let faults = flags.filter(|&flag| flag != GL_INVALID_FRAMEBUFFER_OPERATION || has_surface());
     let Some(first) = faults.reduce(|first, _| first) else { return Ok(()) };
@@ -35,7 +35,7 @@ pub(super) fn take() -> Result<(), Error> {
     Err(error!(Platform, "the OpenGL driver reports {name} ({first:#x}): the picture may be wrong"))
 }
 
-/// A window that is not on the screen yet may have none, and there is then no picture to get wrong.
+/// False for a window that is not mapped yet, whose framebuffer errors are harmless.
 fn has_surface() -> bool {
     // SAFETY: see the parent module.
     unsafe { glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_UNDEFINED }

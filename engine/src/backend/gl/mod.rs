@@ -53,7 +53,7 @@ pub(crate) struct Gl {
     small: Option<Texture>,
     /// Of the last frame.
     size: UVec2,
-    /// How many have been drawn.
+    /// The number of frames drawn.
     frames: u64,
 }
 
@@ -63,7 +63,7 @@ impl Gl {
     /// result is used or dropped.
     pub unsafe fn new(output: Output) -> Result<Self, Error> {
         let dialect = Dialect::of(&string(GL_VERSION)?, has_extension);
-        // Those of whoever made the context.
+        // Discard any error flags left by the code that created the context.
         _ = errors::take();
         let driver = Driver { longest_side: integer(GL_MAX_TEXTURE_SIZE) as u32, dialect };
         let (name, renderer) = (string(GL_RENDERER)?, Renderer::new(dialect));
@@ -90,14 +90,14 @@ impl Gl {
         string(GL_VERSION).is_ok_and(|version| Dialect::of(&version, |_| false).is_before_3_3())
     }
 
-    /// Reports any GL error since the last check. A window's are otherwise told by a later frame.
+    /// Reports any GL error since the last check. Otherwise a later frame reports a window's.
     pub fn check(&mut self) -> Result<(), Error> {
         errors::take()
     }
 
     fn draw_frame(&mut self, frame: &Frame, resources: Resources) -> Result<Counts, Error> {
-        // Once the mirror has taken a frame, its passes must run: one may be the last to clear a
-        // target. So a size is refused first, and targets are drawn even with no screen.
+        // Once the cache has taken a frame, its passes must run: one may be the last to clear a
+        // target. So check the size before the update, and draw targets even with no screen.
         let has_screen = frame.size.min_element() > 0;
         if has_screen {
             self.output.resize(frame.size, self.cache.memory.longest_side)?;
@@ -139,7 +139,7 @@ impl Backend for Gl {
     }
 
     fn execute(&mut self, frame: &Frame, resources: Resources) -> Result<Counts, Error> {
-        // A window is checked before it draws, when the driver has had a whole step to catch up.
+        // Check a window before drawing: the driver has had a step to drain, so it stalls less.
         let is_due = self.output.is_window() && self.frames.is_multiple_of(errors::WINDOW_PERIOD);
         let earlier = if is_due { self.check() } else { Ok(()) };
         let mut counts = self.draw_frame(frame, resources)?;
@@ -147,7 +147,7 @@ impl Backend for Gl {
         let is_due = !self.output.is_window() || self.frames == 0;
         let own = if is_due { self.check() } else { Ok(()) };
         self.frames += 1;
-        // GL has skipped the call that erred, and drawn the rest.
+        // A GL error is not fatal: GL skips the failed call and executes the rest.
         counts.omissions.extend(earlier.and(own).err());
         Ok(counts)
     }
@@ -172,7 +172,7 @@ impl Backend for Gl {
 
 fn clear(premultiplied: Color, is_window: bool) {
     let color = premultiplied.to_unit();
-    // A page or a compositor would show through a window.
+    // Keep a window opaque, or the web page or the desktop would show through.
     let alpha = if is_window { 1.0 } else { color.w };
     // SAFETY: see the module.
     unsafe {

@@ -13,8 +13,8 @@ use crate::base::math::PixelRect;
 use crate::frame::{Enlargement, Frame, Pass};
 
 impl Gl {
-    /// A page is drawn upside down, so that its first row is the top as in any other. A shader that
-    /// fails stops nothing else from being drawn.
+    /// A target page is drawn y-flipped, so that its first row is the top, as in any other page. A
+    /// shader that fails skips only its own draws.
     pub(super) fn run(&mut self, frame: &Frame, pass: &Pass, assets: &Assets, counts: &mut Counts) {
         let page = pass.target;
         if page.is_some_and(|page| self.cache.texture(page).is_none()) {
@@ -55,7 +55,7 @@ impl Gl {
         }
     }
 
-    /// Takes [`Gl::small`], and returns it with the picture at its start.
+    /// Draws an enlargement's pass at the origin of [`Gl::small`], which it takes and returns.
     fn draw_small(
         &mut self,
         frame: &Frame,
@@ -63,7 +63,7 @@ impl Gl {
         assets: &Assets,
         counts: &mut Counts,
     ) -> Texture {
-        // It only grows, so that two cameras of different sizes can share it.
+        // The texture only grows, so that cameras of different sizes can share it.
         let size = self.small.as_ref().map_or(pass.size, |small| small.size.max(pass.size));
         let small = self.small.take().filter(|small| small.size == size).unwrap_or_else(|| {
             // SAFETY: see the parent module.
@@ -87,7 +87,7 @@ impl Gl {
     }
 }
 
-/// Draws from now on into an area of a surface of this size.
+/// Sets the viewport to the whole surface, and the scissor to the area.
 fn restrict(size: UVec2, PixelRect { x, y, width, height }: PixelRect) {
     // SAFETY: see the parent module.
     unsafe {

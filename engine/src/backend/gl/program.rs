@@ -22,7 +22,7 @@ pub(super) struct Program {
     pub frames: GLint,
     /// The inputs of `quads.vert`, in its order, and the two that `material.vert` adds.
     pub corner: [GLint; 6],
-    /// Those of the material, in its order.
+    /// The locations of the material's uniforms, in its order.
     uniforms: Vec<GLint>,
 }
 
@@ -30,7 +30,7 @@ pub(super) struct Program {
 pub(super) const TABLE_UNIT: usize = PageSet::MAX;
 
 impl Program {
-    /// Leaves it in use.
+    /// Compiles and links a variant, and leaves the program bound.
     pub fn new(
         variant: Variant,
         dialect: Dialect,
@@ -72,7 +72,7 @@ impl Program {
         })
     }
 
-    /// It is in use, and was made for the material.
+    /// The program must be bound, and compiled for this material.
     pub fn set_uniforms(&self, material: &Material) {
         for (&location, (_, value)) in self.uniforms.iter().zip(&material.uniforms) {
             let from = value.numbers().as_ptr();
@@ -143,7 +143,7 @@ fn link(shaders: [Shader; 2]) -> Result<GLuint, Error> {
     }
 }
 
-/// `read_log` is given room for as many bytes as it is told.
+/// Makes an error from an info log. `read_log` gets a capacity and a buffer at least that long.
 fn failure(read_log: impl FnOnce(GLsizei, *mut GLchar)) -> Error {
     let mut log = vec![0u8; 8192];
     read_log(log.len() as GLsizei - 1, log.as_mut_ptr().cast());

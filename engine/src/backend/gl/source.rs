@@ -61,23 +61,23 @@ fn constants() -> String {
     [unsigned.concat(), signed.concat(), floats.concat(), locations.concat()].concat()
 }
 
-/// A draw pays for no texture, rotation, fading, mipmap or flash that it does not use.
+/// A shader permutation, so that a draw pays only for the features that it uses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Variant {
     pub instanced: bool,
-    /// The instances have only a position and a look.
+    /// The instances have only a position and `FrameBits`.
     pub position_only: bool,
-    /// 1, 2, 4 or 8.
+    /// The number of texture slots: 1, 2, 4 or 8.
     pub slots: usize,
     pub trimmed: bool,
     pub mips: bool,
     pub tiles: bool,
     pub flashes: bool,
-    /// The slot and the serial.
+    /// The material's slot and serial.
     pub material: Option<(u16, u64)>,
     /// A full-screen pass of the material.
     pub effect: bool,
-    /// The copy of a pixel camera's small picture.
+    /// The shader that scales up a pixel camera's small picture.
     pub enlarges: bool,
 }
 
@@ -104,7 +104,7 @@ impl Variant {
         let main = if self.instanced { shader!("instanced.vert") } else { shader!("quads.vert") };
         let [mut vertex, mut fragment] = [GL_VERTEX_SHADER, GL_FRAGMENT_SHADER]
             .map(|stage| dialect.prelude(stage).concat() + &defines);
-        // Not in the fragment shader, where they would take names from a material.
+        // Vertex shader only: in the fragment shader they could collide with a material's names.
         vertex += &constants();
         if self.enlarges {
             return [vertex + shader!("enlarge.vert"), fragment + shader!("enlarge.frag")];
@@ -116,7 +116,7 @@ impl Variant {
             vertex += shader!("effect.vert");
             fragment += shader!("effect.frag");
         } else {
-            // The plain shaders run first, under names that leave the usual ones free.
+            // Rename the built-in shaders' functions, so that a material's can wrap them.
             let rename = "#define main u_main\n#define shade u_shade\n#define take u_take\n";
             let kind = if self.instanced { "#define INSTANCED\n" } else { "" };
             vertex.extend([rename, kind, place, main, shader!("material.vert")]);

@@ -8,7 +8,7 @@ use crate::asset::Filter;
 use crate::backend::check_size;
 use crate::base::error::{Error, error};
 
-/// What stands for the screen.
+/// The framebuffer that serves as the screen.
 pub(crate) struct Output(Kind);
 
 enum Kind {
@@ -46,7 +46,7 @@ impl Output {
         Ok(())
     }
 
-    /// Comes back from another framebuffer.
+    /// Binds the output's framebuffer.
     pub(super) fn bind(&self) {
         let name = if let Kind::Offscreen(Some((own, _))) = &self.0 { own.0 } else { 0 };
         // SAFETY: see the parent module.
@@ -64,7 +64,7 @@ impl Framebuffer {
         Self(name)
     }
 
-    /// Draws into the texture from now on. One that stayed attached could not be freed.
+    /// Binds the framebuffer and attaches `color`. `None` detaches, so the texture can be freed.
     pub fn bind(&self, color: Option<&Texture>) {
         let color = color.map_or(0, |texture| texture.name);
         // SAFETY: see the parent module.

@@ -23,7 +23,7 @@ pub(crate) struct Software {
 struct Heap;
 
 impl Memory for Heap {
-    /// The whole of each level.
+    /// One patch per mip level, covering the whole level.
     type Texture = Vec<Patch>;
     type Table = Vec<FrameRecord>;
     type Buffer = Vec<u8>;

@@ -109,7 +109,7 @@ fn cover(corners: [DVec2; 3], pass: &Pass, mut paint: impl FnMut(UVec2, [f64; 3]
     }
 }
 
-/// From how fast the frame's pixels pass across and down the screen.
+/// The level of detail: log2 of the texels per screen pixel, along the faster axis.
 fn mip_level(places: [DVec2; 3], locals: [DVec2; 3]) -> f32 {
     let [places, locals] = [places, locals].map(|[a, b, c]| DMat2::from_cols(b - a, c - a));
     let steps = locals * places.inverse();

@@ -1,4 +1,4 @@
-// Is followed by the material of a full-screen pass. See effect.vert for the inputs.
+// A full-screen material's source is appended to this. See effect.vert for the inputs.
 
 uniform sampler2D u_textures[1];
 uniform vec4 u_camera;

@@ -27,7 +27,7 @@ vec2 halves(uint word) {
     return vec2(word & 0xffffu, word >> 16);
 }
 
-// By the bits, since a compiler may assume that there is no NaN.
+// Tests the bits, since a compiler may assume that there is no NaN.
 bool finite(vec4 numbers) {
     uvec4 exponent = uvec4(0x7f800000u);
     return !any(equal(floatBitsToUint(numbers) & exponent, exponent));
@@ -73,8 +73,8 @@ void main() {
     if (floatBitsToUint(rotation) == QUARTER_TURN) {
         corner = vec2(-corner.y, corner.x);
     } else if (rotation != 0.0) {
-        // GLSL promises nothing of sin and cos past half a turn. The turn is split in two parts,
-        // of which the first multiplies exactly.
+        // GLSL sin and cos are only accurate within -PI..PI. Cody-Waite range reduction:
+        // 2 * PI is split in two constants, and the first multiplies exactly.
         float turns = round(rotation * 0.15915494);
         float angle = (rotation - turns * 6.28125) - turns * 0.0019353072;
         corner = cos(angle) * corner + sin(angle) * vec2(-corner.y, corner.x);

@@ -27,7 +27,7 @@ vec4 picture(vec2 uv) {
     vec2 size = v_stored.zw, at = uv * v_whole.zw;
     at = v_frame.w > 0.5 ? floor(at + NEAREST_BIAS) + 0.5 : at;
     at = clamp(at, vec2(0.5), v_whole.zw - 0.5) - v_whole.xy;
-    // Into a clear border that was cut off.
+    // Fade out towards a transparent border that was trimmed away.
     vec2 fade = clamp(min(at, size - at) + 0.5, 0.0, 1.0);
     at = clamp(at, vec2(0.5), size - 0.5);
     if (v_turn_covers.x != 0.0) {

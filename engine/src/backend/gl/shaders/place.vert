@@ -3,7 +3,7 @@
 
 // From world units to pixels, by columns.
 uniform vec4 u_to_pixels;
-// What is added to a position, and the pixel that the sum is measured from.
+// xy: the offset that makes a position camera-relative. zw: the camera's centre, in pixels.
 uniform vec4 u_camera;
 // From pixels to clip space. Its y is positive for a page, which is drawn upside down.
 // Its z is Pass::tie_point.

@@ -35,7 +35,7 @@ vec4 take(float slot, vec2 uv, float level) {
 
 // `block` is the side of a pixel of the level, and `blocks` the frame's size in whole ones.
 vec4 shade(vec2 at, float level, float block, vec2 blocks) {
-    // Never past the middles of the outer pixels, so that no neighbour bleeds in.
+    // Clamp to the centres of the edge texels, so that no neighbour bleeds in.
     vec2 uv = v_page.xy + max(min(at, blocks - 0.5 * block), 0.5 * block) * v_page.zw;
     vec4 texel = take(v_frame.z, uv, level);
     vec4 color = v_frame.z < -0.5 ? v_color : texel * v_color;
@@ -57,7 +57,7 @@ vec4 shade_level(vec2 at, float level) {
 #endif
 
 void main() {
-    // The pixel is chosen within the frame, so that its place in the page cannot sway the choice.
+    // Pick the texel in frame space, so that rounding does not depend on the atlas position.
     vec2 at = v_frame.w > 0.5 ? floor(v_local) + 0.5 : v_local;
 #ifdef MIPS
     // Two samples, since each level has a clamp of its own.
