@@ -42,7 +42,7 @@ pub struct Camera {
     pub fit: Fit,
     resolution: Option<UVec2>,
     pub(super) motion: Motion,
-    /// As of the last frame.
+    /// The last finite values, which `mend` falls back to.
     last: Lens,
 }
 
@@ -126,39 +126,38 @@ impl Camera {
         self.target.map_or(screen.pixel_size(), Target::size)
     }
 
-    /// Pixels to a point there.
+    /// Pixels per point on the render target.
     fn density(&self, screen: &Screen) -> f32 {
         if self.target.is_some() { 1.0 } else { screen.scale() }
     }
 
-    /// Where it looks from, if nothing moves before the frame is drawn.
+    /// The view's centre in the world, before shake, if nothing moves before the frame is drawn.
     fn eye(&self, screen: &Screen) -> Vec2 {
         self.motion.eye_at(self.position).unwrap_or_else(|| {
             self.on_grid(self.limits(screen).map_or(self.position, |it| within(self.position, it)))
         })
     }
 
-    /// Whether it looks only from whole world units.
+    /// Whether the eye snaps to whole world units.
     pub(super) fn steps(&self) -> bool {
         self.resolution().is_some() && self.pixels != Pixels::Smooth
     }
 
-    /// The nearest place that it can look from.
     pub(super) fn on_grid(&self, place: Vec2) -> Vec2 {
         if self.steps() { nearest_unit(place) } else { place }
     }
 
-    /// Whether it draws a small picture, which is then enlarged.
+    /// Whether it renders at low resolution and upscales.
     pub(crate) fn is_coarse(&self) -> bool {
         self.resolution().is_some() && self.pixels != Pixels::Fine
     }
 
-    /// What it shows of the world, measured from where it looks.
+    /// The bounding box of the visible world area, relative to the eye.
     pub(super) fn reach(&self, screen: &Screen) -> Rect {
         Rect::around(self.screen_rect(screen).corners().map(|at| self.offset_at(screen, at)))
     }
 
-    /// How far from where it looks the place under a point of the screen is.
+    /// The world-space offset from the eye to the place under a screen point.
     fn offset_at(&self, screen: &Screen, point: Vec2) -> Vec2 {
         let from_center = (point - self.center(screen) / self.density(screen))
             * (self.density(screen) / self.magnification(screen))
@@ -172,7 +171,7 @@ impl Camera {
         Rect { min: (self.viewport.min * size).round(), max: (self.viewport.max * size).round() }
     }
 
-    /// Pixels to a world unit at a zoom of 1.
+    /// Pixels per world unit at a zoom of 1. A whole number for a pixel camera.
     pub(crate) fn magnification(&self, screen: &Screen) -> f32 {
         let Some(resolution) = self.resolution() else { return self.density(screen) };
         (self.room(screen).size() / resolution.max(UVec2::ONE).as_vec2())
@@ -190,7 +189,7 @@ impl Camera {
         Some(Rect { min, max: min + size })
     }
 
-    /// Its picture in whole pixels. It may reach past the screen.
+    /// The viewport less any letterbox bars, in pixels. Not clipped to the screen.
     fn unclipped(&self, screen: &Screen) -> Rect {
         let room = self.room(screen);
         let Some(Rect { min, max }) = self.letterbox(screen) else { return room };
@@ -204,7 +203,7 @@ impl Camera {
         PixelRect::new(min.x, min.y, size.x, size.y)
     }
 
-    /// The pixel corner at the middle of the viewport. Never half a pixel, which would blur.
+    /// The viewport's centre, floored to a whole pixel because a half-pixel offset would blur.
     pub(crate) fn center(&self, screen: &Screen) -> Vec2 {
         let Some(picture) = self.letterbox(screen) else {
             return self.room(screen).center().floor();
@@ -218,7 +217,7 @@ impl Camera {
         Mat2::from_scale_angle(Vec2::splat(self.zoom * self.magnification(screen)), -self.rotation)
     }
 
-    /// From world units to the pixels that it draws, which a coarse picture then enlarges.
+    /// From world units to rendered pixels, before any upscaling.
     pub(crate) fn to_drawn_pixels(&self, screen: &Screen) -> Mat2 {
         match self.is_coarse() {
             true => Mat2::from_scale_angle(Vec2::splat(self.zoom), -self.rotation),
@@ -231,7 +230,7 @@ impl Camera {
         [position, Vec2::new(zoom, rotation), min, max].iter().all(|pair| pair.is_finite())
     }
 
-    /// Gives each number that is not finite the value that it had in the last frame.
+    /// Resets any NaN or infinite field to its value in the last frame, and reports it.
     pub(crate) fn mend(&mut self) -> Result<(), Error> {
         let Self { position, zoom, rotation, viewport, .. } = *self;
         let (was_finite, last, Rect { min, max }) = (self.is_finite(), self.last, viewport);

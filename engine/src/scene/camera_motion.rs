@@ -1,4 +1,4 @@
-//! What moves a camera by itself.
+//! Automatic camera movement: following, bounds and shake.
 
 use glam::Vec2;
 use shipyard::EntityId;
@@ -34,14 +34,13 @@ impl Follow {
     }
 }
 
-/// What a camera keeps from frame to frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Motion {
-    /// The camera's, as the last frame left it.
+    /// [`Camera::position`] at the end of the last frame.
     pub position: Vec2,
-    /// That of the last frame, before its shake.
+    /// The last frame's eye (the position after pixel snapping), without shake.
     eye: Vec2,
-    /// A position, and where the camera looks from for as long as it has that one.
+    /// (Position, eye): overrides the eye for as long as the camera stays at that position.
     aim: Option<(Vec2, Vec2)>,
     chase: Option<Chase>,
     shake: Shake,
@@ -53,23 +52,23 @@ impl Motion {
     }
 }
 
-/// What is known of the place that a camera follows.
+/// The state of following, carried between frames.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Chase {
     goal: Vec2,
     velocity: Vec2,
-    /// From the goal's whole unit to a pixel camera's eye.
+    /// A pixel camera's eye minus the goal rounded to whole units.
     trail: Vec2,
 }
 
-/// How much nearer to its sprite than its position a pixel camera may look from, in world units. It
-/// is more than rounding makes the distance between the two waver.
+/// Hysteresis band, in world units: a pixel camera's eye may be this much closer to the goal than
+/// its position is. Larger than the rounding jitter in that distance.
 const SLACK: f32 = 3.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Shake {
     strength: f32,
-    /// The strength that it loses in a second.
+    /// Strength lost per second.
     fade: f32,
     age: f32,
 }
@@ -80,10 +79,10 @@ impl Shake {
         self.age = if self.strength > 0.0 { self.age + seconds } else { 0.0 };
     }
 
-    /// Where it puts an eye that is to stay within `limits`. It bounces off them, and they give way
-    /// as far as they are closer together than it is strong.
+    /// Offsets `eye` by the shake, reflecting off `limits`. Limits narrower than the strength are
+    /// widened first, so that the shake stays visible.
     fn moved(self, eye: Vec2, limits: Option<Rect>) -> Vec2 {
-        // Two waves on each axis, with no common period.
+        // Cheap noise: two sinusoids per axis, with coprime frequencies.
         let wave = |a: f32, b: f32| 0.6 * (self.age * a).sin() + 0.4 * (self.age * b).cos();
         let shaken = eye + Vec2::new(wave(73.0, 131.0), wave(89.0, 113.0)) * self.strength;
         let Some(limits) = limits else { return shaken };
@@ -92,7 +91,7 @@ impl Shake {
     }
 }
 
-/// Unlike `clamp`, it cannot panic.
+/// Clamps to a rectangle. Unlike `clamp`, it does not panic on NaN or inverted limits.
 pub(super) fn within(place: Vec2, limits: Rect) -> Vec2 {
     place.max(limits.min).min(limits.max)
 }
@@ -116,14 +115,14 @@ impl Camera {
             .map(|it| it.entity)
     }
 
-    /// Has it convert points as [`Self::advance`] will show them. Its position stays.
+    /// Predicts the eye after [`Self::advance`], for point conversions. The position is unchanged.
     pub(crate) fn foresee(&mut self, seconds: f32, target: Option<Vec2>, screen: &Screen) {
         let eye = target.map(|_| self.moved(seconds, target, self.limits(screen)).eye);
         self.motion.aim = eye.map(|eye| (self.position, eye));
     }
 
-    /// Lets time pass, and returns the place that it looks from, shake included. `target` is where
-    /// the sprite that it follows is drawn.
+    /// Advances following and shake, and returns the eye, including shake. `target` is the drawn
+    /// position of the followed sprite.
     pub(crate) fn advance(&mut self, seconds: f32, target: Option<Vec2>, screen: &Screen) -> Vec2 {
         let limits = self.limits(screen);
         self.motion = self.moved(seconds, target, limits);
@@ -137,7 +136,6 @@ impl Camera {
         }
     }
 
-    /// Its state once some time has passed.
     fn moved(&self, seconds: f32, target: Option<Vec2>, limits: Option<Rect>) -> Motion {
         let goal = self.follow.zip(target).map(|(follow, at)| (at + follow.offset, follow.lag));
         let chased = goal.filter(|(goal, _)| goal.is_finite());
@@ -151,8 +149,8 @@ impl Camera {
             Motion { position, eye: self.on_grid(position), aim: None, chase: None, ..self.motion };
         let Some((_, mut chase)) = chased else { return motion };
         if self.resolution().is_some() {
-            // Rounding the camera and its sprite each by itself would make their distance flicker.
-            // So it keeps its last distance, for as long as that is about right.
+            // Hysteresis: rounding camera and sprite separately would make their distance flicker,
+            // so keep the last distance while it is at most `SLACK` short of the true one.
             let (gap, anchor) = (position - chase.goal, nearest_unit(chase.goal));
             let nearest = gap - gap.clamp(Vec2::splat(-SLACK), Vec2::splat(SLACK));
             let allowed = Rect::around([nearest, gap].map(|end| self.on_grid(end)));
@@ -164,25 +162,25 @@ impl Camera {
         Motion { chase: Some(chase), ..motion }
     }
 
-    /// The position after some time on the way to a goal.
+    /// The position after `seconds` of exponential smoothing towards `goal`.
     fn chased(&self, seconds: f32, goal: Vec2, lag: f32) -> (Vec2, Chase) {
         let trail = self.on_grid(self.position) - nearest_unit(goal);
         let last = self.motion.chase.unwrap_or(Chase { goal, velocity: Vec2::ZERO, trail });
         let velocity = if seconds > 0.0 { (goal - last.goal) / seconds } else { last.velocity };
-        // The part of it that the last frame had too, so that a jump is not taken for a speed.
+        // Limit the velocity to the last frame's, so that a teleport does not count as speed.
         let steady = within(velocity, Rect::around([Vec2::ZERO, last.velocity]));
-        // The exact solution of `gap' = -gap / lag - steady`, which no frame rate changes.
+        // Frame-rate independent: the closed-form solution of `gap' = -gap / lag - steady`.
         let left = if lag > 0.0 { (-seconds / lag).exp() } else { 0.0 };
         let drag =
             if lag > 0.0 && lag.is_finite() { -lag * (-seconds / lag).exp_m1() } else { 0.0 };
         let steady = if drag > 0.0 { steady } else { Vec2::ZERO };
         let gap = (self.position - goal + steady * seconds) * left - steady * drag;
-        // Without an end to the approach, the camera would never rest.
+        // Exponential decay never reaches 0, so snap to the goal within 1/64 of a point.
         let is_far = gap.is_finite() && gap.abs().max_element() * self.zoom.abs() > 1.0 / 64.0;
         (if is_far { goal + gap } else { goal }, Chase { goal, velocity, ..last })
     }
 
-    /// The places that it may look from, if it has bounds.
+    /// The range of eye positions that keeps the view inside `bounds`, if there are bounds.
     pub(super) fn limits(&self, screen: &Screen) -> Option<Rect> {
         let (bounds, reach) = (self.bounds?, self.reach(screen));
         let (mut low, mut high) = (bounds.min - reach.min, bounds.max - reach.max);

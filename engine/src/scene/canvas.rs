@@ -1,5 +1,5 @@
-//! What has been drawn without entities, layer by layer. Calls are recorded small, and the
-//! pipeline turns them into vertices on all cores.
+//! Immediate-mode drawing, layer by layer. Calls are recorded as compact commands, which
+//! `render/canvas` expands into vertices in parallel.
 
 use std::ops::Range;
 
@@ -19,12 +19,12 @@ use crate::base::math::{Color, Rect};
 pub struct Canvas {
     /// In painting order.
     pub(crate) layers: Vec<CanvasLayer>,
-    /// Of the calls that are made now.
+    /// The author that new calls are attributed to.
     pub(crate) author: Author,
 }
 
-/// The type of state whose systems make a call, by its place among the game's. `None` is for the
-/// systems that always run.
+/// The index of the state type whose systems made a call, so that leaving a state can undo its
+/// calls. `None` is for the systems that run in every state.
 pub(crate) type Author = Option<usize>;
 
 /// Where the calls of one author start in the lists of a [`CanvasLayer`].
@@ -46,18 +46,18 @@ pub(crate) struct CanvasLayer {
     pub regions: Vec<[Rect; 2]>,
     pub sprites: Vec<Sprite>,
     pub corners: Vec<[Vertex; 4]>,
-    /// Ranges of `instances`, each after the number of items that paint before it.
+    /// (Number of `items` painted before the batch, its range of `instances`).
     pub batches: Vec<(usize, Range<usize>)>,
     pub instances: Vec<Instance>,
     pub texts: Texts,
-    /// Since the pipeline last read it.
+    /// Modified since the renderer last read it.
     pub changed: bool,
-    /// A state was left after its calls were made, so it is no fault if what they name is gone.
+    /// A state was exited after these calls were recorded, so stale handles in them are no error.
     pub outlived_state: bool,
     kept: bool,
     /// In order. The calls before the first have no author.
     pub(super) author_starts: Vec<AuthorStart>,
-    /// A step has shown it. It is cleared late, so that a screenshot can still see it.
+    /// Already drawn. Clearing waits for the next step or call, so a screenshot can still see it.
     spent: bool,
 }
 
@@ -103,13 +103,13 @@ impl CanvasLayer {
         self.author_starts.clear();
     }
 
-    /// One that starts after all the calls so far.
+    /// A marker at the current end of each list.
     fn start(&self, author: Author) -> AuthorStart {
         let (item, instance) = (self.items.len(), self.instances.len());
         AuthorStart { author, item, instance, text: self.texts.calls.len() }
     }
 
-    /// Blanks an author's calls. They keep their places, which the other calls count on.
+    /// Blanks an author's calls in place, because other calls hold indices into the same lists.
     fn withdraw(&mut self, author: Author) {
         let blank = |frame_bits: FrameBits| FrameBits(0).with_blend(frame_bits.blend());
         let ends = self.author_starts.iter().skip(1).copied().chain([self.start(None)]);
@@ -131,7 +131,7 @@ impl CanvasLayer {
         }
     }
 
-    /// Has the instances from `start` on paint over all that came before.
+    /// Batches `instances[start..]` after the current items, extending the last batch if adjacent.
     pub(super) fn end_batch(&mut self, start: usize) {
         let (items, end) = (self.items.len(), self.instances.len());
         match self.batches.last_mut() {
@@ -191,7 +191,7 @@ impl Canvas {
         &mut self.layers[index]
     }
 
-    /// Takes back what the systems of a state that is being left have drawn in this step.
+    /// Undoes this step's calls by the systems of a state that is being exited.
     pub(crate) fn leave_state(&mut self, author: Author) {
         for layer in self.layers.iter_mut().filter(|layer| !layer.kept && !layer.spent) {
             layer.outlived_state = !layer.items.is_empty() || !layer.instances.is_empty();
@@ -199,8 +199,7 @@ impl Canvas {
         }
     }
 
-    /// Whether the last step's calls are from before a switch of state. Those of the new state come
-    /// with the next step.
+    /// Whether the last step's calls predate a state change. The new state draws on the next step.
     pub(crate) fn is_between_states(&self) -> bool {
         self.layers.iter().any(|layer| layer.outlived_state)
     }

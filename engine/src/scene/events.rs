@@ -10,11 +10,10 @@ use crate::pack::{PackId, Packs};
 #[derive(Debug, Default, Unique)]
 pub struct ClipEvents {
     pub(crate) list: Vec<ClipEvent>,
-    /// Scratch: each event after its sprite's row and its own place in the list.
+    /// Scratch for a stable sort without allocating: (sprite's row, index in `list`, event).
     sorting: Vec<(Option<Place>, usize, ClipEvent)>,
 }
 
-/// A pack, and a row of it.
 type Place = (PackId, usize);
 
 impl ClipEvents {
@@ -27,7 +26,6 @@ impl ClipEvents {
         self.list.iter().copied()
     }
 
-    /// Adds the events of another queue, from its `first` on.
     pub(crate) fn extend_from(&mut self, other: &Self, first: usize) {
         self.list.reserve_exact(other.list.capacity().saturating_sub(self.list.len()));
         self.list.extend(&other.list[first..]);
@@ -37,7 +35,7 @@ impl ClipEvents {
         self.list.retain(|event| packs.locate(event.entity).is_some());
     }
 
-    /// Puts the events of several runs of the clips in the order that one run would have sent them.
+    /// Sorts the events of several animation updates by sprite row, as one update would emit them.
     pub(crate) fn regroup(&mut self, packs: &Packs) {
         self.forget_despawned(packs);
         let Self { list, sorting } = self;

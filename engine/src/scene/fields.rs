@@ -26,7 +26,7 @@ fields! {
     SCALE: Vec2,
     TINT: Color,
     ROTATION: f32,
-    /// Counts only with [`FrameBits::OWN_PIVOT`].
+    /// Valid only if [`FrameBits::OWN_PIVOT`] is set.
     PIVOT: Vec2,
     CUSTOM: [f32; 4],
     DEPTH: f32,
@@ -34,7 +34,7 @@ fields! {
     DUE_TIME: DueTime,
     /// The bits of the layer that the sprite moves to at the end of this step, or 0.
     NEXT_LAYER: u32,
-    /// Counts only with [`FrameBits::SHAPED`].
+    /// Valid only if a [`FrameBits::SHAPED`] bit is set.
     SHAPE: ShapeBits,
     FLASH: f32,
     /// The bits of a [`MaterialId`](crate::MaterialId), or 0.
@@ -43,13 +43,13 @@ fields! {
     // The rest belong to `pipeline/transform`. They are in the packs so that they move with the rows.
     /// Any of [`JUMPED`], [`TELEPORTED`] and [`FADED`].
     MOTION_FLAGS: u32,
-    /// As it is drawn. During a fixed step, the local value from before the step.
+    /// The position to draw at. During a fixed step, the local position from before the step.
     DRAWN_POSITION: Vec2,
-    /// As for the position.
+    /// The same for the rotation.
     DRAWN_ROTATION: f32,
-    /// What the latest fixed step added to the local position.
+    /// The local position's delta over the latest fixed step.
     TRAVEL: Vec2,
-    /// What it added to the local rotation.
+    /// The same for the local rotation.
     SPIN: f32,
     /// With the parents applied. These four are kept only in a pack that has children.
     WORLD_POSITION: Vec2,
@@ -60,15 +60,15 @@ fields! {
 
 /// The sprite is not to be interpolated over the latest fixed step.
 pub const JUMPED: u32 = 1;
-/// Its motion in this step starts from a place that the game chose, which is in its new parent if it
-/// gets one.
+/// Interpolation in this step starts from the teleport's destination. If the sprite is also
+/// reparented, that is in the new parent's space.
 pub const TELEPORTED: u32 = 2;
-/// It was clear or had no size when its tint and scale were last read.
+/// The sprite was fully transparent or of zero size when its tint and scale were last read.
 pub const FADED: u32 = 4;
 
-/// A clip has changed the frame in [`FRAME_BITS`], and nothing else of it.
+/// Animation changed the frame index in [`FRAME_BITS`], and none of the other bits.
 pub const FRAME_ADVANCED: DirtyMask = DirtyMask::CUSTOM[0];
-/// That new frame may cover another box than the last.
+/// That new frame's bounding box may differ from the previous frame's.
 pub const BOX_CHANGED: DirtyMask = DirtyMask::CUSTOM[1];
 
 /// [`FADED`], or 0.

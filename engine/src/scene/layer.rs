@@ -75,7 +75,7 @@ impl Layer {
         self.number
     }
 
-    /// Ordered as layers are, and never 0.
+    /// An encoding that sorts as `Layer` does. Never 0, which means "no layer".
     #[inline]
     pub(crate) fn to_bits(self) -> u32 {
         let number = u32::from(self.number as u16 ^ 0x8000);
@@ -92,8 +92,8 @@ impl Layer {
 
 /// What the sprites of a pack share.
 ///
-/// Only a grouped layer is split by atlas and blending. Any other has to interleave them, and one
-/// pack in the order of spawning is that interleaving with no merge.
+/// Only a grouped layer is split by atlas and blend state. Other layers interleave them in painting
+/// order, which a single pack in spawn order gives without a merge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct PackTag(pub Tag);
 
@@ -148,7 +148,7 @@ impl LayerMask {
         Self { listed, shows_listed: false, on_screen: false }
     }
 
-    /// `clone_from`, with no new memory.
+    /// Like `clone_from`, but reuses the allocation, which the derived `Clone` does not.
     pub(super) fn copy_from(&mut self, other: &Self) {
         self.listed.clone_from(&other.listed);
         (self.shows_listed, self.on_screen) = (other.shows_listed, other.on_screen);

@@ -1,5 +1,5 @@
-//! The sprite storage's copy of who is whose parent. A system that has only the sprites can thus
-//! ask where a child is in the world, even while it changes the [`Parent`]s.
+//! The sprite storage's copy of the parent links. It lets a system compute world positions from the
+//! sprites alone, even while it borrows the [`Parent`]s mutably.
 
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -12,13 +12,13 @@ use crate::base::error::Error;
 pub(crate) struct Links {
     /// Each child with its parent, in the order of shipyard's storage.
     pairs: Vec<(EntityId, EntityId)>,
-    /// By entity index, where in `pairs` it last was.
+    /// The sparse array: entity index to index in `pairs`. May be stale, so look-ups check the id.
     places: Vec<u32>,
     /// [`LINKS_MADE`] at the last update.
     made: usize,
-    /// Grows with each change.
+    /// Incremented on each change.
     pub version: u64,
-    /// The entities whose parent has changed, each with the one before. The reader clears it.
+    /// Reparented entities, each with its previous parent. The consumer clears it.
     pub relinked: Vec<(EntityId, Option<EntityId>)>,
 }
 
@@ -33,13 +33,12 @@ impl Links {
         (child == entity).then_some(parent)
     }
 
-    /// From the parent up. A cycle ends once it has gone round.
+    /// From the parent up. Capped at the number of links, so that a cycle terminates.
     pub fn ancestors(&self, entity: EntityId) -> impl Iterator<Item = EntityId> {
         std::iter::successors(self.parent_of(entity), |&own| self.parent_of(own))
             .take(self.pairs.len())
     }
 
-    /// [`fold_ancestors`], by these links.
     pub fn fold<T>(
         &self,
         entity: EntityId,
@@ -50,14 +49,14 @@ impl Links {
             .ok_or_else(|| cycle(entity))
     }
 
-    /// Compares every link.
+    /// Brings the copy up to date by comparing every link.
     pub fn update(&mut self, parents: &View<Parent>) {
         self.made = LINKS_MADE.load(Relaxed);
         self.copy_from(self.first_difference(parents, 0), parents);
     }
 
-    /// [`Self::update`] for a caller that may run after each spawn. Where links seem only to have been
-    /// added, it compares the last few and takes the earlier ones on trust.
+    /// A fast [`Self::update`], for callers that may run after every spawn. If the counts suggest
+    /// that links were only appended, it compares just the last 256 known ones.
     pub fn update_quickly(&mut self, parents: &View<Parent>) {
         const COMPARED: usize = 256;
         let (known, made) = (self.pairs.len(), LINKS_MADE.load(Relaxed));

@@ -5,10 +5,10 @@ use shipyard::{EntitiesView, EntityId, IntoIter, View};
 
 use super::Parent;
 
-/// Despawns the descendants of the entities that are gone. It keeps its memory.
+/// Despawns the descendants of despawned entities. The vectors are reused scratch buffers.
 #[derive(Default)]
 pub(crate) struct Orphans {
-    /// Each parent's bits, with a child.
+    /// (Parent's id as bits, child), sorted for binary search by parent.
     links: Vec<(u64, EntityId)>,
     doomed: Vec<EntityId>,
 }

@@ -1,4 +1,4 @@
-//! Entities that belong to others.
+//! The transform hierarchy: the [`Parent`] component and the composition of transforms.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -9,8 +9,8 @@ use super::{SpriteRef, SpriteStorage};
 use crate::asset::FrameBits;
 use crate::base::error::{Error, error};
 
-/// How many [`Parent`]s have been made. While it keeps step with their storage's length, no link has
-/// been replaced, and [`Links::update_quickly`](super::Links::update_quickly) need not compare them all.
+/// Counts calls to [`Parent::new`]. If it grew no more than the storage did, links were only
+/// appended, and [`Links::update_quickly`](super::Links::update_quickly) can skip most of them.
 pub(super) static LINKS_MADE: AtomicUsize = AtomicUsize::new(0);
 
 /// Makes an entity part of another.
@@ -43,8 +43,8 @@ impl Parent {
     }
 }
 
-/// The space in which the children of a sprite are measured. It has no shear: a child that is
-/// turned in a stretched parent is stretched along its own axes.
+/// A sprite's transform (translation, rotation, scale), which is its children's coordinate space.
+/// It has no shear: a rotated child of a non-uniformly scaled parent scales along its own axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Space {
     pub origin: Vec2,
@@ -62,7 +62,7 @@ impl Space {
         Self { origin: sprite.position(), rotation: sprite.rotation(), scale }
     }
 
-    /// A space that is measured in this one, measured in what this one is.
+    /// Composes transforms: `self * inner`, where `inner` is local to `self`.
     pub fn holding(self, inner: Self) -> Self {
         let mut offset = inner.origin * self.scale;
         if self.rotation != 0.0 {
@@ -83,8 +83,8 @@ impl Space {
             .with(FrameBits::FLIP_Y, self.scale.y < 0.0)
     }
 
-    /// The origin and rotation that a space must have in this one for [`Self::holding`] to give
-    /// those of `outer`. They are not finite if this one has a scale of 0.
+    /// The inverse of [`Self::holding`]: the origin and rotation of `outer`, made local to `self`.
+    /// The origin is not finite if `self` has a scale of 0.
     pub fn local(self, outer: Self) -> (Vec2, f32) {
         let offset = Vec2::from_angle(-self.rotation).rotate(outer.origin - self.origin);
         let turn = outer.rotation - self.rotation;
@@ -92,8 +92,8 @@ impl Space {
     }
 }
 
-/// Folds an entity's ancestors from the root down, as they are drawn: without shear, that is not the
-/// same as from the entity up. `None` if it has more than `most`. Only more than 16 allocate.
+/// Folds over the ancestors from the root down, as rendering does: composition without shear is not
+/// associative. `None` past `most` ancestors (a cycle). Allocates only past 16.
 pub(crate) fn fold_ancestors<T>(
     (entity, most): (EntityId, usize),
     parent_of: impl Fn(EntityId) -> Option<EntityId>,
@@ -134,7 +134,7 @@ impl SpriteStorage {
         Ok(outer.ok_or_else(|| cycle(entity))?.holding(own).holding(point).origin)
     }
 
-    /// What an entity does to its children, which is nothing if it has no sprite.
+    /// The transform that an entity applies to its children: the identity if it has no sprite.
     pub(crate) fn space_of(&self, entity: EntityId) -> Space {
         self.find(entity).map_or(Space::WORLD, Space::of)
     }

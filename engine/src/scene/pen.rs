@@ -57,7 +57,7 @@ impl<'a> Instances<'a> {
 /// with a stale handle draws nothing, and the step reports it.
 pub struct Pen<'a> {
     layer: &'a mut CanvasLayer,
-    /// Holds the blending.
+    /// Only the blend mode is set. Each call adds its own frame index.
     frame_bits: FrameBits,
 }
 
@@ -160,7 +160,7 @@ impl<'a> Pen<'a> {
 
     /// A filled circle: a polygon of 48 to 512 sides, more for a greater radius.
     pub fn circle(&mut self, center: Vec2, radius: f32, color: Color) {
-        // Keeps the edge within a tenth of a unit up to a radius of 5,000. A quad has two sides.
+        // Keeps the edge within 0.1 units up to a radius of 5,000. Each quad covers two sides.
         let quads = ((3.6 * radius.abs().sqrt()).ceil() as usize).clamp(24, 256);
         let rim = |i: usize| {
             center + radius * Vec2::from_angle((i % (2 * quads)) as f32 * TAU / (2 * quads) as f32)

@@ -31,11 +31,11 @@ pub enum Fit {
     Fill,
 }
 
-/// Rounding goes up from this far below a half. Steady motion often lands on a half, give or take
-/// an error, and a sprite must round there as the canvas does.
+/// A bias that makes values just under 0.5 round up. Steady motion often lands on exact halves,
+/// give or take float error, and sprites and the canvas must round those the same way.
 pub(crate) const HALF_MARGIN: f32 = 1.0 / 2048.0;
 
-/// The same rule on both sides of 0, so that distances keep through the origin.
+/// Rounds half up. `round` goes away from zero, which would change distances across the origin.
 #[inline(always)]
 pub(crate) fn nearest_unit(place: Vec2) -> Vec2 {
     (place + (0.5 + HALF_MARGIN)).floor()

@@ -28,8 +28,8 @@ impl TransformFields {
     };
 }
 
-/// A pack, with the columns in which to find its transforms. A change in any of them is marked dirty
-/// under the game's own column.
+/// A pack, and which of its columns (local or world) hold the transforms. Changes to a world column
+/// are marked dirty under the matching local column.
 #[derive(Clone, Copy)]
 pub(crate) struct Placed<'a> {
     pub pack: &'a Pack,

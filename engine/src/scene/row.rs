@@ -54,7 +54,7 @@ impl SpriteMut<'_> {
     /// drawn on its way there, and from anywhere else it is drawn there at once.
     #[inline]
     pub fn set_position(&mut self, position: Vec2) {
-        // In a fixed step this loses nothing, since the travel is measured when the step ends.
+        // Cancel interpolation. Harmless in a fixed step, whose end recomputes `TRAVEL`.
         if self.row().uses(TRAVEL) && position != self.position() {
             self.row.set(TRAVEL, Vec2::ZERO);
         }
@@ -259,7 +259,7 @@ impl SpriteMut<'_> {
         self.row.set(ATLAS, frame.atlas.into());
     }
 
-    /// For an edit after which the place that the sprite came from means nothing to the player.
+    /// Skips interpolation for this step, after an edit that makes the old position meaningless.
     #[inline]
     fn jump_if(&mut self, jumps: bool) {
         if jumps {

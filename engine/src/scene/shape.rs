@@ -1,4 +1,4 @@
-//! What a sprite makes of its frame.
+//! How a sprite's frame is mapped to geometry: stretched, nine-sliced, tiled or on a mesh.
 
 use glam::Vec2;
 
@@ -32,7 +32,7 @@ pub enum Shape {
     Mesh(MeshId),
 }
 
-/// The numbers of a [`Shape`], as a column holds them. The [`FrameBits`] says which kind it is.
+/// A [`Shape`]'s parameters as stored in a column. Its variant is in the [`FrameBits`].
 pub(crate) type ShapeBits = [u32; 4];
 
 impl Shape {

@@ -33,7 +33,7 @@ pub struct Sprite {
     pub(crate) material: u32,
     pub(crate) shape: ShapeBits,
     pub(crate) depth: f32,
-    /// By a clock that stands at [`Self::CLOCK`].
+    /// Times are relative to [`Self::CLOCK`], and are rebased to the real clock on spawn.
     pub(crate) cursor: Cursor,
     pub(crate) layer: Layer,
 }

@@ -1,7 +1,7 @@
-//! The texts of a layer of the canvas, as they are recorded.
+//! Records the text calls of a canvas layer.
 //!
-//! A call cannot see the fonts or the cameras. So it leaves a blank for each glyph that it may need,
-//! in its place in the painting order, and the pipeline fills the blanks.
+//! A call has no access to fonts or cameras. It reserves a *blank* (a placeholder quad or instance)
+//! in painting order for each glyph that it may need, and `render/text` fills the blanks.
 
 use std::fmt::{Display, Write};
 use std::ops::Range;
@@ -13,26 +13,26 @@ use crate::asset::{AtlasId, FrameBits};
 use crate::base::math::{Color, Rect};
 use crate::text::{TextStyle, View};
 
-/// Texts in a row that have this many glyphs are instances, which are a quarter the size of quads
-/// and have no limit to a draw. Fewer are quads, which share a draw with the shapes around them.
+/// Consecutive texts with this many blanks become instances: a quarter the size of quads, with no
+/// limit per draw. Shorter runs stay quads, which batch with the shapes around them.
 const LONG_RUN: usize = 1024;
 
 #[derive(Default)]
 pub(crate) struct Texts {
     pub letters: String,
     pub calls: Vec<TextCall>,
-    /// What the blanks were filled for, and how many calls have theirs filled.
+    /// The view that the blanks were filled for, and the number of calls filled so far.
     pub filled: (View, usize),
-    /// The first of the calls that nothing else has come between.
+    /// The index of the first call in the current run of consecutive texts.
     run: usize,
 }
 
 pub(crate) struct TextCall {
-    /// In bytes.
+    /// A byte range of [`Texts::letters`].
     pub letters: Range<usize>,
     pub position: Vec2,
     pub style: TextStyle,
-    /// Of the layer's instances, or else of its items.
+    /// A range of the layer's instances if `instanced`, otherwise of its items.
     pub blanks: Range<usize>,
     pub instanced: bool,
     /// See [`TextStyle::needs_compositing`].
@@ -47,7 +47,7 @@ impl Texts {
         self.filled.1 = 0;
     }
 
-    /// Has some calls draw nothing, and name no font.
+    /// Empties these calls and resets their font, which may be about to be removed.
     pub(super) fn withdraw(&mut self, calls: Range<usize>) {
         for call in &mut self.calls[calls] {
             (call.letters, call.style) = (0..0, TextStyle::new(0.0));
@@ -57,7 +57,7 @@ impl Texts {
 }
 
 impl CanvasLayer {
-    /// `frame_bits` holds the blending.
+    /// `frame_bits` carries only the blend mode.
     pub(super) fn add_text(
         &mut self,
         text: &dyn Display,
@@ -68,7 +68,7 @@ impl CanvasLayer {
         let start = self.texts.letters.len();
         _ = write!(self.texts.letters, "{text}");
         let letters = start..self.texts.letters.len();
-        // The first byte of each letter but the spaces and controls of ASCII.
+        // An upper bound on the glyphs: counts UTF-8 lead bytes, except ASCII spaces and controls.
         let bytes = self.texts.letters.as_bytes()[start..].iter();
         let count = bytes.filter(|byte| matches!(byte, b'!'..=b'~' | 0xc0..)).count();
 

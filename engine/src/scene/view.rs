@@ -8,22 +8,21 @@ use crate::asset::{MaterialId, Target};
 use crate::base::math::{Color, PixelRect, Rect};
 use crate::input::Screen;
 
-/// What one camera shows.
 #[derive(Default)]
 pub(crate) struct View {
-    /// The place in the world that it looks from, shake included.
+    /// The camera's world position, including shake.
     pub eye: Vec2,
-    /// The upright box around what it shows of the world.
+    /// The axis-aligned bounding box of the visible world area.
     pub area: Rect,
-    /// How far that is from the eye at most, which is exact even far from the origin.
+    /// The largest distance from `eye` to `area`'s edge, per axis. Precise far from the origin.
     reach: Vec2,
     pub zoom: f32,
-    /// From world units to the pixels that it draws.
+    /// From world units to rendered pixels, before any upscaling.
     pub to_pixels: Mat2,
-    /// For a pixel camera that enlarges those: its style, and the side that each pixel gets.
+    /// For a pixel camera that upscales: its mode and its integer scale factor.
     pub enlargement: Option<(Pixels, f32)>,
     pub target: Option<Target>,
-    /// The size of its target or the screen, its part of that, and the pixel corner that shows the eye.
+    /// In pixels: the render target's size, the viewport within it, and where `eye` lands.
     pub surface: UVec2,
     pub clip: PixelRect,
     pub center: Vec2,
@@ -37,13 +36,13 @@ impl View {
         self.layers.contains(layer)
     }
 
-    /// No part of what it shows is further from the eye, with room for rounding.
+    /// An upper bound on the visible distance from the eye, with a rounding margin of `3 / zoom`.
     pub fn reach(&self) -> DVec2 {
         self.reach.as_dvec2() + 3.0 / f64::from(self.zoom.abs())
     }
 
-    /// Rounds a place near the eye so that measuring from it is exact in `f32`, for any half of a world
-    /// unit up to `margin` outside the view. Tiles then share their corners to the bit, and leave no crack.
+    /// Snaps `eye` to a power-of-two grid so that `p - eye` is exact in `f32` for any multiple `p`
+    /// of 0.5 within `margin` of the view. Adjacent tiles then share corners exactly: no cracks.
     pub fn exact(&self, eye: DVec2, margin: f64) -> DVec2 {
         let grid = ((self.reach().max_element() + margin).log2().ceil() - 23.0).exp2();
         (eye / grid).round() * grid
@@ -54,16 +53,16 @@ impl View {
         self.exact(self.eye.as_dvec2(), 1024.0).as_vec2()
     }
 
-    /// The pixels that it draws, to a world unit.
+    /// Rendered pixels per world unit.
     pub fn density(&self) -> f32 {
         self.to_pixels.x_axis.length()
     }
 }
 
-/// The cameras that can show anything, in painting order. The last shows the screen layers.
+/// The cameras with a non-empty view, in painting order. The last shows the screen layers.
 #[derive(Default, Unique)]
 pub(crate) struct Views {
-    /// Those from `count` on are left from earlier frames, for their memory.
+    /// Entries from `count` on are stale, and kept only to reuse their allocations.
     all: Vec<View>,
     count: usize,
 }
@@ -114,13 +113,12 @@ impl Views {
         &self.all[..self.count]
     }
 
-    /// Those that show a layer.
     pub fn of(&self, layer: Layer) -> impl Iterator<Item = &View> + Clone {
         self.all().iter().filter(move |view| view.shows(layer))
     }
 
-    /// What a layer's vertices are measured from: a place near the camera, so that they keep their
-    /// precision far from (0, 0). It moves seldom, since they are then all written again.
+    /// The floating origin of a layer's vertices, for precision far from (0, 0). It is the eye
+    /// rounded to 4,096 units so that it rarely moves, because a move rewrites every vertex.
     pub fn origin(&self, layer: Layer) -> Option<Vec2> {
         self.of(layer).next().map(|view| (view.eye / 4096.0).round() * 4096.0)
     }
