@@ -1,7 +1,7 @@
 //! The one texture that holds the glyphs of every font, as frames of the frame table.
 //!
-//! Glyphs are added on shelves and never move. The page doubles up to a limit, and after that the
-//! only way to make room is to [clear](GlyphAtlas::clear) it.
+//! Shelf packing: glyphs never move once added. The page doubles up to [`MAX_SIDE`], and after that
+//! the only way to make room is to [clear](GlyphAtlas::clear) it.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
@@ -14,7 +14,7 @@ use crate::asset::{Filter, Font, FrameRecord, FrameTable, Page, PageId, Pages, R
 use crate::base::math::{Color, PixelRect};
 
 const FIRST_SIDE: u32 = 128;
-/// Every WebGL 2 device takes this.
+/// The texture size that WebGL 2 guarantees.
 pub(super) const MAX_SIDE: u32 = 2048;
 pub(super) const MAX_FRAMES: usize = 32_768;
 /// Frames are taken from the table this many at a time.
@@ -26,7 +26,7 @@ pub(super) struct Store<'a> {
     pub table: &'a mut FrameTable,
 }
 
-/// A frame whose pivot is its top left. Frame 0 draws nothing.
+/// A glyph's image in the atlas, as a frame with its pivot at the top left. Frame 0 is empty.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Cut {
     pub frame: u32,
@@ -48,7 +48,7 @@ pub(super) struct GlyphAtlas {
     cells: HashMap<u64, u32, BuildHasherDefault<KeyHasher>>,
     page: Option<PageId>,
     size: UVec2,
-    /// The part of each that is taken.
+    /// The occupied rectangle of each shelf.
     shelves: Vec<PixelRect>,
     /// The first frame of each block.
     blocks: Vec<u32>,
@@ -57,7 +57,6 @@ pub(super) struct GlyphAtlas {
 }
 
 impl GlyphAtlas {
-    /// Forgets the glyphs, and keeps the memory.
     pub fn clear(&mut self) {
         self.entries.clear();
         self.cells.clear();
@@ -65,7 +64,7 @@ impl GlyphAtlas {
         self.frames = 0;
     }
 
-    /// A glyph, `quarters` of a pixel to the right. `None` if there is no room for it.
+    /// Finds or rasterises a glyph at a subpixel offset of `quarters / 4`. `None` if out of room.
     #[inline(always)]
     pub fn get(
         &mut self,
@@ -104,7 +103,7 @@ impl GlyphAtlas {
         let page = store.pages.get(self.page?)?;
         let mut raster = std::mem::take(&mut self.rasters[0]);
         paint(page, &mut raster);
-        // No border: it would be a seam between two cells, and the glyphs bring their own.
+        // No padding: it would show as a seam between cells, and the glyphs are padded already.
         let frame = self.add(&raster, nearest, 0, store).map(|cut| cut.frame);
         self.rasters[0] = raster;
         self.cells.extend(frame.map(|frame| (key, frame)));
@@ -125,7 +124,7 @@ impl GlyphAtlas {
         if fill.pixels.is_empty() {
             return Some(entry);
         }
-        // Sampling clamps to the frame, so a smooth glyph needs a clear border to fade into.
+        // Sampling clamps to the frame, so linear filtering needs 1 px of transparent padding.
         let border = i32::from(!strike.nearest);
         entry.fill = self.add(fill, strike.nearest, border, store)?;
         if strike.outline > 0 {
@@ -195,7 +194,7 @@ impl GlyphAtlas {
     }
 
     fn place(&mut self, size: UVec2) -> Option<PixelRect> {
-        // Heights go up by an eighth or so, so that glyphs of about one height share a shelf.
+        // Round heights up by about an eighth, so that glyphs of similar height share a shelf.
         let height = size.y.next_multiple_of((size.y.next_power_of_two() / 8).max(4));
         self.size = self.size.max(UVec2::splat(FIRST_SIDE));
         loop {
@@ -218,7 +217,7 @@ impl GlyphAtlas {
     }
 }
 
-/// The standard hasher would take longer than all the rest of placing a glyph.
+/// A multiplicative hash. The default SipHash would cost more than the rest of placing a glyph.
 #[derive(Default)]
 pub(super) struct KeyHasher(u64);
 

@@ -1,4 +1,4 @@
-//! A face whose glyphs are pictures: of coverage and colour, or of the distance to an edge.
+//! Bitmap fonts, whose glyphs are colour images or signed distance fields (SDF or MSDF).
 
 use std::collections::BTreeMap;
 
@@ -9,8 +9,8 @@ use crate::base::math::Color;
 
 pub(super) struct BitmapFace {
     pub metrics: Metrics,
-    /// For a distance field: the pixels that the values from 0 to 1 span. The distance is the
-    /// median of red, green and blue.
+    /// For a distance field: the distance range, in pixels, that values 0 to 1 span. The distance
+    /// is the median of red, green and blue.
     pub field: Option<f32>,
     /// By index, each with its advance.
     glyphs: Vec<(Raster, i16)>,
@@ -24,7 +24,7 @@ impl BitmapFace {
         Self { metrics, field: None, glyphs: vec![missing(metrics.em)], letters, pairs }
     }
 
-    /// There must be fewer than 65,535 of them. A letter that comes again replaces the first.
+    /// The caller keeps the count under 65,535. Adding a letter again replaces its glyph.
     pub fn add(&mut self, letter: char, raster: Raster, advance: i16) {
         self.letters.insert(letter, self.glyphs.len() as u16);
         self.glyphs.push((raster, advance));
@@ -75,7 +75,7 @@ impl Face for BitmapFace {
     }
 }
 
-/// Weighted by area, which keeps a pixel font's strokes even at any scale.
+/// A box filter. Weighting by area keeps a pixel font's strokes even at any scale.
 fn mean(source: &Raster, min: Vec2, max: Vec2) -> Vec4 {
     let first = min.floor().as_ivec2().max(IVec2::ZERO);
     let last = max.ceil().as_ivec2().min(source.size.as_ivec2());
@@ -98,7 +98,7 @@ fn median(source: &Raster, at: Vec2) -> f32 {
     r.min(g).max(r.max(g).min(b))
 }
 
-/// A hollow box about as large as a capital.
+/// The missing-glyph box ("tofu"): hollow, and about as large as a capital.
 fn missing(em: f32) -> (Raster, i16) {
     let size = (Vec2::new(0.6, 0.8) * em).ceil().clamp(Vec2::splat(3.0), Vec2::splat(512.0));
     let (size, stroke) = (size.as_uvec2(), (size.y / 12.0).ceil() as u32);

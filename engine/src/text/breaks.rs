@@ -27,7 +27,7 @@ impl<I: Iterator<Item = usize>> Breaks<'_, I> {
     /// Whether a line may end after one letter, and the next line start with the letter that
     /// follows it. Only spaces and invisible characters lie between the two.
     ///
-    /// It reads the text once, so it forgets the opportunities before the last pair it was given.
+    /// Call it in text order: it is single-pass, and discards the opportunities that it has passed.
     pub fn allows(&mut self, (start, before): Letter, (at, after): Letter) -> bool {
         while self.offsets.next_if(|&offset| offset <= start).is_some() {}
         let is_allowed = self.offsets.peek().is_some_and(|&offset| offset <= at);

@@ -23,7 +23,7 @@ use crate::base::math::Color;
 /// Coordinates up to this are exact in an `f32`, and their sums fit an `i32`.
 const FARTHEST: f32 = 16_777_216.0;
 
-/// In pixels of the cells, from the text's position. `max` is outside it.
+/// A rectangle in cell pixels, relative to the text's position. `max` is exclusive.
 #[derive(Clone, Copy)]
 struct Area {
     min: IVec2,
@@ -54,7 +54,7 @@ enum Part {
 struct Piece {
     part: Part,
     frame: u32,
-    /// Of its pixels in the atlas.
+    /// The top left of its pixels in the atlas.
     origin: IVec2,
     area: Area,
 }
@@ -73,7 +73,7 @@ pub(super) struct Compositor {
     pieces: Vec<Piece>,
     rows: Vec<Row>,
     edges: Vec<i32>,
-    /// A row, the left edge of a cell in it, and a piece that reaches into that cell.
+    /// (Row, index of a cell's left edge, piece) for each piece that overlaps a cell.
     overlaps: Vec<[u32; 3]>,
     members: Vec<Piece>,
     marks: Vec<Mark>,
@@ -81,7 +81,7 @@ pub(super) struct Compositor {
 
 /// A text that has been laid out.
 pub(super) struct Placed<'a> {
-    /// Each with the pen's place, in pixels of the strike from the text's position.
+    /// Each glyph with its pen position, in glyph pixels from the text's position.
     pub glyphs: &'a [(Entry, Vec2)],
     pub position: Vec2,
     pub style: &'a TextStyle,
@@ -89,8 +89,8 @@ pub(super) struct Placed<'a> {
 }
 
 impl Placed<'_> {
-    /// Whether any two of its quads would cover one another. Letters alone do so in a joined
-    /// script, or in a bitmap font whose pictures have an outline.
+    /// Whether any two of its quads overlap. Even without an outline or shadow they can, in a
+    /// cursive script or in a bitmap font with baked outlines.
     fn overlaps_itself(&self) -> bool {
         let fringe = f32::from(self.strike.fringe);
         let ink = |(Entry { fill, .. }, pen): &(Entry, Vec2)| {
@@ -105,8 +105,8 @@ impl Placed<'_> {
 }
 
 impl Compositor {
-    /// The cells of a text. `None` if it needs none, or is so far-flung that they would be more
-    /// than its [passes](TextStyle::passes) for each glyph.
+    /// The cells of a text. `None` if nothing overlaps, a coordinate exceeds [`FARTHEST`], or the
+    /// cells outnumber the blanks reserved: [`TextStyle::passes`] per glyph.
     pub fn cells(
         &mut self,
         text: &Placed,
@@ -158,7 +158,7 @@ impl Compositor {
         Some(())
     }
 
-    /// The outer rows and cells have no bound, so the cells cover the plane.
+    /// Cuts the grid of cells. The outermost rows and cells are unbounded, so it covers the plane.
     fn cut_rows(&mut self, text: &Placed, zoom: i32) {
         self.rows.clear();
         self.edges.clear();
@@ -198,12 +198,12 @@ impl Compositor {
 /// What all the cells of a text have in common.
 struct Recipe {
     position: Vec2,
-    /// Pixels of a cell to one of a glyph.
+    /// Cell pixels per glyph pixel.
     zoom: i32,
-    /// Units of the layer to a pixel of a cell.
+    /// Layer units per cell pixel.
     scale: f32,
     nearest: bool,
-    /// Of each [`Part`], as it is baked into the cells.
+    /// The colour baked into the cells for each [`Part`].
     colors: [Color; 3],
     tint: Color,
 }
@@ -213,7 +213,7 @@ impl Recipe {
         let used = |is_used: bool, color: Color| if is_used { color } else { Color::CLEAR };
         let shadow = used(style.has_shadow(), style.shadow.1);
         let outline = used(strike.outline > 0, style.outline.1);
-        // A tint leaves black as it is, so texts of all colours can then share their cells.
+        // Tinting leaves black unchanged, so bake white letters and share cells across colours.
         let is_black = |color: Color| Color { a: 255, ..color } == Color::BLACK;
         let (letters, tint) = match is_black(shadow) && is_black(outline) {
             true => (Color::WHITE, style.color),
@@ -224,10 +224,10 @@ impl Recipe {
         Self { position, zoom, scale, nearest, colors: [shadow, outline, letters], tint }
     }
 
-    /// A hash of all that the pixels of a cell depend on.
+    /// The cache key: a hash of everything that a cell's pixels depend on.
     fn key(&self, area: Area, pieces: &[Piece]) -> u64 {
         let mut hasher = KeyHasher::default();
-        // A round for each half: two cells with one hash would be a wrong picture.
+        // Mix each 32-bit word in its own round, because a collision would draw the wrong cell.
         let mut add = |pair: [u32; 2]| pair.iter().for_each(|&half| hasher.write_u64(half.into()));
         let [shadow, outline, letters] = self.colors.map(bytemuck::cast);
         add([shadow, outline]);
@@ -248,7 +248,7 @@ impl Recipe {
         out.reset(IVec2::ZERO, size);
         for (y, row) in (area.min.y..).zip(out.pixels.chunks_exact_mut(size.x as usize)) {
             for (x, pixel) in (area.min.x..).zip(row) {
-                // A part's pieces are joined before its colour applies, so overlaps do not darken.
+                // Merge a part's coverage before applying its colour, so overlaps do not darken.
                 let parts = pieces.chunk_by(|a, b| a.part == b.part).map(|pieces| {
                     let samples = pieces.iter().map(|it| self.sample(it, IVec2::new(x, y), page));
                     samples.fold(Vec4::ZERO, over) * colors[pieces[0].part as usize]
@@ -258,7 +258,7 @@ impl Recipe {
         }
     }
 
-    /// What the GPU would show of a piece at a pixel of a cell.
+    /// Samples a piece at a cell pixel as the GPU would: nearest or bilinear, clamped.
     #[inline]
     fn sample(&self, piece: &Piece, at: IVec2, page: &Page) -> Vec4 {
         let Area { min, max } = piece.area;
@@ -290,7 +290,7 @@ struct Cells<'a, 'b> {
 }
 
 impl Cells<'_, '_> {
-    /// Shrinks the area to its contents, and halves it for as long as it is too large for a raster.
+    /// Crops the area to its contents, and bisects it until it fits [`Raster::MAX_SIDE`].
     fn add(&mut self, area: Area, pieces: &[Piece]) -> Result<(), Unset> {
         let parts = pieces.iter().filter_map(|piece| piece.area.intersection(area));
         let Some(area @ Area { min, max }) = parts.reduce(Area::union) else { return Ok(()) };
@@ -304,7 +304,7 @@ impl Cells<'_, '_> {
         let paint = |page: &Page, out: &mut Raster| recipe.paint(area, pieces, page, out);
         let key = recipe.key(area, pieces);
         let frame = self.atlas.composite(key, *nearest, self.store, paint).ok_or(Unset::Full)?;
-        // Both corners are computed as the neighbours' are, so that the cells meet.
+        // Compute both corners as the neighbouring cells do, so shared edges match exactly.
         let [min, max] = [min, max].map(|corner| position + corner.as_vec2() * *scale);
         self.marks.push(Mark { frame, position: min, size: max - min, scale: *scale, tint: *tint });
         Ok(())

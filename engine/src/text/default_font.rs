@@ -1,7 +1,7 @@
-//! The font that needs no file.
+//! The built-in pixel font.
 //!
-//! `default_font.txt` draws it: blocks of a line of letters and then their rows, from the top of
-//! the capitals down. A capital is 7 rows high. Accented letters are put together here.
+//! `default_font.txt` holds it as ASCII art. Each block is a line of letters, then their pixel rows
+//! from the cap height (7 rows) down. Accented letters are composed here.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -16,7 +16,7 @@ const CAPITAL: i32 = 7;
 /// The row at which the small letters start.
 const SMALL: i32 = 2;
 
-/// Each mark, the letters that bear it, and what they are without it.
+/// (Combining mark, accented letters, their base letters).
 const ACCENTED: [(char, &str, &str); 14] = [
     ('\u{300}', "ÀÈÌÒÙàèìòù", "AEIOUaeıou"),
     ('\u{301}', "ÁÉÍÓÚÝĆĹŃŔŚŹáéíóúýćĺńŕśź", "AEIOUYCLNRSZaeıouyclnrsz"),
@@ -34,7 +34,7 @@ const ACCENTED: [(char, &str, &str); 14] = [
     ('\u{328}', "ĄĘĮŲąęįų", "AEIUaeiu"),
 ];
 
-/// Any of the first letters is a pixel nearer to any of the second.
+/// Kerning: any letter of the first set followed by any of the second is 1 px closer.
 const KERNED: [(&str, &str); 4] =
     [("TF", "acdegmnopqrsuvwxyz.,"), ("PVYr7", ".,"), ("L", "TVY'’"), ("aeiou", "j")];
 
@@ -79,7 +79,7 @@ fn build() -> Font {
 fn drawings() -> BTreeMap<char, Drawing> {
     let (mut drawings, mut lines) = (BTreeMap::new(), include_str!("default_font.txt").lines());
     while let Some(letters) = lines.next() {
-        // A mark is shown on a dotted circle.
+        // The file writes each combining mark on a dotted circle, which is not a glyph.
         let letters = letters.chars().filter(|letter| !matches!(letter, ' ' | '◌'));
         for (y, row) in (0..).zip(lines.by_ref().take_while(|row| !row.is_empty())) {
             for (letter, cells) in letters.clone().zip(row.split_ascii_whitespace()) {
@@ -93,7 +93,7 @@ fn drawings() -> BTreeMap<char, Drawing> {
 }
 
 fn accented((width, dots): &Drawing, mark: char, (mark_width, marks): &Drawing) -> Drawing {
-    // A letter as narrow as an i makes room for a wide mark.
+    // Widen a narrow letter, such as i, to fit a wide accent.
     let indent = i32::from(mark_width - width > 2);
     let (width, top) = (width + 2 * indent, dots[0].y.min(SMALL));
     let shift = match mark {

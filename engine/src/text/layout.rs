@@ -9,7 +9,7 @@ use crate::asset::{Font, Glyph};
 
 /// Tab stops are this many spaces apart.
 const TAB: f32 = 4.0;
-/// Up to this many glyphs overflow a narrow line, where any break would strand a punctuation mark.
+/// A line may overflow by up to this many glyphs to keep punctuation with its word.
 const MOST_UNSPLIT: usize = 4;
 
 pub(super) struct Line {
@@ -18,7 +18,7 @@ pub(super) struct Line {
     pub width: f32,
 }
 
-/// Goes along a line.
+/// The pen position along a line, which applies advances, kerning and tab stops.
 pub(super) struct Caret<'a> {
     font: &'a Font,
     x: f32,
@@ -31,7 +31,7 @@ impl<'a> Caret<'a> {
         Self { font, x: 0.0, before: Glyph::MISSING }
     }
 
-    /// Moves past a letter. Gives its glyph and its place, unless it is blank.
+    /// Advances past a letter. Returns its glyph and x position, or `None` if it draws nothing.
     #[inline(always)]
     pub fn step(&mut self, letter: char) -> Option<(u16, f32)> {
         let plain = letter.is_ascii_graphic();
@@ -49,7 +49,7 @@ impl<'a> Caret<'a> {
         (!blank).then_some((glyph.index, place))
     }
 
-    /// A space that the font lacks is no box.
+    /// Whitespace that the font lacks falls back to ' ' or em / 3, never the missing-glyph box.
     fn space(&mut self, letter: char) -> Glyph {
         let own = [letter, ' '].map(|letter| self.font.glyph(letter));
         let guess = Glyph { index: Glyph::MISSING, advance: (self.font.metrics.em / 3.0) as i16 };
@@ -67,7 +67,7 @@ impl<'a> Caret<'a> {
 /// Calls `add` for each line. There is always one, and one more after each line break.
 #[inline]
 pub(super) fn lines(font: &Font, text: &str, style: &TextStyle, mut add: impl FnMut(Line)) {
-    // With some slack, so that a text fits the width that it measures.
+    // 0.01% of slack for rounding, so that a text wrapped to its measured width still fits.
     let limit = style.wrap / style.size * font.metrics.em * 1.0001;
     let (mut start, mut breaks) = (Some(0), None);
     while let Some(from) = start {
@@ -105,7 +105,7 @@ fn wrapped_line(
     let (mut caret, mut glyphs) = (Caret::new(font), 0);
     // The last glyph, and the width up to its end.
     let (mut last, mut inked): (Option<Letter>, _) = (None, 0.0);
-    // The results of breaking at the last opportunity, and of splitting the word at the last place.
+    // Candidates: the line if cut at the last break opportunity, and at the last mid-word split.
     let (mut broken, mut split) = (None, None);
     let (mut end, mut next) = (text.len(), None);
     for (at, letter) in text[start..].char_indices().map(|(at, letter)| (start + at, letter)) {

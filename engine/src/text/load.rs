@@ -1,4 +1,4 @@
-//! The public ways in to the readers of fonts.
+//! The public functions that load fonts.
 
 use std::path::Path;
 

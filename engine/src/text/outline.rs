@@ -1,11 +1,11 @@
-//! Thickens a glyph of any font into the shape that lies under it as its outline.
+//! Makes a glyph's outline by morphological dilation, which works for any kind of font.
 
 use glam::IVec2;
 
 use crate::asset::Raster;
 use crate::base::math::Color;
 
-/// `width` is in pixels. False if the result is too large.
+/// Dilates by `width` pixels, with a square or round kernel. False if the result is too large.
 pub(super) fn thicken(glyph: &Raster, width: f32, square: bool, out: &mut Raster) -> bool {
     let reach = width.ceil() as i32;
     if !out.reset(glyph.offset - reach, glyph.size + 2 * reach as u32) {
@@ -19,7 +19,7 @@ pub(super) fn thicken(glyph: &Raster, width: f32, square: bool, out: &mut Raster
         if alpha == 0 {
             continue;
         }
-        // A pixel within the shape reaches nowhere that its neighbours do not.
+        // Skip the kernel for interior pixels: their neighbours cover all that it would.
         let sides = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
         let inner = sides.iter().all(|side| glyph.get(at + side).a == u8::MAX);
         let own_reach = IVec2::splat(if inner { 0 } else { reach });

@@ -1,4 +1,4 @@
-//! Turns texts into frames at places, and keeps the atlas within its bounds.
+//! Turns texts into positioned glyph quads, and degrades quality when the atlas overflows.
 
 use glam::Vec2;
 
@@ -11,19 +11,18 @@ use crate::asset::Assets;
 use crate::base::error::Error;
 use crate::base::math::Color;
 
-/// A frame to draw.
+/// One quad to draw: a glyph or a composited cell.
 #[derive(Clone, Copy)]
 pub(crate) struct Mark {
     pub frame: u32,
-    /// Of its top left.
+    /// The top left corner.
     pub position: Vec2,
     pub size: Vec2,
-    /// Of a pixel.
+    /// Layer units per pixel of the frame.
     pub scale: f32,
     pub tint: Color,
 }
 
-/// A text to draw.
 #[derive(Clone, Copy)]
 pub(crate) struct Text<'a> {
     pub letters: &'a str,
@@ -33,7 +32,7 @@ pub(crate) struct Text<'a> {
     pub composited: bool,
 }
 
-/// Any measure of how much text a frame has.
+/// How much text a frame has, in any unit: the values are only compared between frames.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Demand {
     pub all: f32,
@@ -51,18 +50,18 @@ pub(crate) struct Typesetter {
     atlas: GlyphAtlas,
     /// See [`Strike::new`]. It is 0 unless one frame's glyphs have been too many for the atlas.
     thrift: u8,
-    /// One frame's composited texts have been too many for the atlas, so all are drawn in layers.
+    /// Compositing is off, because one frame's cells overflowed the atlas.
     layered: bool,
-    /// The demand of those frames.
+    /// The demand at the overflow. Hysteresis: full quality returns below 75% of it.
     excess: Demand,
     /// The atlas holds nothing from before this frame.
     fresh: bool,
-    /// The fonts' count of them, when it last looked.
+    /// The last seen count of removed fonts. A change clears the atlas.
     removals: u32,
     /// The last strike and what it was chosen for, since texts come in runs of one style.
     last: Option<((TextStyle, View), Strike)>,
     lines: Vec<Line>,
-    /// Each with the pen's place, in pixels of the strike from the text's position.
+    /// Each glyph with its pen position, in glyph pixels from the text's position.
     glyphs: Vec<(Entry, Vec2)>,
     compositor: Compositor,
 }
@@ -71,7 +70,7 @@ impl Typesetter {
     pub const MAX_SIDE: u32 = super::atlas::MAX_SIDE;
     pub const MAX_FRAMES: usize = super::atlas::MAX_FRAMES;
 
-    /// Starts a frame. True if the marks of earlier frames are no longer good.
+    /// Starts a frame. True if it cleared the atlas, which invalidates all earlier marks.
     pub fn begin(&mut self, assets: &Assets, demand: impl Fn() -> Demand) -> bool {
         let removals = assets.fonts.removals;
         self.fresh = (std::mem::replace(&mut self.removals, removals) != removals)
@@ -84,9 +83,9 @@ impl Typesetter {
         self.fresh
     }
 
-    /// Empties the atlas, after which all the frame's texts must be set again. If they alone had
-    /// filled it, they will not be composited, or else their glyphs will be smaller. False, and
-    /// nothing changes, if they cannot be.
+    /// Clears the atlas, so all of this frame's texts must be set again. If this frame alone filled
+    /// it, first lowers quality: turns off compositing, or else raises `thrift`. Returns false, and
+    /// changes nothing, if quality is already at its lowest.
     pub fn make_room(&mut self, demand: Demand) -> bool {
         if std::mem::replace(&mut self.fresh, true) {
             if self.atlas.has_cells() {
@@ -193,7 +192,7 @@ impl Typesetter {
     }
 }
 
-/// Rounds, with halves going up whatever error they carry. `round` would be a call into libm.
+/// Rounds half up, with a 0.002 bias against float error. Avoids `round`, which calls libm.
 #[inline(always)]
 fn whole(number: f32) -> i32 {
     let number = number + 0.502;

@@ -1,7 +1,7 @@
-//! Chooses the size at which a text's glyphs are rasterised, and how they are then sampled.
+//! Chooses a *strike*: the size at which a text's glyphs are rasterised, and their filter.
 //!
-//! Where it can, a glyph has one pixel for each of the screen's, and the nearest filter. That is
-//! sharp wherever the text and the camera are, so moving either rasterises nothing.
+//! Where possible, glyph pixels map 1:1 to screen pixels with nearest filtering. That is sharp at
+//! any position, so moving the text or the camera rasterises nothing.
 
 use glam::Vec2;
 
@@ -15,25 +15,25 @@ const MAX_OUTLINE: f32 = 32.0;
 const MAX_ZOOMED_EM: f32 = 256.0;
 /// Below this em, glyphs are placed to a quarter of a pixel.
 const SMALL_EM: f32 = 32.0;
-/// From this scale on, uneven pixels of a pixel font do not show.
+/// From this scale up, a pixel font's uneven pixel widths at fractional scales are not visible.
 const LARGE_PIXEL: f32 = 8.0;
 
 /// How the cameras show a layer.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct View {
-    /// The most pixels to a unit.
+    /// Pixels per layer unit, in the camera that has the most.
     pub density: f32,
-    /// All of them have that density, and none is turned.
+    /// Every camera has that density, and none is rotated.
     pub aligned: bool,
-    /// One of them enlarges its pixels, so a blended edge would show as a blur.
+    /// Some camera upscales a low-resolution picture, which would turn antialiasing into blur.
     pub coarse: bool,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Strike {
-    /// Pixels of the glyph to a unit of the font.
+    /// Glyph pixels per font unit.
     pub scale: f32,
-    /// Units of the layer to a pixel of the glyph.
+    /// Layer units per glyph pixel.
     pub texel: f32,
     /// Pixels from the top of a line to its baseline.
     pub ascent: f32,
@@ -44,15 +44,14 @@ pub(super) struct Strike {
     pub fringe: u8,
     /// Glyphs are placed to a quarter of a pixel.
     pub fine: bool,
-    /// Names all that its glyphs' pixels depend on, and leaves the low 18 bits clear.
+    /// The cache key of all that affects the pixels. The low 18 bits are left for glyph and offset.
     pub key: u64,
 }
 
 impl Strike {
-    /// The most that [`Strike::new`] can economise.
     pub const MAX_THRIFT: u8 = 7;
 
-    /// Each step of `thrift` saves room in the atlas, at a cost in sharpness.
+    /// Each level of `thrift` saves atlas space: 1 shares sizes, and each above halves the largest.
     pub fn new(metrics: &Metrics, style: &TextStyle, view: View, thrift: u8) -> Self {
         let Metrics { em, strokes, .. } = *metrics;
         let outline =
@@ -76,7 +75,7 @@ impl Strike {
             let unscaled = view.aligned && (wanted / em - 1.0).abs() < 0.002;
             (em, unscaled || strokes == Strokes::Pixels)
         } else if exact {
-            // 32 sizes to an octave, so that a zoom does not rasterise in every frame.
+            // Quantise to 32 sizes per octave, so that zooming does not rasterise in every frame.
             (f32::from_bits((wanted.to_bits() + (1 << 17)) & !0 << 18), view.aligned)
         } else {
             let capped = wanted.clamp(1.0, most);
@@ -89,7 +88,7 @@ impl Strike {
             _ => quarters.round(),
         } as u8;
         let fine = exact && strokes != Strokes::Pixels && pixels < SMALL_EM && !view.coarse;
-        // An em is a whole number up to 512, or has a short mantissa, so these bits hold it.
+        // The em is an integer up to 512 or is quantised, so the low 10 mantissa bits are zero.
         let size = u64::from(pixels.to_bits() >> 10);
         let key = u64::from(style.font.slot) << 22 | size;
         let key = (key << 9 | u64::from(outline) << 1 | u64::from(nearest)) << 18;
@@ -98,8 +97,8 @@ impl Strike {
         Self { scale: pixels / em, texel, ascent, outline, nearest, fringe, fine, key }
     }
 
-    /// Pixels of a composited cell to one of a glyph. It is over 1 only for glyphs that the GPU
-    /// enlarges: so that a shadow can lie between their pixels, and smooth ones show no seams.
+    /// Cell pixels per glyph pixel. Over 1 only for glyphs that the GPU magnifies, so that shadows
+    /// can have sub-texel offsets and linearly filtered cells show no seams.
     pub fn composite_zoom(&self, style: &TextStyle, density: f32) -> i32 {
         let (enlargement, em) = (self.texel * density, style.size / self.texel);
         let most = ((enlargement + 0.5).min(MAX_ZOOMED_EM / em) as i32).clamp(1, 32);

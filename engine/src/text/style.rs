@@ -60,7 +60,7 @@ pub enum Align {
 }
 
 impl Align {
-    /// Of the width, and of the height unless it is the baseline.
+    /// The anchor as fractions of the width and height. The second is `None` for the baseline.
     #[inline]
     pub(super) fn fractions(self) -> (f32, Option<f32>) {
         let (column, row) = (self as u8 % 3, self as u8 / 3);
@@ -134,7 +134,7 @@ impl TextStyle {
         }
     }
 
-    /// The most times that a glyph is drawn.
+    /// How many quads each glyph needs at most: its letter, plus any outline and shadow.
     #[inline]
     pub(crate) fn passes(&self) -> usize {
         1 + usize::from(self.has_outline()) + usize::from(self.has_shadow())
