@@ -1,4 +1,4 @@
-//! An unbounded grid of words, kept in square chunks, that remembers which were changed.
+//! A sparse, unbounded grid of `u32`s in 32x32 chunks, with a dirty bit for each cell.
 
 use std::collections::BTreeMap;
 
@@ -18,7 +18,7 @@ pub(crate) struct Cells {
 
 struct Chunk {
     words: [[u32; SIDE as usize]; SIDE as usize],
-    /// A bit for each cell of each row.
+    /// Dirty bits: a word for each row, with a bit for each column.
     changed: [u32; SIDE as usize],
     is_listed: bool,
 }
@@ -61,7 +61,7 @@ impl Cells {
         self.chunks.get(&key_of(cell)).map_or(0, |chunk| chunk.get(cell))
     }
 
-    /// Like [`Self::get`], and faster for cells that follow one another.
+    /// Like [`Self::get`], but caches the last chunk, so neighbouring cells skip the look-up.
     pub fn reader(&self) -> impl FnMut(IVec2) -> u32 {
         let mut last = None;
         move |cell| {
@@ -121,8 +121,8 @@ impl Cells {
         self.chunks.keys().map(|&key| first_of(key))
     }
 
-    /// Forgets the changes, and frees the chunks that they emptied. `changed` is told of each
-    /// cell, for as long as it answers that it wants more.
+    /// Clears the dirty bits and frees the chunks that became empty. Calls `changed` with each
+    /// dirty cell until it returns false.
     pub fn drain_changes(&mut self, mut changed: impl FnMut(IVec2) -> bool) {
         let mut wanted = true;
         for key in self.edited.drain(..) {

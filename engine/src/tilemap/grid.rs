@@ -18,7 +18,7 @@ enum Shape {
     /// With the direction of painting along each axis, 1 or -1.
     Orthogonal(IVec2),
     Isometric,
-    /// With the length of a hexagon's upright or level sides. Diamonds have none.
+    /// With the length of a hexagon's axis-aligned sides, or `None` for diamonds.
     Staggered(Stagger, Option<u32>),
 }
 
@@ -48,14 +48,14 @@ impl Stagger {
 /// A cell's column and row in painting order, which runs row by row.
 pub(crate) type Slot = I64Vec2;
 
-/// On every grid, slots lie in level rows, of which every other one may be shifted.
+/// Maps slots to positions. On every grid they form horizontal rows, alternate ones maybe offset.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Lattice {
     /// From one slot to the next. It is negative along an axis that is painted backwards.
     pub step: DVec2,
-    /// How far the even and the odd rows lie to the right.
+    /// The x offsets of even and odd rows.
     pub shifts: [f64; 2],
-    /// Of the upright box around a cell.
+    /// The size of a cell's bounding box.
     pub size: DVec2,
 }
 
@@ -97,7 +97,7 @@ impl TileGrid {
         Self { shape, ..Self::staggered(width, height, stagger) }
     }
 
-    /// An orthogonal grid that is painted in other directions.
+    /// An orthogonal grid with another render order: 1 or -1 along each axis.
     pub(super) fn painted(self, directions: IVec2) -> Self {
         Self { shape: Shape::Orthogonal(directions), ..self }
     }
@@ -115,7 +115,7 @@ impl TileGrid {
         matches!(self.shape, Shape::Isometric)
     }
 
-    /// How far below the top of its box a cell's tile stands, in a y-sorted layer.
+    /// The y-sort anchor below a cell's top: its bottom on an orthogonal grid, else its centre.
     pub(crate) fn foot(self) -> f32 {
         self.size.y as f32 / if matches!(self.shape, Shape::Orthogonal(_)) { 1.0 } else { 2.0 }
     }
@@ -166,7 +166,7 @@ impl TileGrid {
         }
     }
 
-    /// A slot that is too far out has the furthest cell.
+    /// The inverse of [`Self::slot`], saturating at the range of `i32`.
     #[inline]
     pub(crate) fn cell(self, slot: Slot) -> IVec2 {
         let I64Vec2 { x: column, y: row } = slot;
@@ -181,7 +181,7 @@ impl TileGrid {
         cell.clamp(IVec2::MIN.as_i64vec2(), IVec2::MAX.as_i64vec2()).as_ivec2()
     }
 
-    /// The upright box around a cell. That of cell (0, 0) starts at (0, 0), unless it is shifted.
+    /// A cell's bounding box. Cell (0, 0) starts at (0, 0), unless its row or column is staggered.
     pub(super) fn cell_rect(self, cell: IVec2) -> Rect {
         let min = self.lattice().corner(self.slot(cell));
         Rect { min: min.as_vec2(), max: (min + self.size.as_dvec2()).as_vec2() }
@@ -196,7 +196,7 @@ impl TileGrid {
         };
         let lattice = self.lattice();
         let upright = |pair: DVec2| if level { DVec2::new(pair.y, pair.x) } else { pair };
-        // By how much a cell would have to grow, about its middle, to reach the point.
+        // Distance in the cell shape's own norm: 1 on its edge. The nearest of 6 candidates wins.
         let growth = |slot: &Slot| {
             let from_middle = upright(((point - lattice.corner(*slot)) * 2.0 / size - 1.0).abs());
             let slope = 1.0 - f64::from(side) / upright(size).y;
@@ -207,7 +207,7 @@ impl TileGrid {
         self.cell(near.min_by(|a, b| growth(a).total_cmp(&growth(b))).unwrap_or(last))
     }
 
-    /// The upright box around the cells from `first` up to `end`.
+    /// The bounding box of the cells in `first..end`.
     pub(super) fn span(self, first: IVec2, end: IVec2) -> Rect {
         let last = (end - 1).max(first);
         let ends = [first, (first + 1).min(last), (last - 1).max(first), last];

@@ -44,13 +44,13 @@ pub struct MapLayer {
     pub(crate) serial: Serial,
     pub(crate) map: Serial,
     pub(crate) grid: TileGrid,
-    /// Each is painted whole before the next. Only LDtk stacks tiles, and needs more than one.
+    /// Painted one whole plane after another. Only LDtk's stacked tiles need more than one.
     pub(crate) planes: Vec<Cells>,
-    /// For each kind of the map, a bit for each set of flags that it has ever had in a cell.
+    /// For each tile kind, a bit for each of the 16 flag combinations ever stored in this layer.
     pub(crate) used: Vec<u16>,
-    /// Counts the changes of `used`.
+    /// The version of `used`, incremented on each change.
     pub(crate) uses: u64,
-    /// The tile of an image layer, which lies in cell (0, 0) and in all along the axes that repeat.
+    /// An image layer's tile, placed in cell (0, 0), and whether it repeats along each axis.
     pub(crate) image: Option<(Cell, BVec2)>,
     pub(crate) objects: Vec<MapObject>,
     pub(crate) objects_changed: bool,
@@ -199,7 +199,7 @@ impl MapLayer {
         self.planes[1..].iter_mut().try_for_each(|plane| plane.fill(area, |_| Ok(0)))
     }
 
-    /// The word of a tile, once it is checked and noted as used.
+    /// Checks that a tile is this map's, records it in `used`, and returns its encoded cell.
     pub(super) fn admit(&mut self, tile: Option<Tile>) -> Result<u32, Error> {
         admit(tile, self.map, &mut self.used, &mut self.uses)
     }

@@ -1,4 +1,4 @@
-//! The public ways in to the map readers.
+//! The public functions that load maps.
 
 use std::path::Path;
 

@@ -13,7 +13,7 @@ use crate::base::error::{Error, error};
 use crate::base::math::{Color, Rect};
 use crate::scene::Sprite;
 
-/// Tells maps and layers apart, and orders them by when they were made.
+/// A unique id for a map or a layer, which increases in order of creation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Serial(u32);
 
@@ -23,7 +23,7 @@ impl Serial {
         Self(NEXT.fetch_add(1, Relaxed))
     }
 
-    /// The place of a tile's kind in the map that has this serial.
+    /// The index of a tile's kind. Fails unless the tile belongs to the map with this serial.
     #[inline]
     pub fn kind_of(self, tile: Tile) -> Result<usize, Error> {
         if tile.map != self {
@@ -73,14 +73,14 @@ pub struct Tilemap {
     pub world_position: Vec2,
     pub(crate) serial: Serial,
     pub(crate) kinds: Vec<TileKind>,
-    /// Whether a kind that was there at the last frame may have been changed.
+    /// Whether an existing kind may have been edited since the last frame.
     pub(crate) kinds_changed: bool,
     pub(crate) layers: Vec<MapLayer>,
     pub(super) grid: TileGrid,
-    /// The editor's edges.
+    /// The map's bounds in the editor that made it.
     pub(super) frame: Option<Rect>,
     pub(super) atlases: Vec<AtlasId>,
-    /// Dropping it gives the atlases back.
+    /// Dropping it releases the atlases.
     pub(super) holder: Option<AtlasHolder>,
     pub(super) files: Vec<PathBuf>,
     pub(super) not_drawn: Vec<String>,

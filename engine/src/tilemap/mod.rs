@@ -1,8 +1,8 @@
-//! Tilemaps as data, built in code or read from Tiled and LDtk. `pipeline/tiles/` draws them.
+//! Tilemaps as data, built in code or read from Tiled and LDtk. `render/tiles/` draws them.
 //!
-//! A [`Tilemap`] is an ordinary component. It has a list of [`TileKind`]s that only grows, and a
-//! cell is one word: a place in that list, and flips. A [`Tile`] also carries its map's serial, and
-//! is checked against it before its word is stored.
+//! A [`Tilemap`] is an ordinary component with an append-only list of [`TileKind`]s. A cell is one
+//! `u32`: an index into that list, plus flip flags. A [`Tile`] also carries its map's serial, so
+//! that storing it in another map is an error.
 //!
 //! The readers are reached only from `load.rs`, so the linker drops them from a game that loads no
 //! map.

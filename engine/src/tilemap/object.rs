@@ -100,7 +100,7 @@ impl MapObject {
         Rect::around(points.iter().map(|&point| self.position + turn.rotate(point)))
     }
 
-    /// About the memory that it holds.
+    /// An estimate of its heap memory.
     pub(super) fn bytes(&self) -> usize {
         let shape = match &self.shape {
             ObjectShape::Polygon(points) | ObjectShape::Polyline(points) => size_of_val(&**points),
@@ -110,7 +110,7 @@ impl MapObject {
         shape + self.name.len() + self.class.len() + bytes_in(&self.properties)
     }
 
-    /// Where its tile's picture, of size `own`, goes from its position.
+    /// The transform of its tile's image, whose size is `own`, relative to the object's position.
     pub(crate) fn pose(&self, tile: Tile, kind: &TileKind, own: Vec2, hexagonal: bool) -> Pose {
         let pose = kind.pose(tile.cell, own, self.size, hexagonal);
         let middle = pose.middle + (Vec2::Y - self.pivot) * self.size;

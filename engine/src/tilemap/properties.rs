@@ -89,7 +89,7 @@ impl Property {
     }
 }
 
-/// About the memory that properties hold.
+/// An estimate of the properties' heap memory.
 pub(super) fn bytes_in(properties: &Properties) -> usize {
     fn held(property: &Property) -> usize {
         size_of::<(String, Property)>()

@@ -16,16 +16,16 @@ pub struct Tile {
     pub(crate) cell: Cell,
 }
 
-/// A kind's place in its map plus one, under the four flags that Tiled has in the same bits.
+/// A tile kind's index plus 1 (0 is empty), with Tiled's four flip flags in the top bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Cell(pub u32);
 
 impl Cell {
     pub const FLIP_X: u32 = 1 << 31;
     pub const FLIP_Y: u32 = 1 << 30;
-    /// On hexagons, a sixth of a turn.
+    /// On hexagonal grids, a rotation of 60 degrees instead.
     pub const DIAGONAL: u32 = 1 << 29;
-    /// On hexagons, a third of a turn. It means nothing elsewhere.
+    /// On hexagonal grids, a rotation of 120 degrees. Ignored on others.
     pub const THIRD: u32 = 1 << 28;
     pub const FLAG_SHIFT: u32 = 28;
     pub const KIND: u32 = (1 << Self::FLAG_SHIFT) - 1;
@@ -134,7 +134,7 @@ pub struct TileKind {
     pub shapes: Vec<MapObject>,
 }
 
-/// Where a picture goes: it is scaled, mirrored and then turned about its middle.
+/// A tile image's transform: scale, flip, then rotate about its centre, placed at `middle`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pose {
     pub middle: Vec2,
@@ -180,7 +180,7 @@ impl TileKind {
             let sixths = u8::from(cell.has(Cell::DIAGONAL)) + 2 * u8::from(cell.has(Cell::THIRD));
             Pose { middle, scale, flips, rotation: f32::from(sixths) * FRAC_PI_3 }
         } else if cell.has(Cell::DIAGONAL) {
-            // The bottom left corner stays where it is.
+            // A diagonal flip swaps width and height; keep the bottom left corner in place.
             let middle = middle + (room.y - room.x) / 2.0;
             Pose { middle, scale, flips: BVec2::new(flips.y, !flips.x), rotation: FRAC_PI_2 }
         } else {
