@@ -98,7 +98,7 @@ pub struct Input {
     mouse_delta: Vec2,
     wheel: Vec2,
     touches: Vec<Touch>,
-    /// Those that the fixed steps have not been given yet.
+    /// Events not yet forwarded to the fixed steps' `Input`.
     log: Vec<InputEvent>,
     pub(super) pads: [Pad; Pad::MAX],
 }
@@ -223,20 +223,20 @@ impl Input {
         }
     }
 
-    /// Gives the new events to the input that the fixed steps see.
+    /// Forwards the logged events to the fixed steps' `Input`.
     pub(crate) fn pass_on(&mut self, fixed: &mut Self) {
         self.log.drain(..).for_each(|event| fixed.apply(event));
         fixed.log.clear();
     }
 
-    /// Leaves the releases, so that what a press began can still end.
+    /// Clears the presses but keeps the releases, so that an action in progress can still end.
     pub(crate) fn forget_presses(&mut self) {
         (self.keys.pressed, self.buttons.pressed) = (0, 0);
         self.pads.iter_mut().for_each(|pad| pad.pressed = 0);
         self.touches.iter_mut().for_each(|touch| touch.started = false);
     }
 
-    /// Forgets what only one step may see.
+    /// Clears the per-step state: presses, releases, deltas and ended touches.
     pub(crate) fn end_step(&mut self) {
         for switches in [&mut self.keys, &mut self.buttons] {
             (switches.pressed, switches.released) = (0, 0);

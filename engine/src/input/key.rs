@@ -1,5 +1,5 @@
-/// Calls a macro with every key: first those that the window system names as we do, then the rest
-/// with its name for them.
+/// Calls a macro with every key: first those with the same name in miniquad, then the rest as
+/// `Ours Theirs` pairs.
 macro_rules! for_each_key {
     ($then:ident) => {
         $then! {

@@ -1,6 +1,6 @@
 //! Input, time and the screen, as plain data in the world.
 //!
-//! Nothing here knows of a window. Input changes only through events, so a test can play any player.
+//! Nothing here depends on a window. Input changes only through events, so tests can script it.
 
 mod clock;
 mod devices;

@@ -62,7 +62,7 @@ buttons! {
     Home,
 }
 
-/// Something of a gamepad's that moves by degrees.
+/// An analogue input of a gamepad: a stick's axis or a trigger.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PadAxis {
@@ -171,7 +171,7 @@ impl Pad {
         let value = if value.is_nan() { 0.0 } else { value.clamp(least, 1.0) };
         (self.is_connected, self.axes[axis as usize]) = (true, value);
         if let Some(button) = trigger {
-            // With one threshold, a trigger that rests on it would chatter.
+            // Hysteresis: down above 0.5, up at 0.4, so a trigger at rest there cannot chatter.
             self.set_button(button, value > if self.held(button) { 0.4 } else { 0.5 });
         }
     }

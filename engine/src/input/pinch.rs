@@ -22,12 +22,12 @@ pub struct Pinch {
 impl Input {
     /// The gesture of the first two fingers, while there are at least two.
     pub fn pinch(&self) -> Option<Pinch> {
-        // A finger that lifted before the next came down makes no pair with it.
+        // Skip lifted fingers, so that two quick taps within one step are not a pinch.
         let mut fingers = self.touches().iter().filter(|touch| !touch.ended);
         let (a, b): (&Touch, &Touch) = (fingers.next()?, fingers.next()?);
         let now = b.position - a.position;
         let before = now - (b.delta - a.delta);
-        // Fingers on one spot have no direction and no distance to compare.
+        // Under 1 point apart, the angle and the ratio of distances are meaningless.
         let apart = now.length().min(before.length()) >= 1.0;
         Some(Pinch {
             center: a.position.midpoint(b.position),

@@ -109,13 +109,13 @@ impl Screen {
         self.quitting
     }
 
-    /// Takes the size and scale of a window, which decides them from now on.
+    /// Adopts a window's size and scale. From here on, only the window sets them.
     pub(crate) fn follow(&mut self, surface: Surface) {
         (self.pixels, self.scale) = (surface.pixels, valid(surface.scale));
         self.window = Some(surface.can_resize);
     }
 
-    /// Whether it was given a size or scale before it had a window, and this one has another.
+    /// Whether the game set a size or scale before the window opened, which the window overrides.
     pub(crate) fn was_set_for_other_than(&self, surface: Surface) -> bool {
         let unset = Self::default();
         self.window.is_none()
@@ -127,7 +127,7 @@ impl Screen {
         std::mem::take(&mut self.request)
     }
 
-    /// For drawing offscreen, which can have any size. A window is then left as it is.
+    /// Applies the requested size and scale at once, for offscreen drawing. No window is resized.
     pub(crate) fn grant_request(&mut self) {
         let Request { pixels, scale } = self.take_request();
         (self.pixels, self.scale) = (pixels.unwrap_or(self.pixels), scale.unwrap_or(self.scale));
