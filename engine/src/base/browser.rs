@@ -1,6 +1,6 @@
-//! What the JavaScript in `engine/web` offers. Anything may import this, on the web only.
+//! The functions imported from the JavaScript in `engine/web`. Compiled only for the web.
 //!
-//! A function that has bytes to give holds them and returns their number, and [`take`] fetches them.
+//! To return bytes, a function stores them on the JS side and returns the length for [`take`].
 #![allow(unsafe_code)]
 
 #[link(wasm_import_module = "env")]
@@ -15,11 +15,11 @@ unsafe extern "C" {
     pub safe fn bowsprite_file_size(file: usize) -> usize;
     /// Starts its download, unless that is under way or complete.
     pub safe fn bowsprite_file_fetch(file: usize);
-    /// The bytes that have come, which equal its size only when it can be read.
+    /// The bytes downloaded so far. Equal to the size only once the file can be read.
     pub safe fn bowsprite_file_received(file: usize) -> usize;
     /// Gives why its last download failed, or nothing.
     pub safe fn bowsprite_file_failure(file: usize) -> usize;
-    /// Gives its contents, and waits for them if it must. Gives nothing if that fails.
+    /// Gives its contents, blocking on the download if needed. Gives nothing if that fails.
     pub safe fn bowsprite_file_read(file: usize) -> usize;
 
     fn bowsprite_take(to: *mut u8, room: usize);
@@ -35,10 +35,10 @@ pub(crate) enum Channel {
     Warning,
     /// To the console and the page. It ends the game.
     Failure,
-    /// Kept, to be shown if `main` goes on to fail.
+    /// The last formatted error, which the page shows only if `main` then fails.
     Suspect,
     Title,
-    /// The names of the keys, between spaces. A key's number is its place among them.
+    /// The key names, separated by spaces. Key events refer to keys by index in this list.
     Keys,
 }
 
@@ -60,7 +60,7 @@ pub(crate) fn take_text(length: usize) -> String {
     String::from_utf8(take(length)).expect("a browser encodes text as UTF-8")
 }
 
-/// Each text of a list ends with a zero.
+/// Splits a list of NUL-terminated strings.
 pub(crate) fn take_list(length: usize) -> Vec<String> {
     take_text(length).split_terminator('\0').map(String::from).collect()
 }

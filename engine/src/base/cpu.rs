@@ -1,8 +1,8 @@
-//! Hints to the processor. None of them changes a result.
+//! CPU performance helpers: SIMD dispatch, prefetching, huge pages. None changes a result.
 #![allow(unsafe_code)]
 
-/// Runs a loop with the widest vector instructions that this processor has, so that no game needs
-/// `target-cpu`. Only code that is inlined into `job` gains.
+/// Runtime SIMD dispatch: runs `job` compiled for AVX2 if the CPU has it, so that no game needs
+/// `target-cpu`. Only code that is inlined into `job` benefits.
 #[inline(always)]
 pub(crate) fn vectorized<R>(job: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
@@ -42,26 +42,26 @@ pub(crate) fn prefetch<T>(address: *const T) {
     let _ = address;
 }
 
-/// As [`prefetch`], and takes the line from any other core, so that a write does not wait again.
+/// Like [`prefetch`], but takes the line in exclusive state, so a later write does not stall.
 #[inline(always)]
 pub(crate) fn prefetch_to_write<T>(address: *const T) {
     #[cfg(all(target_arch = "x86_64", not(miri)))]
-    // SAFETY: as there. A processor that lacks the instruction takes it for no operation.
+    // SAFETY: a prefetch cannot fault, and a CPU without `prefetchw` treats it as a no-op.
     unsafe {
         std::arch::asm!("prefetchw [{}]", in(reg) address, options(nostack, preserves_flags, readonly));
     }
     let _ = address;
 }
 
-/// Zeros that take memory only as they are written.
+/// A zeroed vector whose pages the OS commits lazily, on first write.
 pub(crate) fn zeroed<T: bytemuck::Zeroable>(len: usize) -> Vec<T> {
     let mut zeros = bytemuck::zeroed_vec(len);
     prefer_large_pages(&mut zeros);
     zeros
 }
 
-/// Asks for pages of 2 MB, since a pass that jumps about a large array spends more time on the
-/// addresses of small pages than on the data.
+/// Asks Linux for transparent huge pages (2 MB), because random access to a large array is
+/// dominated by TLB misses with 4 KB pages.
 pub(crate) fn prefer_large_pages<T>(memory: &mut [T]) {
     #[cfg(target_os = "linux")]
     {
@@ -76,8 +76,8 @@ pub(crate) fn prefer_large_pages<T>(memory: &mut [T]) {
     let _ = memory;
 }
 
-/// Fills a slice in order. When streaming, it writes straight to memory, which spares reading each
-/// line first.
+/// Fills a slice in order. With `streaming` it uses non-temporal stores, which bypass the cache and
+/// so avoid reading each line before overwriting it.
 pub(crate) struct Streamer<'a, T> {
     rest: std::slice::IterMut<'a, T>,
     streaming: bool,
@@ -103,8 +103,8 @@ impl<'a, T: bytemuck::Pod> Streamer<'a, T> {
             use std::arch::x86_64::{__m128i, _mm_stream_si128};
             let (from, to) =
                 ((&raw const value).cast::<__m128i>(), std::ptr::from_mut(place).cast::<__m128i>());
-            // SAFETY: both are whole blocks of plain data, and the place is aligned. Nothing can
-            // read it before `drop` has made the write visible.
+            // SAFETY: both are `Pod` and a multiple of 16 bytes, and `place` is 16-byte aligned.
+            // The slice stays borrowed until the fence in `drop` has made the write visible.
             unsafe { _mm_stream_si128(to.add(i), from.add(i).read_unaligned()) };
         }
     }
@@ -120,8 +120,8 @@ impl<T> Drop for Streamer<'_, T> {
     }
 }
 
-/// The first `len` items of a buffer that only grows. Growing loses its contents, and takes memory
-/// only as it is written.
+/// The first `len` items of a grow-only scratch buffer. Growing discards the contents, and the new
+/// pages are committed lazily.
 pub(crate) fn retained<T: bytemuck::Pod>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {
     if buffer.len() < len {
         *buffer = Vec::new();

@@ -15,7 +15,7 @@ struct Inner {
     cause: Option<Cause>,
 }
 
-/// The family of an [`Error`], for a game that handles some of them.
+/// The category of an [`Error`], for a game that handles some of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
@@ -77,13 +77,13 @@ impl Error {
         &self.0.message
     }
 
-    /// The family that the error belongs to.
+    /// The category of the error.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
     }
 }
 
-/// Why parts of the frame are left out. A stage that fails adds to it, and goes on.
+/// The errors that left parts out of this frame. A stage that fails adds one and continues.
 #[derive(Default, shipyard::Unique)]
 pub(crate) struct Omissions(pub Vec<Error>);
 
@@ -106,7 +106,7 @@ pub(crate) fn same_length(first: (&str, usize), second: (&str, usize)) -> Result
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // On the web, `std` formats the error that `main` returns and throws the text away.
+        // On the web, `std` formats `main`'s error but prints nothing, so give the page a copy.
         #[cfg(target_arch = "wasm32")]
         crate::base::browser::say(crate::base::browser::Channel::Suspect, &self.0.message);
         f.write_str(&self.0.message)

@@ -77,7 +77,7 @@ macro_rules! warning {
 }
 pub(crate) use warning;
 
-/// Installing a logger here would make a game's own fail, so with none it writes the line itself.
+/// Uses `log` if the game has a logger, else prints. Installing our own would block the game's.
 #[cold]
 pub(crate) fn warn(target: &str, message: Arguments) {
     if log::max_level() != log::LevelFilter::Off {

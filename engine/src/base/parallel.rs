@@ -1,9 +1,9 @@
 //! Spreads work over rayon's pool. The web runs the same code on one thread.
 //!
-//! Work is cut into the same pieces whatever the number of threads, or into pieces that provably
-//! give the same result, so the picture never depends on it.
+//! Results are deterministic: work is split the same way for any number of threads, or in a way
+//! that cannot affect the result.
 
-/// Rows in one piece of a pass over sprites: enough to make taking the next piece free.
+/// Rows per work item of a pass over sprites: enough to amortise locking the work queue.
 pub(crate) const PIECE: usize = 8 * 1024;
 
 pub(crate) const CHUNKS_IN_PIECE: usize = 8;
@@ -31,8 +31,8 @@ pub(crate) fn for_each<P>(
     });
 }
 
-/// Runs `job` on a thread of the pool if it is large. Passes that start there wake no thread
-/// twice, and rayon allocates only on the way in.
+/// Runs a large `job` inside the pool, so that the passes in it do not each pay for entering: a
+/// thread wake-up and an allocation in rayon.
 pub(crate) fn enter<R: Send>(rows: usize, job: impl FnOnce() -> R + Send) -> R {
     if threads_for(rows) > 1 { pool::enter(job) } else { job() }
 }
