@@ -33,7 +33,7 @@ pub struct Engine {
     pub(crate) update: Schedule,
     pub(crate) stages: Stages,
     pub(crate) upkeep: Upkeep,
-    /// The game time of all the steps.
+    /// Total game time over all steps.
     pub(crate) elapsed: Ticks,
     /// Why parts of the last frame were left out.
     pub(crate) omissions: Vec<Error>,

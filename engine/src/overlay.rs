@@ -11,11 +11,11 @@ use crate::input::{Input, Key, Screen, Stopwatch, Time};
 use crate::scene::{Canvas, Layer, Pen};
 use crate::text::{Align, TextStyle};
 
-/// The last layer of all.
+/// The topmost possible layer.
 const LAYER: Layer = Layer::grouped(i16::MAX).on_screen();
-/// In the graph, each a unit wide.
+/// Frames in the graph, each one font pixel wide.
 const FRAMES: usize = 120;
-/// The times are means over this many milliseconds, so that they stand still for long enough to be read.
+/// Times are averaged over this many milliseconds, so that the numbers are readable.
 const PERIOD: f32 = 500.0;
 const STAGES: usize = 7;
 
@@ -60,7 +60,7 @@ struct Overlay {
     /// The oldest first.
     frames: [f32; FRAMES],
     watch: Stopwatch,
-    /// Of the whole frame and then of each stage, over the `count` frames of this period.
+    /// Total frame time, then each stage's, summed over the `count` frames of this period.
     sums: [f32; 1 + STAGES],
     count: u32,
     /// Over the last period.
@@ -96,7 +96,7 @@ impl Overlay {
     }
 
     fn record(&mut self, seconds: f32, stats: &Stats) {
-        // A window cuts a long frame short for the game, and the overlay is to tell the truth.
+        // A window clamps long frames to `MAX_FRAME`, so use the wall clock for those.
         let on_the_wall = self.watch.lap().as_secs_f32();
         let seconds = if seconds >= Time::MAX_FRAME { seconds.max(on_the_wall) } else { seconds };
         self.frames.copy_within(1.., 0);
@@ -149,7 +149,7 @@ fn draw_counts(panel: &mut Panel, stats: &Stats) {
 /// Draws from the top down.
 struct Panel<'a> {
     pen: Pen<'a>,
-    /// Points to a pixel of the font.
+    /// Screen points per font pixel.
     unit: f32,
     y: f32,
 }

@@ -64,7 +64,7 @@ fn devices(library: &Library) -> Vec<*mut c_void> {
     devices
 }
 
-/// Each call makes it current first, so that several can share a thread.
+/// Every use makes it current first, so that several contexts can share a thread.
 struct Context {
     library: &'static Library,
     display: egl::Display,
@@ -99,7 +99,7 @@ impl Context {
         self.library.get_current_context() == Some(self.context)
     }
 
-    /// GL may be called for as long as the result is kept.
+    /// Makes the context current. GL may be called while the returned guard is held.
     fn enter(&self) -> Result<Bindings, Error> {
         let bindings = bindings()?;
         if !self.is_current() {

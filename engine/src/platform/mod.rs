@@ -42,7 +42,7 @@ fn step_and_draw(
     let mut watch = Stopwatch::default();
     let mut counts = match engine.with_frame(|frame, resources| backend.execute(frame, resources)) {
         Ok(counts) => counts,
-        // The system's error may be told only this once, and the backend's comes again.
+        // Prefer the game system's error: it may occur only once, while the backend's will recur.
         Err(error) => return played.map(|()| Err(error)),
     };
     engine.omissions.append(&mut counts.omissions);

@@ -1,20 +1,20 @@
-//! Warns of what a window's frames leave out, once for each fault however long it lasts.
+//! Logs a warning for each error that leaves something out of a frame, once per distinct error.
 
 use std::collections::BTreeSet;
 
 use crate::base::error::Error;
 use crate::base::host::warning;
 
-/// The messages so far, less their numbers: a count or a place may differ in every frame.
+/// The messages seen so far, with numbers stripped, since those may differ in every frame.
 #[derive(Default)]
 pub(super) struct Reported(BTreeSet<String>);
 
 impl Reported {
-    /// A game that names ever new things in its faults must not fill the memory with them.
+    /// Bounds the memory if a game keeps producing errors with new names in them.
     const MOST: usize = 1024;
 
     pub fn warn_of(&mut self, omission: &Error) {
-        // A context that was lost in mid-frame refuses all shaders and sizes, until it is back.
+        // A lost context fails every shader and size check until it is restored. Ignore those.
         #[cfg(target_arch = "wasm32")]
         if crate::base::browser::bowsprite_is_context_lost() {
             return;

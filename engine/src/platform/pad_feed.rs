@@ -1,4 +1,4 @@
-//! Turns the states that a platform reads from its gamepads into events.
+//! Diffs polled gamepad states into input events.
 
 use crate::input::{InputEvent, Pad, PadAxis, PadButton, PadId};
 
@@ -9,7 +9,7 @@ pub(super) struct Reading {
     pub axes: [f32; PadAxis::ALL.len()],
 }
 
-/// What the game has been told of each pad.
+/// The last state sent to the game for each pad.
 pub(super) struct PadFeed([Option<Reading>; Pad::MAX]);
 
 impl PadFeed {
@@ -17,7 +17,7 @@ impl PadFeed {
         Self([None; Pad::MAX])
     }
 
-    /// Goes with [`InputEvent::FocusLost`], so that what is still held afterwards is sent again.
+    /// Call on [`InputEvent::FocusLost`], so that whatever is still held afterwards is sent again.
     pub fn let_go(&mut self) {
         self.0.iter_mut().flatten().for_each(|told| *told = Reading::default());
     }

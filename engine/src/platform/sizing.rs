@@ -5,18 +5,18 @@ use glam::UVec2;
 use crate::base::host::warning;
 use crate::input::{Screen, Surface};
 
-/// The seconds after which the window system is taken to have refused a size.
+/// The timeout, in seconds, after which a resize counts as refused by the window system.
 const PATIENCE: f64 = 2.0;
 
 #[derive(Default)]
 pub(super) struct Sizing {
-    /// The game's own, in place of the display's.
+    /// The scale that the game set, which overrides the display's.
     scale: Option<f32>,
     /// The display's scale over the game's own.
     point_ratio: Option<f32>,
     /// The size that the window was asked to take, and the seconds since.
     awaited: Option<(UVec2, f64)>,
-    /// A game that asks in every frame is told once.
+    /// Warn only once, even if the game requests a size in every frame.
     has_warned: bool,
 }
 
@@ -36,7 +36,7 @@ impl Sizing {
 
         let wanted = request.pixels.map(|pixels| pixels.clamp(UVec2::ONE, Surface::MAX));
         if let Some(wanted) = wanted.filter(|&it| self.awaited.is_none_or(|(last, _)| last != it)) {
-            // A request for the present size must still undo one that is on its way.
+            // A request for the current size must still be sent, to cancel a pending resize.
             let is_change =
                 self.awaited.replace((wanted, 0.0)).is_some() || wanted != surface.pixels;
             if is_change && surface.can_resize {
@@ -57,7 +57,7 @@ impl Sizing {
         None
     }
 
-    /// The game's points to one of the display's.
+    /// Game points per display point.
     pub fn point_ratio(&self) -> f32 {
         self.point_ratio.unwrap_or(1.0)
     }

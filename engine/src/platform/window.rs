@@ -111,7 +111,7 @@ pub(super) struct Running {
     options: Window,
     reported: Reported,
     sizing: Sizing,
-    /// Not dropped with the rest: the context may be gone by then, with all that it holds.
+    /// Never dropped implicitly: the context, and its objects, may already be destroyed by then.
     pub gl: Option<ManuallyDrop<Gl>>,
 }
 
@@ -136,8 +136,8 @@ impl Running {
             // SAFETY: the caller vouches for it.
             none => none.insert(ManuallyDrop::new(unsafe { Gl::new(Output::WINDOW) }?)),
         };
-        // The frame in which a state is left has the canvas of neither state, and would flicker.
-        // So the next one is drawn over it before it is shown, with next to no time passing.
+        // A frame that changes state has neither state's canvas, and would flicker. So step and
+        // draw once more, by 0.1 ms, before presenting it.
         for passed in [passed.min(Window::MAX_STEP), 1e-4] {
             let seconds = self.options.frame_time.unwrap_or(passed);
             let drawn = step_and_draw(&mut self.engine, seconds, &mut **gl);

@@ -1,4 +1,4 @@
-//! miniquad's events in the engine's terms.
+//! Converts miniquad's events to the engine's.
 
 use glam::Vec2;
 use miniquad::KeyCode;

@@ -1,4 +1,4 @@
-//! Corrects miniquad on macOS. Its keys are places, and its core context is the driver's newest.
+//! miniquad workarounds for macOS. Physical keys and the GL version need none here.
 
 // The macros of miniquad's `objc` test for a feature that this crate lacks.
 #![allow(unexpected_cfgs)]
@@ -34,7 +34,7 @@ impl Native for System {
         style & FULL_SCREEN == 0
     }
 
-    /// miniquad takes points here, and counts the title bar.
+    /// miniquad's size is in points on macOS, and includes the title bar.
     fn resize(&self, pixels: UVec2) {
         let (width, height) = (pixels.as_dvec2() / f64::from(window::dpi_scale())).into();
         let content = NSRect { origin: NSPoint { x: 0.0, y: 0.0 }, size: NSSize { width, height } };
@@ -59,7 +59,7 @@ impl Native for System {
         turn / if is_trackpad { 100.0 } else { 10.0 }
     }
 
-    /// miniquad sends the event for a move of the window too, with no restore to follow.
+    /// miniquad also sends the event when the window moves, and no restore event follows that.
     fn lose_focus(&mut self) -> bool {
         // SAFETY: the window is open, and the property is a `BOOL`.
         let is_key: BOOL = unsafe { msg_send![self.window, isKeyWindow] };

@@ -30,8 +30,8 @@ use crate::base::error::{Error, error};
 use crate::engine::Engine;
 use crate::input::{InputEvent, Stopwatch, Surface, TouchId};
 
-/// miniquad keeps GL's functions in statics. A window writes them and takes its context to be
-/// current, so it holds this for as long as it runs. Any other user of GL shares it.
+/// Guards miniquad's global GL function pointers. A window overwrites them and assumes that its
+/// context stays current, so it holds the write lock while it runs. Other GL users take read locks.
 pub(super) static BINDINGS: RwLock<()> = RwLock::new(());
 static HAS_STARTED: AtomicBool = AtomicBool::new(false);
 
@@ -51,7 +51,7 @@ pub(super) fn run(options: Window, engine: Engine) -> Result<(), Error> {
         high_dpi: true,
         fullscreen: options.fullscreen,
         icon: None,
-        // WGL and EGL take the default of 1 as a wish for multisampling.
+        // WGL and EGL treat the default of 1 as a request for multisampling.
         sample_count: 0,
         ..Default::default()
     };
@@ -62,7 +62,7 @@ pub(super) fn run(options: Window, engine: Engine) -> Result<(), Error> {
         miniquad::start(conf, move || {
             shared.set(Some(Ok(())));
             Box::new(Handler {
-                // SAFETY: miniquad calls this once all that is so, and the handler only until it closes.
+                // SAFETY: miniquad calls this and the handler only while its window is open.
                 system: unsafe { System::attach() },
                 opened_fullscreen: options.fullscreen,
                 game: Running::new(options, engine),

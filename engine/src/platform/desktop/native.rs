@@ -1,4 +1,4 @@
-//! What differs between window systems. Each overrides the methods where miniquad is wrong for it.
+//! Per-platform hooks. The defaults trust miniquad, and a platform overrides those it gets wrong.
 
 use glam::{UVec2, Vec2};
 use miniquad::{KeyCode, window};
@@ -15,10 +15,10 @@ pub(super) trait Native: Sized {
     /// current. The result's methods are called only while the window is open.
     unsafe fn attach() -> Self;
 
-    /// Leaves the context that the game draws with current.
+    /// On return, the context that the game draws with must be current.
     fn begin_frame(&mut self, _send: impl FnMut(InputEvent)) {}
 
-    /// The size of the picture.
+    /// The size of the client area.
     fn pixels(&mut self) -> UVec2 {
         Vec2::from(window::screen_size()).as_uvec2()
     }
@@ -27,7 +27,7 @@ pub(super) trait Native: Sized {
         !opened_fullscreen
     }
 
-    /// Asks for a size of the picture.
+    /// Requests a size for the client area.
     fn resize(&self, pixels: UVec2) {
         window::set_window_size(pixels.x, pixels.y);
     }
@@ -38,7 +38,7 @@ pub(super) trait Native: Sized {
 
     fn button(&mut self, _button: miniquad::MouseButton, _is_down: bool) {}
 
-    /// From miniquad's units. X is positive to the left, and y away from the player.
+    /// Converts miniquad's scroll units to wheel notches: +x is left, +y is away from the player.
     fn notches(&self, turn: Vec2) -> Vec2 {
         turn
     }

@@ -9,7 +9,7 @@ use crate::platform::pad_feed::{PadFeed, Reading};
 
 pub(super) struct Pads {
     gilrs: Option<Gilrs>,
-    /// gilrs gives each new model of pad a new id, and may so pass [`Pad::MAX`] with one plugged in.
+    /// The gilrs id in each `PadId` slot. gilrs's ids can pass [`Pad::MAX`] as pads are swapped.
     places: [Option<gilrs::GamepadId>; Pad::MAX],
     feed: PadFeed,
     has_focus: bool,
@@ -17,14 +17,14 @@ pub(super) struct Pads {
 
 impl Pads {
     pub fn new() -> Self {
-        // Its filters would add a dead zone to ours, and its rumble a thread.
+        // gilrs's filters would add a second dead zone, and its force feedback starts a thread.
         let gilrs = GilrsBuilder::new().with_default_filters(false).with_force_feedback(false);
         let gilrs = gilrs.set_update_state(false).build();
         let gilrs = gilrs.inspect_err(|cause| warning!("gamepads will not work: {cause}")).ok();
         Self { gilrs, places: [None; Pad::MAX], feed: PadFeed::new(), has_focus: true }
     }
 
-    /// gilrs hears a pad whichever window is in front.
+    /// gilrs reports input even while the window is unfocused, so focus is tracked here.
     pub fn set_focus(&mut self, has_focus: bool) {
         self.has_focus = has_focus;
         if !has_focus {
@@ -32,7 +32,7 @@ impl Pads {
         }
     }
 
-    /// Looks at the pads after each event, so that a tap between two frames is not lost.
+    /// Samples the pads after each event, so that a tap between two frames is not lost.
     pub fn poll(&mut self, mut send: impl FnMut(InputEvent)) {
         let Some(gilrs) = &mut self.gilrs else { return };
         loop {
@@ -64,7 +64,7 @@ fn read(pad: Gamepad) -> Reading {
     let pull = |button| pad.button_data(theirs(button)).map_or(0.0, |data| data.value());
     Reading {
         buttons: PadButton::ALL.iter().map(bit).sum(),
-        // Its y runs up.
+        // gilrs's y axis points up, and ours down.
         axes: [
             pad.value(Axis::LeftStickX),
             -pad.value(Axis::LeftStickY),

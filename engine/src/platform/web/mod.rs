@@ -19,7 +19,7 @@ use crate::engine::Engine;
 use crate::input::{InputEvent, Key, MouseButton, Surface, TouchId, TouchPhase, for_each_key};
 
 thread_local! {
-    /// `main` has returned by the time that the page asks for a frame.
+    /// Static because `main` has already returned when the page requests the first frame.
     static GAME: RefCell<Option<Running>> = const { RefCell::new(None) };
 }
 
@@ -65,7 +65,7 @@ extern "C" fn bowsprite_frame(width: u32, height: u32, scale: f32, seconds: f64)
         game.fit(Surface { pixels: UVec2::new(width, height), scale, can_resize: false }, seconds);
         // SAFETY: the page has one context, and its loader is the bindings.
         match unsafe { game.frame(seconds) } {
-            // A context that was lost in mid-frame refuses all shaders and sizes.
+            // A context lost in mid-frame fails every shader and size check. Wait for its restore.
             Err(error)
                 if matches!(error.kind(), ErrorKind::Platform | ErrorKind::Limit)
                     && browser::bowsprite_is_context_lost() => {}
@@ -82,7 +82,7 @@ extern "C" fn bowsprite_frame(width: u32, height: u32, scale: f32, seconds: f64)
 
 #[unsafe(no_mangle)]
 extern "C" fn bowsprite_context_lost() {
-    // Deleting its objects does nothing now but free their names.
+    // The GL objects died with the context, so dropping them only frees their names.
     with_game(|game| game.gl.take().map(std::mem::ManuallyDrop::into_inner));
 }
 

@@ -1,4 +1,4 @@
-//! In place of `mod.rs`, where that needs the `audio` feature and it is off.
+//! A stub for `mod.rs`, on platforms where sound needs the `audio` feature and it is off.
 
 use crate::audio::Audio;
 use crate::base::host::warning;

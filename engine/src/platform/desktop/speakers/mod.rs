@@ -14,13 +14,13 @@ use crate::audio::mixer::Mixer;
 use crate::audio::{Audio, Output};
 use crate::base::host::warning;
 
-/// The frames that are mixed at a time, and so the longest that the game waits for the mixer.
+/// Sample frames mixed per lock of the mixer, which bounds how long the game thread can block.
 const BLOCK: usize = 256;
 
 #[derive(Default)]
 pub(super) struct Speakers {
     shared: Arc<Shared>,
-    /// `None` until the game has a use for it.
+    /// Opened lazily: `None` until the game first needs sound.
     stream: Option<Result<Stream, cpal::Error>>,
     has_warned: bool,
 }

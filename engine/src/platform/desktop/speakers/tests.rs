@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 use super::Speakers;
 use crate::audio::Audio;
 
-/// Starts this program again, with no devices but these, to [`play`].
+/// Runs [`play`] in a child process, with `devices` as its whole ALSA configuration.
 fn player(devices: &str) -> (Child, tempfile::NamedTempFile) {
     let configuration = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&configuration, devices).unwrap();

@@ -46,7 +46,7 @@ pub(super) unsafe fn upgrade() {
                 transmute::<Function, SwapInterval>(set)(1);
             }
         }
-        // WGL's addresses belong to a context. An older one has instancing under extensions' names.
+        // Reload, since WGL function pointers are per context. Old ones have instancing as `*ARB`.
         miniquad::gl::load_gl_funcs(|name| {
             let function = find(name).or_else(|| find(&format!("{name}ARB")))?;
             Some(transmute::<Function, unsafe extern "C" fn()>(function))
@@ -54,7 +54,7 @@ pub(super) unsafe fn upgrade() {
     }
 }
 
-/// A function of the current context. Those of OpenGL 1.1 are only in the system's library.
+/// Looks up a GL function. Those of OpenGL 1.1 are exported only by `opengl32.dll`.
 fn find(name: &str) -> Option<Function> {
     let name = CString::new(name).ok()?;
     let name = name.as_ptr().cast();

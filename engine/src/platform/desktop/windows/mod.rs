@@ -1,4 +1,4 @@
-//! Corrects miniquad on Windows. Its keys come from scan codes, so they are places already.
+//! miniquad workarounds for Windows. Its keys come from scan codes, so they are already physical.
 
 mod context;
 
@@ -23,13 +23,13 @@ pub(super) struct System {
     pixels: UVec2,
     /// A bit for each mouse button that is down.
     buttons: u8,
-    /// An event of the left Control key, with its time, held back until the next event is known.
+    /// A left Control event and its time, deferred until the next event shows whether it is AltGr.
     control: Option<(Stroke, i32)>,
 }
 
 impl Native for System {
     unsafe fn attach() -> Self {
-        // miniquad opens the input method, which would take the keys for composing text.
+        // miniquad enables the IME, which would swallow key presses to compose text.
         miniquad::window::set_ime_enabled(false);
         // SAFETY: the caller vouches that the current device context is the window's.
         let window = unsafe {
@@ -76,7 +76,7 @@ impl Native for System {
             (Some(key @ Key::PrintScreen), Stroke::Up) => {
                 [InputEvent::KeyDown(key), InputEvent::KeyUp(key)].into_iter().for_each(send);
             }
-            // While both are down, the first to come up sends nothing.
+            // With both Shifts down, Windows sends no event for the first release.
             (Some(Key::LeftShift | Key::RightShift), Stroke::Up) => {
                 [Key::LeftShift, Key::RightShift].map(InputEvent::KeyUp).into_iter().for_each(send);
             }
@@ -103,7 +103,7 @@ impl Native for System {
         turn / Vec2::new(-120.0, 120.0)
     }
 
-    /// The releases will go to another window.
+    /// Forgets held input, since its release events will go to another window.
     fn lose_focus(&mut self) -> bool {
         (self.buttons, self.control) = (0, None);
         true

@@ -24,7 +24,7 @@ const CORE_3_3: [c_int; 7] = [
     0,
 ];
 
-/// A second context on miniquad's window. It goes when the display is closed.
+/// A second context on miniquad's window. Closing the display destroys it.
 pub(super) struct CoreContext {
     glx: Glx,
     display: *mut Display,
@@ -33,8 +33,8 @@ pub(super) struct CoreContext {
 }
 
 impl CoreContext {
-    /// `None` if the current context is 3.3 or later, or the driver has no such one. GLX's function
-    /// addresses serve every context, so the bindings stay as they are.
+    /// `None` if the current context is already 3.3 or later, or the driver has no 3.3 core
+    /// profile. GLX function pointers are context-independent, so the bindings need no reload.
     ///
     /// # Safety
     /// miniquad's GLX context is current, and the result is used only while its window is open.
@@ -58,7 +58,7 @@ impl CoreContext {
             let config = *configs.as_ref().filter(|_| count > 0)?;
             (xlib.XFree)(configs.cast());
 
-            // A refusal is also an X error, on which Xlib's own handler ends the process.
+            // Failure also raises an X error, on which Xlib's default handler exits the process.
             let handler = (xlib.XSetErrorHandler)(Some(ignore));
             let context = create(display, config, null_mut(), True, CORE_3_3.as_ptr());
             (xlib.XSync)(display, 0);
@@ -69,7 +69,7 @@ impl CoreContext {
         }
     }
 
-    /// miniquad makes its own current before each frame.
+    /// Needed every frame, because miniquad makes its own context current before each.
     pub fn make_current(&self) {
         // SAFETY: the window is open, and the context was made for its configuration.
         unsafe { (self.glx.glXMakeCurrent)(self.display, self.drawable, self.context) };

@@ -1,4 +1,4 @@
-//! Recovers the keycode of each key event, of which miniquad gives only what it types.
+//! Recovers each key event's physical keycode, since miniquad gives only the keysym.
 //!
 //! A hook on miniquad's connection copies each key event as Xlib queues it. miniquad then reports
 //! them in the same order, and each report takes the oldest copy.
@@ -18,7 +18,7 @@ use crate::platform::desktop::events::Stroke;
 type Convert = unsafe extern "C" fn(*mut Display, *mut XEvent, *mut xEvent) -> c_int;
 type ErrorHandler = unsafe extern "C" fn(*mut Display, *mut XErrorEvent) -> c_int;
 
-/// Xlib's own function for making an event of the wire's bytes.
+/// Xlib's original wire-to-event converter, which the hook calls.
 static CONVERT: OnceLock<Convert> = OnceLock::new();
 static ERROR_HANDLER: OnceLock<Option<ErrorHandler>> = OnceLock::new();
 /// miniquad's connection, from when it is hooked until its repeats have been set up.
@@ -34,18 +34,18 @@ struct KeyEvent {
 pub(super) struct Keyboard(Places);
 
 impl Keyboard {
-    /// `display` is miniquad's connection, where GLX has told it.
+    /// `display` is miniquad's connection, if GLX could supply it.
     ///
     /// # Safety
-    /// miniquad's window is open, and is whenever the result is used.
+    /// miniquad's window is open, and stays open while the result is used.
     pub unsafe fn attach(display: Option<*mut Display>) -> Option<Self> {
         let xlib = XLIB.as_ref()?;
         let places = Places::query(xlib)?;
         match display {
             // SAFETY: the caller vouches for it.
             Some(display) => unsafe { hook(display) },
-            // EGL does not tell, but an error handler is given the connection that erred. A size of
-            // zero is a `BadValue`, which changes nothing.
+            // EGL does not expose the connection, but an X error handler receives it. So provoke a
+            // harmless `BadValue` by resizing to zero, and install the hook from the handler.
             None => {
                 // SAFETY: the handler has the type that Xlib calls.
                 ERROR_HANDLER
@@ -56,8 +56,8 @@ impl Keyboard {
         Some(Self(places))
     }
 
-    /// Has the server send a release with the same time before each repeat. Otherwise the repeat of a
-    /// key that went down in another window looks like a press. It acts once, when the hook is in.
+    /// Turns off detectable auto-repeat, once hooked, so each repeat follows a release with the
+    /// same timestamp. Otherwise a repeat of a key pressed in another window looks like a press.
     pub fn mark_repeats(&mut self) {
         let display = HOOKED.swap(std::ptr::null_mut(), Ordering::Relaxed);
         if let Some(xlib) = XLIB.as_ref().filter(|_| !display.is_null()) {

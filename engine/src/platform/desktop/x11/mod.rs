@@ -1,4 +1,4 @@
-//! Corrects miniquad on X11.
+//! miniquad workarounds for X11.
 
 mod context;
 mod keyboard;
@@ -22,7 +22,7 @@ static XLIB: LazyLock<Option<Xlib>> = LazyLock::new(|| Xlib::open().ok());
 pub(super) struct System {
     /// `None` where miniquad's own context is new enough, or the best that there is.
     context: Option<CoreContext>,
-    /// `None` on a server that does not name its keys. They then go by what they type.
+    /// `None` if the server has no XKB key names. Keys are then identified by keysym.
     keyboard: Option<Keyboard>,
 }
 

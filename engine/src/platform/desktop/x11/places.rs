@@ -1,6 +1,6 @@
-//! Which place on the keyboard a keycode is.
+//! Maps X keycodes to physical keys.
 //!
-//! Keycodes differ between X servers. XKB's names for them do not, and no layout changes them.
+//! Keycodes differ between X servers, but XKB key names are the same on any server and layout.
 
 use std::ffi::c_uint;
 
