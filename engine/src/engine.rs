@@ -159,7 +159,7 @@ impl Engine {
     /// [`Assets::add_image`].
     ///
     /// # Errors
-    /// As there.
+    /// Those of that method.
     pub fn add_image(&mut self, bytes: &[u8]) -> Result<FrameId, Error> {
         self.unique::<Assets>().add_image(bytes)
     }
@@ -167,7 +167,7 @@ impl Engine {
     /// [`Assets::load`].
     ///
     /// # Errors
-    /// As there.
+    /// Those of that method.
     pub fn load(&mut self, path: impl AsRef<Path>) -> Result<AtlasId, Error> {
         self.unique::<Assets>().load(path)
     }
@@ -175,7 +175,7 @@ impl Engine {
     /// [`Assets::load_image`].
     ///
     /// # Errors
-    /// As there.
+    /// Those of that method.
     pub fn load_image(&mut self, path: impl AsRef<Path>) -> Result<FrameId, Error> {
         self.unique::<Assets>().load_image(path)
     }
@@ -183,7 +183,7 @@ impl Engine {
     /// [`Audio::load`].
     ///
     /// # Errors
-    /// As there.
+    /// Those of that method.
     pub fn load_sound(&mut self, path: impl AsRef<Path>) -> Result<Sound, Error> {
         self.unique::<Audio>().load(path)
     }
@@ -191,7 +191,7 @@ impl Engine {
     /// [`Audio::add`].
     ///
     /// # Errors
-    /// As there.
+    /// Those of that method.
     pub fn add_sound(&mut self, bytes: &[u8]) -> Result<Sound, Error> {
         self.unique::<Audio>().add(bytes)
     }
@@ -199,7 +199,7 @@ impl Engine {
     /// [`Assets::load_font`].
     ///
     /// # Errors
-    /// As there.
+    /// Those of that method.
     pub fn load_font(&mut self, path: impl AsRef<Path>) -> Result<crate::FontId, Error> {
         self.unique::<Assets>().load_font(path)
     }
@@ -207,7 +207,7 @@ impl Engine {
     /// [`Assets::add_font`].
     ///
     /// # Errors
-    /// As there.
+    /// Those of that method.
     pub fn add_font(&mut self, bytes: &[u8]) -> Result<crate::FontId, Error> {
         self.unique::<Assets>().add_font(bytes)
     }
@@ -215,7 +215,7 @@ impl Engine {
     /// [`Tilemap::load`]. Give the map to an entity to show it.
     ///
     /// # Errors
-    /// As there.
+    /// Those of that method.
     pub fn load_map(&mut self, path: impl AsRef<Path>) -> Result<Tilemap, Error> {
         Tilemap::load(&mut self.unique::<Assets>(), path)
     }
@@ -223,7 +223,7 @@ impl Engine {
     /// [`Tilemap::load_level`].
     ///
     /// # Errors
-    /// As there.
+    /// Those of that method.
     pub fn load_level(&mut self, path: impl AsRef<Path>, level: &str) -> Result<Tilemap, Error> {
         Tilemap::load_level(&mut self.unique::<Assets>(), path, level)
     }
@@ -231,7 +231,7 @@ impl Engine {
     /// [`Assets::add`].
     ///
     /// # Errors
-    /// As there.
+    /// Those of that method.
     pub fn add_atlas(&mut self, atlas: Atlas) -> Result<AtlasId, Error> {
         self.unique::<Assets>().add(atlas)
     }
@@ -239,7 +239,7 @@ impl Engine {
     /// [`Assets::add_clip`].
     ///
     /// # Errors
-    /// As there.
+    /// Those of that method.
     pub fn add_clip(&mut self, clip: Clip) -> Result<ClipId, Error> {
         self.unique::<Assets>().add_clip(clip)
     }

@@ -8,7 +8,7 @@ use super::{Audio, Samples, Sound};
 /// Plays a sound on each of [`Audio::MAX_VOICES`] channels.
 pub(crate) trait Output {
     /// All the sounds, by index, for an output that keeps copies. A removed one is `None`.
-    fn mirror(&mut self, _sounds: &[Option<Arc<Samples>>]) {}
+    fn update_sounds(&mut self, _sounds: &[Option<Arc<Samples>>]) {}
     fn set_master(&mut self, volume: f32);
     /// Stops what the channel was playing.
     fn start(&mut self, channel: usize, sound: Sound, samples: &Arc<Samples>);
@@ -17,7 +17,7 @@ pub(crate) trait Output {
 
     fn forget(&mut self) {
         (0..Audio::MAX_VOICES).for_each(|channel| self.stop(channel));
-        self.mirror(&[]);
+        self.update_sounds(&[]);
     }
 
     /// Until it is, loops wait and other sounds are lost, so that they do not pile up.
@@ -46,7 +46,7 @@ impl Audio {
     /// Each channel's last change is all that an output needs, however many there were.
     pub(crate) fn report(&mut self, output: &mut impl Output) {
         self.has_news = false;
-        output.mirror(&self.sounds);
+        output.update_sounds(&self.sounds);
         let is_awake = output.is_awake();
         output.set_master(self.master);
         for (channel, slot) in self.slots.iter_mut().enumerate() {

@@ -6,7 +6,7 @@ use crate::base::host::warning;
 use crate::input::{Screen, Surface};
 
 /// The timeout, in seconds, after which a resize counts as refused by the window system.
-const PATIENCE: f64 = 2.0;
+const RESIZE_TIMEOUT: f64 = 2.0;
 
 #[derive(Default)]
 pub(super) struct Sizing {
@@ -44,7 +44,7 @@ impl Sizing {
             }
         }
         let (wanted, waited) = self.awaited.take().filter(|(it, _)| *it != surface.pixels)?;
-        if surface.can_resize && waited < PATIENCE {
+        if surface.can_resize && waited < RESIZE_TIMEOUT {
             self.awaited = Some((wanted, waited + passed));
         } else if !std::mem::replace(&mut self.has_warned, true) {
             let ((width, height), (now_wide, now_high)) = (wanted.into(), surface.pixels.into());

@@ -231,7 +231,7 @@ impl Camera {
     }
 
     /// Resets any NaN or infinite field to its value in the last frame, and reports it.
-    pub(crate) fn mend(&mut self) -> Result<(), Error> {
+    pub(crate) fn reset_non_finite(&mut self) -> Result<(), Error> {
         let Self { position, zoom, rotation, viewport, .. } = *self;
         let (was_finite, last, Rect { min, max }) = (self.is_finite(), self.last, viewport);
         self.position = if position.is_finite() { position } else { self.motion.position };

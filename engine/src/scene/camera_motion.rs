@@ -116,7 +116,7 @@ impl Camera {
     }
 
     /// Predicts the eye after [`Self::advance`], for point conversions. The position is unchanged.
-    pub(crate) fn foresee(&mut self, seconds: f32, target: Option<Vec2>, screen: &Screen) {
+    pub(crate) fn predict(&mut self, seconds: f32, target: Option<Vec2>, screen: &Screen) {
         let eye = target.map(|_| self.moved(seconds, target, self.limits(screen)).eye);
         self.motion.aim = eye.map(|eye| (self.position, eye));
     }

@@ -63,7 +63,7 @@ impl Space {
     }
 
     /// Composes transforms: `self * inner`, where `inner` is local to `self`.
-    pub fn holding(self, inner: Self) -> Self {
+    pub fn compose(self, inner: Self) -> Self {
         let mut offset = inner.origin * self.scale;
         if self.rotation != 0.0 {
             offset = Vec2::from_angle(self.rotation).rotate(offset);
@@ -83,7 +83,7 @@ impl Space {
             .with(FrameBits::FLIP_Y, self.scale.y < 0.0)
     }
 
-    /// The inverse of [`Self::holding`]: the origin and rotation of `outer`, made local to `self`.
+    /// The inverse of [`Self::compose`]: the origin and rotation of `outer`, made local to `self`.
     /// The origin is not finite if `self` has a scale of 0.
     pub fn local(self, outer: Self) -> (Vec2, f32) {
         let offset = Vec2::from_angle(-self.rotation).rotate(outer.origin - self.origin);
@@ -128,10 +128,10 @@ impl SpriteStorage {
     ) -> Result<Vec2, Error> {
         let own = Space::of(self.get(entity)?);
         let parent_of = |child| parents.get(child).ok().map(|parent| parent.0);
-        let enter = |outer: Space, ancestor| outer.holding(self.space_of(ancestor));
+        let enter = |outer: Space, ancestor| outer.compose(self.space_of(ancestor));
         let outer = fold_ancestors((entity, parents.len()), parent_of, Space::WORLD, enter);
         let point = Space { origin: point, ..Space::WORLD };
-        Ok(outer.ok_or_else(|| cycle(entity))?.holding(own).holding(point).origin)
+        Ok(outer.ok_or_else(|| cycle(entity))?.compose(own).compose(point).origin)
     }
 
     /// The transform that an entity applies to its children: the identity if it has no sprite.

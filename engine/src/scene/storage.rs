@@ -33,7 +33,7 @@ pub struct SpriteStorage {
     pub(crate) snapped: Vec<bool>,
     /// The sprites that cameras follow and their ancestors, each with the most that it may travel in
     /// a step and still be interpolated as it is shown.
-    pub(crate) walkers: Vec<(EntityId, Vec2)>,
+    pub(crate) camera_targets: Vec<(EntityId, Vec2)>,
     pub(crate) links: Links,
     /// Empty between batches of spawns, which use its memory.
     pub(super) arrivals: Vec<(EntityId, Sprite)>,
@@ -84,7 +84,7 @@ macro_rules! columns {
 impl SpriteStorage {
     pub(crate) fn new() -> Self {
         let (packs, clock) = (Packs::new(SCHEMA), Ticks(0.0));
-        let (snapped, walkers, links, arrivals) = Default::default();
+        let (snapped, camera_targets, links, arrivals) = Default::default();
         Self {
             packs,
             clock,
@@ -92,7 +92,7 @@ impl SpriteStorage {
             is_smooth: false,
             lag: 0.0,
             snapped,
-            walkers,
+            camera_targets,
             links,
             arrivals,
         }

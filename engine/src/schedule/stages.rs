@@ -23,7 +23,7 @@ use When::{Frame as FRAME, Step as STEP, Update as UPDATE};
 fn list(stages: &mut Builder) {
     stages.timed_as(|times| &mut times.prepare);
     stages.add(&[UPDATE, FRAME], transform::cut_jumps);
-    stages.add(&[UPDATE],        cameras::foresee_cameras);
+    stages.add(&[UPDATE],        cameras::predict_cameras);
     stages.add(&[FRAME],         render::tiles::free_unused_tilesets);
     stages.add(&[STEP, FRAME],   invalidation::invalidate);
     stages.add(&[STEP, FRAME],   prepare::prepare);
@@ -35,7 +35,7 @@ fn list(stages: &mut Builder) {
     stages.timed_as(|times| &mut times.transform);
     stages.add(&[STEP, FRAME],   transform::apply_parents);
     stages.add(&[STEP, FRAME],   spatial::index);
-    stages.add(&[STEP],          transform::remember);
+    stages.add(&[STEP],          transform::snapshot);
     stages.add(&[FRAME],         transform::interpolate);
     stages.add(&[FRAME],         cameras::move_cameras);
     stages.add(&[FRAME],         summary::summarise);

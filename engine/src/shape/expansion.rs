@@ -33,12 +33,12 @@ pub(crate) struct Expansion {
     spent: f64,
     origin: Vec2,
     /// One for each view.
-    windows: Vec<Window>,
+    windows: Vec<Cutoff>,
     /// Something outside the windows was left out.
     clipped: bool,
 }
 
-struct Window {
+struct Cutoff {
     /// The view plus 1/8 of its size on each side, relative to the origin.
     area: Rect,
     /// The view's pixels per world unit.
@@ -58,7 +58,7 @@ impl Expansion {
         self.extras.clear();
         (self.origin, self.spent, self.clipped) = (origin, 0.0, false);
         self.windows.clear();
-        self.windows.extend(views.map(|(view, density)| Window {
+        self.windows.extend(views.map(|(view, density)| Cutoff {
             area: less(view, origin).expanded(view.size() / 8.0),
             density,
             densities: 0.0..f32::INFINITY,
@@ -189,7 +189,7 @@ impl Expansion {
         }
         let least = if tiles.all.count() > WHOLE { tiles.least_density() } else { 0.0 };
         let mut windows = std::mem::take(&mut self.windows);
-        for Window { density, densities, .. } in &mut windows {
+        for Cutoff { density, densities, .. } in &mut windows {
             if *density < least {
                 densities.end = densities.end.min(least);
             } else {

@@ -22,11 +22,11 @@ impl SpriteStorage {
     pub fn bounds(&self, entity: EntityId, assets: &Assets) -> Result<Rect, Error> {
         let own = self.get(entity)?;
         let (outer, mut sprite) = (
-            self.links.fold(entity, Space::WORLD, |outer, it| outer.holding(self.space_of(it)))?,
+            self.links.fold(entity, Space::WORLD, |outer, it| outer.compose(self.space_of(it)))?,
             own.to_sprite(),
         );
         if outer != Space::WORLD {
-            let placed = outer.holding(Space::of(own));
+            let placed = outer.compose(Space::of(own));
             (sprite.position, sprite.rotation) = (placed.origin, placed.rotation);
             sprite.scale *= outer.scale.abs();
             sprite.frame_bits.0 ^= outer.flips().0;

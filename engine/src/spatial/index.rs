@@ -1,6 +1,6 @@
 //! The spatial index of one pack, at a cost proportional to what changes.
 //!
-//! Unchanged sprites are in *settled* grids. A row that changes becomes *restless*: queries skip
+//! Unchanged sprites are in *settled* grids. A row that changes becomes *dynamic*: queries skip
 //! its settled item, and it goes in grids that are rebuilt on every change. Amortisation: once
 //! needless rebuilds add up to half the pack's rows, the settled grids are rebuilt instead.
 
@@ -18,7 +18,7 @@ use crate::shape::Shaped;
 
 /// Size classes. A search is padded by its grid's largest sprite, so large ones are kept apart.
 const SIZES: usize = 3;
-const RESTLESS: usize = 0;
+const DYNAMIC: usize = 0;
 const SETTLED: usize = 1;
 
 /// What a sprite's place, bounds and order depend on.
@@ -73,10 +73,10 @@ impl PackIndex {
 pub(super) struct Index {
     grids: [[Grid; SIZES]; 2],
     /// A bit for each row.
-    is_restless: Vec<u64>,
-    /// The indices of the non-zero words of `is_restless`, unordered.
-    restless_words: Vec<usize>,
-    /// How many unchanged restless rows have been re-indexed since the last settling.
+    is_dynamic: Vec<u64>,
+    /// The indices of the non-zero words of `is_dynamic`, unordered.
+    dynamic_words: Vec<usize>,
+    /// How many unchanged dynamic rows have been re-indexed since the last settling.
     waste: usize,
     rows: usize,
     /// A bit for each row that has been despawned since the last update. Empty if none has.
@@ -108,25 +108,25 @@ impl Index {
         self.rows = pack.len();
         self.despawned.clear();
         self.despawned.reserve(pack.capacity().div_ceil(64));
-        self.is_restless.resize(self.is_restless.len().max(pack.capacity().div_ceil(64)), 0);
+        self.is_dynamic.resize(self.is_dynamic.len().max(pack.capacity().div_ceil(64)), 0);
         let (words, dirty) = (pack.len().div_ceil(64), pack.dirty_chunks());
         let dirty = dirty.start * CHUNK / 64..words.min(dirty.end * CHUNK / 64);
-        let changed_count = self.disturb(dirty.clone(), culler);
-        let restless: u32 =
-            self.restless_words.iter().map(|&word| self.is_restless[word].count_ones()).sum();
-        self.waste += restless as usize - changed_count;
+        let changed_count = self.mark_dynamic(dirty.clone(), culler);
+        let dynamic: u32 =
+            self.dynamic_words.iter().map(|&word| self.is_dynamic[word].count_ones()).sum();
+        self.waste += dynamic as usize - changed_count;
 
         if anew || 2 * self.waste > pack.len() {
-            self.restless_words.drain(..).for_each(|word| self.is_restless[word] = 0);
-            self.disturb(dirty, culler);
+            self.dynamic_words.drain(..).for_each(|word| self.is_dynamic[word] = 0);
+            self.mark_dynamic(dirty, culler);
             self.waste = 0;
-            let rows = (0..words).map(|word| (word, !self.is_restless[word]));
+            let rows = (0..words).map(|word| (word, !self.is_dynamic[word]));
             scratch.collect(packs, culler, rows);
             scratch.build(&mut self.grids[SETTLED]);
         }
-        let rows = self.restless_words.iter().map(|&word| (word, self.is_restless[word]));
+        let rows = self.dynamic_words.iter().map(|&word| (word, self.is_dynamic[word]));
         scratch.collect(packs, culler, rows);
-        scratch.build(&mut self.grids[RESTLESS]);
+        scratch.build(&mut self.grids[DYNAMIC]);
     }
 
     pub fn forget_despawned(&mut self, packs: &Packs, pack: &Pack) {
@@ -141,7 +141,7 @@ impl Index {
         let mut despawned = std::mem::take(&mut self.despawned);
         despawned.resize(self.rows.div_ceil(64), 0);
         for (grid, settled) in self.grids() {
-            let items = grid.items.iter().filter(|item| self.stands(item, settled));
+            let items = grid.items.iter().filter(|item| self.is_valid(item, settled));
             for item in items.filter(|item| packs.locate(item.entity).is_none()) {
                 despawned[item.row as usize / 64] |= 1 << (item.row % 64);
             }
@@ -149,16 +149,16 @@ impl Index {
         self.despawned = despawned;
     }
 
-    /// Makes the rows that changed restless, and counts them.
-    fn disturb(&mut self, words: std::ops::Range<usize>, culler: &Culler) -> usize {
+    /// Makes the rows that changed dynamic, and counts them.
+    fn mark_dynamic(&mut self, words: std::ops::Range<usize>, culler: &Culler) -> usize {
         let mut count = 0;
         for (word, bits) in
             words.map(|word| (word, changed(culler, word))).filter(|(_, bits)| *bits != 0)
         {
-            if self.is_restless[word] == 0 {
-                self.restless_words.push(word);
+            if self.is_dynamic[word] == 0 {
+                self.dynamic_words.push(word);
             }
-            self.is_restless[word] |= bits;
+            self.is_dynamic[word] |= bits;
             count += bits.count_ones() as usize;
         }
         count
@@ -179,12 +179,12 @@ impl Index {
         !settled && self.despawned.is_empty()
     }
 
-    /// Whether an item is still valid: not despawned, nor superseded by a restless one.
+    /// Whether an item is still valid: not despawned, nor superseded by a dynamic one.
     #[inline]
-    pub fn stands(&self, item: &Item, settled: bool) -> bool {
+    pub fn is_valid(&self, item: &Item, settled: bool) -> bool {
         let row = item.row as usize;
         let is_in = |bits: &[u64]| bits.get(row / 64).is_some_and(|own| own >> (row % 64) & 1 != 0);
-        !is_in(&self.despawned) && (!settled || row < self.rows && !is_in(&self.is_restless))
+        !is_in(&self.despawned) && (!settled || row < self.rows && !is_in(&self.is_dynamic))
     }
 
     /// Calls `visit` with each item whose bounds touch `area`.
@@ -193,7 +193,7 @@ impl Index {
             let rounding = area.min.abs().max(area.max.abs()).min(Vec2::MAX) * 4.0 * f32::EPSILON;
             grid.search(area.expanded(rounding + grid.reach * 1.001), |run| {
                 let touching = grid.items[run].iter().filter(|item| item.bounds.overlaps(area));
-                touching.filter(|item| self.stands(item, settled)).for_each(&mut visit);
+                touching.filter(|item| self.is_valid(item, settled)).for_each(&mut visit);
             });
         }
     }

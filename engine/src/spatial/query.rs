@@ -72,7 +72,7 @@ impl LayerIndex {
         for own in self.packs.iter().filter(|_| asked) {
             for (grid, settled) in own.index.grids() {
                 let (circle, list) = ((place, radius * radius), (&mut best, first));
-                let stands = |i: usize| own.index.stands(&grid.items[i], settled);
+                let stands = |i: usize| own.index.is_valid(&grid.items[i], settled);
                 match own.index.all_stand(settled) {
                     true => grid.nearest(circle, list, |_| true),
                     false => grid.nearest(circle, list, stands),

@@ -8,7 +8,7 @@ use std::hash::{BuildHasherDefault, Hasher};
 
 use glam::{IVec2, UVec2, Vec2};
 
-use super::outline::thicken;
+use super::outline::dilate;
 use super::strike::Strike;
 use crate::asset::{Filter, Font, FrameRecord, FrameTable, Page, PageId, Pages, Raster, Strokes};
 use crate::base::math::{Color, PixelRect};
@@ -129,7 +129,7 @@ impl GlyphAtlas {
         entry.fill = self.add(fill, strike.nearest, border, store)?;
         if strike.outline > 0 {
             let square = font.metrics.strokes == Strokes::Pixels;
-            thicken(fill, f32::from(strike.outline) / 4.0, square, outline).then_some(())?;
+            dilate(fill, f32::from(strike.outline) / 4.0, square, outline).then_some(())?;
             entry.outline = self.add(outline, strike.nearest, border, store)?;
         }
         Some(entry)

@@ -15,7 +15,7 @@ use glam::{IVec2, Vec2, Vec4};
 
 use super::TextStyle;
 use super::atlas::{Cut, Entry, GlyphAtlas, KeyHasher, Store};
-use super::setter::{Mark, Unset};
+use super::setter::{LayoutError, Mark};
 use super::strike::Strike;
 use crate::asset::{Page, Raster};
 use crate::base::math::Color;
@@ -113,7 +113,7 @@ impl Compositor {
         density: f32,
         atlas: &mut GlyphAtlas,
         store: &mut Store,
-    ) -> Result<Option<&[Mark]>, Unset> {
+    ) -> Result<Option<&[Mark]>, LayoutError> {
         if !text.overlaps_itself() {
             return Ok(None);
         }
@@ -291,7 +291,7 @@ struct Cells<'a, 'b> {
 
 impl Cells<'_, '_> {
     /// Crops the area to its contents, and bisects it until it fits [`Raster::MAX_SIDE`].
-    fn add(&mut self, area: Area, pieces: &[Piece]) -> Result<(), Unset> {
+    fn add(&mut self, area: Area, pieces: &[Piece]) -> Result<(), LayoutError> {
         let parts = pieces.iter().filter_map(|piece| piece.area.intersection(area));
         let Some(area @ Area { min, max }) = parts.reduce(Area::union) else { return Ok(()) };
         if (max - min).max_element() > Raster::MAX_SIDE as i32 {
@@ -303,7 +303,8 @@ impl Cells<'_, '_> {
         let recipe @ Recipe { position, scale, nearest, tint, .. } = &self.recipe;
         let paint = |page: &Page, out: &mut Raster| recipe.paint(area, pieces, page, out);
         let key = recipe.key(area, pieces);
-        let frame = self.atlas.composite(key, *nearest, self.store, paint).ok_or(Unset::Full)?;
+        let frame =
+            self.atlas.composite(key, *nearest, self.store, paint).ok_or(LayoutError::Full)?;
         // Compute both corners as the neighbouring cells do, so shared edges match exactly.
         let [min, max] = [min, max].map(|corner| position + corner.as_vec2() * *scale);
         self.marks.push(Mark { frame, position: min, size: max - min, scale: *scale, tint: *tint });

@@ -24,7 +24,7 @@ use std::cell::Cell;
 use std::fmt::{Display, Write};
 
 use glam::Vec2;
-pub(crate) use setter::{Demand, Mark, Text, Typesetter, Unset};
+pub(crate) use setter::{Demand, LayoutError, Mark, Text, Typesetter};
 pub(crate) use strike::View;
 pub use style::{Align, TextStyle};
 

@@ -6,7 +6,7 @@ use crate::asset::Raster;
 use crate::base::math::Color;
 
 /// Dilates by `width` pixels, with a square or round kernel. False if the result is too large.
-pub(super) fn thicken(glyph: &Raster, width: f32, square: bool, out: &mut Raster) -> bool {
+pub(super) fn dilate(glyph: &Raster, width: f32, square: bool, out: &mut Raster) -> bool {
     let reach = width.ceil() as i32;
     if !out.reset(glyph.offset - reach, glyph.size + 2 * reach as u32) {
         return false;

@@ -39,7 +39,7 @@ pub(crate) struct Demand {
     pub composited: f32,
 }
 
-pub(crate) enum Unset {
+pub(crate) enum LayoutError {
     /// The atlas has no room for a glyph: see [`Typesetter::make_room`].
     Full,
     Failed(Error),
@@ -49,7 +49,7 @@ pub(crate) enum Unset {
 pub(crate) struct Typesetter {
     atlas: GlyphAtlas,
     /// See [`Strike::new`]. It is 0 unless one frame's glyphs have been too many for the atlas.
-    thrift: u8,
+    degradation: u8,
     /// Compositing is off, because one frame's cells overflowed the atlas.
     layered: bool,
     /// The demand at the overflow. Hysteresis: full quality returns below 75% of it.
@@ -74,24 +74,25 @@ impl Typesetter {
     pub fn begin(&mut self, assets: &Assets, demand: impl Fn() -> Demand) -> bool {
         let removals = assets.fonts.removals;
         self.fresh = (std::mem::replace(&mut self.removals, removals) != removals)
-            | (self.thrift > 0 && demand().all < self.excess.all * 0.75)
+            | (self.degradation > 0 && demand().all < self.excess.all * 0.75)
             | (self.layered && demand().composited < self.excess.composited * 0.75);
         if self.fresh {
-            (self.thrift, self.layered, self.last) = (0, false, None);
+            (self.degradation, self.layered, self.last) = (0, false, None);
             self.atlas.clear();
         }
         self.fresh
     }
 
     /// Clears the atlas, so all of this frame's texts must be set again. If this frame alone filled
-    /// it, first lowers quality: turns off compositing, or else raises `thrift`. Returns false, and
+    /// it, first lowers quality: turns off compositing, or else raises `degradation`. Returns false, and
     /// changes nothing, if quality is already at its lowest.
     pub fn make_room(&mut self, demand: Demand) -> bool {
         if std::mem::replace(&mut self.fresh, true) {
             if self.atlas.has_cells() {
                 (self.layered, self.excess.composited) = (true, demand.composited);
-            } else if self.thrift < Strike::MAX_THRIFT {
-                (self.thrift, self.excess.all, self.last) = (self.thrift + 1, demand.all, None);
+            } else if self.degradation < Strike::MAX_DEGRADATION {
+                (self.degradation, self.excess.all, self.last) =
+                    (self.degradation + 1, demand.all, None);
             } else {
                 return false;
             }
@@ -109,7 +110,7 @@ impl Typesetter {
         view: View,
         assets: &mut Assets,
         mut draw: impl FnMut(Mark),
-    ) -> Result<(), Unset> {
+    ) -> Result<(), LayoutError> {
         let Some(strike) = self.place(letters, style, view, assets)? else { return Ok(()) };
         if composited && !self.layered {
             let text = Placed { glyphs: &self.glyphs, position, style, strike: &strike };
@@ -150,8 +151,8 @@ impl Typesetter {
         style: &TextStyle,
         view: View,
         assets: &mut Assets,
-    ) -> Result<Option<Strike>, Unset> {
-        let font = font_of(&assets.fonts, style.font).map_err(Unset::Failed)?;
+    ) -> Result<Option<Strike>, LayoutError> {
+        let font = font_of(&assets.fonts, style.font).map_err(LayoutError::Failed)?;
         if style.size == 0.0 {
             return Ok(None);
         }
@@ -159,7 +160,7 @@ impl Typesetter {
         let strike = match &self.last {
             Some(((last, seen), strike)) if shape(last) == shape(style) && *seen == view => *strike,
             _ => {
-                let strike = Strike::new(&font.metrics, style, view, self.thrift);
+                let strike = Strike::new(&font.metrics, style, view, self.degradation);
                 self.last.insert(((*style, view), strike)).1
             }
         };
@@ -184,7 +185,7 @@ impl Typesetter {
                 };
                 let entry = self.atlas.get((font, &strike), (glyph, quarters), &mut store);
                 let pen = Vec2::new(left as f32 + x as f32, y as f32);
-                self.glyphs.push((entry.ok_or(Unset::Full)?, pen));
+                self.glyphs.push((entry.ok_or(LayoutError::Full)?, pen));
             }
             baseline += font.metrics.line * style.line_spacing;
         }

@@ -49,15 +49,16 @@ pub(super) struct Strike {
 }
 
 impl Strike {
-    pub const MAX_THRIFT: u8 = 7;
+    pub const MAX_DEGRADATION: u8 = 7;
 
-    /// Each level of `thrift` saves atlas space: 1 shares sizes, and each above halves the largest.
-    pub fn new(metrics: &Metrics, style: &TextStyle, view: View, thrift: u8) -> Self {
+    /// Each level of `degradation` saves atlas space: 1 shares sizes, and each above halves the largest.
+    pub fn new(metrics: &Metrics, style: &TextStyle, view: View, degradation: u8) -> Self {
         let Metrics { em, strokes, .. } = *metrics;
         let outline =
             if style.has_outline() { (style.outline.0 / style.size).min(0.5) } else { 0.0 };
         let wanted = style.size * view.density;
-        let most = (MAX_EM / (1 << thrift.saturating_sub(1)) as f32).min(MAX_OUTLINE / outline);
+        let most =
+            (MAX_EM / (1 << degradation.saturating_sub(1)) as f32).min(MAX_OUTLINE / outline);
         let is_whole = |number: f32| (number - number.round()).abs() < 0.002;
         let own_size = em <= most
             && match strokes {
@@ -65,12 +66,12 @@ impl Strike {
                     let even = is_whole(wanted / em) && wanted > em / 2.0;
                     (even || wanted >= LARGE_PIXEL * em) && is_whole(outline * em)
                         || view.coarse && wanted > em * 0.998
-                        || thrift > 0
+                        || degradation > 0
                 }
                 Strokes::Pictures => wanted > em * 0.998,
                 Strokes::Shapes => false,
             };
-        let exact = !own_size && thrift == 0 && (1.0..=most).contains(&wanted);
+        let exact = !own_size && degradation == 0 && (1.0..=most).contains(&wanted);
         let (pixels, nearest) = if own_size {
             let unscaled = view.aligned && (wanted / em - 1.0).abs() < 0.002;
             (em, unscaled || strokes == Strokes::Pixels)

@@ -139,7 +139,7 @@ pub(crate) fn cull(
             || invalid.path_changed;
         let culler =
             Culler::new(transforms.drawn(id, &sprites.packs), transforms.subtrees(id), &assets);
-        if settings.folding && Fold::pays(total, own.fold.is_some()) {
+        if settings.folding && Fold::is_worthwhile(total, own.fold.is_some()) {
             // Even an off-screen sprite can change the pack's record layout or make it expand.
             let form = (Layout::holding(total.attributes), total.expands(invalid.path));
             let (anew, culler) = (own.fold.is_none() || summary.is_invalid, culler.seeing(areas));

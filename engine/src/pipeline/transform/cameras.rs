@@ -20,7 +20,7 @@ impl CameraClock {
 }
 
 /// Predicts following cameras before the update systems, which may convert to screen space.
-pub(crate) fn foresee_cameras(
+pub(crate) fn predict_cameras(
     sprites: Sprites,
     screen: UniqueView<Screen>,
     (clock, reached): (UniqueView<Clock>, UniqueView<CameraClock>),
@@ -29,7 +29,7 @@ pub(crate) fn foresee_cameras(
     for camera in cameras.iter_mut() {
         let entity = camera.follow.map(|follow| follow.entity).filter(|&it| sprites.contains(it));
         let target = entity.and_then(|it| sprites.drawn_position(it).ok());
-        camera.foresee(reached.seconds_to(&clock), target, &screen);
+        camera.predict(reached.seconds_to(&clock), target, &screen);
     }
 }
 
@@ -46,7 +46,7 @@ pub(crate) fn move_cameras(
     reached.0 = clock.0;
     views.clear();
     for camera in cameras.iter_mut() {
-        omissions.0.extend(camera.mend().err());
+        omissions.0.extend(camera.reset_non_finite().err());
         let target = camera.follow.and_then(|follow| sprites.packs.locate(follow.entity));
         let target = target.map(|(id, row)| transforms.drawn(id, &sprites.packs).positions()[row]);
         let eye = camera.advance(seconds, target, &screen);

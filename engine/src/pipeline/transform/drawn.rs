@@ -22,7 +22,7 @@ impl Drawn {
 
     /// The drawn transform of a child of `self`, from the child's local values.
     #[inline]
-    pub fn holding(
+    pub fn compose(
         self,
         local: Space,
         (pack, row): (&Pack, usize),
@@ -32,7 +32,7 @@ impl Drawn {
         let travel: Vec2 = change_of(pack, row);
         let rotation = local.rotation.shown(change_of(pack, row), lag, false);
         let local = Space { origin: local.origin.shown(travel, lag, false), rotation, ..local };
-        let inner = Space { origin: Vec2::ZERO, ..self.exact }.holding(local);
+        let inner = Space { origin: Vec2::ZERO, ..self.exact }.compose(local);
         let exact = Space { origin: self.exact.origin + inner.origin, ..inner };
         // Pixel snapping: round a resting child's offset, or it would jitter against its parent.
         // Round a moving child's world position instead, since two roundings would oscillate.
@@ -75,8 +75,8 @@ impl SpriteStorage {
         let Some((id, row)) = self.packs.locate(entity) else { return outer };
         let (pack, snapped) = (self.packs.get(id), self.snapped.get(id.index()) == Some(&true));
         let jumps =
-            pack.column(MOTION_FLAGS)[row] & JUMPED != 0 && !self.walks_on(entity, pack, row);
-        outer.holding(
+            pack.column(MOTION_FLAGS)[row] & JUMPED != 0 && !self.is_jump_exempt(entity, pack, row);
+        outer.compose(
             self.space_of(entity),
             (pack, row),
             if jumps { 0.0 } else { self.lag },
@@ -84,9 +84,11 @@ impl SpriteStorage {
         )
     }
 
-    /// Whether a row is exempt from jumping: it is in `walkers`, and within its travel limit.
-    pub(super) fn walks_on(&self, entity: EntityId, pack: &Pack, row: usize) -> bool {
+    /// Whether a row is exempt from jumping: it is in `camera_targets`, and within its travel limit.
+    pub(super) fn is_jump_exempt(&self, entity: EntityId, pack: &Pack, row: usize) -> bool {
         let travel = change_of::<Vec2>(pack, row).abs();
-        self.walkers.iter().any(|&(walker, stride)| walker == entity && travel.cmplt(stride).all())
+        self.camera_targets
+            .iter()
+            .any(|&(target, stride)| target == entity && travel.cmplt(stride).all())
     }
 }

@@ -167,7 +167,7 @@ impl Cells {
 
     /// Applies the parent. Returns the world values, and the transform that children inherit.
     fn within(self, Outer { space: outer, hidden }: Outer, frame_bits: FrameBits) -> (Self, Outer) {
-        let own = outer.holding(self.space(frame_bits));
+        let own = outer.compose(self.space(frame_bits));
         // Inherit mirroring as flip flags: a negative scale would need a wider record layout.
         let mirrored = outer.flips();
         let hidden = hidden || FrameBits(self.flags).has(FrameBits::HIDDEN);
@@ -255,7 +255,7 @@ impl Hierarchy {
     }
 
     /// Writes the world columns of the packs that have children.
-    pub(super) fn place(&mut self, packs: &mut Packs, transforms: &mut [PackTransform]) {
+    pub(super) fn update_world(&mut self, packs: &mut Packs, transforms: &mut [PackTransform]) {
         if !self.reordered && packs.all().iter().all(|pack| pack.dirty_mask() == DirtyMask::NONE) {
             return;
         }
@@ -301,7 +301,7 @@ impl Hierarchy {
     }
 
     /// Writes the children's drawn columns. With no `lag` their world columns are drawn instead.
-    pub(super) fn show(&mut self, packs: &mut Packs, motions: &[Motion], lag: Option<f32>) {
+    pub(super) fn update_drawn(&mut self, packs: &mut Packs, motions: &[Motion], lag: Option<f32>) {
         for index in 0..self.nodes.len() {
             let outer = match self.nodes[index].above {
                 Above::Nothing => Drawn::WORLD,
@@ -315,7 +315,7 @@ impl Hierarchy {
                 (packs.get_mut(id), node.above != Above::Nothing, node.placed);
             if let Some(lag) = lag {
                 let local = node.local.space(pack.column(FRAME_BITS)[row]);
-                node.drawn = outer.holding(local, (pack, row), lag, motions[id.index()].snapped);
+                node.drawn = outer.compose(local, (pack, row), lag, motions[id.index()].snapped);
                 (shown.position, shown.rotation) = (node.drawn.position, node.drawn.exact.rotation);
                 if is_child {
                     pack.put(DRAWN_POSITION, row, shown.position);

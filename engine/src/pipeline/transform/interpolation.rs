@@ -88,15 +88,15 @@ pub(super) struct Motion {
 }
 
 impl Motion {
-    pub fn remember(&mut self, pack: &mut Pack) {
+    pub fn snapshot(&mut self, pack: &mut Pack) {
         // The setters test for this column to tell that the pack is interpolated.
         pack.claim(TRAVEL);
-        self.positions.remember::<Vec2>(pack);
-        self.rotations.remember::<f32>(pack);
+        self.positions.snapshot::<Vec2>(pack);
+        self.rotations.snapshot::<f32>(pack);
     }
 
     /// Snapshots a child's local values into its drawn columns, which held world values.
-    pub fn remember_row(pack: &mut Pack, row: usize) {
+    pub fn snapshot_row(pack: &mut Pack, row: usize) {
         pack.put(DRAWN_POSITION, row, pack.column(POSITION)[row]);
         pack.put(DRAWN_ROTATION, row, pack.cell(ROTATION, row));
     }
@@ -169,7 +169,7 @@ impl<T: Interpolated> Chunk<'_, '_, T> {
 }
 
 impl Track {
-    fn remember<T: Interpolated>(&mut self, pack: &mut Pack) {
+    fn snapshot<T: Interpolated>(&mut self, pack: &mut Pack) {
         self.visit::<T>(
             pack,
             true,

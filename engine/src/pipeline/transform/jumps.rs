@@ -74,7 +74,8 @@ pub(super) fn stop_flagged(sprites: &mut SpriteStorage, jumped: &mut Vec<u32>) {
     take_jumps(&mut sprites.packs, |index| jumped.push(index));
     jumped.retain(|&index| {
         let Some((pack, row)) = sprites.packs.place_of(index) else { return false };
-        let stops = !sprites.walks_on(sprites.packs.entity(index), sprites.packs.get(pack), row);
+        let stops =
+            !sprites.is_jump_exempt(sprites.packs.entity(index), sprites.packs.get(pack), row);
         if stops {
             stop(sprites.packs.get_mut(pack), row);
         }
@@ -139,7 +140,7 @@ pub(super) fn follow_relinks(
     // Parents first, since a child is measured from where its parent starts.
     starts.sort_unstable_by_key(|start| start.depth);
     for Start { entity, place, .. } in starts.drain(..) {
-        let enter = |outer: Space, ancestor| outer.holding(space_before(sprites, ancestor));
+        let enter = |outer: Space, ancestor| outer.compose(space_before(sprites, ancestor));
         let parent_of = |it| sprites.links.parent_of(it);
         let outer = fold_ancestors((entity, MAX_DEPTH), parent_of, Space::WORLD, enter);
         let start = outer.zip(place).map(|(outer, place)| outer.local(place));

@@ -73,7 +73,7 @@ impl Motions {
 }
 
 /// Snapshots positions and rotations. Runs last before each fixed step.
-pub(crate) fn remember(
+pub(crate) fn snapshot(
     mut sprites: SpritesMut,
     hierarchy: UniqueView<Hierarchy>,
     mut motions: UniqueViewMut<Motions>,
@@ -83,10 +83,10 @@ pub(crate) fn remember(
     let packs = &mut sprites.packs;
     motions.first_new_serial = packs.next_serial();
     motions.packs.resize_with(packs.all().len(), Motion::default);
-    packs.iter_mut().zip(&mut motions.packs).for_each(|((_, pack), own)| own.remember(pack));
+    packs.iter_mut().zip(&mut motions.packs).for_each(|((_, pack), own)| own.snapshot(pack));
     for (child, ..) in hierarchy.children() {
         if let Some((pack, row)) = packs.locate(child) {
-            Motion::remember_row(packs.get_mut(pack), row);
+            Motion::snapshot_row(packs.get_mut(pack), row);
         }
     }
 }
@@ -98,15 +98,16 @@ pub(crate) fn cut_jumps(
     hierarchy: UniqueView<Hierarchy>,
     mut motions: UniqueViewMut<Motions>,
 ) {
-    let SpriteStorage { packs, snapped, walkers, links, .. } = &mut *sprites;
+    let SpriteStorage { packs, snapped, camera_targets, links, .. } = &mut *sprites;
     snapped.clear();
     snapped.extend(packs.all().iter().map(|pack| cameras.snaps(PackTag(pack.tag()).layer())));
     // Exempt camera targets and their ancestors from jumping, up to 1/16 of the view per step.
     // Otherwise a blinking player would jerk the camera each time it reappears.
-    walkers.clear();
+    camera_targets.clear();
     for (camera, entity) in cameras.iter().filter_map(|it| Some((it, it.moving_target()?))) {
         let stride = camera.world_rect(&screen).size() / 16.0;
-        walkers.extend([entity].into_iter().chain(links.ancestors(entity)).map(|it| (it, stride)));
+        camera_targets
+            .extend([entity].into_iter().chain(links.ancestors(entity)).map(|it| (it, stride)));
     }
     jumps::stop_relinked(&mut sprites);
     if sprites.is_smooth {
@@ -126,7 +127,7 @@ pub(crate) fn apply_parents(
 ) {
     transforms.0.resize_with(sprites.packs.all().len(), PackTransform::default);
     omissions.0.extend(hierarchy.link(&sprites.links, &sprites.packs).err());
-    hierarchy.place(&mut sprites.packs, &mut transforms.0);
+    hierarchy.update_world(&mut sprites.packs, &mut transforms.0);
 }
 
 /// Computes drawn transforms: interpolation, then pixel snapping.
@@ -157,5 +158,5 @@ pub(crate) fn interpolate(
             ..own.world
         };
     }
-    hierarchy.show(packs, &motions.packs, lag);
+    hierarchy.update_drawn(packs, &motions.packs, lag);
 }

@@ -45,7 +45,7 @@ pub(super) fn update(audio: &mut Audio) {
 }
 
 impl Output for Page {
-    fn mirror(&mut self, sounds: &[Option<Arc<Samples>>]) {
+    fn update_sounds(&mut self, sounds: &[Option<Arc<Samples>>]) {
         self.0.resize(sounds.len(), false);
         for (index, (has_copy, sound)) in self.0.iter_mut().zip(sounds).enumerate() {
             match (std::mem::replace(has_copy, sound.is_some()), sound) {

@@ -9,7 +9,7 @@ use crate::asset::Assets;
 use crate::base::error::{Error, ErrorKind, Omissions, error};
 use crate::base::math::{Color, Rect};
 use crate::scene::{Canvas, CanvasLayer, Geometry, Layer, Views};
-use crate::text::{Demand, Mark, Text, Typesetter, Unset, View};
+use crate::text::{Demand, LayoutError, Mark, Text, Typesetter, View};
 
 /// Created when the first text is drawn.
 #[derive(Default, Unique)]
@@ -84,8 +84,8 @@ impl Filler<'_> {
             blanks.for_each(|blank| put(blank, nothing));
             match set {
                 Ok(()) => {}
-                Err(Unset::Full) if !self.last_try => return false,
-                Err(Unset::Failed(error))
+                Err(LayoutError::Full) if !self.last_try => return false,
+                Err(LayoutError::Failed(error))
                     if *outlived_state && error.kind() == ErrorKind::Stale => {}
                 Err(unset) => self.omissions.push(failure(unset, *layer)),
             }
@@ -96,15 +96,15 @@ impl Filler<'_> {
 }
 
 #[cold]
-fn failure(unset: Unset, layer: Layer) -> Error {
+fn failure(unset: LayoutError, layer: Layer) -> Error {
     let error = match unset {
-        Unset::Full => error!(
+        LayoutError::Full => error!(
             Limit,
             "the glyphs of one frame do not fit in {0}x{0} pixels and {1} frames, even when small",
             Typesetter::MAX_SIDE,
             Typesetter::MAX_FRAMES
         ),
-        Unset::Failed(error) => error,
+        LayoutError::Failed(error) => error,
     };
     error.within(format_args!("a text on {layer:?} is not drawn"))
 }

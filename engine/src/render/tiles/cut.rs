@@ -62,12 +62,12 @@ impl Area {
 
 /// The slots from `first` to `last`, both included.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Window {
+pub(super) struct SlotRange {
     first: Slot,
     last: Slot,
 }
 
-impl Window {
+impl SlotRange {
     /// Restricts each axis that does not repeat to slot 0.
     pub fn repeating(self, repeats: BVec2) -> Self {
         self.and(Self {
@@ -144,41 +144,41 @@ impl Cut {
     }
 
     /// The slots whose tiles may touch an area.
-    pub fn window(&self, area: Area) -> Window {
+    pub fn window(&self, area: Area) -> SlotRange {
         let first = area.min - self.reach.max - DVec2::X * self.lattice.shift();
         let [a, b] = [first, area.max - self.reach.min].map(|corner| corner / self.lattice.step);
         let furthest = DVec2::splat(4.0 * f64::from(MapLayer::MAX_CELL));
         let slot = |place: DVec2| place.max(-furthest).min(furthest).as_i64vec2();
-        Window { first: slot(a.min(b).ceil()), last: slot(a.max(b).floor()) }
+        SlotRange { first: slot(a.min(b).ceil()), last: slot(a.max(b).floor()) }
     }
 
     /// The bounding window of the storage chunk whose first cell is `first`.
-    pub fn stored(&self, first: IVec2) -> Window {
+    pub fn stored(&self, first: IVec2) -> SlotRange {
         let edges = [0, 1, SIDE - 2, SIDE - 1];
         let cells = edges.into_iter().flat_map(|x| edges.map(|y| first + IVec2::new(x, y)));
-        let nothing = Window { first: Slot::MAX, last: Slot::MIN };
-        cells.map(|cell| self.grid.slot(cell)).fold(nothing, |Window { first, last }, slot| {
-            Window { first: first.min(slot), last: last.max(slot) }
+        let nothing = SlotRange { first: Slot::MAX, last: Slot::MIN };
+        cells.map(|cell| self.grid.slot(cell)).fold(nothing, |SlotRange { first, last }, slot| {
+            SlotRange { first: first.min(slot), last: last.max(slot) }
         })
     }
 
-    fn columns(&self, window: Window, band: i64) -> RangeInclusive<i64> {
+    fn columns(&self, window: SlotRange, band: i64) -> RangeInclusive<i64> {
         let top = window.first.y.max(band * ROWS);
         let bottom = window.last.y.min(band * ROWS + ROWS - 1);
         (window.first.x + self.skew * top) >> SHIFT..=(window.last.x + self.skew * bottom) >> SHIFT
     }
 
-    fn bands(window: Window) -> Range<i64> {
+    fn bands(window: SlotRange) -> Range<i64> {
         if window.is_empty() { 0..0 } else { window.first.y >> SHIFT..(window.last.y >> SHIFT) + 1 }
     }
 
     /// The band and column of each chunk that has a slot of the window.
-    pub fn chunks(&self, window: Window) -> impl Iterator<Item = (i64, i64)> {
+    pub fn chunks(&self, window: SlotRange) -> impl Iterator<Item = (i64, i64)> {
         let bands = Self::bands(window);
         bands.flat_map(move |band| self.columns(window, band).map(move |column| (band, column)))
     }
 
-    pub fn touches(&self, window: Window, band: i64, column: i64) -> bool {
+    pub fn touches(&self, window: SlotRange, band: i64, column: i64) -> bool {
         Self::bands(window).contains(&band) && self.columns(window, band).contains(&column)
     }
 }

@@ -72,7 +72,7 @@ pub(in crate::pipeline::cull) struct Cells {
 impl Cells {
     /// Moves an entity to the cell for its bounds, or removes it if `place` is `None`. Returns the
     /// loose bounds of its old and new cells.
-    pub fn file(
+    pub fn insert(
         &mut self,
         entity: u32,
         place: Option<(PackId, Rect)>,

@@ -63,7 +63,7 @@ impl Fold {
     /// Whether folding beats culling every row. Hysteresis: enable at 50% static, disable below
     /// 25%, because enabling indexes every sprite.
     #[inline(always)]
-    pub fn pays(total: &Summary, folded_now: bool) -> bool {
+    pub fn is_worthwhile(total: &Summary, folded_now: bool) -> bool {
         total.statics > 0 && total.statics * if folded_now { 4 } else { 2 } >= total.shown
     }
 
@@ -101,7 +101,7 @@ impl Fold {
                 self.rows.folded[word] &= !touched;
                 self.rows.loose[word] &= !touched;
                 for row in rows_in(word, touched & bits_of(&rows, word)) {
-                    self.refile(id, packs, culler, cells, row, was_folded >> (row % 64) & 1 != 0);
+                    self.reindex(id, packs, culler, cells, row, was_folded >> (row % 64) & 1 != 0);
                 }
             }
             if whole || any(&self.rows.folded) != was_watched {
@@ -116,7 +116,7 @@ impl Fold {
     }
 
     #[inline]
-    fn refile(
+    fn reindex(
         &mut self,
         id: PackId,
         packs: &Packs,
@@ -133,7 +133,7 @@ impl Fold {
         // If another pack has re-indexed the entity, its old cell is unknown: rebuild the window.
         self.window.stale |= was_folded && cells.pack_of(entity) != Some(id);
         if bounds.is_some() || was_folded && packs.place_of(entity).is_none_or(is_own) {
-            for area in cells.file(entity, bounds.map(|bounds| (id, bounds))) {
+            for area in cells.insert(entity, bounds.map(|bounds| (id, bounds))) {
                 self.window.note_edit(area);
             }
         } else if was_folded {
