@@ -6,8 +6,9 @@
 const GLIDE = 0.002;
 const recordings = [];
 const channels = [];
-// `undefined` until the player's first gesture, and `null` if the browser has no sound.
+// `undefined` until there is both a sound and a gesture, and `null` if the browser has no sound.
 let speakers;
+let hasSeenInput = false;
 let masterGain = null;
 let masterVolume = 1;
 let wokenAt = -Infinity;
@@ -28,16 +29,23 @@ function openSpeakers() {
     life.signal.addEventListener("abort", () => speakers.close());
 }
 
-// A browser refuses, with a warning, until there has been a gesture. Not every key or touch is one.
 function wakeSpeakers() {
-    if (navigator.userActivation?.hasBeenActive === false) return;
+    // An open context keeps the audio device busy, so a game with no sounds gets none.
+    if (recordings.length === 0) return;
+    // A browser refuses, with a warning, until there has been a gesture. Not every key or touch is one.
+    if (!(navigator.userActivation?.hasBeenActive ?? hasSeenInput)) return;
     if (speakers === undefined) openSpeakers();
     if (speakers?.state === "running" || !speakers) return;
     wokenAt = performance.now();
     speakers.resume().catch(() => {});
 }
 
-for (const type of ["keydown", "mousedown", "touchend"]) listen(window, type, wakeSpeakers);
+for (const type of ["keydown", "mousedown", "touchend"]) {
+    listen(window, type, () => {
+        hasSeenInput = true;
+        wakeSpeakers();
+    });
+}
 // The game stands still in a hidden tab, and so do its voices.
 listen(document, "visibilitychange", () => speakers && (document.hidden ? speakers.suspend() : wakeSpeakers()));
 
@@ -65,8 +73,8 @@ Object.assign(importObject.env, {
     },
     bowsprite_sound_remove: (index) => (recordings[index] = null),
     bowsprite_sound_is_awake: () => {
-        // A gamepad's button may count as a gesture, and sends no event.
-        if (speakers === undefined && navigator.userActivation) wakeSpeakers();
+        // The gesture may have come before the first sound, or from a gamepad, which sends no event.
+        if (speakers === undefined) wakeSpeakers();
         // Waking takes a moment, and the sound of the click that did it should be heard.
         return speakers?.state === "running" || performance.now() - wokenAt < 500;
     },

@@ -138,14 +138,20 @@ fn hello_world_draws_and_says_when_it_cannot() {
     // The opcode of `v128.const`, with the zeros that no other instruction would have after it.
     let zero_vector = [[0xfd, 0x0c].as_slice(), &[0; 16]].concat();
     assert!(wasm.windows(18).any(|bytes| bytes == zero_vector), "it has SIMD");
-    let script = std::fs::read_to_string(site.folder.join("bowsprite.js")).unwrap();
-    assert!(!script.contains("AudioContext") && !script.contains("getGamepads"), "it uses neither");
 
     let Some(mut browser) = Browser::start(&[]) else { return };
+    browser.inject(
+        "window.audioContexts = 0;
+        window.AudioContext = class extends AudioContext { constructor() { super(); audioContexts++; } }",
+    );
     browser.open(&site.url, "running");
     let picture = browser.screenshot();
     assert_eq!(picture.get(0, 0), Some(Screen::default().background));
     assert_ne!(picture.get(200, 150), picture.get(0, 0));
+    browser.press("KeyA");
+    browser.settle();
+    assert_eq!(browser.run("return navigator.userActivation.hasBeenActive"), true);
+    assert_eq!(browser.run("return audioContexts"), 0, "it has loaded no sound");
     browser.assert_quiet();
     drop(browser);
 
