@@ -49,8 +49,11 @@ enum Command {
     Compare(compare::Args),
     /// Measures the targets, and fails if a required one is missed
     Targets(targets::Args),
-    /// Checks counts and wide ratios that hold on any machine, for CI
+    /// Checks instructions, other counts and wide ratios of times, for CI
     Guard(guard::Args),
+    /// Steps the frames whose instructions the guard counts
+    #[command(hide = true)]
+    Replay,
     /// Runs the engine at its limits, under a cap on memory and time
     Stress(stress::Args),
     /// Writes the figures and plots of docs/performance.md and the README
@@ -77,7 +80,13 @@ fn execute(Cli { command, json }: Cli) -> Result<()> {
         Command::Parts(args) => print(&parts::measure(args)?, json),
         Command::Compare(args) => print(&compare::run(args)?, json),
         Command::Targets(args) => judge(targets::run(args)?),
-        Command::Guard(args) => judge(guard::run(args)?),
+        Command::Guard(args) => {
+            guard::run(args)?.map_or(Ok(()), |found| print(&found, json).and(found.all_met()))
+        }
+        Command::Replay => {
+            choose_idle_driver();
+            guard::replay()
+        }
         Command::Stress(args) => stress::run(&args)?.map_or(Ok(()), |found| print(&found, json)),
         Command::Report(args) => {
             report::run(args)?.iter().try_for_each(|path| print(&path.display().to_string(), json))

@@ -45,7 +45,7 @@ fn native_peer(peer: Peer) -> Result<PathBuf> {
     built(&mut cargo, &format!("peer-{}", peer.name()))
 }
 
-/// As in `ci/bench`, these flags choose the dependencies that the tests have built.
+/// These flags choose the dependencies that the tests have built.
 fn dev_build(name: &str, flags: &[&str]) -> Result<PathBuf> {
     let mut cargo = Command::new("cargo");
     cargo.current_dir(root()).args(["build", "--workspace", "--all-features", "--example=hello"]);

@@ -17,7 +17,7 @@ use anyhow::{Context, Result, ensure};
 use bench::timing::quantile;
 use serde::Serialize;
 
-pub use self::build::root;
+pub use self::build::{output_of, root};
 use self::display::Xvfb;
 pub use self::job::{Job, Peer, Program, Sample, job};
 use crate::parts::Parts;
@@ -58,7 +58,7 @@ pub struct Lab {
     /// Of each program that is ready.
     paths: BTreeMap<Program, PathBuf>,
     xvfb: Option<Xvfb>,
-    pairs: Vec<([Job; 2], Vec<[Sample; 2]>)>,
+    pairs: Vec<([Job; 2], [Sample; 2])>,
     /// Every run so far.
     log: Vec<(Job, Sample)>,
 }
@@ -76,13 +76,16 @@ impl Lab {
         Ok(Self { rounds, paths, xvfb: None, pairs: Vec::new(), log: Vec::new() })
     }
 
+    /// What is asked for from now on has one more round than before.
+    pub fn add_round(&mut self) {
+        self.rounds.rounds += 1;
+    }
+
     /// A pair of samples for each round. Asking again gives the same ones.
     pub fn in_turn(&mut self, jobs: [Job; 2]) -> Result<Vec<[Sample; 2]>> {
-        if let Some((_, rounds)) = self.pairs.iter().find(|(known, _)| *known == jobs) {
-            return Ok(rounds.clone());
-        }
-        let mut rounds = Vec::new();
-        for _ in 0..self.rounds.rounds {
+        let known = self.pairs.iter().filter(|(known, _)| *known == jobs);
+        let mut rounds: Vec<_> = known.map(|(_, pair)| pair.clone()).collect();
+        while rounds.len() < self.rounds.rounds.into() {
             let [a, b] = [self.run(jobs[0])?, self.run(jobs[1])?];
             // Bevy has a do-nothing backend of its own.
             ensure!(
@@ -93,9 +96,9 @@ impl Lab {
                 a.renderer,
                 b.renderer
             );
+            self.pairs.push((jobs, [a.clone(), b.clone()]));
             rounds.push([a, b]);
         }
-        self.pairs.push((jobs, rounds.clone()));
         Ok(rounds)
     }
 
@@ -193,7 +196,7 @@ impl Lab {
 }
 
 /// A command for a measured process.
-fn start(program: impl AsRef<OsStr>) -> Command {
+pub fn start(program: impl AsRef<OsStr>) -> Command {
     let runner = env::var_os("BENCH_RUNNER").filter(|runner| !runner.is_empty());
     let mut command = Command::new(runner.as_deref().unwrap_or(program.as_ref()));
     command.args(runner.is_some().then_some(program));

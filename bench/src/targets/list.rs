@@ -9,8 +9,6 @@ use crate::lab::{Job, job};
 
 const K: u32 = 1000;
 const M: u32 = 1_000_000;
-/// CI measures the build that its tests have made, in which all but the copy of memory is slower.
-const SLOWER: f64 = if cfg!(debug_assertions) { 4.0 } else { 1.0 };
 
 /// For `bench targets` and `bench report`, on a quiet machine.
 pub const TARGETS: &[Target] = &[
@@ -49,24 +47,25 @@ pub const TARGETS: &[Target] = &[
 
 const SWARM: Job = job(Swarm, M).serial();
 const HORDE: Job = job(Horde, 100 * K).serial();
-const LARGE_HORDE: Job = job(Horde, M).serial();
 const CHURN: Job = job(Churn, 100 * K).serial();
 const STILL: Job = job(Still, M).panning().serial();
 const CANVAS: Job = job(Canvas, 50 * K).serial();
 const WORLD: Job = job(World, 100 * K).serial();
 
-/// For `bench guard`, on any machine. A count is held to what it is today, and a time may be about
-/// four times what it is. All run on one thread, so that the number of cores does not matter and no
-/// allocation can be rayon's.
+/// For `bench guard`, on any machine. A time may be about twice what it is with one core free, since
+/// CI's cores are shared. A count is held to what it is today, on one thread so that no allocation can
+/// be rayon's.
 pub const GUARDS: &[Target] = &[
-    require(Cost(job(World, M).serial(), WORLD), 4.0).within_noise(),
-    require(Share(STILL, SWARM), 2.0).within_noise(),
-    require(Cost(LARGE_HORDE, HORDE), 50.0).within_noise(),
-    require(Cost(CHURN, HORDE), 8.0).within_noise(),
-    require(Memory(LARGE_HORDE, HORDE), 192.0),
-    require(Copies(SWARM), 5.0 * SLOWER).within_noise(),
-    require(Copies(HORDE), 3.0 * SLOWER).within_noise(),
-    require(Copies(CANVAS), 2.0 * SLOWER).within_noise(),
+    require(Cost(job(World, M), job(World, 100 * K)), 2.5).within_noise(),
+    require(Cost(job(Horde, M), job(Horde, 100 * K)), 30.0).within_noise(),
+    require(Copies(job(Swarm, M)), 6.0).within_noise(),
+    require(Copies(job(Horde, 100 * K)), 1.5).within_noise(),
+    require(Copies(job(Canvas, 200 * K)), 4.0).within_noise(),
+    // On all cores these two would grow with their number, since only the second side is parallel.
+    require(Share(STILL, SWARM), 0.4).within_noise(),
+    require(Cost(CHURN, HORDE), 5.0).within_noise(),
+    // On several threads the peak varies from run to run.
+    require(Memory(job(Horde, M).serial(), HORDE), 192.0),
     require(Draws(SWARM), 1.0),
     require(BytesEach(SWARM), 8.0),
     require(Allocations(SWARM), 0.0),

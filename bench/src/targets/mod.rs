@@ -144,6 +144,11 @@ pub fn measure(lab: &mut Lab, targets: &[Target], allow: impl Fn(Job) -> bool) -
 }
 
 impl Outcomes {
+    /// Whether something was missed that a further round could still meet.
+    pub fn may_be_noise(&self) -> bool {
+        self.0.iter().any(|outcome| outcome.within_noise && outcome.verdict == Verdict::Missed)
+    }
+
     /// Fails, and names them, if any required figure was missed.
     pub fn all_met(&self) -> Result<()> {
         let missed = self.0.iter().filter(|outcome| outcome.verdict == Verdict::Missed);

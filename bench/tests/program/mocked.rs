@@ -33,6 +33,12 @@ impl Mock {
         command
     }
 
+    /// Records the counts of instructions, and gives the command that checks them.
+    fn guard(&self) -> Command {
+        printed(&mut self.bench("guard --figures figures --record"));
+        self.bench("guard --figures figures --out out --rounds 1")
+    }
+
     fn write(&self, name: &str, text: &str) {
         fs::write(self.0.path().join(name), text).unwrap();
     }
@@ -112,15 +118,36 @@ fn a_missed_target_fails_with_its_numbers() {
 #[test]
 fn the_guard_leaves_its_files_when_it_fails_too() {
     let mock = Mock::new();
-    printed(&mut mock.bench("guard --out out --rounds 1"));
+    printed(&mut mock.guard());
     assert!(!mock.read("out/summary.md").contains("missed"));
-    let mut broken = mock.bench("guard --out out --rounds 1");
-    refused(broken.env("DRAWS", "2"), 1, "swarm 1M (one thread): draws: 2, and must be ≤ 1");
+    refused(mock.guard().env("DRAWS", "2"), 1, "swarm 1M (one thread): draws: 2, and must be ≤ 1");
     assert!(mock.read("out/summary.md").contains("**missed**"));
     let results: serde_json::Value = serde_json::from_str(&mock.read("out/results.json")).unwrap();
     let mut guards = results["guards"].as_array().unwrap().iter();
     let draws = guards.find(|it| it["name"] == "swarm 1M (one thread): draws").unwrap();
     assert_eq!(draws["verdict"], "missed");
+}
+
+#[test]
+fn the_guard_holds_instructions_to_the_recorded_figures() {
+    let mock = Mock::new();
+    let mut guard = mock.guard();
+    assert!(mock.read("figures").contains("\nswarm 8000\n"), "{}", mock.read("figures"));
+    printed(guard.env("INSTRUCTIONS", "144000"));
+    refused(guard.env("INSTRUCTIONS", "180000"), 1, "game: 1.50x");
+    assert!(mock.read("out/summary.md").contains("**missed**"));
+    refused(guard.env("INSTRUCTIONS", "96000"), 1, "ci/bench --record");
+
+    mock.write("figures", &mock.read("figures").replace("rustc 1", "rustc 0"));
+    let (status, _, errors) = outcome(guard.env_remove("BOWSPRITE_FULL_TESTS"));
+    assert!(status == 0 && errors.contains("NOT RUN: the count of instructions"), "{errors}");
+    refused(guard.env("BOWSPRITE_FULL_TESTS", "1"), 101, "cannot run: the count of instructions");
+}
+
+#[test]
+fn the_guard_measures_a_slow_time_again_before_it_fails() {
+    printed(Mock::new().guard().env("SLOW_RUNS", "4"));
+    refused(Mock::new().guard().env("SLOW_RUNS", "99"), 1, "canvas 200k: cost against copying");
 }
 
 #[test]

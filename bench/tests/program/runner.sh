@@ -1,6 +1,17 @@
 #!/bin/sh
 # Stands in for every measured process. It logs its arguments, and prints what the test has chosen.
 echo "$* noop=$GALLIUM_NOOP display=${DISPLAY:+set}" >>"$LOG"
+if [ "$1" = valgrind ]; then
+    for word; do
+        case $word in --callgrind-out-file=*) out=${word#*=} ;; esac
+    done
+    # Only the first cost is the program's own work.
+    for dump in $(seq 16); do
+        printf '%s\n' ob=/bench fn=step "0 ${INSTRUCTIONS:-120000}" 'calls=1 0' '0 77777' \
+            fn=rayon_core::sleep::Sleep::sleep '0 77777' ob=/libEGL.so fn=draw '0 77777' >"$out.$dump"
+    done
+    exit
+fi
 program=$1 ms=1 previous=
 for word; do
     case $word in
@@ -12,6 +23,8 @@ for word; do
 done
 [ "$scene" = still ] && ms=0.001
 [ "$scene" = churn ] && ms=${CHURN_MS:-1}
+# The first few runs of the canvas are slow, as on a busy machine.
+[ "$scene" = canvas ] && [ "$(grep -c ' canvas ' "$LOG")" -le "${SLOW_RUNS:-0}" ] && ms=100
 renderer=NOOP
 if [ "${program##*/}" = peer ]; then
     [ -n "$PEER_SAYS" ] && echo "$PEER_SAYS" && exit
