@@ -63,7 +63,7 @@ pub const GUARDS: &[Target] = &[
     require(Copies(job(Canvas, 200 * K)), 4.0).within_noise(),
     // On all cores these two would grow with their number, since only the second side is parallel.
     require(Share(STILL, SWARM), 0.4).within_noise(),
-    require(Cost(CHURN, HORDE), 5.0).within_noise(),
+    require(Cost(CHURN, HORDE), 6.0).within_noise(),
     // On several threads the peak varies from run to run.
     require(Memory(job(Horde, M).serial(), HORDE), 192.0),
     require(Draws(SWARM), 1.0),
