@@ -7,7 +7,7 @@ use shipyard::all_storages::AllStorages;
 use shipyard::sparse_set::TupleAddComponent;
 use shipyard::{EntitiesViewMut, EntityId, Unique, UniqueViewMut};
 
-use super::despawn::Census;
+use super::despawn::Despawner;
 use super::spawn::{BATCH, spawn_batch};
 
 /// A system's parameter that spawns and despawns. See [`CommandQueue`].
@@ -20,14 +20,14 @@ pub type Commands<'v> = UniqueViewMut<'v, CommandQueue>;
 /// nothing of its own.
 #[derive(Default, Unique)]
 pub struct CommandQueue {
-    /// Runs of like requests, and their lengths.
+    /// The spawns and inserts in order, run-length encoded.
     runs: Vec<(Request, usize)>,
-    /// Those that the inserts name.
+    /// The target of each insert, in order.
     entities: Vec<EntityId>,
-    /// The outcome is the same whenever these go, so they need no place among the runs.
-    doomed: Vec<EntityId>,
-    census: Census,
-    /// One for each type of bundle seen so far.
+    /// Not among the runs, since the order of a despawn and another request changes no result.
+    despawns: Vec<EntityId>,
+    despawner: Despawner,
+    /// A queue for each type of bundle seen so far, which a [`Request`] names by its index.
     bundles: Vec<Box<dyn Bundles>>,
 }
 
@@ -61,7 +61,7 @@ impl CommandQueue {
     #[inline]
     pub fn spawn(&mut self, bundle: impl TupleAddComponent + Send + Sync + 'static) {
         let bundles = self.queue(bundle);
-        self.note(Request::Spawn { bundles });
+        self.record(Request::Spawn { bundles });
     }
 
     /// [Spawns](Self::spawn) each of the bundles.
@@ -96,13 +96,13 @@ impl CommandQueue {
     ) {
         let bundles = self.queue(bundle);
         self.entities.push(entity);
-        self.note(Request::Insert { bundles });
+        self.record(Request::Insert { bundles });
     }
 
     /// Deletes an entity, if it is still alive by then.
     #[inline]
     pub fn despawn(&mut self, entity: EntityId) {
-        self.doomed.push(entity);
+        self.despawns.push(entity);
     }
 
     #[inline]
@@ -119,7 +119,7 @@ impl CommandQueue {
     }
 
     #[inline]
-    fn note(&mut self, request: Request) {
+    fn record(&mut self, request: Request) {
         match self.runs.last_mut() {
             Some((last, length)) if *last == request => *length += 1,
             _ => self.runs.push((request, 1)),
@@ -127,16 +127,19 @@ impl CommandQueue {
     }
 
     pub(crate) fn apply(&mut self, storages: &mut AllStorages) {
-        let (mut entities, mut doomed) = (&self.entities[..], self.doomed.chunks(BATCH));
+        if !self.despawns.is_empty() {
+            self.despawner.revalidate(storages);
+        }
+        let (mut entities, mut despawns) = (&self.entities[..], self.despawns.chunks(BATCH));
         let mut ids = [EntityId::dead(); BATCH];
         for (request, count) in self.runs.drain(..) {
             match request {
-                // A batch goes before each that comes, which takes its ids while they are in the
-                // cache.
+                // Despawn a batch before each batch of spawns, which then reuses the freed ids
+                // while they are still in the cache.
                 Request::Spawn { bundles } => {
                     for size in (0..count).step_by(BATCH).map(|done| BATCH.min(count - done)) {
-                        if let Some(batch) = doomed.next() {
-                            self.census.despawn(storages, batch);
+                        if let Some(batch) = despawns.next() {
+                            self.despawner.despawn(storages, batch);
                         }
                         self.bundles[bundles].spawn(&mut ids[..size], storages);
                     }
@@ -147,8 +150,8 @@ impl CommandQueue {
                 }
             }
         }
-        doomed.for_each(|batch| self.census.despawn(storages, batch));
-        self.doomed.clear();
+        despawns.for_each(|batch| self.despawner.despawn(storages, batch));
+        self.despawns.clear();
         self.entities.clear();
     }
 }
