@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 
-/// Room for the columns of a pack. 26 and 27 are its own, and the other numbers from 24 on are
-/// flags of a [`DirtyMask`](super::DirtyMask).
+/// The number of column indices. 0 to 23 are the schema's, 26 and 27 hold each row's entity and
+/// serial, and the rest are flags of a [`DirtyMask`](super::DirtyMask).
 pub(super) const FIELDS: usize = 32;
 
 /// Names a column, and the type of its cells: 4, 8 or 16 bytes of plain data.
@@ -65,12 +65,12 @@ impl<T> Clone for Field<T> {
 
 impl<T> Copy for Field<T> {}
 
-/// Starts as zeros, which the system gives no memory until they are written. So a column that no
+/// Starts as zeroed pages, which the system maps only when they are written. So a column that no
 /// row uses costs nothing, and still needs no check before it is read.
 #[derive(Default)]
 pub(super) struct Cells {
     memory: Vec<UnsafeCell<u64>>,
-    /// Bytes to a row.
+    /// Bytes per row.
     width: usize,
 }
 
@@ -87,7 +87,7 @@ impl Cells {
         self.width
     }
 
-    /// To the first cell. It may be written through by whoever has sole use of the cell.
+    /// Points at the first cell. It may be written through by whoever has sole use of the cell.
     #[inline]
     pub fn pointer<T>(&self) -> *mut T {
         debug_assert_eq!(size_of::<T>(), self.width);
@@ -143,7 +143,7 @@ impl Cells {
 fn compact<T: Copy>(cells: &mut [T], dead: &[u64]) {
     let intact = dead.iter().take_while(|word| **word == 0).count() * 64;
     let mut kept = intact;
-    // Tombstones fall at random, so a branch on each would be guessed wrong.
+    // Tombstones fall at random, so a branch on each would be mispredicted.
     for row in intact..cells.len() {
         cells[kept] = cells[row];
         kept += (!dead[row / 64] >> (row % 64) & 1) as usize;

@@ -12,7 +12,7 @@ pub(crate) struct DirtyMask(pub(super) u32);
 
 impl DirtyMask {
     pub const NONE: Self = Self(0);
-    /// Rows came or moved, so any cell may differ.
+    /// Rows were added or moved, so any cell may differ.
     pub const ROWS: Self = Self(1 << 28);
     /// Rows moved. It comes with [`Self::ROWS`].
     pub const MOVED: Self = Self(1 << 29);
@@ -61,16 +61,16 @@ impl std::ops::BitOr for DirtyMask {
     }
 }
 
-/// Beside a chunk's dirt: its rows are marked one by one too.
+/// Stored with a chunk's dirty flags: the chunk also has a dirty bit for each row.
 const WATCHED: u32 = 1 << 31;
 
-/// Threads may mark at once. Reading waits until they are done.
+/// The dirty flags of a pack. Many threads may set them at once; they are read only afterwards.
 pub(super) struct Marks {
     /// One for each chunk of the capacity.
     chunks: Vec<AtomicU32>,
     /// A bit for each row of the capacity, once any chunk has been watched.
     rows: Vec<AtomicU64>,
-    /// The dirt of all the chunks, and a range that holds those that have any.
+    /// The union of the chunks' masks. `start..end` contains every dirty chunk.
     all: AtomicU32,
     start: AtomicUsize,
     end: AtomicUsize,
@@ -92,7 +92,7 @@ impl Marks {
     /// The rows lie in one chunk.
     #[inline]
     pub fn mark(&self, dirty: DirtyMask, rows: Range<usize>) {
-        // Nearly always set already. A load leaves the line shared between cores.
+        // The flags are nearly always set already, and a load keeps the cache line shared.
         if self.chunks[rows.start / CHUNK].load(Relaxed) & (dirty.0 | WATCHED) != dirty.0 {
             self.mark_anew(dirty, rows);
         }
@@ -110,7 +110,7 @@ impl Marks {
         }
     }
 
-    /// Names no row, even in a watched chunk.
+    /// Sets no row's bit, even in a watched chunk. Returns the chunk's previous flags.
     pub fn mark_chunk(&self, dirty: DirtyMask, chunk: usize) -> u32 {
         let before = self.chunks[chunk].load(Relaxed);
         if before & dirty.0 != dirty.0 {
@@ -142,7 +142,7 @@ impl Marks {
         DirtyMask(self.all.load(Relaxed))
     }
 
-    /// Holds every dirty chunk below `count`.
+    /// A range that contains every dirty chunk below `count`.
     pub fn dirty(&self, count: usize) -> Range<usize> {
         let end = self.end.load(Relaxed).min(count);
         self.start.load(Relaxed).min(end)..end
@@ -159,7 +159,7 @@ impl Marks {
         }
     }
 
-    /// Call it when the chunk's dirt has been read for the last time before it is cleaned.
+    /// Call it after the last read of the chunk's dirty mask, and before [`Self::clean`].
     pub fn watch(&mut self, chunk: usize, watched: bool) {
         if watched && self.rows.is_empty() {
             self.rows.resize_with(self.chunks.len() * CHUNK / 64, AtomicU64::default);

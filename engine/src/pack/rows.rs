@@ -29,7 +29,7 @@ pub struct Pack {
     /// Tombstones included.
     len: usize,
     capacity: usize,
-    /// A bit for each column. One that is in neither this nor the dirt is all zeros.
+    /// A bit for each column. A column that is neither here nor in the dirty mask is all zeros.
     used: u32,
 }
 
@@ -146,7 +146,7 @@ impl Pack {
         self.marks.of(chunk)
     }
 
-    /// The dirt of all the chunks together.
+    /// The union of the chunks' dirty masks.
     pub(crate) fn dirty_mask(&self) -> DirtyMask {
         self.marks.all()
     }
@@ -162,7 +162,7 @@ impl Pack {
         self.marks.touched(word)
     }
 
-    /// Has a chunk's rows marked one by one from the next step on, which slows writing to them.
+    /// Turns per-row dirty bits on or off for a chunk, from the next step on. They slow its writes.
     pub(crate) fn watch(&mut self, chunk: usize, watched: bool) {
         self.marks.watch(chunk, watched);
     }
@@ -194,12 +194,12 @@ impl Pack {
         }
     }
 
-    /// Says that a column is written without marks.
+    /// Records that a column is in use, for a caller that writes it without setting dirty flags.
     pub(crate) fn claim<T>(&mut self, field: Field<T>) {
         self.used |= DirtyMask::of(field).0;
     }
 
-    /// The rows lie in one chunk.
+    /// Sets dirty flags on rows that lie in one chunk.
     pub(crate) fn mark(&self, dirty: DirtyMask, rows: Range<usize>) {
         self.marks.mark(dirty, rows);
     }
@@ -338,7 +338,7 @@ impl Pack {
         self.len += 1;
     }
 
-    /// Merges in another pack's rows by serial, and returns the rows that came or moved. This pack
+    /// Merges in another pack's rows by serial, and returns the rows that were added or moved. This pack
     /// has no tombstones. `places` is scratch.
     pub(super) fn merge(
         &mut self,
@@ -369,7 +369,7 @@ impl Pack {
         places[0]..self.len
     }
 
-    /// An edited row may land in any of these chunks, so each takes all the edits of the pack.
+    /// An edited row may land in any of these chunks, so each gets all the pack's dirty columns.
     fn mark_moved(&mut self, rows: Range<usize>) {
         let dirty = self.dirty_mask().of_columns() | DirtyMask::ROWS | DirtyMask::MOVED;
         for chunk in rows.start / CHUNK..rows.end.div_ceil(CHUNK) {
@@ -392,7 +392,7 @@ pub(crate) struct ChunksMut<'a, A, B, C> {
     pub columns: (&'a mut [A], &'a mut [B], &'a mut [C]),
     /// The index of each row's entity.
     pub entities: &'a [u32],
-    /// The pack's number for its first chunk.
+    /// The index of its first chunk in the pack.
     first: usize,
     marks: &'a Marks,
     dead: &'a [u64],

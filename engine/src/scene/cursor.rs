@@ -9,9 +9,9 @@ use crate::asset::{ClipId, Ticks};
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Cursor {
-    /// While it runs, the clock at which the clip's time was 0. Otherwise the clip's time.
+    /// While playing, the engine's time at which the clip's time was 0. Otherwise the clip's time.
     anchor: f64,
-    /// The bits of the speed, xor those of 1.
+    /// The bits of the speed XOR those of 1.0, so that zero means normal speed.
     speed: u32,
     /// The clip's index in the low 24 bits, and flags above it.
     state: u32,
@@ -66,20 +66,20 @@ impl Cursor {
         }
     }
 
-    /// Rings no later than the clip reaches `time`.
+    /// A due time no later than the moment at which the clip reaches `time`.
     #[inline]
     pub fn due_time_for(self, time: Ticks) -> DueTime {
         if !self.runs() {
             return DueTime::NEVER;
         }
         // Two ticks cover the rounding of both clocks.
-        DueTime::at(Ticks(self.anchor + self.on_the_clock(time.0 - 2.0)))
+        DueTime::at(Ticks(self.anchor + self.engine_ticks(time.0 - 2.0)))
     }
 
-    /// How long the clip takes over some ticks of its own.
+    /// Converts clip ticks to engine ticks: `ticks / speed`.
     #[inline]
-    fn on_the_clock(self, ticks: f64) -> f64 {
-        // Out of line, or both sides would be worked out.
+    fn engine_ticks(self, ticks: f64) -> f64 {
+        // Not inlined, or the compiler would divide even at normal speed and select the result.
         #[inline(never)]
         fn divide(ticks: f64, speed: f32) -> f64 {
             ticks / f64::from(speed)
@@ -89,11 +89,11 @@ impl Cursor {
 
     #[inline]
     fn anchored(self, time: Ticks, now: Ticks) -> Self {
-        let anchor = if self.runs() { now.0 - self.on_the_clock(time.0) } else { time.0 };
+        let anchor = if self.runs() { now.0 - self.engine_ticks(time.0) } else { time.0 };
         Self { anchor, ..self }
     }
 
-    /// The same place in the clip, by another clock.
+    /// The same place in the clip, for a clock that reads `to` where the old one read `from`.
     #[inline]
     pub fn rebased(self, from: Ticks, to: Ticks) -> Self {
         self.anchored(self.time(from), to)
@@ -130,10 +130,10 @@ impl Cursor {
     }
 }
 
-/// When a cursor next needs looking at. It may ring early, never late.
+/// When a cursor next changes frame. It may be early, but never late.
 ///
-/// It is the inverted bits of the clock as an `f32`, so that zero is never, an earlier alarm is a
-/// greater number, and finding those that ring is a scan of four bytes a sprite.
+/// It is the inverted bits of the clock as an `f32`, so that zero is never, an earlier time is a
+/// greater number, and finding the cursors that are due scans four bytes per sprite.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(transparent)]
 pub(crate) struct DueTime(u32);
@@ -141,7 +141,7 @@ pub(crate) struct DueTime(u32);
 impl DueTime {
     pub const NEVER: Self = Self(0);
 
-    /// For a cursor that was just set.
+    /// For a cursor that was just set: due at once, if it has a clip.
     #[inline]
     pub fn for_new(cursor: Cursor) -> Self {
         if cursor.clip().is_some() { Self(u32::MAX) } else { Self::NEVER }

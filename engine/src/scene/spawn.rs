@@ -1,8 +1,11 @@
 //! Adds many entities at once.
 //!
-//! Reaching a custom storage takes atomic operations, and each of those waits for the cache misses
-//! of the entity before. So while a batch is open, sprites are set aside as their bundles are taken
-//! apart, and then written column by column.
+//! Borrowing a custom storage takes atomic operations, each of which waits for the cache misses of
+//! the previous entity. So while a batch is open, its sprites are collected in a list as their
+//! bundles are taken apart, and then written column by column.
+//!
+//! The list is thread-local because shipyard takes a bundle apart itself, and passes a sprite only
+//! `&mut AllStorages`, from which nothing can be borrowed without an atomic operation.
 
 use std::cell::RefCell;
 

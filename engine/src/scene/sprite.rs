@@ -1,3 +1,5 @@
+//! A sprite as a plain value, and its builder methods.
+
 use glam::Vec2;
 
 use super::{Cursor, Layer, PackTag, Shape, ShapeBits};
@@ -74,7 +76,7 @@ impl Sprite {
         Self::new(FrameId::WHITE).tint(color).size(size)
     }
 
-    /// Has a place and draws nothing.
+    /// Has a transform and draws nothing.
     #[inline]
     pub fn empty() -> Self {
         Self::new(FrameId::EMPTY)
@@ -182,7 +184,7 @@ impl Sprite {
         Self { frame_bits: self.frame_bits.with_blend(blend), ..self }
     }
 
-    /// What it makes of its frame.
+    /// The geometry that its frame is drawn with.
     #[inline]
     pub fn shape(self, shape: Shape) -> Self {
         let (frame_bits, shape) = shape.encode(self.frame_bits);
@@ -223,7 +225,7 @@ impl Sprite {
         Self { cursor: self.cursor.sought(Ticks::from_seconds(seconds), Self::CLOCK), ..self }
     }
 
-    /// A multiple of the clip's pace. One that is negative or not finite is 0.
+    /// A multiple of the clip's speed. One that is negative or not finite is 0.
     #[inline]
     pub fn speed(self, speed: f32) -> Self {
         Self { cursor: self.cursor.with_speed(speed, Self::CLOCK), ..self }
