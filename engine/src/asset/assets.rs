@@ -18,8 +18,12 @@ use super::{
 use crate::base::error::{Error, error};
 
 /// Every registered atlas, clip, mesh, material, target and font. A unique in the world.
+///
+/// After the first frame, [`Engine::step`](crate::Engine::step) fails if it is swapped or replaced.
 #[derive(Unique)]
 pub struct Assets {
+    /// The serial of the engine that has claimed it.
+    pub(crate) owner: std::sync::OnceLock<u64>,
     slots: Vec<Slot>,
     free_slots: Vec<u16>,
     registrations: u64,
@@ -46,6 +50,7 @@ struct Slot {
 impl Default for Assets {
     fn default() -> Self {
         Self {
+            owner: Default::default(),
             slots: vec![Slot { generation: 0, group: Some(Group::built_in()) }],
             free_slots: Vec::new(),
             registrations: 0,

@@ -1,25 +1,36 @@
 //! Lets columns and rows take part in shipyard's joins, on either side.
 //!
-//! Like shipyard's own storages, these rely on a join naming each entity once. Only a join over a
-//! slice of ids that repeats one breaks that.
+//! A writing join must yield each entity once. [`Visits`] checks that for shipyard's iterators, and
+//! [`Distinct`](super::Distinct) proves it for [`Join`](super::Join).
 #![allow(unsafe_code)]
 
 use std::marker::PhantomData;
 use std::ptr::NonNull;
 
 use bytemuck::Pod;
-use shipyard::EntityId;
-use shipyard::iter::{RawEntityIdAccess, ShiperatorCaptain, ShiperatorOutput, ShiperatorSailor};
+use shipyard::advanced::StorageId;
+use shipyard::iter::{
+    IntoShiperator, RawEntityIdAccess, ShiperatorCaptain, ShiperatorOutput, ShiperatorSailor,
+};
+use shipyard::{EntityId, ShipHashSet};
 
+use super::cells::FIELDS;
 use super::packs::Slot;
+use super::visits::{Check, Visits};
 use super::{Column, ColumnMut, DirtyMask, Field, Pack, Packs, Row, RowMut, Slots};
 use crate::base::cpu::{prefetch, prefetch_to_write};
 
-/// What a join yields for a row, in two steps, so that many rows can be on their way from memory
-/// before the first is used.
+/// What a join yields for a row, in two steps: `find` prefetches it and `open` makes the
+/// reference, so that the cache misses of many rows overlap.
 pub trait Access<'a>: Copy {
     type Found;
     type Out;
+
+    /// Which visit log checks it, if it writes: its column's, or the last for whole
+    /// rows.
+    fn log(self) -> usize {
+        FIELDS - 1
+    }
 
     /// # Safety
     /// The row is in the pack.
@@ -58,6 +69,10 @@ pub struct Write<T>(Field<T>);
 impl<'a, T: Pod> Access<'a> for Write<T> {
     type Found = (*mut T, Row<'a>);
     type Out = &'a mut T;
+
+    fn log(self) -> usize {
+        self.0.index()
+    }
 
     #[inline]
     unsafe fn find(self, pack: &'a Pack, row: usize) -> Self::Found {
@@ -117,47 +132,74 @@ macro_rules! row_access {
 row_access!(ReadRow, FromRow, std::convert::identity);
 row_access!(WriteRow, FromRowMut, RowMut);
 
-/// The packs as one side of a join.
+/// The packs as one side of a join that has not started. As an [`IntoShiperator`] it does not check
+/// for repeated entities. One that writes is made from an exclusive borrow of what it writes.
+pub struct Side<'a, A>(&'a Packs, A);
+
+/// The packs as one side of a running join.
 #[derive(Clone, Copy)]
-pub struct Joined<'a, A> {
+pub struct Joined<'a, A, C> {
     slots: &'a [Slot],
     packs: &'a [Pack],
     access: A,
+    check: C,
 }
 
-type Start<'a, A> = (Joined<'a, A>, usize, RawEntityIdAccess);
+type Start<'a, A, C> = (Joined<'a, A, C>, usize, RawEntityIdAccess);
 
-impl Packs {
-    fn join<A>(&self, access: A) -> Start<'_, A> {
-        let ids = RawEntityIdAccess::new(NonNull::from(&self.members[..]).cast(), Vec::new());
-        (Joined { slots: &self.slots, packs: &self.packs, access }, self.members.len(), ids)
+impl<'a, A: Access<'a>> Side<'a, A> {
+    #[inline]
+    pub(crate) fn start<C: Check<'a>>(self) -> Start<'a, A, C> {
+        let Self(all @ Packs { slots, packs, members, .. }, access) = self;
+        let ids = RawEntityIdAccess::new(NonNull::from(&members[..]).cast(), Vec::new());
+        (Joined { slots, packs, access, check: C::new(all, access.log()) }, members.len(), ids)
+    }
+}
+
+impl<'a, A: Access<'a>> IntoShiperator for Side<'a, A> {
+    type Shiperator = Joined<'a, A, ()>;
+
+    #[inline]
+    fn into_shiperator(self, _: &mut ShipHashSet<StorageId>) -> Start<'a, A, ()> {
+        self.start()
     }
 
+    fn can_captain() -> bool {
+        true
+    }
+
+    fn can_sailor() -> bool {
+        true
+    }
+}
+
+impl Packs {
     pub(crate) fn slots(&self) -> Slots {
         Slots(self.slots.as_ptr())
     }
 
-    pub(crate) fn join_rows<W>(&self, clock: f64) -> Start<'_, ReadRow<W>> {
-        self.join(ReadRow(clock, PhantomData))
+    pub(crate) fn join_rows<W>(&self, clock: f64) -> Side<'_, ReadRow<W>> {
+        Side(self, ReadRow(clock, PhantomData))
     }
 
-    pub(crate) fn join_rows_mut<W>(&mut self, clock: f64) -> Start<'_, WriteRow<W>> {
-        self.join(WriteRow(clock, PhantomData))
+    pub(crate) fn join_rows_mut<W>(&mut self, clock: f64) -> Side<'_, WriteRow<W>> {
+        Side(self, WriteRow(clock, PhantomData))
     }
 }
 
-impl<'a, A: Access<'a>> ShiperatorOutput for Joined<'a, A> {
+impl<'a, A: Access<'a>, C: Check<'a>> ShiperatorOutput for Joined<'a, A, C> {
     type Out = A::Out;
 }
 
-impl<'a, A: Access<'a>> ShiperatorCaptain for Joined<'a, A> {
+impl<'a, A: Access<'a>, C: Check<'a>> ShiperatorCaptain for Joined<'a, A, C> {
     unsafe fn get_captain_data(&self, _: usize) -> A::Out {
         unreachable!("shipyard looks up the rows of a leader that is not exact-sized")
     }
 
     fn next_slice(&mut self) {}
 
-    /// A native storage leads without look-ups, so it should unless it is much the larger.
+    /// shipyard lets the cheapest side lead. A native storage leads without look-ups, so this
+    /// counts double.
     fn sail_time(&self) -> usize {
         self.slots.len().saturating_mul(2)
     }
@@ -166,43 +208,52 @@ impl<'a, A: Access<'a>> ShiperatorCaptain for Joined<'a, A> {
         false
     }
 
-    fn unpick(&mut self) {}
+    #[inline]
+    fn unpick(&mut self) {
+        self.check.follow();
+    }
 }
 
-impl<'a, A: Access<'a>> ShiperatorSailor for Joined<'a, A> {
-    type Index = A::Found;
+impl<'a, A: Access<'a>, C: Check<'a>> ShiperatorSailor for Joined<'a, A, C> {
+    type Index = (C::Key, A::Found);
 
     #[inline]
-    unsafe fn get_sailor_data(&self, found: A::Found) -> A::Out {
-        // SAFETY: a join names each entity once, and an entity has one row.
+    unsafe fn get_sailor_data(&self, (key, found): Self::Index) -> A::Out {
+        self.check.visit(key);
+        // SAFETY: an entity has one row. In a writing join it comes once: this side leads, or
+        // `visit` has just checked that, or the sides are `Distinct`.
         unsafe { self.access.open(found) }
     }
 
     #[inline]
-    fn indices_of(&self, entity: EntityId, _: usize) -> Option<A::Found> {
+    fn indices_of(&self, entity: EntityId, _: usize) -> Option<Self::Index> {
         let Slot { pack, row, .. } = Slot::find(self.slots, entity)?;
         // SAFETY: an occupied slot names a row of a pack.
-        Some(unsafe { self.access.find(self.packs.get_unchecked(pack.index()), row as usize) })
+        let found =
+            unsafe { self.access.find(self.packs.get_unchecked(pack.index()), row as usize) };
+        Some((C::key(entity), found))
     }
 
-    fn index_from_usize(_: usize) -> A::Found {
+    fn index_from_usize(_: usize) -> Self::Index {
         unreachable!("shipyard looks up the rows of a leader that is not exact-sized")
     }
 }
 
-/// Makes a type one side of a join, from the path to its packs and an expression that gives its start.
+/// Makes a type one side of a join, from the path to its packs and an expression that gives its
+/// [`Side`]. `$check` is [`Visits`] if the side writes, and `()` if it only reads.
 macro_rules! joins {
-    (impl[$($generics:tt)*] $side:ty => $joined:ty, $($packs:ident).+, |$this:ident| $start:expr) => {
+    (impl[$($generics:tt)*] $side:ty => $access:ty, $check:ty, $($packs:ident).+,
+        |$this:ident| $start:expr) => {
         impl<$($generics)*> shipyard::iter::IntoShiperator for $side {
-            type Shiperator = $joined;
+            type Shiperator = Joined<'a, $access, $check>;
 
             #[inline]
             fn into_shiperator(
                 self,
                 _: &mut shipyard::ShipHashSet<shipyard::advanced::StorageId>,
-            ) -> ($joined, usize, shipyard::iter::RawEntityIdAccess) {
+            ) -> (Self::Shiperator, usize, shipyard::iter::RawEntityIdAccess) {
                 let $this = self;
-                $start
+                $start.start()
             }
 
             fn can_captain() -> bool {
@@ -215,6 +266,14 @@ macro_rules! joins {
         }
 
         impl<$($generics)*> $crate::pack::Distinct for $side {
+            type Unchecked = $crate::pack::Side<'a, $access>;
+
+            #[inline]
+            unsafe fn unchecked(self) -> Self::Unchecked {
+                let $this = self;
+                $start
+            }
+
             fn slots(&self) -> Option<$crate::pack::Slots> {
                 Some(self.$($packs).+.slots())
             }
@@ -223,11 +282,11 @@ macro_rules! joins {
 }
 pub(crate) use joins;
 
-joins!(impl['a, T: Pod] Column<'a, T> => Joined<'a, Read<T>>, packs,
-    |side| side.packs.join(Read(side.field)));
-joins!(impl['a, T: Pod] &'a ColumnMut<'_, T> => Joined<'a, Read<T>>, column.packs,
-    |side| side.column.packs.join(Read(side.column.field)));
-joins!(impl['a, T: Pod] ColumnMut<'a, T> => Joined<'a, Write<T>>, column.packs,
-    |side| side.column.packs.join(Write(side.column.field)));
-joins!(impl['a, T: Pod] &'a mut ColumnMut<'_, T> => Joined<'a, Write<T>>, column.packs,
-    |side| side.column.packs.join(Write(side.column.field)));
+joins!(impl['a, T: Pod] Column<'a, T> => Read<T>, (), packs,
+    |side| Side(side.packs, Read(side.field)));
+joins!(impl['a, T: Pod] &'a ColumnMut<'_, T> => Read<T>, (), column.packs,
+    |side| Side(side.column.packs, Read(side.column.field)));
+joins!(impl['a, T: Pod] ColumnMut<'a, T> => Write<T>, Visits<'a>, column.packs,
+    |side| Side(side.column.packs, Write(side.column.field)));
+joins!(impl['a, T: Pod] &'a mut ColumnMut<'_, T> => Write<T>, Visits<'a>, column.packs,
+    |side| Side(side.column.packs, Write(side.column.field)));

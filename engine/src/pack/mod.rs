@@ -15,12 +15,14 @@ mod marks;
 mod packs;
 mod par_join;
 mod rows;
+mod visits;
 
 pub use access::{Column, ColumnMut, Row, RowMut};
 pub(crate) use cells::{Field, RawField};
 pub(crate) use join::joins;
-pub use join::{FromRow, FromRowMut, Joined, ReadRow, WriteRow};
+pub use join::{FromRow, FromRowMut, Joined, ReadRow, Side, WriteRow};
 pub(crate) use marks::{DirtyMask, bits_of, rows_in};
 pub(crate) use packs::{Move, PackId, Packs, Tag};
 pub use par_join::{Distinct, Join, Slots};
 pub(crate) use rows::{CHUNK, ChunksMut, Pack};
+pub use visits::Visits;

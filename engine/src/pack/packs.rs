@@ -1,11 +1,13 @@
-//! All the packs, and the way from an entity to its row.
+//! All the packs, and the index from an entity to its row.
 
 use std::ops::Range;
 
 use shipyard::EntityId;
 
 use super::Pack;
+use super::cells::FIELDS;
 use super::rows::SERIAL;
+use super::visits::VisitLog;
 use crate::base::cpu::{prefer_large_pages, prefetch_to_write};
 
 /// What the rows of a pack have in common. Packs are listed in the order of their tags.
@@ -57,10 +59,13 @@ pub struct Packs {
     /// By entity index, and dead where there is no row: the flat list that shipyard needs of a
     /// storage that leads a join.
     pub(super) members: Vec<EntityId>,
+    /// By field index. The last is for joins over whole rows.
+    pub(super) visits: [VisitLog; FIELDS],
     next_serial: u64,
     removals: u64,
     /// Holds rows while they are between packs.
     transit: Pack,
+    /// Scratch for [`Pack::merge`].
     places: Vec<usize>,
 }
 
@@ -76,6 +81,7 @@ impl Packs {
             by_tag: Vec::new(),
             slots: Vec::new(),
             members: Vec::new(),
+            visits: Default::default(),
             next_serial: 0,
             removals: 0,
             transit: Pack::new(Tag(0), schema),
@@ -123,7 +129,7 @@ impl Packs {
         }
     }
 
-    /// Those whose tags lie in a range.
+    /// The packs whose tags lie in a range.
     pub(crate) fn with_tags(&self, tags: Range<Tag>) -> impl Iterator<Item = (PackId, &Pack)> {
         let [start, end] =
             [tags.start, tags.end].map(|tag| self.by_tag.partition_point(|own| own.0 < tag));
@@ -198,7 +204,7 @@ impl Packs {
     }
 
     /// Loads what pushing or removing these will touch at random, so that the cache misses overlap.
-    /// A processor drops most of so long a run of mere prefetches.
+    /// These are real loads, because a processor drops most of a long run of prefetches.
     pub(crate) fn touch(&self, entities: &[EntityId]) {
         let load = |entity: &EntityId| {
             let (slot, member) =
@@ -232,7 +238,7 @@ impl Packs {
         self.next_serial
     }
 
-    /// Grows whenever an entity loses its row.
+    /// A counter that increases whenever an entity loses its row.
     pub(crate) fn removals(&self) -> u64 {
         self.removals
     }
@@ -260,9 +266,10 @@ impl Packs {
         }
         self.transit = Pack::new(Tag(0), self.schema);
         self.places = Vec::new();
+        self.visits = Default::default();
     }
 
-    /// Moves live rows, each named once, to where their serials put them in other packs. Costs a
+    /// Moves live rows, each named once, into other packs, keeping the order of serials. Costs a
     /// sort of the moves, and a pass over each pack that gains a row.
     pub(crate) fn retag(&mut self, moves: &mut [Move]) {
         if moves.is_empty() {

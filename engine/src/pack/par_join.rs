@@ -20,30 +20,63 @@ const BATCH: usize = 64;
 
 /// A side of a join that names no entity twice. A slice of ids is not one.
 pub trait Distinct {
-    /// The array that the side looks entities up in, if it is one of ours.
+    /// The same side, without the check for repeated entities.
+    #[doc(hidden)]
+    type Unchecked;
+
+    /// # Safety
+    /// The result is joined only with other `Distinct` sides.
+    #[doc(hidden)]
+    unsafe fn unchecked(self) -> Self::Unchecked;
+
+    /// The array that the side looks entities up in, if it is a sprite column or row.
     #[doc(hidden)]
     fn slots(&self) -> Option<Slots> {
         None
     }
 }
 
-/// Only ever prefetched from.
+/// The address of the slot array. It is only prefetched from, and never dereferenced.
 #[derive(Clone, Copy)]
 pub struct Slots(pub(super) *const Slot);
 
-impl<T: Component, Track: shipyard::advanced::tracking::Tracking> Distinct for &View<'_, T, Track> {}
-impl<T: Component, Track> Distinct for &ViewMut<'_, T, Track> {}
-impl<T: Component, Track> Distinct for &mut ViewMut<'_, T, Track> {}
-impl<T: Distinct> Distinct for Not<T> {}
-impl<T: Distinct> Distinct for Optional<T> {}
-impl<T: Distinct> Distinct for Inserted<T> {}
-impl<T: Distinct> Distinct for Modified<T> {}
-impl<T: Distinct> Distinct for InsertedOrModified<T> {}
+macro_rules! distinct_views {
+    ($([$($generics:tt)*] $side:ty;)*) => {$(
+        impl<$($generics)*> Distinct for $side {
+            type Unchecked = Self;
+
+            unsafe fn unchecked(self) -> Self {
+                self
+            }
+        }
+    )*};
+}
+
+distinct_views! {
+    [T: Component, Track: shipyard::advanced::tracking::Tracking] &View<'_, T, Track>;
+    [T: Component, Track] &ViewMut<'_, T, Track>;
+    [T: Component, Track] &mut ViewMut<'_, T, Track>;
+    [T: Distinct] Not<T>;
+    [T: Distinct] Optional<T>;
+    [T: Distinct] Inserted<T>;
+    [T: Distinct] Modified<T>;
+    [T: Distinct] InsertedOrModified<T>;
+}
 
 macro_rules! distinct_tuples {
     () => {};
     ($first:ident $($rest:ident)*) => {
         impl<$first: Distinct, $($rest: Distinct),*> Distinct for ($first, $($rest,)*) {
+            type Unchecked = ($first::Unchecked, $($rest::Unchecked,)*);
+
+            #[inline]
+            #[allow(non_snake_case)]
+            unsafe fn unchecked(self) -> Self::Unchecked {
+                let ($first, $($rest,)*) = self;
+                // SAFETY: each is joined with the others, and with what the caller promises.
+                unsafe { ($first.unchecked(), $($rest.unchecked(),)*) }
+            }
+
             #[allow(non_snake_case)]
             fn slots(&self) -> Option<Slots> {
                 let ($first, $($rest,)*) = self;
@@ -81,18 +114,19 @@ pub trait Join: Distinct + Sized {
     fn par_for_each_with_id(self, work: impl Fn(EntityId, Self::Item) + Sync);
 }
 
-impl<J> Join for J
+impl<J, S> Join for J
 where
-    J: Distinct + IntoShiperator,
-    J::Shiperator: ShiperatorCaptain + ShiperatorSailor + Clone,
-    <J::Shiperator as ShiperatorOutput>::Out: Send,
+    J: Distinct<Unchecked: IntoShiperator<Shiperator = S>>,
+    S: ShiperatorCaptain + ShiperatorSailor + ShiperatorOutput<Out: Send> + Clone,
 {
-    type Item = <J::Shiperator as ShiperatorOutput>::Out;
+    type Item = S::Out;
 
     #[inline]
     fn par_for_each_with_id(self, work: impl Fn(EntityId, Self::Item) + Sync) {
         let slots = self.slots();
-        let (sides, len, entities) = self.into_shiperator(&mut ShipHashSet::new());
+        // SAFETY: `self` is the whole join.
+        let (sides, len, entities) =
+            unsafe { self.unchecked() }.into_shiperator(&mut ShipHashSet::new());
         let shared = Shared { sides, entities, slots };
         let pieces = (0..len).step_by(PIECE).map(|start| start..len.min(start + PIECE));
         // SAFETY: the pieces lie in the leader's range, and no two overlap.
@@ -125,7 +159,7 @@ impl<S: ShiperatorCaptain + ShiperatorSailor + Clone> Shared<S> {
         }
         let follows = |index| entity(index).index() == entity(index - 1).index() + 1;
         if piece.clone().skip(1).step_by(PIECE / 16).all(follows) {
-            // Ids in order have their rows in order, which the processor fetches ahead by itself.
+            // Consecutive ids tend to have consecutive rows, which the hardware prefetches.
             for index in piece {
                 if let Some(found) = sides.indices_of(entity(index), index) {
                     // SAFETY: its entity comes up once.

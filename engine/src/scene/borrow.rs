@@ -1,4 +1,5 @@
-//! What makes the sprite storage feel native to shipyard.
+//! shipyard's traits for the sprite storage: borrowing it, joining it, and adding or removing
+//! sprites.
 #![allow(unsafe_code)]
 
 use std::ops::{Deref, DerefMut};
@@ -14,7 +15,7 @@ use shipyard::sparse_set::{TupleAddComponent, TupleDelete, TupleRemove};
 use shipyard::{AddEntity, EntityId};
 
 use super::{Sprite, SpriteMut, SpriteRef, SpriteStorage};
-use crate::pack::{Joined, ReadRow, WriteRow, joins};
+use crate::pack::{Joined, ReadRow, Visits, WriteRow, joins};
 
 impl Storage for SpriteStorage {
     #[inline]
@@ -132,7 +133,7 @@ macro_rules! view {
             }
         }
 
-        joins!(impl['a] &'a $view<'_> => Joined<'a, ReadRow<SpriteRef<'a>>>, packs,
+        joins!(impl['a] &'a $view<'_> => ReadRow<SpriteRef<'a>>, (), packs,
             |view| view.packs.join_rows(view.clock.0));
     };
 }
@@ -147,7 +148,7 @@ impl DerefMut for SpritesMut<'_> {
     }
 }
 
-joins!(impl['a] &'a mut SpritesMut<'_> => Joined<'a, WriteRow<SpriteMut<'a>>>, packs, |view| {
+joins!(impl['a] &'a mut SpritesMut<'_> => WriteRow<SpriteMut<'a>>, Visits<'a>, packs, |view| {
     let storage = &mut **view;
     storage.packs.join_rows_mut(storage.clock.0)
 });

@@ -16,9 +16,13 @@ use crate::pack::{Column, ColumnMut, FromRow, FromRowMut, Pack, PackId, Packs};
 /// A join with a game's components can take one column (the fastest), [several](Self::split), or
 /// whole rows: `&sprites` yields [`SpriteRef`] and `&mut sprites` yields [`SpriteMut`].
 ///
-/// As with shipyard's own storages, a writing join over a slice of ids must not repeat an id:
-/// that would hand out two mutable references to one value, and nothing checks it.
+/// A join that writes to sprites panics if a slice of ids gives it the same sprite twice.
+///
+/// The storage belongs to one engine. If it is swapped with another engine's,
+/// [`Engine::step`](crate::Engine::step) fails until it is swapped back.
 pub struct SpriteStorage {
+    /// The serial of the engine that has claimed it.
+    pub(crate) owner: std::sync::OnceLock<u64>,
     pub(crate) packs: Packs,
     /// The time that the clips have reached.
     pub(crate) clock: Ticks,
@@ -84,15 +88,15 @@ macro_rules! columns {
 impl SpriteStorage {
     pub(crate) fn new() -> Self {
         let (packs, clock) = (Packs::new(SCHEMA), Ticks(0.0));
-        let (snapped, camera_targets, links, arrivals) = Default::default();
+        let (owner, snapped, camera_targets, links, arrivals) = Default::default();
         Self {
+            owner,
             packs,
             clock,
             error: None,
             is_smooth: false,
             lag: 0.0,
             snapped,
-            camera_targets,
             links,
             arrivals,
         }

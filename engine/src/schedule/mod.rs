@@ -4,6 +4,7 @@
 //! fixed steps the world holds their own `Input`, `ClipEvents` and `Time`, and afterwards the frame's.
 
 mod fixed;
+mod ownership;
 mod stages;
 mod state;
 mod step;

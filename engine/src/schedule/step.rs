@@ -23,7 +23,7 @@ impl Engine {
     /// The first failure: of a system, which stops the later ones for this step; or of something
     /// that is left out of the picture, such as a sprite with a stale handle. The frame is complete
     /// all the same, and the game can go on. No frame is made if one of the engine's uniques has
-    /// been removed.
+    /// been removed, or if its world, sprite storage or [`Assets`] has been swapped for another.
     pub fn step(&mut self, seconds: f64) -> Result<(), Error> {
         self.make_frame(seconds)?.and(self.first_omission())
     }
@@ -103,6 +103,8 @@ impl Engine {
 
     fn run_stages(&mut self, times: &mut StageTimes, watch: &mut Stopwatch) -> Result<(), Error> {
         let world = &self.world;
+        self.upkeep.ownership.check(world)?;
+        self.upkeep.ownership.is_fixed = true;
         // A stage that could not borrow one of these would leave the others' work half done.
         world.borrow::<(UniqueView<Cameras>, UniqueView<Screen>, UniqueView<Settings>)>()?;
         world.borrow::<(UniqueView<Canvas>, UniqueView<ClipEvents>, UniqueView<Spatial>)>()?;
@@ -116,6 +118,7 @@ impl Engine {
         &self,
         read: impl FnOnce(&Frame, Resources) -> Result<R, Error>,
     ) -> Result<R, Error> {
+        self.upkeep.ownership.check(&self.world)?;
         let (frame, sprites, assets) =
             self.world.borrow::<(UniqueView<Frame>, Sprites, UniqueView<Assets>)>()?;
         read(&frame, Resources { assets: &assets, packs: &sprites.packs })

@@ -2,6 +2,7 @@
 
 use shipyard::{AllStoragesViewMut, UniqueViewMut, View, World};
 
+use super::ownership::Ownership;
 use crate::base::error::Error;
 use crate::scene::{ClipEvents, CommandQueue, Commands, Orphans, Parent, Sprites, SpritesMut};
 use crate::spatial::Spatial;
@@ -11,6 +12,7 @@ pub(crate) struct Upkeep {
     /// Empty, and swapped with the world's while its requests are carried out.
     commands: CommandQueue,
     orphans: Orphans,
+    pub(super) ownership: Ownership,
     /// The packs' count of them, when despawned sprites were last forgotten.
     removals: u64,
 }
@@ -30,6 +32,7 @@ impl Upkeep {
     /// what follows a system that can change parents.
     pub fn catch_up(&mut self, world: &World) -> Result<(), Error> {
         if !world.borrow::<View<Parent>>()?.is_empty() {
+            self.ownership.check(world)?;
             self.orphans.despawn(&mut *world.borrow::<AllStoragesViewMut>()?);
         }
         self.after_system(world, true)
@@ -37,6 +40,7 @@ impl Upkeep {
 
     /// `relinks` says whether the system could change parents.
     pub fn after_system(&mut self, world: &World, relinks: bool) -> Result<(), Error> {
+        self.ownership.check(world)?;
         if relinks {
             let (mut sprites, parents) = world.borrow::<(SpritesMut, View<Parent>)>()?;
             sprites.links.update(&parents);

@@ -222,3 +222,68 @@ fn capacity_doubles_and_does_not_shrink_by_itself() {
     let error = engine.sprites().reserve(Layer::default(), FrameId::WHITE.atlas(), usize::MAX);
     assert!(error.unwrap_err().to_string().contains("67108864"));
 }
+
+#[test]
+fn a_writing_join_over_distinct_ids_works_any_number_of_times() {
+    let mut engine = Engine::new();
+    let ids = engine.spawn_all([Sprite::empty(); 3]);
+    let mut sprites = engine.sprites();
+    // The last entity comes up only when the check's 8-bit serial has wrapped to the same value.
+    for round in 0..=510 {
+        let (ids, columns) = (&ids[..if round % 255 == 0 { 3 } else { 2 }], sprites.split());
+        for (_, at, depth) in (ids, columns.positions, columns.depths).iter() {
+            (at.x, *depth) = (at.x + 1.0, *depth + 1.0);
+        }
+        assert_eq!((ids, &mut sprites).iter().count(), ids.len());
+    }
+    assert!(sprites.depths().slices().flatten().eq(&[511.0, 511.0, 3.0]));
+    assert_eq!((&[ids[0]; 2][..], sprites.positions(), &sprites).iter().count(), 2);
+}
+
+#[test]
+#[should_panic(expected = "twice: its ids must be distinct")]
+fn a_join_that_writes_a_column_refuses_a_repeated_id() {
+    let mut engine = Engine::new();
+    let ids = engine.spawn_all([Sprite::empty(); 2]);
+    (&[ids[0], ids[1], ids[0]][..], engine.sprites().positions_mut()).iter().for_each(drop);
+}
+
+#[test]
+#[should_panic(expected = "twice: its ids must be distinct")]
+fn a_join_that_writes_rows_refuses_a_repeated_id() {
+    let mut engine = Engine::new();
+    let id = engine.world.add_entity(Sprite::empty());
+    (&[id, id][..], &mut engine.sprites()).iter().for_each(drop);
+}
+
+#[test]
+fn an_engine_refuses_what_was_swapped_in_until_it_is_swapped_back() {
+    use std::mem::swap;
+    let swaps: [fn(&mut Engine, &mut Engine); 3] = [
+        |a, b| swap(&mut *a.sprites(), &mut *b.sprites()),
+        |a, b| swap(&mut *a.unique::<Assets>(), &mut *b.unique::<Assets>()),
+        |a, b| swap(&mut a.world, &mut b.world),
+    ];
+    for (exchange, is_used) in swaps.into_iter().flat_map(|it| [(it, true), (it, false)]) {
+        let (mut a, mut b) = (Engine::new(), Engine::new());
+        a.spawn_all([Sprite::solid(Color::RED, Vec2::ONE); 3]);
+        b.spawn_all([Sprite::solid(Color::RED, Vec2::ONE); 3000]);
+        a.step(0.01).unwrap();
+        if is_used {
+            b.step(0.01).unwrap();
+        }
+        exchange(&mut a, &mut b);
+        for engine in [&mut a, &mut b] {
+            assert!(engine.step(0.01).unwrap_err().to_string().contains("swapped or replaced"));
+        }
+        exchange(&mut a, &mut b);
+        a.step(0.01).and(b.step(0.01)).unwrap();
+    }
+}
+
+#[test]
+fn assets_can_be_replaced_before_the_first_frame() {
+    let mut engine = Engine::new();
+    engine.on_start(|mut assets: UniqueViewMut<Assets>| *assets = Assets::default()).unwrap();
+    engine.step(0.01).and(engine.step(0.01)).unwrap();
+}

@@ -95,7 +95,7 @@ impl Buffer {
         buffer
     }
 
-    /// A driver need not check what a draw reads, and safe code can swap two engines' sprites.
+    /// A driver need not check what a draw reads, so a wrong range must not reach it.
     pub fn assert_holds(&self, bytes: usize) {
         assert!(bytes <= self.capacity, "a draw lies within its buffers");
     }
