@@ -60,7 +60,12 @@ pub(crate) fn anim(
             );
         });
         own.earliest = own.chunks.iter().copied().max().unwrap_or_default();
-        own.events.iter_mut().for_each(|piece| events.list.append(piece));
+        // Every piece gets the largest capacity, so that one which fills up later need not allocate.
+        let capacity = own.events.iter().map(Vec::capacity).max().unwrap_or(0);
+        for piece in &mut own.events {
+            events.list.append(piece);
+            piece.reserve_exact(capacity);
+        }
     }
     for event in &mut events.list[first_event..] {
         event.entity = sprites.packs.entity(event.entity.index() as u32);
