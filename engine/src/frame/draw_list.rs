@@ -35,7 +35,7 @@ pub(crate) struct Entry {
 }
 
 /// What the [runs](Run) of one layer of a source have in common.
-pub(crate) struct Batch {
+pub(crate) struct RunSet {
     pub layer: Layer,
     /// The owner of the buffers. Vertex runs read its `Part::Quads`.
     pub owner: Owner,
@@ -61,8 +61,8 @@ impl DrawList {
     }
 
     /// Adds a draw for each run, in every view of the layer.
-    pub fn push_runs(&mut self, batch: Batch, runs: &[Run]) {
-        let Batch { layer, owner, origin, instances, flashes, .. } = batch;
+    pub fn push_runs(&mut self, set: RunSet, runs: &[Run]) {
+        let RunSet { layer, owner, origin, instances, flashes, .. } = set;
         for Run { range, path, pages, blend, material, cause } in runs.iter().cloned() {
             let instances = instances.filter(|_| path == DrawPath::Instanced);
             let shapes = instances.map_or(Shapes::Quads { owner, origin }, Shapes::Instances);
@@ -73,12 +73,12 @@ impl DrawList {
                 range,
                 tiles: None,
             };
-            self.push((layer, owner.source), None, cause.unwrap_or(batch.cause), draw);
+            self.push((layer, owner.source), None, cause.unwrap_or(set.cause), draw);
         }
     }
 
     /// Lists a buffer that draws may read. It is uploaded if it has `changed`, or the last frame did
-    /// not list it. A backend frees the buffers that are no longer listed.
+    /// not list it. A backend frees a buffer that has not been listed for 120 frames.
     pub fn share(&mut self, owner: Owner, part: Part, contents: Contents, changed: bool) {
         if let Contents::Shared(_, length @ 1..) = contents {
             self.list(BufferId { owner, part }, contents, changed.then_some(0..length));

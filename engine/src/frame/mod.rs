@@ -18,7 +18,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use glam::{DVec2, Mat2, UVec2, Vec2};
 
 pub(crate) use buffer::{Buffer, BufferId, Contents, Owner, Part, Shared, Source};
-pub(crate) use draw_list::{Batch, DrawList};
+pub(crate) use draw_list::{DrawList, RunSet};
 pub(crate) use instance::{
     Attribute, Attributes, Customized, Instances, Layout, Positioned, Transformed,
 };

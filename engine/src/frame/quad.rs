@@ -58,7 +58,8 @@ impl Quad {
     /// The cost of writing one quad, in rows of a simple pass, for `parallel::for_each`.
     pub const WORK: usize = 4;
 
-    /// `points` are in pixels of the untrimmed picture.
+    /// The corners go round the quad, in either direction. `positions` are from the draw's origin, and
+    /// `points` in pixels of the untrimmed picture. A position that is not finite gives an empty quad.
     #[inline(always)]
     pub fn new(
         record: &FrameRecord,

@@ -119,6 +119,7 @@ impl Views {
 
     /// The floating origin of a layer's vertices, for precision far from (0, 0). It is the eye
     /// rounded to 4,096 units so that it rarely moves, because a move rewrites every vertex.
+    /// `None` if no view shows the layer.
     pub fn origin(&self, layer: Layer) -> Option<Vec2> {
         self.of(layer).next().map(|view| (view.eye / 4096.0).round() * 4096.0)
     }

@@ -16,8 +16,8 @@ use crate::base::error::{Error, ErrorKind, Omissions, error};
 use crate::base::parallel::{self, PIECE};
 use crate::frame::runs::{self, Run};
 use crate::frame::{
-    Batch, Break, Customized, DrawList, DrawPath, Extra, Instances, Layout, Owner, Part,
-    Positioned, Quad, ShadingBits, Shared, Source, Transformed,
+    Break, Customized, DrawList, DrawPath, Extra, Instances, Layout, Owner, Part, Positioned, Quad,
+    RunSet, ShadingBits, Shared, Source, Transformed,
 };
 use crate::pipeline::invalidation::Invalidation;
 use crate::scene::{Canvas, CanvasLayer, Geometry, Instance, Layer, Views};
@@ -104,7 +104,7 @@ impl Buffers {
         list.share(owner, Part::Records, self.records.all(), changed);
         let instances = Some(Instances::Records(owner, Layout::Transformed));
         list.push_runs(
-            Batch { layer, owner, origin, instances, flashes, cause: Break::Canvas },
+            RunSet { layer, owner, origin, instances, flashes, cause: Break::Canvas },
             &self.runs,
         );
     }

@@ -13,8 +13,8 @@ use crate::base::error::{Error, Omissions};
 use crate::base::parallel::{self, PIECE};
 use crate::frame::runs::{self, Run};
 use crate::frame::{
-    Attribute, Attributes, Batch, Break, BufferId, DrawList, DrawPath, Extra, Frame, Instances,
-    Owner, Part, Quad, Shared, Source,
+    Attribute, Attributes, Break, BufferId, DrawList, DrawPath, Extra, Frame, Instances, Owner,
+    Part, Quad, RunSet, Shared, Source,
 };
 use crate::pack::{DirtyMask, PackId, RawField};
 use crate::pipeline::cull::{Route, Visible};
@@ -113,7 +113,7 @@ pub(crate) fn draw_sprites(
         };
         let (origin, instances, flashes) = (own.origin, Some(instances), total.flashes());
         list.push_runs(
-            Batch { layer, owner, origin, instances, flashes, cause: Break::Group },
+            RunSet { layer, owner, origin, instances, flashes, cause: Break::Group },
             &own.runs,
         );
     }

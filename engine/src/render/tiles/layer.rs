@@ -6,7 +6,7 @@ use super::art::Art;
 use super::batch::Batches;
 use super::context::{Context, Scratch};
 use super::cut::{Area, Key};
-use super::source::{Index, Source};
+use super::source::{Index, LayerTiles};
 use crate::asset::Blend;
 use crate::base::error::{Error, error};
 use crate::base::math::{Color, Rect};
@@ -151,7 +151,7 @@ impl LayerState {
         let outdated = outdated || self.uses.is_none();
         let objects_changed = std::mem::take(&mut layer.objects_changed) || outdated;
         let uses_changed = self.uses.replace(layer.uses) != Some(layer.uses) || outdated;
-        let source = Source { layer, kinds, arts };
+        let source = LayerTiles { layer, kinds, arts };
         let recut = uses_changed && self.index.update_cut(source);
         let restyled = match before.is_sorted() || style.is_sorted() {
             true => before != style,
@@ -209,7 +209,7 @@ impl LayerState {
     /// that are missing from them.
     pub fn keep_chunks(
         &mut self,
-        source: Source,
+        source: LayerTiles,
         Context { assets, path, .. }: Context,
         Scratch { views, keys, pieces, .. }: &mut Scratch,
         batches: &mut Batches,

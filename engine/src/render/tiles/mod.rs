@@ -25,7 +25,7 @@ use self::context::{Context, Scratch};
 use self::cut::Area;
 use self::layer::{LayerState, Style};
 use self::sorted::Sorted;
-use self::source::Source;
+use self::source::LayerTiles;
 use super::Own;
 use crate::asset::{Assets, FrameBits};
 use crate::base::error::{Error, Omissions, error};
@@ -178,7 +178,7 @@ impl Tiles {
                 }
             } else {
                 self.order.push((shown.layer, Item::Chunks(map.serial, index)));
-                let source = Source { layer, kinds: &map.kinds, arts };
+                let source = LayerTiles { layer, kinds: &map.kinds, arts };
                 kept = state.keep_chunks(source, context, &mut self.scratch, batches);
             }
             if let Err(error) = style.and(caught_up).and(kept) {
@@ -214,7 +214,7 @@ impl Tiles {
             for &(_, serial, index) in members {
                 let map = maps.iter().find(|map| map.serial == serial).expect("it was just seen");
                 let MapState { arts, layers, .. } = self.maps.get_mut(&serial).expect("as above");
-                let source = Source { layer: &map.layers[index], kinds: &map.kinds, arts };
+                let source = LayerTiles { layer: &map.layers[index], kinds: &map.kinds, arts };
                 self.scratch.look_at(source.layer, &layers[index].style, context);
                 if let Err(error) = sorted.gather(&mut layers[index], source, &mut self.scratch) {
                     fail(map, index, error);

@@ -6,7 +6,7 @@ use super::batch::Batches;
 use super::context::{Context, Scratch};
 use super::cut::Area;
 use super::layer::LayerState;
-use super::source::Source;
+use super::source::LayerTiles;
 use crate::base::error::Error;
 use crate::frame::Attributes;
 use crate::pipeline::cull::y_key;
@@ -46,7 +46,7 @@ impl Sorted {
     pub fn gather(
         &mut self,
         state: &mut LayerState,
-        source: Source,
+        source: LayerTiles,
         Scratch { views, keys, pieces, .. }: &mut Scratch,
     ) -> Result<(), Error> {
         self.members.push(state.serial);

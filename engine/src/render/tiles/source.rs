@@ -16,7 +16,7 @@ const RUN: usize = 256;
 
 /// A layer, and the kinds of its map.
 #[derive(Clone, Copy)]
-pub(super) struct Source<'a> {
+pub(super) struct LayerTiles<'a> {
     pub layer: &'a MapLayer,
     pub kinds: &'a [TileKind],
     /// One for each kind.
@@ -32,7 +32,7 @@ pub(super) struct Index {
     runs: Vec<Area>,
 }
 
-impl Source<'_> {
+impl LayerTiles<'_> {
     fn frame_bits(&self) -> FrameBits {
         FrameBits(0).with_blend(self.layer.blend)
     }
@@ -88,7 +88,7 @@ impl Index {
     }
 
     /// Returns whether the chunking changed, which invalidates the built chunks.
-    pub fn update_cut(&mut self, source: Source) -> bool {
+    pub fn update_cut(&mut self, source: LayerTiles) -> bool {
         let bounds = source.used().filter_map(|cell| source.tile(cell)).map(|piece| piece.bounds());
         let reach = bounds.filter(|bounds| bounds.size().is_finite()).reduce(Rect::union);
         let cut = Cut::new(source.layer.grid, reach.unwrap_or_default());
@@ -96,7 +96,7 @@ impl Index {
         (before.skew, before.overlaps) != (cut.skew, cut.overlaps)
     }
 
-    pub fn update_objects(&mut self, source: Source) {
+    pub fn update_objects(&mut self, source: LayerTiles) {
         let objects = &source.layer.objects;
         self.objects.clear();
         let drawn = (0..).zip(objects).filter(|(_, object)| source.object(object).is_some());
@@ -158,7 +158,7 @@ impl Index {
     }
 
     /// Appends a chunk's pieces in painting order, and returns the origin they are relative to.
-    pub fn pieces(&self, source: Source, key: Key, pieces: &mut Vec<Piece>) -> DVec2 {
+    pub fn pieces(&self, source: LayerTiles, key: Key, pieces: &mut Vec<Piece>) -> DVec2 {
         let (cut, layer) = (&self.cut, source.layer);
         let mut add_tiles = |band, column, word_at: &mut dyn FnMut(Slot) -> u32| {
             let origin = cut.origin(band, column);
