@@ -8,7 +8,7 @@ use super::{DueTime, Layer, Links, PackTag, Sprite, SpriteMut, SpriteRef};
 use crate::asset::{AtlasId, FrameBits, Ticks};
 use crate::base::error::{Error, error};
 use crate::base::math::Color;
-use crate::pack::{Column, ColumnMut, FromRow, FromRowMut, Pack, PackId, Packs};
+use crate::pack::{Column, ColumnMut, DirtyMask, FromRow, FromRowMut, Pack, PackId, Packs};
 
 /// Every sprite, in columns. A system gets it through [`Sprites`](crate::Sprites) or
 /// [`SpritesMut`](crate::SpritesMut).
@@ -194,6 +194,17 @@ impl SpriteStorage {
         let sprite = self.find(entity)?.to_sprite();
         self.packs.remove(entity);
         Some(sprite)
+    }
+
+    /// Called when the game gets a fixed system. The marks have the stages set [`FADED`] on the rows
+    /// that exist already.
+    pub(crate) fn start_interpolating(&mut self) {
+        if !std::mem::replace(&mut self.is_smooth, true) {
+            for (_, pack) in self.packs.iter_mut() {
+                let chunks = (0..pack.chunk_count()).map(|chunk| pack.rows_of(chunk));
+                chunks.for_each(|rows| pack.mark(DirtyMask::of(TINT), rows));
+            }
+        }
     }
 
     /// Gives a living entity a sprite. If it had one, the new one keeps its place in the order.

@@ -33,7 +33,7 @@ impl Fixed {
         condition: Option<Condition>,
         world: &World,
     ) -> Result<(), Error> {
-        world.borrow::<SpritesMut>()?.is_smooth = true;
+        world.borrow::<SpritesMut>()?.start_interpolating();
         self.systems.push(workload, condition, world)
     }
 
