@@ -6,8 +6,8 @@ use glam::UVec2;
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 
-use super::decode::{Budget, decode};
 use super::files::FileVersion;
+use super::format::decode::{Budget, decode};
 use crate::base::error::{Error, error};
 use crate::base::math::Color;
 

@@ -7,6 +7,7 @@
 
 pub(crate) mod accents;
 mod disk;
+pub(super) mod download;
 mod memory;
 #[cfg(target_arch = "wasm32")]
 mod site;

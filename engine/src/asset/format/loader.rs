@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 
+use super::decode::{Budget, decode};
 use super::frame::picture;
-use crate::asset::decode::{Budget, decode};
 use crate::asset::files::Files;
 use crate::asset::files::accents::folded;
 use crate::asset::names::{IMAGE_EXTENSIONS, strip_extension};

@@ -1,4 +1,4 @@
-//! Readers of the sheets that art tools export, each into an [`Atlas`].
+//! Readers of image files, and of the sheets that art tools export, each into an [`Atlas`].
 //!
 //! No input makes a reader panic, and each takes time about linear in its input. An error names
 //! the file, the place and the cause. Limits are checked before the memory is asked for. Names
@@ -9,6 +9,7 @@
 
 mod aseprite;
 pub(super) mod atlas_json;
+pub(super) mod decode;
 pub(super) mod folder;
 mod frame;
 pub(crate) mod json;
@@ -30,10 +31,10 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use sheet::Sheet;
 
+use super::Atlas;
 use super::files::Files;
 use super::files::accents::composed;
 use super::names::{IMAGE_EXTENSIONS, strip_extension};
-use super::{Atlas, decode};
 use crate::base::error::{Error, error};
 
 /// Reads whatever is at `path`: a sheet, an image or a folder.

@@ -3,9 +3,9 @@
 
 use glam::{DVec2, UVec2};
 
+use super::decode::Budget;
 use super::frame::StatedFrame;
 use crate::asset::Image;
-use crate::asset::decode::Budget;
 use crate::asset::image::checked_size;
 use crate::base::error::Error;
 use crate::base::math::Color;

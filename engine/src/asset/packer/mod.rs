@@ -13,8 +13,8 @@ use glam::UVec2;
 pub(super) use layout::arrange;
 use piece::Piece;
 
-use super::decode::Budget;
 use super::format::atlas_json::frame_time;
+use super::format::decode::Budget;
 use super::names::split_number;
 use super::{Atlas, AtlasPage, Image, NamedClip, Region};
 use crate::base::error::{Error, error};

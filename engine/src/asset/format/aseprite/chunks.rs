@@ -11,7 +11,7 @@ use super::colors::{Mode, Palette};
 use super::tiles::Tileset;
 use super::{Tag, marks};
 use crate::asset::Slice;
-use crate::asset::decode::Budget;
+use crate::asset::format::decode::Budget;
 use crate::asset::image::checked_size;
 use crate::base::error::{Error, error};
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::flatten::Flattener;
 use super::{add_tags, chunks};
-use crate::asset::decode::Budget;
+use crate::asset::format::decode::Budget;
 use crate::asset::format::{Sheet, stem};
 use crate::asset::{Atlas, Packer};
 use crate::base::error::Error;

@@ -10,7 +10,7 @@ use glam::{IVec2, UVec2};
 use super::blend::{Patch, blend};
 use super::chunks::{Cel, Document, Frame};
 use crate::asset::Image;
-use crate::asset::decode::Budget;
+use crate::asset::format::decode::Budget;
 use crate::base::error::{Error, error};
 use crate::base::math::PixelRect;
 

@@ -1,7 +1,7 @@
 //! Aseprite's tilemaps, drawn into ordinary pictures.
 
 use super::chunks::{Picture, cut_short, dword, inflate, word};
-use crate::asset::decode::Budget;
+use crate::asset::format::decode::Budget;
 use crate::asset::image::checked_size;
 use crate::base::error::Error;
 

@@ -1,16 +1,29 @@
-//! The registry of assets, and its atlases and clips.
+//! [`Assets`], which owns the registered atlases, their frame table and their texture pages.
+//!
+//! Pages are premultiplied. A handle carries the generation of its atlas, and is checked before
+//! any record that it points at is used.
+
+pub(super) mod frame_bits;
+pub(super) mod group;
+pub(super) mod handle;
+pub(super) mod held_atlases;
+pub(super) mod pages;
+pub(super) mod record;
+mod shared;
+pub(super) mod table;
+pub(super) mod target;
 
 use glam::Vec2;
 use shipyard::Unique;
 
+use self::group::Group;
+use self::pages::Pages;
+use self::shared::SharedPages;
 use super::clip::Frames;
-use super::group::Group;
+use super::clip::timelines::Timelines;
 use super::material::Materials;
 use super::mesh::Meshes;
-use super::pages::Pages;
 use super::reload::Watcher;
-use super::shared::SharedPages;
-use super::timelines::Timelines;
 use super::{
     Atlas, AtlasId, Borders, Clip, ClipId, Filter, FrameId, FrameRecord, FrameTable, Image,
     SliceKey, Timeline,
@@ -34,9 +47,9 @@ pub struct Assets {
     pub(super) timelines: Timelines,
     pub(super) materials: Materials,
     pub(super) meshes: Meshes,
-    pub(super) shared: SharedPages,
+    shared: SharedPages,
     pub(super) watcher: Watcher,
-    pub(crate) held_atlases: Vec<super::held_atlases::HeldAtlas>,
+    pub(crate) held_atlases: Vec<self::held_atlases::HeldAtlas>,
     pub(crate) fonts: super::Fonts,
     pub(crate) table: FrameTable,
     pub(crate) pages: Pages,

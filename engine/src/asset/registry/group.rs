@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use glam::UVec2;
 
-use super::clip::Playback;
-use super::names::{self, Names};
 use super::shared::{Lease, SharedPages};
-use super::{
+use crate::asset::clip::Playback;
+use crate::asset::names::{self, Names};
+use crate::asset::{
     Assets, Atlas, AtlasId, Borders, Filter, FrameRecord, NamedClip, Page, PageId, Region, Slice,
     Timeline,
 };
@@ -28,18 +28,18 @@ pub(crate) struct Group {
     /// All that it holds of the frame table: a further range for each reload that added frames.
     ranges: Vec<Range<u32>>,
     /// Table indices, in the atlas's order.
-    pub(super) frames: Arc<[u32]>,
-    pub(super) names: Names,
+    pub(in crate::asset) frames: Arc<[u32]>,
+    pub(in crate::asset) names: Names,
     /// The frames cut out by slices.
-    pub(super) cutouts: Names,
+    pub(in crate::asset) cutouts: Names,
     /// In order of table index.
     borders: Vec<(u32, Borders)>,
     slices: Vec<Slice>,
     clips: Vec<NamedClip>,
-    pub(super) clip_names: Names,
-    /// The timeline, prefix and playback of each [`Clip::numbered`](super::Clip::numbered).
-    pub(super) numbered: Vec<(u32, String, Playback)>,
-    pub(super) timelines: Vec<u32>,
+    pub(in crate::asset) clip_names: Names,
+    /// The timeline, prefix and playback of each [`Clip::numbered`](crate::asset::Clip::numbered).
+    pub(in crate::asset) numbered: Vec<(u32, String, Playback)>,
+    pub(in crate::asset) timelines: Vec<u32>,
 }
 
 /// Bounds on the frames of one or more atlases, from which culling gets a safe radius.
@@ -73,23 +73,23 @@ impl Reach {
 }
 
 impl Group {
-    pub(super) fn new(order: u64, default_filter: Filter) -> Self {
+    pub(in crate::asset) fn new(order: u64, default_filter: Filter) -> Self {
         Self { order, default_filter, ..Self::default() }
     }
 
-    pub(super) fn built_in() -> Self {
+    pub(in crate::asset) fn built_in() -> Self {
         let mut group = Self { frames: [0, 1].into(), ..Self::default() };
         group.reach = Reach::of(&FrameRecord::WHITE);
         group.ranges.push(0..2);
         group
     }
 
-    pub(super) fn owns(&self, index: u32) -> bool {
+    pub(in crate::asset) fn owns(&self, index: u32) -> bool {
         self.ranges.iter().any(|range| range.contains(&index))
     }
 
     /// The place in the atlas of a table index. Only a reload makes this a search.
-    pub(super) fn position(&self, index: u32) -> Option<usize> {
+    pub(in crate::asset) fn position(&self, index: u32) -> Option<usize> {
         let likely = index.wrapping_sub(*self.frames.first()?) as usize;
         if self.frames.get(likely) == Some(&index) {
             return Some(likely);
@@ -97,16 +97,16 @@ impl Group {
         self.frames.iter().position(|&frame| frame == index)
     }
 
-    pub(super) fn borders(&self, index: u32) -> Option<Borders> {
+    pub(in crate::asset) fn borders(&self, index: u32) -> Option<Borders> {
         let found = self.borders.binary_search_by_key(&index, |&(index, _)| index);
         found.ok().map(|i| self.borders[i].1)
     }
 
-    pub(super) fn clip(&self, name: &str) -> Result<&NamedClip, Error> {
+    pub(in crate::asset) fn clip(&self, name: &str) -> Result<&NamedClip, Error> {
         names::find(&self.clips, |clip| &clip.name, "clips", name)
     }
 
-    pub(super) fn slice(&self, name: &str) -> Result<&Slice, Error> {
+    pub(in crate::asset) fn slice(&self, name: &str) -> Result<&Slice, Error> {
         names::find(&self.slices, |slice| &slice.name, "slices", name)
     }
 }
@@ -114,7 +114,7 @@ impl Group {
 impl Assets {
     /// Makes `atlas` the contents of a new or a used group. An error changes nothing.
     #[cold]
-    pub(super) fn install(
+    pub(in crate::asset) fn install(
         &mut self,
         id: AtlasId,
         group: &mut Group,
@@ -210,7 +210,7 @@ impl Assets {
         }
     }
 
-    pub(super) fn uninstall(&mut self, mut group: Group) {
+    pub(in crate::asset) fn uninstall(&mut self, mut group: Group) {
         self.release_pages(&mut group);
         group.ranges.into_iter().for_each(|range| self.table.release(range));
         group.timelines.into_iter().for_each(|index| self.timelines.remove(index));

@@ -2,7 +2,7 @@
 
 use glam::{IVec2, UVec2, Vec2};
 
-use super::SliceKey;
+use crate::asset::SliceKey;
 use crate::base::error::{Error, error};
 use crate::base::math::PixelRect;
 
@@ -55,7 +55,7 @@ pub struct Region {
 
 impl Region {
     /// The most pixels on a side of an untrimmed frame, and the largest trim offset.
-    pub(super) const MAX_UNTRIMMED: u32 = i16::MAX as u32;
+    pub(in crate::asset) const MAX_UNTRIMMED: u32 = i16::MAX as u32;
 
     /// `area` is where the pixels lie in the image, as they are stored.
     pub fn new(name: impl Into<String>, area: PixelRect) -> Self {
@@ -127,13 +127,13 @@ impl Region {
 
     /// Like [`Region::trimmed`], but a trim that cuts nothing is none: it would cost a longer
     /// shader. The turn must be set already.
-    pub(super) fn placed(self, offset: IVec2, full_size: UVec2) -> Self {
+    pub(in crate::asset) fn placed(self, offset: IVec2, full_size: UVec2) -> Self {
         let whole = (offset, full_size) == (IVec2::ZERO, self.upright_size());
         Self { trim: (!whole).then_some((offset, full_size)), ..self }
     }
 
     /// The part of this checked frame that a slice covers, as a frame of its own.
-    pub(super) fn cut(&self, name: &str, key: &SliceKey) -> Self {
+    pub(in crate::asset) fn cut(&self, name: &str, key: &SliceKey) -> Self {
         let (offset, stored) = (self.trim_offset(), self.upright_size());
         let inside = |corner: IVec2| (corner - offset).max(IVec2::ZERO).as_uvec2().min(stored);
         let (min, max) = (inside(key.origin), inside(key.origin + key.size.as_ivec2()));
@@ -166,7 +166,7 @@ impl Region {
         self.trim.map_or(self.upright_size(), |(_, size)| size)
     }
 
-    pub(super) fn check(&self, image: UVec2) -> Result<(), Error> {
+    pub(in crate::asset) fn check(&self, image: UVec2) -> Result<(), Error> {
         let Self { area, pivot, density, .. } = *self;
         let (offset, full, most) = (self.trim_offset(), self.full_size(), Self::MAX_UNTRIMMED);
         let (width, height) = full.into();

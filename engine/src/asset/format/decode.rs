@@ -5,14 +5,14 @@ use std::io::Cursor;
 use image::metadata::Orientation;
 use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 
-use super::Image;
-use super::image::checked_size;
+use crate::asset::Image;
+use crate::asset::image::checked_size;
 use crate::base::error::{Error, error};
 use crate::base::math::Color;
 
 /// Counts the pixels that one load decompresses, or that one packing fills.
 #[derive(Default)]
-pub(super) struct Budget(u64);
+pub(in crate::asset) struct Budget(u64);
 
 impl Budget {
     const MAX_PIXELS: u64 = 1 << 30;
@@ -27,7 +27,7 @@ impl Budget {
     }
 }
 
-pub(super) fn decode(bytes: &[u8], budget: &mut Budget) -> Result<Image, Error> {
+pub(in crate::asset) fn decode(bytes: &[u8], budget: &mut Budget) -> Result<Image, Error> {
     let undecodable = |cause: &dyn std::fmt::Display| {
         error!(Decode, "cannot decode an image from {} bytes: {cause}", bytes.len())
     };

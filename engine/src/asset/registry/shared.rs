@@ -8,7 +8,7 @@ use glam::UVec2;
 use guillotiere::{AllocId, Allocation, AtlasAllocator, Size};
 
 use super::pages::Pages;
-use super::{Filter, Page, PageId};
+use crate::asset::{Filter, Page, PageId};
 
 const MAX_SIDE: i32 = 4096;
 

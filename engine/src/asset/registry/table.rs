@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{FrameBits, FrameRecord};
+use crate::asset::{FrameBits, FrameRecord};
 use crate::base::error::{Error, error};
 
 pub(crate) struct FrameTable {

@@ -1,10 +1,10 @@
 //! The table of every registered clip.
 
-use super::{Assets, AtlasId, ClipId, FrameId, FrameTable, Timeline};
+use crate::asset::{Assets, AtlasId, ClipId, FrameId, FrameTable, Timeline};
 use crate::base::error::{Error, error};
 
 #[derive(Default)]
-pub(super) struct Timelines {
+pub(in crate::asset) struct Timelines {
     slots: Vec<Option<(ClipId, Timeline)>>,
     free: Vec<u32>,
 }

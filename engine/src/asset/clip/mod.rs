@@ -1,4 +1,7 @@
-//! What a game says of an animation before it is registered.
+//! Animations: a [`Clip`] as a game describes it, and the timeline that it is compiled to.
+
+pub(super) mod timeline;
+pub(super) mod timelines;
 
 use std::time::Duration;
 

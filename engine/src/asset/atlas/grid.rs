@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 
-use super::Atlas;
+use crate::asset::Atlas;
 use crate::base::error::{Error, error};
 use crate::base::math::PixelRect;
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, Weak};
 
 use shipyard::EntityId;
 
-use super::{Assets, AtlasId};
+use crate::asset::{Assets, AtlasId};
 
 /// What the holder keeps, for as long as it lives.
 pub(crate) struct AtlasHolder(#[expect(dead_code, reason = "it is only counted")] Arc<()>);

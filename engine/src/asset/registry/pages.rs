@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::UVec2;
 
-use super::{AtlasPage, Filter};
+use crate::asset::{AtlasPage, Filter};
 use crate::base::error::{Error, error};
 use crate::base::math::{Color, PixelRect};
 

@@ -8,19 +8,19 @@ use std::collections::HashMap;
 
 use glam::UVec2;
 
-use super::decode::Budget;
-use super::packer::{Packer, arrange};
-use super::{Atlas, AtlasPage, Image, Page};
+use crate::asset::format::decode::Budget;
+use crate::asset::packer::{Packer, arrange};
+use crate::asset::{Atlas, AtlasPage, Image, Page};
 use crate::base::error::Error;
 use crate::base::math::{Color, PixelRect};
 
 /// The levels of the frames that the engine lays out itself: down to 1/16.
-pub(super) const USUAL_LEVELS: u32 = 4;
+pub(in crate::asset) const USUAL_LEVELS: u32 = 4;
 
 impl Atlas {
     /// Gives each frame blocks of its own, on new pages if need be, and returns the levels that
     /// this allows. The atlas has been checked.
-    pub(super) fn align_for_mips(&mut self) -> Result<u32, Error> {
+    pub(in crate::asset) fn align_for_mips(&mut self) -> Result<u32, Error> {
         let areas = || self.regions.iter().map(|region| region.area);
         let alignment = |bits: u32| bits.trailing_zeros().min(Packer::MAX_MIP_LEVELS);
         let origins = alignment(areas().fold(0, |bits, area| bits | area.x | area.y));
@@ -89,7 +89,12 @@ impl Atlas {
 
 /// How many of a frame's levels a part of it can use: those at which its pixels are not mixed with
 /// the rest of the frame. `start` is from the frame's top left, and all are as stored.
-pub(super) fn levels_of_part(levels: u32, start: UVec2, size: UVec2, whole: UVec2) -> u32 {
+pub(in crate::asset) fn levels_of_part(
+    levels: u32,
+    start: UVec2,
+    size: UVec2,
+    whole: UVec2,
+) -> u32 {
     let end = UVec2::select((start + size).cmplt(whole), start + size, UVec2::ZERO);
     levels.min((start.x | start.y | end.x | end.y).trailing_zeros())
 }
@@ -122,7 +127,7 @@ impl Patch {
 
 impl Page {
     /// The same pixels on a page of whole blocks.
-    pub(super) fn with_levels(self, levels: u32) -> Self {
+    pub(in crate::asset) fn with_levels(self, levels: u32) -> Self {
         let size = self.size.map(|side| side.next_multiple_of(1 << levels));
         Self { levels, ..if size == self.size { self } else { self.enlarged(size) } }
     }

@@ -3,7 +3,7 @@
 use glam::{IVec2, UVec2};
 
 use super::mips::levels_of_part;
-use super::{Borders, Region};
+use crate::asset::{Borders, Region};
 
 /// A named rectangle, which may move from frame to frame: a hit box, or a piece of an interface.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,14 +38,14 @@ impl SliceKey {
 }
 
 impl Slice {
-    pub(super) fn at(&self, frame: usize) -> Option<SliceKey> {
+    pub(in crate::asset) fn at(&self, frame: usize) -> Option<SliceKey> {
         let begun = self.keys.partition_point(|key| key.frame <= frame);
         self.keys[..begun].last().copied().filter(SliceKey::is_present)
     }
 
     /// The pixels under the slice where it first appears, and how many of the frames' mip `levels`
     /// they can use.
-    pub(super) fn cut(&self, regions: &[Region], levels: u32) -> Option<(Region, u32)> {
+    pub(in crate::asset) fn cut(&self, regions: &[Region], levels: u32) -> Option<(Region, u32)> {
         let key = self.keys.iter().find(|key| key.is_present())?;
         let whole = regions.get(key.frame)?;
         let part = whole.cut(&self.name, key);

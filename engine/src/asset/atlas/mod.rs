@@ -1,4 +1,9 @@
-//! What a game says of an atlas before it is registered.
+//! An atlas as plain data, before it is registered: its images, and the frames and slices on them.
+
+pub(super) mod grid;
+pub(super) mod mips;
+pub(super) mod region;
+pub(super) mod slice;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;

@@ -1,6 +1,6 @@
 //! A clip as a function of time. Nothing accumulates, so nothing drifts.
 
-use super::clip::{Length, Pace, Playback};
+use super::{Length, Pace, Playback};
 use crate::base::error::{Error, error};
 
 /// Time in whole 705,600,000ths of a second: a unit that divides a millisecond and a frame at every

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use shipyard::Unique;
 
-use super::files::{self, Files};
+use crate::asset::files::{self, Files};
 use crate::base::error::Error;
 
 /// Files on their way to a browser, so that loading them will not stop the page.

@@ -5,8 +5,8 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, UVec2, Vec2};
 
-use super::mips::levels_of_part;
-use super::{Filter, FrameBits, PageId, Region, Turn};
+use crate::asset::atlas::mips::levels_of_part;
+use crate::asset::{Filter, FrameBits, PageId, Region, Turn};
 use crate::base::math::Rect;
 
 /// Two texels of the frame table. Sizes are in pixels of the page.

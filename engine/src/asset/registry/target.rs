@@ -2,8 +2,8 @@
 
 use glam::UVec2;
 
-use super::image::checked_size;
-use super::{Assets, Atlas, Filter, FrameId, Image, Region};
+use crate::asset::image::checked_size;
+use crate::asset::{Assets, Atlas, Filter, FrameId, Image, Region};
 use crate::base::error::{Error, error};
 use crate::base::math::{Color, PixelRect};
 
