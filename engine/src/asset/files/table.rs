@@ -11,9 +11,7 @@ pub(super) struct Table<T>(BTreeMap<PathBuf, T>);
 
 impl<T> Table<T> {
     pub fn new<'a>(files: impl Iterator<Item = (&'a str, T)>) -> Self {
-        let mut table = BTreeMap::new();
-        table.extend(files.map(|(name, file)| (normalized(&with_slashes(Path::new(name))), file)));
-        Self(table)
+        Self(files.map(|(name, file)| (normalized(&with_slashes(Path::new(name))), file)).collect())
     }
 
     /// The table's own spelling of a path.

@@ -1,9 +1,9 @@
 //! Image files to pixels, within limits that are checked before the pixels are allocated.
 
+use std::hint::black_box;
 use std::io::Cursor;
 
-use image::metadata::Orientation;
-use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
 use crate::asset::Image;
 use crate::asset::image::checked_size;
@@ -43,44 +43,23 @@ pub(in crate::asset) fn decode(bytes: &[u8], budget: &mut Budget) -> Result<Imag
         return Err(undecodable(&"the JPEG data ends early"));
     }
     let orientation = if is_jpeg { decoder.orientation().ok() } else { None };
-    let (kind, length) = (decoder.color_type(), decoder.total_bytes());
-    let no_room =
-        |()| error!(Limit, "no memory for the {length} bytes of a {width}x{height} image");
-    let mut samples = bytemuck::try_zeroed_vec(length as usize).map_err(no_room)?;
-    decoder.read_image(&mut samples).map_err(failed)?;
-    let mut pixels = colors(kind, samples);
+    // `from_decoder` aborts if its allocation fails, so try one of the same size first.
+    let length = decoder.total_bytes();
+    let no_room = |_| error!(Limit, "no memory for the {length} bytes of a {width}x{height} image");
+    black_box(&mut Vec::<u8>::new()).try_reserve_exact(length as usize).map_err(no_room)?;
+    let mut image = DynamicImage::from_decoder(decoder).map_err(failed)?;
+    if let Some(orientation) = orientation {
+        image.apply_orientation(orientation);
+    }
+    // Unlike `into_rgba8`, `to` does no colour management.
+    let image = if let DynamicImage::ImageRgba8(image) = image { image } else { image.to() };
+    let (width, height) = image.dimensions();
+    let mut pixels: Vec<Color> = bytemuck::cast_slice_box(image.into_raw().into()).into_vec();
     // A 32-bit TGA that declares no alpha bits has either alpha or zeros in its fourth byte.
     if format == ImageFormat::Tga && bytes[17] & 0xf == 0 && pixels.iter().all(|it| it.a == 0) {
         pixels.iter_mut().for_each(|pixel| pixel.a = u8::MAX);
     }
-    let image = Image::from_pixels(width, height, pixels)?;
-    match orientation {
-        Some(orientation) => upright(image, orientation),
-        None => Ok(image),
-    }
-}
-
-/// `DynamicImage` would do this, but it brings colour management into every web build.
-fn colors(kind: ColorType, mut samples: Vec<u8>) -> Vec<Color> {
-    let channels = kind.channel_count();
-    if kind.bytes_per_pixel() == 2 * channels {
-        let narrow = |&wide| ((u32::from(u16::from_ne_bytes(wide)) + 128) / 257) as u8;
-        samples = samples.as_chunks().0.iter().map(narrow).collect();
-    }
-    match channels {
-        1 => samples.iter().map(|&v| Color::rgb(v, v, v)).collect(),
-        2 => samples.as_chunks().0.iter().map(|&[v, a]| Color::rgba(v, v, v, a)).collect(),
-        3 => samples.as_chunks().0.iter().map(|&[r, g, b]| Color::rgb(r, g, b)).collect(),
-        _ => bytemuck::cast_slice_box(samples.into_boxed_slice()).into_vec(),
-    }
-}
-
-fn upright(image: Image, orientation: Orientation) -> Result<Image, Error> {
-    let (size, bytes) = (image.size(), bytemuck::cast_vec(image.into_pixels()));
-    let stored = RgbaImage::from_raw(size.x, size.y, bytes).expect("an image has all its pixels");
-    let mut image = DynamicImage::from(stored);
-    image.apply_orientation(orientation);
-    Image::from_pixels(image.width(), image.height(), colors(image.color(), image.into_bytes()))
+    Image::from_pixels(width, height, pixels)
 }
 
 fn readable_format(bytes: &[u8]) -> Result<ImageFormat, String> {

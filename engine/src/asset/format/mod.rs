@@ -117,24 +117,13 @@ fn read_json(loader: &mut Loader, path: &Path, text: &str) -> Result<Atlas, Erro
 
 /// UTF-8, or UTF-16 with a byte order mark, as Adobe Animate writes it.
 pub(crate) fn text(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
-    // `encoding_rs` would link the tables of every encoding into a web build.
-    let malformed = |encoding: &str, before: &str| {
-        let line = line_at(before, before.len());
-        error!(Decode, "line {line}: the text is not {encoding}: save it as UTF-8")
-    };
-    let (encoding, unit, rest): (_, fn([u8; 2]) -> u16, _) = match bytes {
-        [0xff, 0xfe, rest @ ..] => ("UTF-16LE", u16::from_le_bytes, rest),
-        [0xfe, 0xff, rest @ ..] => ("UTF-16BE", u16::from_be_bytes, rest),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => {
-            let before = || rest.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-            return str::from_utf8(rest).map(Cow::from).map_err(|_| malformed("UTF-8", before()));
-        }
-    };
-    let (mut text, (pairs, odd)) = (String::new(), rest.as_chunks());
-    for letter in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        text.push(letter.map_err(|_| malformed(encoding, &text))?);
+    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    if is_malformed {
+        let first = text.find(char::REPLACEMENT_CHARACTER).unwrap_or_default();
+        let (line, encoding) = (line_at(&text, first), encoding.name());
+        return Err(error!(Decode, "line {line}: the text is not {encoding}: save it as UTF-8"));
     }
-    if odd.is_empty() { Ok(text.into()) } else { Err(malformed(encoding, &text)) }
+    Ok(text)
 }
 
 /// A file's stem, as the name of what is in it.

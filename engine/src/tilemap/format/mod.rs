@@ -7,7 +7,6 @@
 //! Broken syntax, a passed limit and a missing file that the map shows are errors. Any other bad
 //! entry is left out, and noted in [`Repairs`].
 
-mod collect;
 mod ldtk;
 mod tiled;
 mod untyped;

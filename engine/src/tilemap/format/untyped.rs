@@ -2,7 +2,6 @@
 
 use serde_json::Value;
 
-use super::collect::map_of;
 use crate::tilemap::Property;
 
 pub(super) fn untyped(value: &Value) -> Property {
@@ -17,7 +16,7 @@ pub(super) fn untyped(value: &Value) -> Property {
         Value::Array(items) => Property::List(items.iter().map(untyped).collect()),
         Value::Object(raw) => Property::Class {
             name: String::new(),
-            members: map_of(raw.iter().map(|(key, value)| (key.clone(), untyped(value)))),
+            members: raw.iter().map(|(key, value)| (key.clone(), untyped(value))).collect(),
         },
     }
 }

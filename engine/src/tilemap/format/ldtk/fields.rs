@@ -10,7 +10,6 @@ use super::schema::{Field, TileRect};
 use super::tilesets::Tilesets;
 use crate::asset::files::normalized;
 use crate::asset::format::{Repairs, beside, whole};
-use crate::tilemap::format::collect::map_of;
 use crate::tilemap::format::color;
 use crate::tilemap::format::untyped::untyped;
 use crate::tilemap::{Properties, Property};
@@ -27,7 +26,7 @@ pub(super) struct Context<'a> {
 
 /// A value that is not of its type is kept as it is written.
 pub(super) fn read(raw: &[Field], context: Context, repairs: &mut Repairs) -> Properties {
-    map_of(raw.iter().map(|Field { identifier, kind, value }| {
+    Properties::from_iter(raw.iter().map(|Field { identifier, kind, value }| {
         let property = property(kind, value, context).unwrap_or_else(|| {
             repairs.note(format_args!(
                 "field {identifier:?} is kept as it is written: its value is no {kind}"

@@ -21,7 +21,6 @@ use crate::asset::format::{Repairs, json};
 use crate::asset::{FrameId, suggestion};
 use crate::base::error::{Error, error};
 use crate::base::math::Rect;
-use crate::tilemap::format::collect::map_of;
 use crate::tilemap::{MapLayer, MapObject, TileGrid, TileKind};
 
 /// Every level of every world, with its place in that world.
@@ -96,7 +95,7 @@ fn read_level(
     map.frame = Some(Rect { min: Vec2::ZERO, max: size.as_vec2() });
     map.parallax_origin = size.as_vec2() / 2.0;
     background::read(reader, level, project).map_err(|error| error.within("background"))?;
-    let definitions = map_of(defs.layers.iter().map(|layer| (layer.uid, layer)));
+    let definitions = BTreeMap::from_iter(defs.layers.iter().map(|layer| (layer.uid, layer)));
     layers.iter().rev().try_for_each(|raw| {
         let uid = raw.layer_def_uid;
         let Some(definition) = definitions.get(&uid) else {
@@ -178,7 +177,7 @@ fn int_grid(
     layer.values.fill((IVec2::ZERO, size.as_ivec2()), |cell| Ok::<_, Error>(value(cell)))?;
     let defined = definition.int_grid_values.iter();
     layer.value_names =
-        map_of(defined.filter_map(|own| Some((own.value, own.identifier.clone()?))));
+        BTreeMap::from_iter(defined.filter_map(|own| Some((own.value, own.identifier.clone()?))));
     if raw.tileset.is_some() {
         return Ok(());
     }

@@ -11,7 +11,6 @@ use super::schema::{self, TileRect};
 use crate::asset::{Atlas, Region};
 use crate::base::error::{Error, error};
 use crate::base::math::PixelRect;
-use crate::tilemap::format::collect::map_of;
 use crate::tilemap::format::{Cut, Reader};
 use crate::tilemap::{Property, Tile, TileKind};
 
@@ -45,7 +44,7 @@ impl Tilesets {
         (defs, level): (&schema::Definitions, &schema::Level),
         project: &Path,
     ) -> Result<Self, Error> {
-        let by_uid = map_of(defs.tilesets.iter().map(|set| (set.uid, set)));
+        let by_uid = BTreeMap::from_iter(defs.tilesets.iter().map(|set| (set.uid, set)));
         let mut wanted = BTreeMap::<_, Wanted>::new();
         for layer in level.layer_instances.iter().flatten() {
             let Some(uid) = layer.tileset else { continue };
@@ -133,7 +132,7 @@ fn tiles(
     });
     let frames = reader.register(Atlas::regions(image, regions))?;
 
-    let data = map_of(set.custom_data.iter().map(|own| (own.tile_id, &own.data)));
+    let data = BTreeMap::from_iter(set.custom_data.iter().map(|own| (own.tile_id, &own.data)));
     let mut tags = BTreeMap::<_, Vec<_>>::new();
     for tag in &set.enum_tags {
         tag.tile_ids
@@ -150,7 +149,7 @@ fn tiles(
             tileset: name.clone(),
             id,
             tags: tags.get(&id).cloned().unwrap_or_default(),
-            properties: map_of(data),
+            properties: BTreeMap::from_iter(data),
             ..frame.into()
         };
         Ok((area, reader.map.add_tile(kind)?))

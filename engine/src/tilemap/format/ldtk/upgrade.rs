@@ -1,11 +1,12 @@
 //! Fills in what releases of LDtk before 1.0 leave out of a level, from the project's definitions.
 
+use std::collections::BTreeMap;
+
 use glam::{IVec2, UVec2};
 
 use super::schema::{Definitions, Layer, Level};
 use crate::base::error::Error;
 use crate::tilemap::format::Reader;
-use crate::tilemap::format::collect::map_of;
 use crate::tilemap::layer::check_area;
 
 /// Before 0.8, an IntGrid value is its place in the list, from 1.
@@ -21,8 +22,8 @@ pub(super) fn level(
     defs: &Definitions,
     level: &mut Level,
 ) -> Result<(), Error> {
-    let layers = map_of(defs.layers.iter().map(|layer| (layer.uid, layer)));
-    let entities = map_of(defs.entities.iter().map(|entity| (entity.uid, entity)));
+    let layers = BTreeMap::from_iter(defs.layers.iter().map(|layer| (layer.uid, layer)));
+    let entities = BTreeMap::from_iter(defs.entities.iter().map(|entity| (entity.uid, entity)));
     for layer in level.layer_instances.iter_mut().flatten() {
         if let Some(definition) = layers.get(&layer.layer_def_uid).filter(|_| layer.has_tiles()) {
             layer.tileset =

@@ -12,7 +12,6 @@ use crate::asset::files::Files;
 use crate::asset::format::json;
 use crate::base::error::Error;
 use crate::tilemap::format::Reader;
-use crate::tilemap::format::collect::map_of;
 use crate::tilemap::properties::bytes_in;
 use crate::tilemap::{Properties, Property};
 
@@ -43,12 +42,12 @@ impl Classes {
         let Some(file) = find_project(reader.loader.files, map) else { return Ok(Self::default()) };
         let project = reader.parse(&file, |_, text| json::parse::<schema::Project>(text));
         let classes = reader.optional("its project", project)?.unwrap_or_default().property_types;
-        let member_types = map_of(classes.iter().map(|class| {
+        let member_types = BTreeMap::from_iter(classes.iter().map(|class| {
             let types = class.members.iter().map(|member| {
                 let (kind, class) = (member.kind.clone(), member.propertytype.clone());
                 (member.name.clone(), MemberType { kind, class })
             });
-            (class.name.clone(), map_of(types))
+            (class.name.clone(), BTreeMap::from_iter(types))
         }));
         let mut values = PropertyReader {
             file: &file,
@@ -57,7 +56,7 @@ impl Classes {
         };
         let defaults =
             classes.iter().map(|it| (it.name.clone(), values.read(&it.members, &Value::Null)));
-        Ok(Self { defaults: map_of(defaults), member_types })
+        Ok(Self { defaults: BTreeMap::from_iter(defaults), member_types })
     }
 
     /// Adds the defaults of `class` to the properties of something that has it, and likewise those

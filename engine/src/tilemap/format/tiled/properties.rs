@@ -10,7 +10,6 @@ use super::schema;
 use crate::asset::files::normalized;
 use crate::asset::format::{Repairs, beside, boolean, number, whole};
 use crate::base::error::{Error, error};
-use crate::tilemap::format::collect::map_of;
 use crate::tilemap::format::color;
 use crate::tilemap::format::untyped::untyped;
 use crate::tilemap::{Properties, Property};
@@ -25,7 +24,7 @@ pub(super) struct PropertyReader<'a> {
 impl PropertyReader<'_> {
     /// `types` has those of the properties that have none of their own, by name.
     pub fn read(&mut self, raw: &[schema::Property], types: &Value) -> Properties {
-        map_of(raw.iter().map(|raw| {
+        Properties::from_iter(raw.iter().map(|raw| {
             let kind = raw.kind.as_deref().or(types[&raw.name].as_str());
             (raw.name.clone(), self.property(&raw.name, kind, raw))
         }))
@@ -74,7 +73,7 @@ impl PropertyReader<'_> {
     /// JSON leaves out the types of a class's members, which are in the Tiled project.
     fn members(&mut self, class: &str, raw: &Map<String, Value>) -> Properties {
         let types = self.member_types.get(class);
-        map_of(raw.iter().map(|(name, value)| {
+        Properties::from_iter(raw.iter().map(|(name, value)| {
             let property = match types.and_then(|types| types.get(name)) {
                 Some(member) => self.value(name, member.kind.as_deref(), &member.class, value),
                 None => untyped(value),

@@ -17,7 +17,6 @@ use crate::asset::{Atlas, Clip, FrameId, Image, Packer, Region};
 use crate::base::error::{Error, error};
 use crate::base::host::warning;
 use crate::base::math::{Color, PixelRect};
-use crate::tilemap::format::collect::map_of;
 use crate::tilemap::format::{Cut, Reader};
 use crate::tilemap::{Properties, TileArt, TileKind};
 
@@ -236,7 +235,7 @@ fn sheet(
     }
     let regions = (0..counts.element_product())
         .map(|id| Region::new(id.to_string(), cut.area(UVec2::new(id % counts.x, id / counts.x))));
-    Ok(map_of((0..).zip(reader.register(Atlas::regions(image, regions))?)))
+    Ok(BTreeMap::from_iter((0..).zip(reader.register(Atlas::regions(image, regions))?)))
 }
 
 /// The images are packed into one atlas, so that an animation can run through them. A tile whose
@@ -272,7 +271,7 @@ fn collection(
     }
     drop(images);
     let atlas = Packer::default().padding(0).trim(false).pack(parts)?;
-    Ok(map_of(ids.into_iter().zip(reader.register(atlas)?)))
+    Ok(BTreeMap::from_iter(ids.into_iter().zip(reader.register(atlas)?)))
 }
 
 /// The rectangle of its image that a tile of a collection shows.
