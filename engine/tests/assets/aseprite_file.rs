@@ -89,6 +89,9 @@ fn every_blend_mode_takes_any_colours() {
     };
     let results: Vec<_> = (0..19).map(|mode| blended(mode).unwrap()).collect();
     assert!((1..19).all(|mode| !results[..mode].contains(&results[mode])));
+    // Pins the rounding. The `ah-asefile` crate, a port of Aseprite's arithmetic, gives the same.
+    let pixels: Vec<_> = results.iter().flat_map(|image| image.pixels()).copied().collect();
+    assert_eq!(crc32fast::hash(bytemuck::cast_slice(&pixels)), 290_187_614);
     assert_fails(blended(19), ErrorKind::Decode, "blend mode");
 }
 

@@ -1,4 +1,7 @@
 //! A walk over the chunks of an Aseprite file, which checks every size and every reference.
+//!
+//! The `asefile` crates allocate whatever a file claims, panic on bad references, and lack group
+//! opacity, z-indices and flipped tiles.
 
 use std::collections::HashMap;
 use std::io::Read;
@@ -15,8 +18,8 @@ use crate::asset::format::decode::Budget;
 use crate::asset::image::checked_size;
 use crate::base::error::{Error, error};
 
-pub(super) const LAYER: u16 = 0x2004;
-pub(super) const CEL: u16 = 0x2005;
+const LAYER: u16 = 0x2004;
+const CEL: u16 = 0x2005;
 const OLD_PALETTE: u16 = 0x0004;
 const OLDEST_PALETTE: u16 = 0x0011;
 const TAGS: u16 = 0x2018;
@@ -24,8 +27,8 @@ const PALETTE: u16 = 0x2019;
 const SLICE: u16 = 0x2022;
 const TILESET: u16 = 0x2023;
 
-pub(super) const FILE_MAGIC: u16 = 0xa5e0;
-pub(super) const FRAME_MAGIC: u16 = 0xf1fa;
+const FILE_MAGIC: u16 = 0xa5e0;
+const FRAME_MAGIC: u16 = 0xf1fa;
 const MAX_NESTING: usize = 128;
 
 /// What of a file shows in its frames.

@@ -7,12 +7,12 @@ use std::collections::BTreeMap;
 
 use glam::{IVec2, UVec2};
 
-use super::blend::{Patch, blend};
-use super::chunks::{Cel, Document, Frame};
+use super::blend::BlendMode;
+use super::chunks::{Cel, Document, Frame, Style};
 use crate::asset::Image;
 use crate::asset::format::decode::Budget;
 use crate::base::error::{Error, error};
-use crate::base::math::PixelRect;
+use crate::base::math::{Color, PixelRect};
 
 /// A linked cel is a few bytes, and takes as long to draw as any other. So does a group.
 const MAX_DRAWN_PIXELS: u64 = 1 << 33;
@@ -20,6 +20,16 @@ const MAX_DRAWN_PIXELS: u64 = 1 << 33;
 pub(super) struct Flattener<'a> {
     document: &'a Document,
     drawn: u64,
+}
+
+/// A cel, or a group that has been flattened.
+struct Patch {
+    /// On the canvas, and not empty.
+    area: PixelRect,
+    pixels: Vec<Color>,
+    style: Style,
+    /// The cel's opacity, which multiplies its layer's.
+    opacity: u8,
 }
 
 /// Sorts patches from the bottom: the layer's order plus the z-index, and then the z-index.
@@ -101,4 +111,20 @@ impl<'a> Flattener<'a> {
         }
         Ok(())
     }
+}
+
+/// Paints patches in order over a transparent `area` that contains them all.
+fn blend(area: PixelRect, patches: Vec<Patch>) -> Result<Vec<Color>, Error> {
+    let mut canvas = vec![Color::CLEAR; area.size().element_product() as usize];
+    for patch in patches {
+        let (mode, start) =
+            (BlendMode::of(patch.style.blend)?, patch.area.origin() - area.origin());
+        let rows = canvas.chunks_exact_mut(area.size().x as usize).skip(start.y as usize);
+        for (row, sources) in rows.zip(patch.pixels.chunks_exact(patch.area.size().x as usize)) {
+            for (pixel, &source) in row[start.x as usize..].iter_mut().zip(sources) {
+                *pixel = mode.composite(*pixel, source, [patch.opacity, patch.style.opacity]);
+            }
+        }
+    }
+    Ok(canvas)
 }
