@@ -7,7 +7,8 @@ mod name;
 use std::fs;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+
+use cargo_metadata::{Error, MetadataCommand};
 
 use self::manifest::Source;
 use crate::{Outcome, cannot, check_route};
@@ -74,17 +75,15 @@ pub fn run(args: &Args, out: &mut impl Write) -> Outcome {
 
 /// The root of a workspace whose `members` take the game in. A second root would break it.
 fn workspace_that_lists(folder: &Path) -> Option<PathBuf> {
-    let mut cargo = Command::new("cargo");
-    cargo.args(["metadata", "--no-deps", "--format-version=1"]).current_dir(folder);
-    let output = cargo.output().ok()?;
-    let said = String::from_utf8_lossy(&output.stderr);
-    if !output.status.success() && !said.contains("believes it's in a workspace") {
+    let metadata = MetadataCommand::new().cargo_path("cargo").no_deps().current_dir(folder).exec();
+    if let Err(Error::CargoMetadata { stderr }) = &metadata
+        && !stderr.contains("believes it's in a workspace")
+    {
         eprintln!(
             "note: if a workspace lists the game as a member, remove `[workspace]` from the game's \
-             Cargo.toml. Cargo could not tell:\n{said}"
+             Cargo.toml. Cargo could not tell:\n{stderr}"
         );
     }
-    let metadata: serde_json::Value = serde_json::from_slice(&output.stdout).ok()?;
-    let root = PathBuf::from(metadata["workspace_root"].as_str()?);
+    let root = PathBuf::from(metadata.ok()?.workspace_root);
     (root.canonicalize().ok()? != folder.canonicalize().ok()?).then_some(root)
 }

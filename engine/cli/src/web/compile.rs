@@ -5,10 +5,10 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use serde::Deserialize;
+use cargo_metadata::{Artifact, Message, TargetKind};
 
 use super::Args;
-use super::project::{Game, Kind, Target};
+use super::project::Game;
 use crate::Outcome;
 
 const TARGET: &str = "wasm32-unknown-unknown";
@@ -38,13 +38,6 @@ pub struct Built {
 pub struct Cargo {
     /// Put first on the `PATH`, unless the usual Rust will do.
     tools: Option<PathBuf>,
-}
-
-#[derive(Deserialize)]
-struct Artifact {
-    manifest_path: PathBuf,
-    target: Target,
-    executable: Option<PathBuf>,
 }
 
 impl Cargo {
@@ -81,13 +74,13 @@ impl Cargo {
     }
 
     pub fn build(&self, game: &Game, args: &Args) -> Outcome<Built> {
-        let edges = if game.kind == Kind::Example { "normal,dev" } else { "normal" };
+        let edges = if game.kind == TargetKind::Example { "normal,dev" } else { "normal" };
         let mut tree = self.command("tree", game, args)?;
         tree.args(["--prefix=depth", "--format= {p}", "--edges=no-proc-macro", "--edges", edges]);
         check_dependencies(&output_of(&mut tree)?)?;
 
         let mut cargo = self.command("rustc", game, args)?;
-        cargo.arg(format!("--{}={}", game.kind.word(), game.name));
+        cargo.arg(format!("--{}={}", game.kind, game.name));
         cargo.arg(format!("--profile={}", args.profile));
         if args.profile == WEB {
             cargo.envs(PROFILE.map(|(key, value)| (format!("CARGO_PROFILE_WEB_{key}"), value)));
@@ -107,8 +100,10 @@ impl Cargo {
         cargo.args(["--message-format=json-render-diagnostics", "--", STACK]);
         cargo.args((args.profile == WEB).then_some(COMPRESS).into_iter().flatten());
         let messages = output_of(&mut cargo)?;
-        // Other kinds of message lack these fields.
-        let artifacts = messages.lines().filter_map(|line| serde_json::from_str(line).ok());
+        let artifacts = Message::parse_stream(messages.as_bytes()).filter_map(|it| match it {
+            Ok(Message::CompilerArtifact(artifact)) => Some(artifact),
+            _ => None,
+        });
         Built::from_artifacts(&artifacts.collect::<Vec<_>>())
     }
 }
@@ -116,12 +111,12 @@ impl Cargo {
 impl Built {
     fn from_artifacts(artifacts: &[Artifact]) -> Outcome<Self> {
         let folder_of = |name: &str| {
-            let is_it = |it: &&Artifact| it.target.name == name && it.target.kind == ["lib"];
+            let is_it = |it: &&Artifact| it.target.name == name && it.target.is_lib();
             let folder = artifacts.iter().rfind(is_it).and_then(|it| it.manifest_path.parent());
-            folder.map(Path::to_owned).ok_or(format!("Cargo built no library named {name}"))
+            folder.map(PathBuf::from).ok_or(format!("Cargo built no library named {name}"))
         };
         let wasm = artifacts.iter().rev().find_map(|artifact| artifact.executable.clone());
-        let wasm = wasm.ok_or("Cargo built no program")?;
+        let wasm = wasm.ok_or("Cargo built no program")?.into();
         Ok(Self { wasm, engine: folder_of("bowsprite")?, miniquad: folder_of("miniquad")? })
     }
 }

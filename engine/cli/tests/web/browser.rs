@@ -1,14 +1,18 @@
-//! A small WebDriver client for Chromium.
+//! Plays a game in headless Chromium: a blocking wrapper of the `fantoccini` WebDriver client.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
+use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use bowsprite::{Image, UVec2};
+use fantoccini::wd::WebDriverCompatibleCommand;
+use fantoccini::{Client, ClientBuilder};
+use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::{Value, json};
+use tokio::runtime::{Builder, Runtime};
+use url::{ParseError, Url};
 
 use crate::{Process, not_run};
 
@@ -19,8 +23,8 @@ const FLAGS: &str = "--headless --use-angle=swiftshader --enable-unsafe-swiftsha
 const PATIENCE: (usize, Duration) = (2400, Duration::from_millis(25));
 
 pub struct Browser {
-    address: String,
-    session: String,
+    client: Client,
+    runtime: Runtime,
     /// The console's lines that have not been read.
     lines: VecDeque<String>,
     /// Its errors and warnings that no test has expected.
@@ -28,25 +32,18 @@ pub struct Browser {
     _driver: Process,
 }
 
-/// The lines of a request or an answer, up to its body.
-pub fn read_head(from: &mut impl BufRead) -> Vec<String> {
-    from.lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect()
-}
+/// A command that chromedriver adds to WebDriver: its path in the session, and its body.
+#[derive(Debug)]
+struct Extension(&'static str, Value);
 
-/// Returns the status and the body.
-pub fn http(address: &str, method: &str, path: &str, body: &str) -> io::Result<(u16, Vec<u8>)> {
-    let mut stream = TcpStream::connect(address)?;
-    let head = format!("{method} {path} HTTP/1.1\r\nHost: {address}\r\nConnection: close");
-    stream
-        .write_all(format!("{head}\r\nContent-Length: {}\r\n\r\n{body}", body.len()).as_bytes())?;
-    let mut answer = BufReader::new(stream);
-    let head: Vec<_> = read_head(&mut answer).iter().map(|line| line.to_lowercase()).collect();
-    let status = head.first().and_then(|line| line.split(' ').nth(1)?.parse().ok());
-    let length =
-        head.iter().find_map(|line| line.strip_prefix("content-length:")?.trim().parse().ok());
-    let mut body = Vec::new();
-    answer.take(length.unwrap_or(u64::MAX)).read_to_end(&mut body)?;
-    Ok((status.ok_or(io::ErrorKind::InvalidData)?, body))
+impl WebDriverCompatibleCommand for Extension {
+    fn endpoint(&self, driver: &Url, session: Option<&str>) -> Result<Url, ParseError> {
+        driver.join(&format!("session/{}/{}", session.unwrap(), self.0))
+    }
+
+    fn method_and_body(&self, _: &Url) -> (http::Method, Option<String>) {
+        (http::Method::POST, Some(self.1.to_string()))
+    }
 }
 
 impl Browser {
@@ -59,39 +56,38 @@ impl Browser {
         let mut said = BufReader::new(driver.0.stdout.as_mut()?).lines().map(Result::unwrap);
         let port = said
             .find_map(|line| Some(line.split_once("successfully on port ")?.1.replace('.', "")));
-        let address = format!("127.0.0.1:{}", port.expect("chromedriver names its port"));
+        let address = format!("http://127.0.0.1:{}", port.expect("chromedriver names its port"));
 
         let mut flags: Vec<_> = FLAGS.split(' ').chain(more_flags.iter().copied()).collect();
         // Chromium will not start as root with its sandbox.
         if Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n") {
             flags.push("--no-sandbox");
         }
-        let (session, lines, complaints) = Default::default();
-        let mut browser = Self { address, session, lines, complaints, _driver: driver };
         let wanted = json!({
             "goog:chromeOptions": { "args": flags },
             "goog:loggingPrefs": { "browser": "ALL" },
             "timeouts": { "script": 300_000 },
         });
-        let started = browser.post("", json!({ "capabilities": { "alwaysMatch": wanted } }));
-        browser.session = format!("/{}", started["sessionId"].as_str()?);
+        let mut builder = ClientBuilder::new(HttpConnector::new());
+        builder.capabilities(serde_json::from_value(wanted).unwrap());
+        let runtime = Builder::new_current_thread().enable_all().build().unwrap();
+        let client = runtime.block_on(builder.connect(&address)).unwrap();
+        let (lines, complaints) = Default::default();
+        let browser = Self { client, runtime, lines, complaints, _driver: driver };
         browser.resize(UVec2::new(400, 300), 1.0);
         Some(browser)
     }
 
     #[track_caller]
-    pub fn post(&self, path: &str, body: Value) -> Value {
-        let path = format!("/session{}{path}", self.session);
-        let (status, answer) = http(&self.address, "POST", &path, &body.to_string()).unwrap();
-        let mut answer: Value = serde_json::from_slice(&answer).unwrap();
-        assert_eq!(status, 200, "{path} {body}: {}", answer["value"]["message"]);
-        answer["value"].take()
+    fn post(&self, path: &'static str, body: Value) -> Value {
+        let what = format!("{path} {body}");
+        self.runtime.block_on(self.client.issue_cmd(Extension(path, body))).expect(&what)
     }
 
     /// A command of the Chrome DevTools Protocol.
     #[track_caller]
     pub fn command(&self, name: &str, parameters: Value) -> Value {
-        self.post("/goog/cdp/execute", json!({ "cmd": name, "params": parameters }))
+        self.post("goog/cdp/execute", json!({ "cmd": name, "params": parameters }))
     }
 
     /// Runs a script at the start of every page from now on.
@@ -102,7 +98,7 @@ impl Browser {
     /// Runs the body of a function in the page, and waits for the promise if it returns one.
     #[track_caller]
     pub fn run(&self, script: &str) -> Value {
-        self.post("/execute/sync", json!({ "script": script, "args": [] }))
+        self.runtime.block_on(self.client.execute(script, Vec::new())).expect(script)
     }
 
     /// Loads a page, and waits until its game is in a state.
@@ -110,7 +106,7 @@ impl Browser {
     pub fn open(&mut self, url: &str, state: &str) {
         self.assert_quiet();
         self.lines.clear();
-        self.post("/url", json!({ "url": url }));
+        self.runtime.block_on(self.client.goto(url)).expect(url);
         self.wait_for_state(state);
     }
 
@@ -187,7 +183,7 @@ impl Browser {
     }
 
     fn read_console(&mut self) {
-        for entry in self.post("/se/log", json!({ "type": "browser" })).as_array().unwrap() {
+        for entry in self.post("se/log", json!({ "type": "browser" })).as_array().unwrap() {
             // A line of the page's own is its place, then its text as a JSON string.
             let message = entry["message"].as_str().unwrap();
             let text =
@@ -238,6 +234,6 @@ impl Browser {
 
 impl Drop for Browser {
     fn drop(&mut self) {
-        _ = http(&self.address, "DELETE", &format!("/session{}", self.session), "");
+        _ = self.runtime.block_on(self.client.clone().close());
     }
 }

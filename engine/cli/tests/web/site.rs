@@ -1,7 +1,7 @@
 //! Builds sites with the tool, and hosts them as someone else's server would.
 
 use std::fs;
-use std::io::{BufReader, Write};
+use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -10,7 +10,6 @@ use std::sync::Arc;
 use flate2::{Compression, write::GzEncoder};
 use percent_encoding::percent_decode_str;
 
-use crate::browser::read_head;
 use crate::not_run;
 
 const SUB_PATH: &str = "/games/1234/";
@@ -82,7 +81,7 @@ fn host(folder: Arc<Path>) -> String {
 }
 
 fn answer(mut stream: &TcpStream, folder: &Path) -> Option<()> {
-    let head = read_head(&mut BufReader::new(stream));
+    let head = read_head(stream);
     let path = percent_decode_str(head.first()?.split([' ', '?']).nth(1)?).decode_utf8_lossy();
     let (name, kind) = match path.strip_prefix(SUB_PATH) {
         Some("") => (Some("index.html"), "html"),
@@ -92,4 +91,18 @@ fn answer(mut stream: &TcpStream, folder: &Path) -> Option<()> {
     let status = if body.is_some() { 200 } else { 404 };
     let head = format!("HTTP/1.0 {status} -\r\nContent-Type: text/{kind}\r\n\r\n");
     stream.write_all(&[head.into_bytes(), body.unwrap_or_default()].concat()).ok()
+}
+
+/// The lines of a request or a response, up to its body.
+fn read_head(stream: &TcpStream) -> Vec<String> {
+    let lines = BufReader::new(stream).lines().map_while(Result::ok);
+    lines.take_while(|line| !line.is_empty()).collect()
+}
+
+/// The status code for a request. Unlike an HTTP client, it sends a path with `..` unchanged.
+pub fn status(address: &str, method: &str, path: &str) -> u16 {
+    let mut stream = TcpStream::connect(address).unwrap();
+    let request = format!("{method} {path} HTTP/1.1\r\nHost: {address}\r\n\r\n");
+    stream.write_all(request.as_bytes()).unwrap();
+    read_head(&stream)[0].split(' ').nth(1).unwrap().parse().unwrap()
 }

@@ -1,6 +1,5 @@
 //! The rules that the repository keeps.
 
-mod dependencies;
 mod imports;
 mod listings;
 

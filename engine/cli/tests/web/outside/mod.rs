@@ -11,12 +11,12 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use crate::Process;
-use crate::browser::{Browser, http};
+use crate::browser::Browser;
 use crate::desktop::play;
 use crate::install::{
     CLAP, PLAIN, Packages, VERSION, desktop_program, equip, stand_in_for_the_registry,
 };
-use crate::site::{Site, outcome, tool};
+use crate::site::{Site, outcome, status, tool};
 
 const TITLE: &str = "</title><script>alert(1)</script> & {{version}} 船";
 const ODD_NAME: &str = "assets/art/船 #1 100%?.png";
@@ -204,8 +204,8 @@ fn it_is_served_in_a_page_of_its_own(browser: &mut Browser, game: &Outside, site
     fs::write(&beside, "not in the site").unwrap();
     let absolute = format!("/{}", beside.display());
     for path in ["/../beside.txt", "/%2e%2e%2fbeside.txt", &absolute, "/assets", "/notes.txt"] {
-        assert_eq!(http(address, "GET", path, "").unwrap().0, 404, "{path}");
+        assert_eq!(status(address, "GET", path), 404, "{path}");
     }
-    assert_eq!(http(address, "GET", "/gl.js?v=1", "").unwrap().0, 200);
-    assert_eq!(http(address, "POST", "/gl.js", "").unwrap().0, 501);
+    assert_eq!(status(address, "GET", "/gl.js?v=1"), 200);
+    assert_eq!(status(address, "POST", "/gl.js"), 501);
 }
