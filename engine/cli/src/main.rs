@@ -43,7 +43,7 @@ fn main() -> ExitCode {
     }
 }
 
-/// A reader such as `head` has seen all that it wants.
+/// A broken pipe, which is no failure: a reader such as `head` has closed the output.
 fn is_closed_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }

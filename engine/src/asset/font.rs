@@ -44,7 +44,7 @@ impl Glyph {
 /// In the font's units.
 #[derive(Clone, Copy)]
 pub(crate) struct Metrics {
-    /// What a style's size is the size of.
+    /// The em size: the length that is scaled to a text style's size.
     pub em: f32,
     /// From the top of a line to its baseline, and to its bottom.
     pub ascent: f32,
@@ -77,7 +77,7 @@ pub(crate) struct Raster {
 impl Raster {
     pub const MAX_SIDE: u32 = 1024;
 
-    /// Makes it clear. False if it would be too large.
+    /// Resizes the raster and fills it with transparent pixels. False if it would be too large.
     pub fn reset(&mut self, offset: IVec2, size: UVec2) -> bool {
         let fits = size.max_element() <= Self::MAX_SIDE;
         (self.offset, self.size) = (offset, if fits { size } else { UVec2::ZERO });
@@ -90,7 +90,7 @@ impl Raster {
         &mut self.pixels[(at.y * self.size.x + at.x) as usize]
     }
 
-    /// Clear outside.
+    /// A pixel outside the raster is transparent.
     #[inline]
     pub fn get(&self, at: IVec2) -> Color {
         let at = at.as_uvec2();
@@ -99,7 +99,7 @@ impl Raster {
     }
 }
 
-/// A face that remembers its latest answers, since finding one may be a search of many tables.
+/// A face with a cache of recent look-ups, since each may search many of the font's tables.
 pub(crate) struct Font {
     pub metrics: Metrics,
     pub face: Box<dyn Face>,
@@ -128,7 +128,8 @@ impl Font {
     }
 }
 
-/// Each cell holds an inverted key over its value. No key is all ones, so 0 is an empty cell.
+/// Each entry is the inverted key in the high bits and the value in the low bits. No key is all
+/// ones, so 0 is an empty entry.
 struct Memo<const CELLS: usize>(Box<[AtomicU64; CELLS]>);
 
 impl<const CELLS: usize> Memo<CELLS> {

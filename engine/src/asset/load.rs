@@ -1,4 +1,4 @@
-//! The public ways in to the readers.
+//! The public functions that load images and sheets.
 
 use std::path::Path;
 

@@ -55,7 +55,7 @@ impl Material {
                 return Err(error!(Invalid, "the uniform {name:?} is declared twice"));
             }
         }
-        // One that the source declares would compile, and could never be set.
+        // A uniform that the source declares would compile, but could never be set.
         let declares = |line: &str| line.split_whitespace().next() == Some("uniform");
         match self.source.lines().position(declares) {
             None => Ok(()),
@@ -126,7 +126,7 @@ pub struct MaterialId {
 }
 
 impl MaterialId {
-    /// As a column holds it. The slot is in the low half.
+    /// Packed for a sprite column, with the slot in the low half.
     #[inline]
     pub(crate) fn to_bits(id: Option<Self>) -> u32 {
         id.map_or(0, |id| u32::from(id.generation) << 16 | u32::from(id.slot))
@@ -147,12 +147,14 @@ pub(super) struct Materials {
 #[derive(Default)]
 struct Slot {
     generation: u16,
-    /// With a serial that no other material of any engine has, by which a backend knows it.
+    /// The material and its serial, which is unique in the process. Backends cache programs by
+    /// serial.
     held: Option<(Material, u64)>,
 }
 
 impl Assets {
-    /// One less than a coat could name, since a key of all ones marks a tile.
+    /// Slots are 16 bits, with 0 for no material. The last is unused, since a key of all ones marks
+    /// a tile.
     const MAX_MATERIALS: usize = u16::MAX as usize - 1;
 
     /// Registers a material. The driver compiles it when it is first drawn, and the step that
@@ -240,7 +242,7 @@ impl Assets {
         Err(error!(Stale, "{id:?} is stale: the material was removed"))
     }
 
-    /// With its serial.
+    /// The material in a slot, and its serial.
     #[inline]
     pub(crate) fn material_in(&self, slot: u16) -> Option<&(Material, u64)> {
         let index = usize::from(slot).checked_sub(1)?;

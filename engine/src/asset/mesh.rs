@@ -36,7 +36,7 @@ pub struct Vertex {
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mesh {
-    /// Each is the triangles 0 1 2 and 0 2 3. A lone triangle repeats its last corner.
+    /// Each quad is the triangles 0 1 2 and 0 2 3. A lone triangle repeats its last corner.
     pub(crate) quads: Vec<[Vertex; 4]>,
     pub(crate) bounds: Rect,
 }
@@ -97,7 +97,7 @@ fn joined([a, b, c]: [u32; 3], second: [u32; 3]) -> Option<[u32; 4]> {
 
 #[derive(Default)]
 pub(super) struct Meshes {
-    /// Each with its generation.
+    /// Each slot's generation, and its mesh unless it is free.
     slots: Vec<(u32, Option<Mesh>)>,
     free: Vec<u32>,
 }

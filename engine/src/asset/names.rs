@@ -9,7 +9,8 @@ use crate::base::error::{Error, error};
 
 const SEPARATORS: [char; 7] = ['_', '-', ' ', '/', '.', ':', '('];
 
-/// Names and their indices. A retired name is not found, and has its old index if it is revived.
+/// Names and their indices. A reload retires every name and revives those that it still has. A
+/// retired name is not found, but keeps its index.
 #[derive(Default)]
 pub(super) struct Names(BTreeMap<String, Entry>);
 
@@ -27,7 +28,7 @@ impl Names {
         self.0.values_mut().for_each(|entry| entry.live = false);
     }
 
-    /// The index that the name has had, or else a `new` one.
+    /// Makes a name live, and returns its earlier index or else a `new` one.
     pub fn revive(&mut self, name: String, new: impl FnOnce() -> u32) -> u32 {
         let entry = self.0.entry(name).or_insert_with(|| Entry { index: new(), live: true });
         entry.live = true;
@@ -92,7 +93,7 @@ pub(super) fn unknown<'a>(
     error!(NotFound, "none of the atlas's {count} {kind} is named {name:?}{hint}")
 }
 
-/// The end of a message, which gives the nearest of the `known` names.
+/// A suffix for an error message, which suggests the nearest of the `known` names.
 pub(crate) fn suggestion<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
     // Only the ends are compared, since the distance takes time quadratic in the length.
     let folded = |name: &str| -> String {

@@ -92,12 +92,12 @@ fn is_engine(folder: &Path) -> bool {
     manifest.is_ok_and(|text| text.lines().any(|line| line == r#"name = "bowsprite""#))
 }
 
-/// A string of JSON is one of TOML, once its deletes are escaped.
+/// A JSON string is a valid TOML string, once DEL is escaped.
 fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string().replace('\x7f', r"\u007f")
 }
 
-/// All but [`WORKSPACE`].
+/// The manifest, without [`WORKSPACE`].
 pub fn package(name: &str, engine: &Source) -> Outcome<String> {
     let (name, engine) = (quoted(name), engine.to_toml()?);
     Ok(format!(

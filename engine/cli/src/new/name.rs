@@ -6,7 +6,7 @@ const KEYWORDS: &str = "Self abstract as async await become box break const cont
     else enum extern false final fn for if impl in let loop macro match mod move mut override \
     priv pub ref return self static struct super trait true try type typeof unsafe unsized use \
     virtual where while yield";
-/// Beside a program in Cargo's target folder.
+/// The folders that Cargo makes beside a program, whose names a program cannot have.
 const FOLDERS: [&str; 4] = ["build", "deps", "examples", "incremental"];
 const LIBRARIES: [&str; 3] = ["bowsprite", "shipyard", "test"];
 

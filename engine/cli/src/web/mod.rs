@@ -52,7 +52,7 @@ pub fn run(args: &Args, out: &mut impl Write) -> Outcome {
     let game = Game::find(args)?;
     let folder =
         args.out.clone().unwrap_or_else(|| game.target_folder.join("site").join(&game.name));
-    // What can be refused is refused before the long build.
+    // Check the settings and the output folder first, since the build is slow.
     let assets = assets::gather(&game, &folder)?;
     let page = site::own_page(&game)?;
     output::check_room(&folder, site::ALWAYS)?;

@@ -13,7 +13,7 @@ const RECORD: &str = ".bowsprite-site";
 /// Has their CRC-32s, to tell a file that has been edited since. It is absent while a build is
 /// being written, and release 0.1.0 wrote none. The names alone are trusted then.
 const CHECKSUMS: &str = ".bowsprite-checksums";
-/// It is nobody's source, and tools such as `wasm-opt` rewrite it in place.
+/// Always replaced, even if changed: it is not a source file, and `wasm-opt` rewrites it in place.
 const PROGRAM: &str = "game.wasm";
 /// Only its presence counts, so one of the user's is left as it is.
 pub const NO_JEKYLL: &str = ".nojekyll";

@@ -123,7 +123,7 @@ fn scripts(folder: &Path) -> Outcome<String> {
     paths.map(|path| Ok(read_text(path)? + "\n")).collect()
 }
 
-/// Goes in an address, so that a cache never joins the parts of two builds.
+/// A hash for URLs, so that a browser's cache never mixes the files of two builds.
 fn version(contents: impl Hash) -> String {
     let mut hasher = DefaultHasher::new();
     contents.hash(&mut hasher);

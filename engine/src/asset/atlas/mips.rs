@@ -14,7 +14,7 @@ use crate::asset::{Atlas, AtlasPage, Image, Page};
 use crate::base::error::Error;
 use crate::base::math::{Color, PixelRect};
 
-/// The levels of the frames that the engine lays out itself: down to 1/16.
+/// The number of mip levels for frames that the engine lays out itself: down to 1/16.
 pub(in crate::asset) const USUAL_LEVELS: u32 = 4;
 
 impl Atlas {
@@ -115,7 +115,8 @@ impl Patch {
             pixels.extend(upper.iter().zip(lower).map(|(&[a, b], &[c, d])| {
                 let four = [a, b, c, d].map(bytemuck::cast::<Color, [u8; 4]>);
                 let sum = |i: usize| four.iter().map(|pixel| u16::from(pixel[i])).sum::<u16>();
-                // Halves go up and down by turns, so that the levels do not grow brighter.
+                // Ties round up and down at alternate levels, so that the levels do not grow
+                // brighter.
                 let mean = |i| ((sum(i) + 1 + (self.level & 1) as u16) / 4) as u8;
                 bytemuck::cast::<[u8; 4], Color>(std::array::from_fn(mean))
             }));
@@ -126,7 +127,7 @@ impl Patch {
 }
 
 impl Page {
-    /// The same pixels on a page of whole blocks.
+    /// The page, padded to whole blocks for this many levels.
     pub(in crate::asset) fn with_levels(self, levels: u32) -> Self {
         let size = self.size.map(|side| side.next_multiple_of(1 << levels));
         Self { levels, ..if size == self.size { self } else { self.enlarged(size) } }

@@ -59,7 +59,7 @@ impl NamedClip {
     }
 }
 
-/// All that a clip is besides its frames.
+/// How a clip plays, apart from which frames it has.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Playback {
     pub pace: Pace,

@@ -1,4 +1,4 @@
-//! A clip as a function of time. Nothing accumulates, so nothing drifts.
+//! A clip as a pure function of time. No state accumulates, so playback cannot drift.
 
 use super::{Length, Pace, Playback};
 use crate::base::error::{Error, error};
@@ -30,7 +30,7 @@ impl Ticks {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Step {
-    /// Into the frame table.
+    /// An index into the frame table.
     pub frame: u32,
     /// The frame's place in the clip as it was given, if it is marked.
     pub mark: Option<u32>,
@@ -138,7 +138,7 @@ impl Timeline {
             [if count & (count - 1) == 0 { step & (count - 1) } else { step % count } as usize]
     }
 
-    /// Those of one cycle.
+    /// The frame table indices of one cycle.
     pub fn frames(&self) -> impl Iterator<Item = u32> {
         self.steps.iter().map(|step| step.frame)
     }

@@ -9,12 +9,12 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::Entry;
 
-/// The name as people type it.
+/// The name in NFC.
 pub(crate) fn composed(name: &str) -> String {
     name.nfc().collect()
 }
 
-/// The name as it is, composed and decomposed. The last two are made only when they are asked for.
+/// The name unchanged, in NFC and in NFD. The last two are computed lazily.
 pub(crate) fn spellings(name: &str) -> impl Iterator<Item = String> {
     let forms: [fn(&str) -> String; 3] = [str::to_owned, composed, |name| name.nfd().collect()];
     forms.into_iter().map(move |form| form(name))

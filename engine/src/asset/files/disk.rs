@@ -10,13 +10,13 @@ use super::accents::respelled;
 use super::{Entry, Files, with_slashes};
 use crate::base::error::{Error, error};
 
-/// Notes every path that it is asked about, since a change to any of them can change the result.
+/// Records every path that is accessed, since a change to any of them must trigger a reload.
 #[derive(Default)]
 pub(crate) struct Disk {
     versions: RefCell<Vec<FileVersion>>,
 }
 
-/// A path, and how it stood just before it was read.
+/// A path, with its modification time and length just before it was read.
 #[derive(Clone, Debug)]
 pub(crate) struct FileVersion {
     pub path: PathBuf,
@@ -25,7 +25,7 @@ pub(crate) struct FileVersion {
 }
 
 impl FileVersion {
-    /// Looks again, and says whether anything has changed.
+    /// Reads the metadata again, and returns whether it has changed.
     pub fn refresh(&mut self) -> bool {
         let state = fs::metadata(&self.path).ok().map(|file| (file.modified().ok(), file.len()));
         std::mem::replace(&mut self.state, state) != state

@@ -74,14 +74,14 @@ impl Download {
         self.files.extend(files.inspect(|file| file.fetch()));
     }
 
-    /// Those that have come, and all.
+    /// The bytes received, and the total.
     fn bytes(&self) -> (u64, u64) {
         let files = || self.files.iter();
         (files().map(|file| file.received()).sum(), files().map(|file| file.size()).sum())
     }
 }
 
-/// A disk has nothing to wait for.
+/// On the desktop, files are always ready.
 #[cfg(not(target_arch = "wasm32"))]
 impl Download {
     fn add(&mut self, _: &Path) {}

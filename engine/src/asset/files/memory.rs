@@ -10,7 +10,7 @@ use crate::base::error::{Error, error};
 pub(crate) struct Memory<'a>(Table<&'a [u8]>);
 
 impl<'a> Memory<'a> {
-    /// With the path of the first, which names the others.
+    /// Also returns the path of the first file, which is the one to load and refers to the others.
     pub fn new(files: &[(&str, &'a [u8])]) -> Result<(Self, PathBuf), Error> {
         let (first, _) = files.first().ok_or_else(|| error!(Invalid, "no file was given"))?;
         let all = Self(Table::new(files.iter().copied()));

@@ -11,7 +11,7 @@ use crate::asset::names::{IMAGE_EXTENSIONS, natural_key, strip_extension};
 use crate::asset::{Atlas, Packer};
 use crate::base::error::{Error, error};
 
-/// It also ends a loop of symbolic links.
+/// The limit on nested folders, which also ends a loop of symbolic links.
 const MAX_NESTING: usize = 32;
 
 pub(super) fn read(loader: &mut Loader, folder: &Path) -> Result<Atlas, Error> {

@@ -106,7 +106,7 @@ fn build(
     paging: Paging,
 ) -> Result<Atlas, Error> {
     let mut sheet = Sheet::new(Atlas::empty());
-    // libGDX leaves the line out where it is the nearest.
+    // libGDX omits the `filter` line when the filter is nearest.
     sheet.atlas.filter = pages.first().map(|page| page.filter.unwrap_or(Filter::Nearest));
     for page in pages {
         if page.entries.is_empty() {
@@ -119,7 +119,8 @@ fn build(
         let image = loader.page(path, Some(page.image), paging).map_err(at_line(page.line))?;
         warn_of_size(path, page.size, &image);
         let size = image.size();
-        // A frame cannot be stored upside down, so those that are get a copy of the page that is.
+        // A `Region` cannot express a half turn, so such frames use a copy of the page, turned 180
+        // degrees.
         let mut inverted = None;
         if page.entries.iter().any(|entry| entry.degrees == 180) {
             loader.budget.spend(size.element_product().into())?;

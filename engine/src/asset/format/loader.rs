@@ -20,7 +20,8 @@ pub(crate) struct Loader<'a> {
     paths: Vec<PathBuf>,
 }
 
-/// Whether a sheet has other pages. If so, the image with its stem is no stand-in for any of them.
+/// Whether a sheet has several pages. If so, a missing page does not fall back to the image with
+/// the sheet's stem.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Paging {
     Single,

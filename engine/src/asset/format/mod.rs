@@ -131,7 +131,7 @@ pub(crate) fn stem(path: &Path) -> String {
     composed(&path.file_stem().unwrap_or_default().to_string_lossy())
 }
 
-/// From 1.
+/// The number of the line that a byte offset is on, from 1.
 pub(crate) fn line_at(text: &str, offset: usize) -> usize {
     1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }
@@ -162,7 +162,7 @@ pub(crate) fn whole<T: TryFrom<i64>>(number: f64) -> Result<T, Error> {
         return Err(error!(Decode, "{number} is not a whole number"));
     }
     let fault = if number < 0.0 { "below the least allowed" } else { "too large" };
-    // From here on, parsing may have rounded it.
+    // From 2^53 up, parsing as an `f64` may have rounded it.
     let exact = (number.abs() < (1u64 << f64::MANTISSA_DIGITS) as f64).then_some(number as i64);
     exact
         .and_then(|exact| exact.try_into().ok())

@@ -20,7 +20,8 @@ pub(super) struct Sheet {
 }
 
 impl Sheet {
-    /// A short tag can span every frame, so the size of the file is no bound on this.
+    /// Caps the total length of the clips. The file's size does not, as one tag can span every
+    /// frame.
     const MAX_CLIP_STEPS: usize = 1 << 22;
 
     pub fn new(atlas: Atlas) -> Self {
@@ -128,7 +129,7 @@ impl Sheet {
             return Err(error!(Decode, "the sheet has no frames"));
         }
         let total = atlas.regions.len();
-        // That is no slip: the image is another sheet's, or the format is another tool's.
+        // If over half the frames are unusable, the image or the format is the wrong one: fail.
         if let Some((count, first)) = self.unusable.filter(|(count, _)| 2 * count > total) {
             return Err(Error::new(
                 first.kind(),

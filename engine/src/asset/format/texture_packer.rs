@@ -138,7 +138,7 @@ pub(super) fn read(loader: &mut Loader, path: &Path, text: &str) -> Result<Atlas
         let added = super::text(&bytes).and_then(|text| reader.add_file(loader, &related, &text));
         added.map_err(|error| error.within(related.display()))?;
     }
-    // Only now, since an animation may use the frames of a later file.
+    // Added last, since an animation may use the frames of a later file.
     reader.sheet.add_listed_clips(reader.animations)?;
     reader.sheet.finish(path)
 }

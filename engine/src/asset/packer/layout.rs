@@ -85,7 +85,7 @@ fn fill(stock: &mut Stock, room: UVec2) -> Filled {
                 [Ledge { width: size.x, y: y + size.y }, Ledge { width: width - size.x, y }];
             skyline.splice(at..=at, parts.into_iter().filter(|ledge| ledge.width > 0));
         } else {
-            // Nothing fits, so the gap is given up as far as its lower neighbour.
+            // No cell fits, so raise the gap to the height of its lower neighbour.
             let neighbours = [at.wrapping_sub(1), at + 1].map(|i| skyline.get(i).map(|l| l.y));
             let Some(level) = neighbours.into_iter().flatten().min() else { break };
             skyline[at].y = level;

@@ -106,8 +106,8 @@ fn is_same_file(a: &Path, b: &Path) -> bool {
         && a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
-/// Files written under hidden names, to take the place of others together. The last one staged is
-/// the first to go and the last to arrive, so a crash leaves no sheet rather than a wrong one.
+/// Files written under temporary names, then renamed into place together. The last one staged is
+/// removed first and installed last, so a crash leaves no sheet rather than a wrong one.
 #[derive(Default)]
 struct Swap {
     targets: Vec<PathBuf>,
@@ -151,7 +151,7 @@ impl Swap {
 impl Drop for Swap {
     fn drop(&mut self) {
         for target in &self.targets {
-            // It is gone already if all went well.
+            // After a successful commit, the temporary file no longer exists.
             let _ = fs::remove_file(hidden(target, "new"));
         }
     }

@@ -10,7 +10,7 @@ use crate::base::math::{Color, PixelRect};
 #[derive(PartialEq, Eq)]
 pub(super) struct Piece {
     pub size: UVec2,
-    /// A clear pixel is black, so that images that look the same are equal.
+    /// Transparent pixels are set to black, so that images that look the same compare equal.
     pixels: Vec<Color>,
 }
 

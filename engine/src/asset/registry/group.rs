@@ -22,10 +22,10 @@ pub(crate) struct Group {
     /// A loose image's one page is shared with other groups.
     pub pages: Vec<PageId>,
     pub reach: Reach,
-    /// The default when it was registered.
+    /// The default filter at the time of registration.
     default_filter: Filter,
     lease: Option<Lease>,
-    /// All that it holds of the frame table: a further range for each reload that added frames.
+    /// Its ranges of the frame table. Each reload that adds frames adds a range.
     ranges: Vec<Range<u32>>,
     /// Table indices, in the atlas's order.
     pub(in crate::asset) frames: Arc<[u32]>,
@@ -88,7 +88,7 @@ impl Group {
         self.ranges.iter().any(|range| range.contains(&index))
     }
 
-    /// The place in the atlas of a table index. Only a reload makes this a search.
+    /// The position in the atlas of a table index. Constant time unless a reload has moved frames.
     pub(in crate::asset) fn position(&self, index: u32) -> Option<usize> {
         let likely = index.wrapping_sub(*self.frames.first()?) as usize;
         if self.frames.get(likely) == Some(&index) {
@@ -185,7 +185,7 @@ impl Assets {
         Ok(())
     }
 
-    /// A clip that can no longer be made plays on as it was.
+    /// Rebuilds clips after a reload. One whose frames are gone keeps its old timeline.
     fn install_clips(&mut self, id: AtlasId, group: &mut Group) {
         group.clip_names.retire_all();
         for clip in &group.clips {

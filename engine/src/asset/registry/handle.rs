@@ -37,7 +37,7 @@ impl AtlasBits {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FrameId {
     pub(crate) atlas: AtlasId,
-    /// Into the frame table.
+    /// An index into the frame table.
     pub(crate) index: u32,
 }
 
@@ -63,7 +63,8 @@ pub struct MeshId {
 /// A registered animation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ClipId {
-    /// Lets a sprite join its group, and show something, without a look at the assets.
+    /// Stored here so that spawning gets a sprite's atlas and first frame without borrowing
+    /// `Assets`.
     pub(crate) first: FrameId,
     pub(crate) index: u32,
 }

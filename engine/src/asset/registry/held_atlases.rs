@@ -6,7 +6,7 @@ use shipyard::EntityId;
 
 use crate::asset::{Assets, AtlasId};
 
-/// What the holder keeps, for as long as it lives.
+/// A token that keeps atlases registered until it is dropped.
 pub(crate) struct AtlasHolder(#[expect(dead_code, reason = "it is only counted")] Arc<()>);
 
 pub(crate) struct HeldAtlas {

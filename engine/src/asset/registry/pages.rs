@@ -152,8 +152,8 @@ impl Pages {
         self.slots[id.index()].iter_mut().for_each(|page| page.is_target = true);
     }
 
-    /// A draw may list a page that none of its sprites shows, unless this holds: the pages of
-    /// draws decide the order of targets.
+    /// Whether any of the pages is a render target. A draw may bind a page that it does not sample,
+    /// but not such a page, because render passes are ordered by the targets that they bind.
     pub fn any_is_target(&self, ids: &[PageId]) -> bool {
         let is_target = |&id: &PageId| self.get(id).is_some_and(|page| page.is_target);
         ids.iter().any(is_target)

@@ -17,13 +17,13 @@ pub(super) struct SharedPages(Vec<Shared>);
 
 struct Shared {
     id: PageId,
-    /// With whether it is the default one.
+    /// The filter, and whether it came from the default and not from the atlas.
     filter: (Filter, bool),
     space: AtlasAllocator,
     images: usize,
 }
 
-/// One image's hold on a part of a shared page.
+/// One image's allocation on a shared page.
 pub(super) struct Lease {
     pub page: PageId,
     pub origin: UVec2,

@@ -90,7 +90,7 @@ impl FrameTable {
         });
     }
 
-    /// The rows that the GPU's copy lacks.
+    /// The rows that have changed since the last call, and need uploading.
     pub fn take_changes(&mut self) -> Option<Range<u32>> {
         self.changed.take().map(|range| range.start / Self::ROW..range.end.div_ceil(Self::ROW))
     }

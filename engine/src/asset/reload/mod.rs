@@ -15,7 +15,7 @@ pub(super) use watcher::Watcher;
 use super::Assets;
 
 impl Assets {
-    /// Installs the atlases whose files have been saved. With none, it is one look at a channel.
+    /// Installs the atlases whose files have been saved. With none, it costs one poll of a channel.
     pub(crate) fn reload_changed(&mut self) {
         while let Some((id, atlas)) = self.watcher.next_reloaded() {
             // It may have been removed while its files were being read.

@@ -17,7 +17,8 @@ pub(crate) struct Recipe {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Step {
-    /// It carries the function, so that only a game that loads a sheet links the readers.
+    /// Holds the reader as a pointer, so that only a game that loads a sheet links the sheet
+    /// readers.
     Load(PathBuf, fn(&dyn Files, &Path) -> Result<Atlas, Error>),
     Page(PathBuf, Layout),
     Filter(Filter),
@@ -35,8 +36,8 @@ pub(crate) enum Layout {
 }
 
 impl Recipe {
-    /// Reads the files again. The versions become those of this attempt even if it fails, since
-    /// only a change to something that it looked at can mend it.
+    /// Reads the files again. It records their versions even on failure, so that the next attempt
+    /// waits until one of them changes.
     pub fn follow(&mut self) -> Result<Atlas, Error> {
         let disk = Disk::default();
         let atlas = self.steps.iter().try_fold(Atlas::empty(), |atlas, step| match step {

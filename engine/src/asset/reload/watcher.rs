@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use super::Recipe;
 use crate::asset::{Atlas, AtlasId};
 
-/// Being a constant, it keeps the thread and the readers that it calls out of a web build.
+/// A constant, so that the watcher and the readers that it calls are dead code in a web build.
 const ENABLED: bool = cfg!(not(target_family = "wasm"));
 const INTERVAL: Duration = Duration::from_millis(100);
 
@@ -72,7 +72,7 @@ fn run(inbox: &Receiver<(AtlasId, Option<Recipe>)>, outbox: &Sender<(AtlasId, At
             Err(RecvTimeoutError::Timeout) => {
                 let start = Instant::now();
                 watches.values_mut().for_each(Watch::look);
-                // However many files there are, looking takes at most a fiftieth of a core.
+                // Sleep in proportion to the work, so that polling takes at most 2% of a core.
                 let rest = INTERVAL.max(start.elapsed() * 50);
                 for (&id, watch) in &mut watches {
                     match watch.reload() {
@@ -115,7 +115,7 @@ impl Watch {
         }
     }
 
-    /// Reads the files if they have changed and then stayed the same for one look.
+    /// Debounce: reloads once the files have changed and then stayed the same for one poll.
     pub fn reload(&mut self) -> Option<Result<Atlas, crate::Error>> {
         (self.state == State::Settled).then(|| {
             self.state = State::Current;

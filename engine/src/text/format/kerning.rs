@@ -16,7 +16,7 @@ const MAX_SUBTABLES: usize = 4096;
 const MAX_MENTIONS: usize = 1 << 20;
 
 pub(super) struct Kerning {
-    /// Those that hold pairs, each once, though the features of several scripts may name it.
+    /// The GPOS lookups for pair adjustment, without duplicates: several scripts may share one.
     lookups: Vec<u16>,
 }
 

@@ -1,6 +1,6 @@
 //! TrueType and OpenType: skrifa reads the outlines, and ab_glyph's rasteriser fills them.
 //!
-//! The tables are found anew for each question, since the answers are remembered elsewhere.
+//! Tables are looked up on every call, since `Font` and the glyph atlas cache the results.
 
 use std::sync::{Mutex, PoisonError};
 

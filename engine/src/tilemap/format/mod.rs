@@ -27,7 +27,7 @@ use crate::base::error::{Error, ErrorKind, error};
 use crate::base::host::warning;
 use crate::base::math::{Color, PixelRect};
 
-/// One load.
+/// The state of loading one map.
 struct Reader<'a> {
     assets: &'a mut Assets,
     loader: Loader<'a>,
@@ -35,7 +35,7 @@ struct Reader<'a> {
     repairs: Repairs,
     /// The cells of all the chunks that may have been made.
     cells: u64,
-    /// The bytes of what a few of the file's can stand for, such as the copies of a template.
+    /// Bytes allocated for data that a small file can multiply, such as the copies of a template.
     held: u64,
 }
 
@@ -167,7 +167,7 @@ impl Reader<'_> {
         self.map.not_drawn.push(what);
     }
 
-    /// For what the map can do without: any failure but a passed limit becomes a warning.
+    /// For optional data: any failure but an exceeded limit becomes a warning.
     fn optional<T>(
         &mut self,
         what: impl Display,

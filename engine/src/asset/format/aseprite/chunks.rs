@@ -31,7 +31,7 @@ const FILE_MAGIC: u16 = 0xa5e0;
 const FRAME_MAGIC: u16 = 0xf1fa;
 const MAX_NESTING: usize = 128;
 
-/// What of a file shows in its frames.
+/// The parts of a file that affect its frames.
 pub(super) struct Document {
     pub size: UVec2,
     pub mode: Mode,
@@ -63,7 +63,7 @@ pub(super) struct Style {
 pub(super) struct Frame {
     pub milliseconds: u16,
     pub palette: Rc<Palette>,
-    /// Of the layers that show.
+    /// The cels of the visible layers.
     pub cels: Vec<Cel>,
 }
 
@@ -95,7 +95,7 @@ struct Walk<'a> {
     /// The latest layer at each depth, down to the last one read, with whether it is a group.
     path: Vec<(usize, bool)>,
     palette: Rc<Palette>,
-    /// The older chunks then only repeat it.
+    /// Once a new palette chunk is seen, the old kinds are redundant and ignored.
     has_new_palette: bool,
     /// `None` for one that is kept in another file.
     tilesets: HashMap<u32, Option<Tileset>>,
@@ -183,7 +183,8 @@ impl Walk<'_> {
         // Aseprite leaves reference layers out of what it exports.
         let [is_visible, is_background, is_reference] = [1, 8, 64].map(|bit| flags & bit != 0);
         let shows = is_visible && !is_reference && group.is_none_or(|group| layers[group].shows);
-        // Without its flag, a group has zeros for a style, and its layers count as ungrouped.
+        // Unless the header's flag is set, a group's style is zeros and its layers count as
+        // ungrouped.
         let [has_opacity, styles_groups] = [1, 2].map(|bit| self.header[14] & bit != 0);
         let opacity = if has_opacity || is_group { word(data, 12)? as u8 } else { 255 };
         let style = Style { blend: word(data, 10)?, opacity };

@@ -14,7 +14,7 @@ use crate::asset::format::decode::Budget;
 use crate::base::error::{Error, error};
 use crate::base::math::{Color, PixelRect};
 
-/// A linked cel is a few bytes, and takes as long to draw as any other. So does a group.
+/// Bounds the time to flatten: a linked cel or a group takes a few bytes, but is drawn in full.
 const MAX_DRAWN_PIXELS: u64 = 1 << 33;
 
 pub(super) struct Flattener<'a> {

@@ -4,7 +4,7 @@ use encoding_rs::{Encoding, WINDOWS_1252};
 
 #[derive(Clone, Copy, Default)]
 pub(super) enum Charset {
-    /// Also the ANSI code page, which is its start.
+    /// Also used for the ANSI code page, which mostly matches the first 256 code points.
     #[default]
     Unicode,
     /// A code page with a byte for each letter.

@@ -24,7 +24,7 @@ const MAX_PAIRS: usize = 1 << 20;
 
 #[derive(Default)]
 struct Description {
-    /// Negative if it is of the letters and not of their cells.
+    /// Negative if it is the height of the letters, and positive if that of their cells.
     size: i16,
     charset: Charset,
     common: Option<Common>,
@@ -170,7 +170,7 @@ fn page(
 }
 
 impl Letter {
-    /// Its advance, or why nothing of it can be used.
+    /// Returns the letter's advance, or the reason that it is unusable.
     fn check(&self, sheets: &BTreeMap<i32, Sheet>) -> Result<i16, Error> {
         let Self { origin, size, offset, advance, page, .. } = *self;
         let [Ok(_), Ok(_), Ok(advance)] = [offset.x, offset.y, advance].map(i16::try_from) else {

@@ -28,7 +28,7 @@ fn placed(project: &schema::Project) -> impl Iterator<Item = (&schema::Level, Ve
     let worlds = project.worlds.iter().map(|world| (&world.levels, &world.world_layout));
     let worlds = [(&project.levels, &project.world_layout)].into_iter().chain(worlds);
     worlds.flat_map(|(levels, layout)| {
-        // In a row or a column, LDtk saves no places.
+        // In a linear layout, LDtk does not save the levels' positions.
         let along = match layout.as_deref() {
             Some("LinearHorizontal") => Some(Vec2::X),
             Some("LinearVertical") => Some(Vec2::Y),
@@ -129,7 +129,7 @@ fn read_layer(
     layer.scales_with_parallax = definition.parallax_scaling && lag != Vec2::ZERO;
     match &*raw.kind {
         "Entities" => {
-            // They mark what the game is to spawn, and LDtk's own export leaves them out.
+            // Entities mark what the game is to spawn, and LDtk's own export leaves them out.
             layer.visible = false;
             let context = Context { tilesets, project, offset, side: side as f32 };
             let entities = raw.entity_instances.iter();

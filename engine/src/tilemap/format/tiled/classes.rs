@@ -17,7 +17,7 @@ use crate::tilemap::{Properties, Property};
 
 /// The folders that are searched for a project: the map's own and those above it.
 const SEARCHED_FOLDERS: usize = 5;
-/// Classes within classes. It also ends a class that holds itself.
+/// The limit on nested classes, which also ends a class that contains itself.
 const MAX_NESTING: usize = 16;
 
 /// By class, and then by member.

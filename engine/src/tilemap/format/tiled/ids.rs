@@ -13,17 +13,17 @@ pub(super) struct Tileset {
     pub name: String,
     /// By id, ascending. A collection may have gaps.
     pub tiles: Vec<(u32, Tile)>,
-    /// That of its objects, where it states one.
+    /// The pivot of its tile objects, if the tileset states one.
     pub pivot: Option<Vec2>,
     /// What the file states for each tile that has a class, without that class's defaults.
     pub stated: BTreeMap<u32, Properties>,
     /// Why it could not be read at all.
     pub fault: Option<Fault>,
-    /// Why a tile of a collection could not be, by its id.
+    /// Why each broken tile of an image collection could not be read, by id.
     pub faults: BTreeMap<u32, Fault>,
 }
 
-/// An error that refuses the map only if the map uses what it is about.
+/// A deferred error: the load fails only if the map uses the broken tile or tileset.
 pub(super) struct Fault {
     kind: ErrorKind,
     message: String,

@@ -37,7 +37,7 @@ struct Tiled<'a, 'b> {
     classes: Classes,
     tilesets: BTreeMap<PathBuf, Rc<Tileset>>,
     templates: BTreeMap<PathBuf, Rc<Template>>,
-    /// Those of the tilesets, each with the last number that a repeat of it was given.
+    /// The tilesets' names, each with the last number used to rename a duplicate of it.
     names: BTreeMap<String, u32>,
     /// A tile's collision shapes are being read.
     in_tileset: bool,
@@ -48,7 +48,7 @@ struct Tiled<'a, 'b> {
     projection: Affine2,
     /// The first and the last cell that have a tile.
     extent: Option<(IVec2, IVec2)>,
-    /// Around the offsets of the layers, and around the images.
+    /// The bounding boxes of the layers' offsets, and of the image layers.
     offsets: Rect,
     images: Rect,
 }
@@ -128,7 +128,7 @@ pub(super) fn read(reader: &mut Reader, path: &Path, text: &str) -> Result<(), E
     let (first, end) = stated.or(squares).unwrap_or((IVec2::ZERO, IVec2::ONE));
     let mut cells = grid.span(first, end);
     if grid.is_isometric() {
-        // Exactly, where the rows of an odd width are rounded.
+        // Computed from the exact half width, because rows are rounded when the tile width is odd.
         let half = grid.cell_size().as_vec2().x / 2.0;
         let [left, right] = [first.x - end.y, end.x - first.y].map(|halves| halves as f32 * half);
         let top = projection.translation.x - origin.x;

@@ -15,14 +15,14 @@ use crate::tilemap::format::untyped::untyped;
 use crate::tilemap::{Properties, Property};
 
 pub(super) struct PropertyReader<'a> {
-    /// The one that they are written in.
+    /// The file that the properties are in.
     pub file: &'a Path,
     pub member_types: &'a MemberTypes,
     pub repairs: &'a mut Repairs,
 }
 
 impl PropertyReader<'_> {
-    /// `types` has those of the properties that have none of their own, by name.
+    /// `types` gives the type, by name, of each property that does not state one.
     pub fn read(&mut self, raw: &[schema::Property], types: &Value) -> Properties {
         Properties::from_iter(raw.iter().map(|raw| {
             let kind = raw.kind.as_deref().or(types[&raw.name].as_str());
