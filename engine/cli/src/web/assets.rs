@@ -137,7 +137,7 @@ impl Walk {
 
 #[cfg(test)]
 mod tests {
-    use super::super::project::{Kind, Settings};
+    use super::super::project::Settings;
     use super::*;
 
     fn gathered(files: &[&str], settings: Settings) -> Vec<(String, bool)> {
@@ -148,7 +148,14 @@ mod tests {
         }
         let (package, name, target_folder) = Default::default();
         let roots = [root.path().into(), root.path().into()];
-        let game = Game { package, name, kind: Kind::Bin, settings, roots, target_folder };
+        let game = Game {
+            package,
+            name,
+            kind: cargo_metadata::TargetKind::Bin,
+            settings,
+            roots,
+            target_folder,
+        };
         let assets = gather(&game, Path::new("site")).unwrap();
         assets.into_iter().map(|(path, asset)| (path, asset.later)).collect()
     }
