@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 
-use super::Attribute;
+use super::{Attribute, Attributes, Layout};
 use crate::pack::{PackId, Packs, RawField};
 
 /// A kind of thing that is drawn, such as sprites or tiles. Within a layer, lower numbers paint first.
@@ -34,6 +34,38 @@ pub(crate) enum Part {
 pub(crate) struct BufferId {
     pub owner: Owner,
     pub part: Part,
+}
+
+/// Where a draw finds its instances.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Instances {
+    /// A buffer for each attribute.
+    Columns(Owner, Attributes),
+    Records(Owner, Layout),
+}
+
+/// Where the values of an attribute are, in bytes.
+pub(crate) struct Binding {
+    pub buffer: BufferId,
+    pub offset: usize,
+    pub stride: usize,
+}
+
+impl Instances {
+    pub fn attributes(self) -> Attributes {
+        match self {
+            Self::Columns(_, attributes) => attributes,
+            Self::Records(_, layout) => layout.attributes(),
+        }
+    }
+
+    pub fn binding(self, attribute: Attribute) -> Binding {
+        let (owner, part, offset, stride) = match self {
+            Self::Columns(owner, _) => (owner, Part::Column(attribute), 0, attribute.width()),
+            Self::Records(owner, of) => (owner, Part::Records, attribute.offset(), of.stride()),
+        };
+        Binding { buffer: BufferId { owner, part }, offset, stride }
+    }
 }
 
 pub(crate) struct Buffer {

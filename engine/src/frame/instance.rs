@@ -5,7 +5,6 @@ use std::mem::offset_of;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
-use super::{BufferId, Owner, Part};
 use crate::asset::{FrameBits, Placement};
 use crate::base::math::Color;
 
@@ -170,37 +169,5 @@ impl Customized {
     pub fn placement(&self) -> Placement {
         let Transformed { positioned, scale, rotation, .. } = self.transformed;
         Placement { frame_bits: positioned.frame_bits, rotation, scale, pivot: self.pivot }
-    }
-}
-
-/// Where a draw finds its instances.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Instances {
-    /// A buffer for each attribute.
-    Columns(Owner, Attributes),
-    Records(Owner, Layout),
-}
-
-/// Where the values of an attribute are, in bytes.
-pub(crate) struct Binding {
-    pub buffer: BufferId,
-    pub offset: usize,
-    pub stride: usize,
-}
-
-impl Instances {
-    pub fn attributes(self) -> Attributes {
-        match self {
-            Self::Columns(_, attributes) => attributes,
-            Self::Records(_, layout) => layout.attributes(),
-        }
-    }
-
-    pub fn binding(self, attribute: Attribute) -> Binding {
-        let (owner, part, offset, stride) = match self {
-            Self::Columns(owner, _) => (owner, Part::Column(attribute), 0, attribute.width()),
-            Self::Records(owner, of) => (owner, Part::Records, attribute.offset(), of.stride()),
-        };
-        Binding { buffer: BufferId { owner, part }, offset, stride }
     }
 }

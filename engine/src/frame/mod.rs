@@ -17,11 +17,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use glam::{DVec2, Mat2, UVec2, Vec2};
 
-pub(crate) use buffer::{Buffer, BufferId, Contents, Owner, Part, Shared, Source};
+pub(crate) use buffer::{Buffer, BufferId, Contents, Instances, Owner, Part, Shared, Source};
 pub(crate) use draw_list::{DrawList, RunSet};
-pub(crate) use instance::{
-    Attribute, Attributes, Customized, Instances, Layout, Positioned, Transformed,
-};
+pub(crate) use instance::{Attribute, Attributes, Customized, Layout, Positioned, Transformed};
 pub(crate) use page_set::PageSet;
 pub(crate) use quad::{Corner, Extra, Quad};
 pub use runs::DrawPath;

@@ -97,6 +97,7 @@ impl SpriteStorage {
             is_smooth: false,
             lag: 0.0,
             snapped,
+            camera_targets,
             links,
             arrivals,
         }
