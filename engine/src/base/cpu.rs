@@ -57,6 +57,12 @@ pub(crate) fn prefetch_to_write<T>(address: *const T) {
 /// A zeroed vector whose pages the OS commits lazily, on first write.
 pub(crate) fn zeroed<T: bytemuck::Zeroable>(len: usize) -> Vec<T> {
     let mut zeros = bytemuck::zeroed_vec(len);
+    // glibc's calloc commits the memory that it reuses, by clearing it.
+    #[cfg(target_os = "linux")]
+    if let Some((start, length)) = aligned_part(&mut zeros, 64 << 10) {
+        // SAFETY: the range is whole pages of the vector, which read as zeros before and after.
+        unsafe { libc::madvise(start, length, libc::MADV_DONTNEED) };
+    }
     prefer_large_pages(&mut zeros);
     zeros
 }
@@ -65,16 +71,20 @@ pub(crate) fn zeroed<T: bytemuck::Zeroable>(len: usize) -> Vec<T> {
 /// dominated by TLB misses with 4 KB pages.
 pub(crate) fn prefer_large_pages<T>(memory: &mut [T]) {
     #[cfg(target_os = "linux")]
-    {
-        const LARGE: usize = 2 << 20;
-        let (start, size) = (memory.as_mut_ptr().cast::<u8>(), size_of_val(memory));
-        let skipped = start.align_offset(LARGE);
-        if let Some(length @ 1..) = size.checked_sub(skipped).map(|rest| rest / LARGE * LARGE) {
-            // SAFETY: the range lies in the slice, and this advice leaves its contents alone.
-            unsafe { libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
-        }
+    if let Some((start, length)) = aligned_part(memory, 2 << 20) {
+        // SAFETY: the range lies in the slice, and this advice leaves its contents alone.
+        unsafe { libc::madvise(start, length, libc::MADV_HUGEPAGE) };
     }
     let _ = memory;
+}
+
+/// The start and the length in bytes of the whole aligned blocks in a slice, if it has any.
+#[cfg(target_os = "linux")]
+fn aligned_part<T>(memory: &mut [T], block: usize) -> Option<(*mut libc::c_void, usize)> {
+    let (size, start) = (size_of_val(memory), memory.as_mut_ptr().cast::<u8>());
+    let skipped = start.align_offset(block);
+    let length = size.checked_sub(skipped)? / block * block;
+    (length > 0).then(|| (start.wrapping_add(skipped).cast(), length))
 }
 
 /// Fills a slice in order. With `streaming` it uses non-temporal stores, which bypass the cache and
