@@ -43,10 +43,14 @@ impl Names {
         found.ok_or_else(|| unknown(kind, name, self.from("").map(|(name, _)| name)))
     }
 
+    /// `prefix`, with its accents spelled as the numbered names that start with it have them.
+    pub fn spelling_of(&self, prefix: &str) -> String {
+        spellings(prefix).find(|it| !self.run(it).is_empty()).unwrap_or_else(|| prefix.into())
+    }
+
     /// The indices of the names that are `prefix` and a number, by number. There is at least one.
     pub fn numbered(&self, prefix: &str) -> Result<Vec<u32>, Error> {
-        let mut runs = spellings(prefix).map(|prefix| self.run(&prefix));
-        runs.find(|run| !run.is_empty()).ok_or_else(|| {
+        Some(self.run(prefix)).filter(|run| !run.is_empty()).ok_or_else(|| {
             let hint = suggestion(prefix, self.from("").map(|(name, _)| name));
             error!(NotFound, "no frame is named {prefix:?} and a number{hint}")
         })

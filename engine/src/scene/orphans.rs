@@ -15,6 +15,9 @@ pub(crate) struct Orphans {
 
 impl Orphans {
     pub fn despawn(&mut self, storages: &mut AllStorages) {
+        if !Parent::any_made() {
+            return;
+        }
         let Self { links, doomed } = self;
         storages.run(|entities: EntitiesView, parents: View<Parent>| {
             let children = || parents.iter().with_id();

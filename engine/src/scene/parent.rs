@@ -37,6 +37,11 @@ impl Parent {
         Self(parent)
     }
 
+    /// False in a program that has made none. If it never can, the linker drops what this guards.
+    pub(crate) fn any_made() -> bool {
+        LINKS_MADE.load(Relaxed) != 0
+    }
+
     /// The parent.
     pub fn get(self) -> EntityId {
         self.0

@@ -1,7 +1,6 @@
 //! The drawing calls of the canvas.
 
 use std::f32::consts::TAU;
-use std::fmt::Display;
 
 use glam::Vec2;
 
@@ -9,7 +8,6 @@ use super::{CanvasLayer, Geometry, Instance, Item, Sprite};
 use crate::asset::{Blend, FrameBits, FrameId, Vertex, triangles};
 use crate::base::error::{Error, same_length};
 use crate::base::math::{Color, Rect};
-use crate::text::TextStyle;
 
 /// A game's own slices, to be drawn [as one instanced batch](Pen::instances).
 #[derive(Clone, Copy, Debug)]
@@ -56,9 +54,9 @@ impl<'a> Instances<'a> {
 /// Neighbouring calls share a draw for as long as they use at most 8 textures between them. A call
 /// with a stale handle draws nothing, and the step reports it.
 pub struct Pen<'a> {
-    layer: &'a mut CanvasLayer,
+    pub(crate) layer: &'a mut CanvasLayer,
     /// Only the blend mode is set. Each call adds its own frame index.
-    frame_bits: FrameBits,
+    pub(crate) frame_bits: FrameBits,
 }
 
 impl<'a> Pen<'a> {
@@ -185,23 +183,6 @@ impl<'a> Pen<'a> {
             self.corners(frame, [a, b, c, c].map(|index| vertices[index as usize]));
         }
         Ok(())
-    }
-
-    /// Anything that can be displayed: a string, a number or `format_args!`, which allocates nothing.
-    ///
-    /// The glyphs of all fonts share one texture. They are rasterised as they are first needed, at
-    /// the size that the cameras show them. A text whose font has been removed is not drawn, and
-    /// the step reports it.
-    ///
-    /// ```
-    /// # use bowsprite::prelude::*;
-    /// # let (mut canvas, score) = (Canvas::default(), 7);
-    /// let mut pen = canvas.on(Layer::new(9));
-    /// pen.text(format_args!("Score {score}"), vec2(8.0, 8.0), TextStyle::new(16.0));
-    /// ```
-    #[inline]
-    pub fn text(&mut self, text: impl Display, position: Vec2, style: TextStyle) {
-        self.layer.add_text(&text, position, &style, self.frame_bits);
     }
 
     /// Sprites from slices, with no entities: one upload of 32 bytes each, and one instanced draw.

@@ -8,14 +8,18 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use super::{CanvasLayer, Geometry, Instance, Item};
-use crate::asset::{AtlasId, FrameBits};
+use super::{Canvas, CanvasLayer, Geometry, Instance, Item, Views};
+use crate::asset::{Assets, AtlasId, FrameBits};
+use crate::base::error::Error;
 use crate::base::math::{Color, Rect};
-use crate::text::{TextStyle, View};
+use crate::text::{TextStyle, Typesetter, View};
 
 /// Consecutive texts with this many blanks become instances: a quarter the size of quads, with no
 /// limit per draw. Shorter runs stay quads, which batch with the shapes around them.
 const LONG_RUN: usize = 1024;
+
+/// Fills the blanks of all the canvas's layers.
+type LayOut = fn(&mut Canvas, &mut Assets, &Views, &mut Option<Typesetter>, &mut Vec<Error>);
 
 #[derive(Default)]
 pub(crate) struct Texts {
@@ -23,6 +27,8 @@ pub(crate) struct Texts {
     pub calls: Vec<TextCall>,
     /// The view that the blanks were filled for, and the number of calls filled so far.
     pub filled: (View, usize),
+    /// Registered by the first text, so that a program which draws none links no layout or font.
+    pub lay_out: Option<LayOut>,
     /// The index of the first call in the current run of consecutive texts.
     run: usize,
 }
@@ -58,7 +64,7 @@ impl Texts {
 
 impl CanvasLayer {
     /// `frame_bits` carries only the blend mode.
-    pub(super) fn add_text(
+    pub(crate) fn add_text(
         &mut self,
         text: &dyn Display,
         at: Vec2,

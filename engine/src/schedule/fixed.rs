@@ -12,9 +12,14 @@ use crate::pipeline::anim::Clock;
 use crate::pipeline::transform::Motions;
 use crate::scene::{ClipEvents, Sprites, SpritesMut};
 
+type Advance =
+    fn(&mut Fixed, &World, Ticks, (&[StateMachine], &Stages), &mut Upkeep) -> Result<(), Error>;
+
 #[derive(Default)]
 pub(crate) struct Fixed {
     systems: Schedule,
+    /// Registered by the first system, so that a program which has none does not link the steps.
+    advance: Option<Advance>,
     /// The time that has been simulated, and that which is still to be.
     done: Ticks,
     owed: Ticks,
@@ -34,6 +39,7 @@ impl Fixed {
         world: &World,
     ) -> Result<(), Error> {
         world.borrow::<SpritesMut>()?.start_interpolating();
+        self.advance = Some(Self::advance);
         self.systems.push(workload, condition, world)
     }
 
@@ -61,9 +67,18 @@ impl Fixed {
             // What is pressed in a pause menu is not meant for the play behind it.
             self.input.end_step();
         }
-        if self.is_empty() {
-            return Ok(());
-        }
+        let advance = self.advance.filter(|_| !self.is_empty());
+        advance.map_or(Ok(()), |advance| advance(self, world, passed, (machines, stages), upkeep))
+    }
+
+    fn advance(
+        &mut self,
+        world: &World,
+        passed: Ticks,
+        (machines, stages): (&[StateMachine], &Stages),
+        upkeep: &mut Upkeep,
+    ) -> Result<(), Error> {
+        let frame = *world.borrow::<UniqueView<Time>>()?;
         if frame.max_fixed_steps > 0 {
             self.events.extend_from(&*world.borrow::<UniqueView<ClipEvents>>()?, 0);
         } else {

@@ -19,6 +19,7 @@ use crate::spatial;
 
 use When::{Frame as FRAME, Step as STEP, Update as UPDATE};
 
+#[cold]
 #[rustfmt::skip]
 fn list(stages: &mut Builder) {
     stages.timed_as(|times| &mut times.prepare);
@@ -58,6 +59,7 @@ fn list(stages: &mut Builder) {
 }
 
 /// Adds the uniques that the stages hand to one another. A source adds its own by using it.
+#[cold]
 pub(crate) fn add_uniques(world: &World) {
     macro_rules! add {
         ($($unique:ty),*) => { $(world.add_unique(<$unique>::default());)* };

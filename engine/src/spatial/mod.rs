@@ -45,12 +45,17 @@ pub struct Spatial {
     /// In painting order.
     layers: Vec<LayerIndex>,
     scratch: Scratch,
+    /// Registered by [`Self::track`], so that a program which tracks nothing does not link it.
+    update: Option<Update>,
 }
+
+type Update = fn(&mut Spatial, &SpriteStorage, &Assets, &Invalidation, &Transforms);
 
 impl Spatial {
     /// Indexes a layer from the next frame on. In a step, that costs about as much as sorting the
     /// sprites that changed.
     pub fn track(&mut self, layer: Layer) {
+        self.update = Some(update);
         if let Err(at) = self.find(layer) {
             self.layers.insert(at, LayerIndex { layer, packs: Vec::new() });
         }
@@ -115,7 +120,18 @@ pub(crate) fn index(
     transforms: UniqueView<Transforms>,
     mut spatial: UniqueViewMut<Spatial>,
 ) {
-    let Spatial { layers, scratch } = &mut *spatial;
+    if let Some(update) = spatial.update {
+        update(&mut spatial, &sprites, &assets, &invalid, &transforms);
+    }
+}
+
+fn update(
+    Spatial { layers, scratch, .. }: &mut Spatial,
+    sprites: &SpriteStorage,
+    assets: &Assets,
+    invalid: &Invalidation,
+    transforms: &Transforms,
+) {
     for LayerIndex { layer, packs } in layers.iter_mut() {
         for (id, pack) in sprites.packs.with_tags(PackTag::all_of(*layer)) {
             let tag = PackTag(pack.tag());
@@ -125,7 +141,7 @@ pub(crate) fn index(
             }
             let at = known.unwrap_or(packs.len() - 1);
             let culler =
-                Culler::new(transforms.world(id, &sprites.packs), transforms.subtrees(id), &assets);
+                Culler::new(transforms.world(id, &sprites.packs), transforms.subtrees(id), assets);
             packs[at].update(
                 &sprites.packs,
                 &culler,

@@ -1,6 +1,8 @@
 //! A map: its kinds of tile and its layers.
 
+use std::any::Any;
 use std::collections::BTreeMap;
+use std::panic::RefUnwindSafe;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
@@ -71,6 +73,8 @@ pub struct Tilemap {
     pub background: Option<Color>,
     /// Where the level lies in LDtk's world. Make it the position, to show levels side by side.
     pub world_position: Vec2,
+    /// The function that draws maps, so that a program which makes none does not link it.
+    pub(crate) renderer: &'static (dyn Any + Sync + RefUnwindSafe),
     pub(crate) serial: Serial,
     pub(crate) kinds: Vec<TileKind>,
     /// Whether an existing kind may have been edited since the last frame.
@@ -94,11 +98,11 @@ impl Tilemap {
     /// The most kinds of tile in a map.
     pub const MAX_KINDS: usize = 1 << 20;
 
-    /// A map with no tile and no layer.
-    ///
-    /// # Errors
-    /// If a side of the cells is 0 or over [`TileGrid::MAX_SIDE`].
-    pub fn new(grid: TileGrid) -> Result<Self, Error> {
+    /// [`Tilemap::new`], which `render/tiles` defines, calls this.
+    pub(crate) fn drawn_by(
+        renderer: &'static (dyn Any + Sync + RefUnwindSafe),
+        grid: TileGrid,
+    ) -> Result<Self, Error> {
         grid.check()?;
         Ok(Self {
             position: Vec2::ZERO,
@@ -109,6 +113,7 @@ impl Tilemap {
             tileset_properties: BTreeMap::new(),
             background: None,
             world_position: Vec2::ZERO,
+            renderer,
             serial: Serial::next(),
             kinds: Vec::new(),
             kinds_changed: false,

@@ -22,7 +22,8 @@ const PROFILE: [(&str, &str); 4] =
 
 /// These run at start-up or seldom, so the profile builds them for size. What shipyard does in a
 /// join is generic, and is built with the game.
-const SMALL: [&str; 6] = ["guillotiere", "image", "png", "quick-xml", "serde_json", "shipyard"];
+const SMALL: [&str; 7] =
+    ["fdeflate", "guillotiere", "image", "png", "quick-xml", "serde_json", "shipyard"];
 /// Strips the program, and writes its indices in as few bytes as they need. Cargo would forget the
 /// profile's `strip` for a package that has settings of its own there.
 const COMPRESS: [&str; 2] = ["-Cstrip=symbols", "-Clink-arg=--compress-relocations"];

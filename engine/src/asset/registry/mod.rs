@@ -268,7 +268,8 @@ impl Assets {
                 (first.atlas, frames.take(count.max(1)).collect())
             }
             Frames::Numbered { atlas, prefix } => {
-                (*atlas, self.checked_group(*atlas)?.names.numbered(prefix)?)
+                let names = &self.checked_group(*atlas)?.names;
+                (*atlas, names.numbered(&names.spelling_of(prefix))?)
             }
             Frames::Listed(frames) => {
                 let first =
@@ -290,7 +291,7 @@ impl Assets {
         let group = self.slots[usize::from(atlas.slot)].group.as_mut().expect("checked above");
         group.timelines.push(id.index);
         if let Frames::Numbered { prefix, .. } = clip.frames {
-            group.numbered.push((id.index, prefix, clip.playback));
+            group.numbered.push((id.index, group.names.spelling_of(&prefix), clip.playback));
         }
         Ok(id)
     }

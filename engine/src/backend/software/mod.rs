@@ -128,7 +128,10 @@ impl Software {
             }
             if pass.is_small && assets.pages.get(first.page).is_some_and(|it| it.has_default_filter)
             {
-                quad.0.iter_mut().for_each(|corner| corner.flags |= FrameRecord::NEAREST);
+                for corner in quad.0.iter_mut().filter(|it| it.flags & FrameRecord::NEAREST == 0) {
+                    corner.flags |= FrameRecord::NEAREST;
+                    corner.local += FrameRecord::NEAREST_BIAS;
+                }
             }
             if draw.pages.with(&[first.page]) == Some(draw.pages) {
                 let page = self.cache.texture(first.page).map(Vec::as_slice);

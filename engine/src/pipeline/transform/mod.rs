@@ -22,7 +22,7 @@ use crate::base::error::Omissions;
 use crate::input::Screen;
 use crate::pack::{PackId, Packs};
 use crate::scene::fields::{DRAWN_POSITION, DRAWN_ROTATION};
-use crate::scene::{Cameras, PackTag, Placed, SpriteStorage, SpritesMut, TransformFields};
+use crate::scene::{Cameras, PackTag, Parent, Placed, SpriteStorage, SpritesMut, TransformFields};
 
 /// Which columns hold each pack's world and drawn transforms.
 #[derive(Default, Unique)]
@@ -126,8 +126,10 @@ pub(crate) fn apply_parents(
     mut omissions: UniqueViewMut<Omissions>,
 ) {
     transforms.0.resize_with(sprites.packs.all().len(), PackTransform::default);
-    omissions.0.extend(hierarchy.link(&sprites.links, &sprites.packs).err());
-    hierarchy.update_world(&mut sprites.packs, &mut transforms.0);
+    if Parent::any_made() {
+        omissions.0.extend(hierarchy.link(&sprites.links, &sprites.packs).err());
+        hierarchy.update_world(&mut sprites.packs, &mut transforms.0);
+    }
 }
 
 /// Computes drawn transforms: interpolation, then pixel snapping.
@@ -158,5 +160,7 @@ pub(crate) fn interpolate(
             ..own.world
         };
     }
-    hierarchy.update_drawn(packs, &motions.packs, lag);
+    if Parent::any_made() {
+        hierarchy.update_drawn(packs, &motions.packs, lag);
+    }
 }

@@ -1,6 +1,8 @@
 //! Lays out the canvas's texts, with glyphs of the size that the views show. It fills the blanks that
 //! each call left among the canvas's quads, so that a text shares their draws.
 
+use std::fmt::Display;
+
 use glam::Vec2;
 use shipyard::{Unique, UniqueView, UniqueViewMut};
 
@@ -8,8 +10,28 @@ use super::Own;
 use crate::asset::Assets;
 use crate::base::error::{Error, ErrorKind, Omissions, error};
 use crate::base::math::{Color, Rect};
-use crate::scene::{Canvas, CanvasLayer, Geometry, Layer, Views};
-use crate::text::{Demand, LayoutError, Mark, Text, Typesetter, View};
+use crate::scene::{Canvas, CanvasLayer, Geometry, Layer, Pen, Views};
+use crate::text::{Demand, LayoutError, Mark, Text, TextStyle, Typesetter, View};
+
+impl Pen<'_> {
+    /// Anything that can be displayed: a string, a number or `format_args!`, which allocates nothing.
+    ///
+    /// The glyphs of all fonts share one texture. They are rasterised as they are first needed, at
+    /// the size that the cameras show them. A text whose font has been removed is not drawn, and
+    /// the step reports it.
+    ///
+    /// ```
+    /// # use bowsprite::prelude::*;
+    /// # let (mut canvas, score) = (Canvas::default(), 7);
+    /// let mut pen = canvas.on(Layer::new(9));
+    /// pen.text(format_args!("Score {score}"), vec2(8.0, 8.0), TextStyle::new(16.0));
+    /// ```
+    #[inline]
+    pub fn text(&mut self, text: impl Display, position: Vec2, style: TextStyle) {
+        self.layer.texts.lay_out = Some(lay_out);
+        self.layer.add_text(&text, position, &style, self.frame_bits);
+    }
+}
 
 /// Created when the first text is drawn.
 #[derive(Default, Unique)]
@@ -23,21 +45,31 @@ pub(crate) fn lay_out_text(
     mut glyphs: Own<Glyphs>,
     mut omissions: UniqueViewMut<Omissions>,
 ) {
-    if canvas.layers.iter().all(|calls| calls.texts.calls.is_empty()) {
-        return;
+    let mut texts = canvas.layers.iter().map(|calls| &calls.texts);
+    if let Some(lay_out) = texts.find_map(|it| it.lay_out.filter(|_| !it.calls.is_empty())) {
+        lay_out(&mut canvas, &mut assets, &views, &mut glyphs.0, &mut omissions.0);
     }
-    let (setter, assets) = (glyphs.0.get_or_insert_default(), &mut *assets);
-    let mut emptied = setter.begin(assets, || demand(&canvas, &views));
+}
+
+fn lay_out(
+    canvas: &mut Canvas,
+    assets: &mut Assets,
+    views: &Views,
+    setter: &mut Option<Typesetter>,
+    omissions: &mut Vec<Error>,
+) {
+    let setter = setter.get_or_insert_default();
+    let mut emptied = setter.begin(assets, || demand(canvas, views));
     let mut last_try = false;
     loop {
         if emptied {
             canvas.layers.iter_mut().for_each(|calls| calls.texts.filled.1 = 0);
         }
-        let mut filler = Filler { setter, assets, last_try, omissions: &mut omissions.0 };
-        if canvas.layers.iter_mut().all(|calls| filler.fill(calls, &views)) {
+        let mut filler = Filler { setter, assets, last_try, omissions };
+        if canvas.layers.iter_mut().all(|calls| filler.fill(calls, views)) {
             return;
         }
-        emptied = setter.make_room(demand(&canvas, &views));
+        emptied = setter.make_room(demand(canvas, views));
         last_try = !emptied;
     }
 }

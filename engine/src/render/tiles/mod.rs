@@ -14,6 +14,7 @@ mod sorted;
 mod source;
 mod tilesets;
 
+use std::any::Any;
 use std::collections::BTreeMap;
 
 use glam::Vec2;
@@ -37,12 +38,14 @@ use crate::pipeline::invalidation::Invalidation;
 use crate::pipeline::sort::Interleaved;
 use crate::pipeline::transform::Transforms;
 use crate::scene::{Layer, PackTag, Sprites, Views};
-use crate::tilemap::{MapLayer, Serial, Tilemap};
+use crate::tilemap::{MapLayer, Serial, TileGrid, Tilemap};
 
 pub(crate) use self::tilesets::free_unused_tilesets;
 
 #[derive(Default, Unique)]
 pub(crate) struct Tiles {
+    /// Registered by the first map.
+    draw: Option<Draw>,
     maps: BTreeMap<Serial, MapState>,
     sorted: Vec<Sorted>,
     /// The items that push their own draws, in painting order.
@@ -78,20 +81,46 @@ pub(crate) fn draw_tiles(
     (mut interleaved, mut list): (UniqueViewMut<Interleaved>, UniqueViewMut<DrawList>),
     mut omissions: UniqueViewMut<Omissions>,
 ) {
-    let tiles = &mut *tiles;
-    if maps.is_empty() && tiles.maps.is_empty() {
-        return;
+    if let Some(map) = maps.iter().next() {
+        tiles.draw = (map.renderer as &dyn Any).downcast_ref().copied();
     }
+    let Some(draw) = tiles.draw else { return };
     let (path, clock, culls) = (invalid.path, clock.0, settings.culling);
     let context = Context { assets: &assets, views: &views, path, clock, culls };
+    let inputs = (&sprites, &*transforms, &*visible, &*invalid);
+    draw(&mut tiles, &mut maps, context, inputs, (&mut interleaved, &mut list, &mut omissions));
+}
+
+type Inputs<'a> = (&'a Sprites<'a>, &'a Transforms, &'a Visible, &'a Invalidation);
+type Outputs<'a> = (&'a mut Interleaved, &'a mut DrawList, &'a mut Omissions);
+type Draw = fn(&mut Tiles, &mut ViewMut<Tilemap>, Context, Inputs, Outputs);
+
+impl Tilemap {
+    /// A map with no tile and no layer.
+    ///
+    /// # Errors
+    /// If a side of the cells is 0 or over [`TileGrid::MAX_SIDE`].
+    pub fn new(grid: TileGrid) -> Result<Self, Error> {
+        static DRAW: Draw = draw;
+        Self::drawn_by(&DRAW, grid)
+    }
+}
+
+fn draw(
+    tiles: &mut Tiles,
+    maps: &mut ViewMut<Tilemap>,
+    context: Context,
+    (sprites, transforms, visible, invalid): Inputs,
+    (interleaved, list, omissions): Outputs,
+) {
     let mut fail = |map: &Tilemap, layer: usize, cause: Error| {
         let (map, layer) = (&map.name, &map.layers[layer].name);
         omissions.0.push(cause.within(format_args!("the layer {layer:?} of the map {map:?}")));
     };
     tiles.order.clear();
     tiles.members.clear();
-    for (entity, map) in (&mut maps).iter().with_id() {
-        let parent = place_of_parent(entity, &sprites, &transforms);
+    for (entity, map) in (&mut *maps).iter().with_id() {
+        let parent = place_of_parent(entity, sprites, transforms);
         tiles.update(map, parent, context, invalid.atlases || invalid.path_changed, &mut fail);
     }
     tiles.maps.retain(|_, state| {
@@ -99,14 +128,14 @@ pub(crate) fn draw_tiles(
         state.layers.iter_mut().filter(|_| !is_shown).for_each(|own| own.clear(&mut tiles.batches));
         is_shown
     });
-    tiles.gather(&maps, context, &mut fail);
+    tiles.gather(maps, context, &mut fail);
     let has_sorted_sprites = |layer: Layer| {
         let mut packs = sprites.packs.with_tags(PackTag::all_of(layer));
         packs.any(|(id, _)| visible.of(id).route == Route::Records)
     };
-    tiles.interleave(has_sorted_sprites, context, &mut interleaved);
+    tiles.interleave(has_sorted_sprites, context, interleaved);
     tiles.order.sort_unstable();
-    tiles.push_draws(context, &mut list);
+    tiles.push_draws(context, list);
 }
 
 /// Where the nearest ancestor of an entity that has a sprite is drawn, or `None` if it is hidden.

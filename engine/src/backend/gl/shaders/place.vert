@@ -59,7 +59,8 @@ void place(vec2 position, vec2 local, vec4 area, vec4 color, float page, float f
     color *= u_tint;
 #endif
     vec2 nearest_additive = mod(floor(flags / vec2(CORNER_NEAREST, CORNER_ADDITIVE)), 2.0);
-    v_local = local;
+    // A frame's own nearest filter has had its bias already.
+    v_local = local + NEAREST_BIAS * all_nearest * (1.0 - nearest_additive.x);
     v_color = vec4(color.rgb, 1.0 - nearest_additive.y) * color.a;
 #ifdef FLASH
     float flash = floor(flags / CORNER_FLASH) / FULL_FLASH;
