@@ -107,6 +107,7 @@ impl Camera {
     }
 
     /// The entity that it follows, if that moved in the last frame.
+    #[inline(never)] // So that `ci/memcheck.supp` can name it.
     pub(crate) fn moving_target(&self) -> Option<EntityId> {
         self.motion
             .chase
