@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 
-/// The number of column indices. 0 to 23 are the schema's, 26 and 27 hold each row's entity and
+/// The number of column indices. 0 to 25 are the schema's, 26 and 27 hold each row's entity and
 /// serial, and the rest are flags of a [`DirtyMask`](super::DirtyMask).
 pub(super) const FIELDS: usize = 32;
 
@@ -24,7 +24,7 @@ impl<T: Pod> Field<T> {
     }
 
     pub const fn new(index: u8) -> Self {
-        assert!(index < 24);
+        assert!(index < 26);
         Self::at(index)
     }
 

@@ -24,8 +24,9 @@ impl DirtyMask {
         Self(1 << field.index())
     }
 
-    /// Two flags that belong to no column, for the owner of the packs to give a meaning.
-    pub const CUSTOM: [Self; 2] = [Self(1 << 24), Self(1 << 25)];
+    /// Two flags that belong to no column, for the owner of the packs to give a meaning. They
+    /// take the bits of the entities and the serials, which are never marked.
+    pub const CUSTOM: [Self; 2] = [Self(1 << 26), Self(1 << 27)];
 
     /// `|`, for constants.
     #[inline]

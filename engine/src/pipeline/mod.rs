@@ -13,7 +13,7 @@ mod entries;
 pub(crate) mod handles;
 pub(crate) mod invalidation;
 pub(crate) mod prepare;
-mod radix;
+pub(crate) mod radix;
 mod row_ref;
 mod settings;
 pub(crate) mod sort;

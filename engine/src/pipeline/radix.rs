@@ -21,7 +21,7 @@ const FEW: usize = 32;
 
 /// Maps a float to a `u32` with the same order. NaN counts as 0, and -0 equals +0.
 #[inline(always)]
-pub(super) fn float_key(number: f32) -> u32 {
+pub(crate) fn float_key(number: f32) -> u32 {
     let bits = (if number.is_nan() { 0.0 } else { number } + 0.0).to_bits();
     bits ^ ((bits as i32 >> 31) as u32 | 1 << 31)
 }

@@ -30,6 +30,7 @@ fields! {
     PIVOT: Vec2,
     CUSTOM: [f32; 4],
     DEPTH: f32,
+    CATEGORIES: u32,
     CURSOR: Cursor,
     DUE_TIME: DueTime,
     /// The bits of the layer that the sprite moves to at the end of this step, or 0.

@@ -90,6 +90,12 @@ macro_rules! getters {
                 self.row().get(DEPTH)
             }
 
+            /// The [categories](Sprite::categories).
+            #[inline]
+            pub fn categories(&self) -> u32 {
+                self.row().get(CATEGORIES)
+            }
+
             /// The game's own four numbers.
             #[inline]
             pub fn custom(&self) -> [f32; 4] {
@@ -169,6 +175,7 @@ macro_rules! getters {
                     material: row.get(MATERIAL),
                     shape: row.get(SHAPE),
                     depth: row.get(DEPTH),
+                    categories: row.get(CATEGORIES),
                     cursor: row.get(CURSOR).rebased(self.clock, Sprite::CLOCK),
                     layer: self.layer(),
                 }

@@ -167,6 +167,12 @@ impl SpriteMut<'_> {
         self.row.set(DEPTH, depth);
     }
 
+    /// Sets the [categories](Sprite::categories).
+    #[inline]
+    pub fn set_categories(&mut self, categories: u32) {
+        self.row.set(CATEGORIES, categories);
+    }
+
     /// Sets the game's own four numbers.
     #[inline]
     pub fn set_custom(&mut self, custom: [f32; 4]) {
@@ -246,6 +252,7 @@ impl SpriteMut<'_> {
         self.row.set(MATERIAL, sprite.material);
         self.row.set(SHAPE, sprite.shape);
         self.row.set(DEPTH, sprite.depth);
+        self.row.set(CATEGORIES, sprite.categories);
         self.row.set(CURSOR, sprite.cursor.rebased(Sprite::CLOCK, self.clock));
         self.row.set(DUE_TIME, DueTime::for_new(sprite.cursor));
         self.set_layer(sprite.layer);

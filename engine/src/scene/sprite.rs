@@ -35,6 +35,7 @@ pub struct Sprite {
     pub(crate) material: u32,
     pub(crate) shape: ShapeBits,
     pub(crate) depth: f32,
+    pub(crate) categories: u32,
     /// Times are relative to [`Self::CLOCK`], and are rebased to the real clock on spawn.
     pub(crate) cursor: Cursor,
     pub(crate) layer: Layer,
@@ -59,6 +60,7 @@ impl Sprite {
             material: 0,
             shape: [0; 4],
             depth: 0.0,
+            categories: 0,
             cursor: Cursor::NONE,
             layer: Layer::default(),
         }
@@ -163,6 +165,13 @@ impl Sprite {
     #[inline]
     pub fn depth(self, depth: f32) -> Self {
         Self { depth, ..self }
+    }
+
+    /// A bit for each of the game's own categories that it is in, such as its team. It is in none
+    /// by default. They draw nothing: spatial queries filter by them.
+    #[inline]
+    pub fn categories(self, categories: u32) -> Self {
+        Self { categories, ..self }
     }
 
     /// Four numbers of the game's own, which its [material](Sprite::material) reads as `CUSTOM`.

@@ -257,6 +257,7 @@ impl SpriteStorage {
         pack.init(PIVOT, new.clone().map(|sprite| sprite.pivot));
         pack.init(CUSTOM, new.clone().map(|sprite| sprite.custom));
         pack.init(DEPTH, new.clone().map(|sprite| sprite.depth));
+        pack.init(CATEGORIES, new.clone().map(|sprite| sprite.categories));
         pack.init(CURSOR, new.clone().map(|sprite| sprite.cursor.rebased(Sprite::CLOCK, clock)));
         pack.init(DUE_TIME, new.clone().map(|sprite| DueTime::for_new(sprite.cursor)));
         pack.init(SHAPE, new.clone().map(|sprite| sprite.shape));

@@ -90,6 +90,11 @@ impl FrameTable {
         });
     }
 
+    /// Covers the records that have been written since the last frame was made.
+    pub fn changes(&self) -> Range<usize> {
+        self.changed.as_ref().map_or(0..0, |range| range.start as usize..range.end as usize)
+    }
+
     /// The rows that have changed since the last call, and need uploading.
     pub fn take_changes(&mut self) -> Option<Range<u32>> {
         self.changed.take().map(|range| range.start / Self::ROW..range.end.div_ceil(Self::ROW))
