@@ -1,6 +1,7 @@
 //! Bowsprite's benchmarks. `docs/performance.md` has the method.
 
 mod check;
+mod cliffs;
 mod compare;
 mod guard;
 mod lab;
@@ -45,6 +46,8 @@ enum Command {
     Run(run::Args),
     /// Measures each stage's function, and spawning, despawning and retagging
     Parts(parts::Args),
+    /// Measures what each feature of a real game adds to the cost of `horde`
+    Cliffs(cliffs::Args),
     /// Runs us and a peer in turn, and prints the ratios
     Compare(compare::Args),
     /// Measures the targets, and fails if a required one is missed
@@ -78,6 +81,10 @@ fn execute(Cli { command, json }: Cli) -> Result<()> {
             print(&run::measure(&args)?, json)
         }
         Command::Parts(args) => print(&parts::measure(args)?, json),
+        Command::Cliffs(args) => {
+            choose_idle_driver();
+            cliffs::run(args, json)
+        }
         Command::Compare(args) => print(&compare::run(args)?, json),
         Command::Targets(args) => judge(targets::run(args)?),
         Command::Guard(args) => {

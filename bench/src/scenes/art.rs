@@ -12,9 +12,9 @@ const COLORS: [u32; 8] =
     [0xf05050, 0x50dc64, 0x5a82fa, 0xf0d246, 0xdc5ae6, 0x46dce6, 0xfa963c, 0xe6e6e6];
 
 /// A cell has its sheet's colour, a half-clear edge, and a dark bar that shows which frame it is.
-fn pixel(sheet: usize, x: u32, y: u32) -> Color {
+pub fn pixel(sheet: usize, x: u32, y: u32) -> Color {
     let (frame, x) = (x / CELL, x % CELL);
-    let color = Color::hex(COLORS[sheet]);
+    let color = Color::hex(COLORS[sheet % COLORS.len()]);
     if [x, y].iter().any(|at| [0, CELL - 1].contains(at)) {
         color.with_alpha(0.5)
     } else if x == 2 + frame {

@@ -1,5 +1,6 @@
 //! The scenes, written as a game would write them: with the public API and its own components.
 
+pub mod army;
 pub mod art;
 mod game;
 

@@ -80,24 +80,41 @@ impl Target {
         let usual = if self.measure.is_count() { worst } else { median };
         let value = if self.within_noise { best } else { usual };
         let meets = |limit| if self.is_floor() { value >= limit } else { value <= limit };
-        match (self.required.map(meets), self.aim.map(meets)) {
-            (Some(false), _) => Verdict::Missed,
-            (_, Some(true)) => Verdict::AimMet,
-            (None, _) => Verdict::AimMissed,
-            (Some(true), _) => Verdict::Met,
-        }
+        Verdict::of(self.required.map(meets), self.aim.map(meets))
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-enum Verdict {
+pub enum Verdict {
     NotMeasured,
     Missed,
     /// Where nothing is required.
     AimMissed,
     Met,
     AimMet,
+}
+
+impl Verdict {
+    /// From whether the required figure and the aim were met, where there is one.
+    pub fn of(required: Option<bool>, aim: Option<bool>) -> Self {
+        match (required, aim) {
+            (Some(false), _) => Self::Missed,
+            (_, Some(true)) => Self::AimMet,
+            (None, Some(false)) => Self::AimMissed,
+            (Some(true), _) | (None, None) => Self::Met,
+        }
+    }
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::NotMeasured => "not measured",
+            Self::Missed => "**missed**",
+            Self::AimMissed => "aim missed",
+            Self::Met => "met",
+            Self::AimMet => "aim met",
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -178,13 +195,7 @@ impl Outcome {
 impl fmt::Display for Outcomes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let rows = self.0.iter().map(|it| {
-            let verdict = match it.verdict {
-                Verdict::NotMeasured => "not measured",
-                Verdict::Missed => "**missed**",
-                Verdict::AimMissed => "aim missed",
-                Verdict::Met => "met",
-                Verdict::AimMet => "aim met",
-            };
+            let verdict = it.verdict.word();
             [it.name.clone(), it.limit(it.required), it.limit(it.aim), it.found(), verdict.into()]
         });
         Table::new(["Measure", "Required", "Aim", "Measured (range)", "Verdict"], rows).fmt(f)
