@@ -2,8 +2,11 @@
 
 use std::path::Path;
 
+use shipyard::error::GetStorage;
 use shipyard::sparse_set::TupleAddComponent;
-use shipyard::{AllStoragesViewMut, EntityId, Unique, UniqueViewMut, View, Workload, World};
+use shipyard::{
+    AllStoragesViewMut, EntitiesView, EntityId, Unique, UniqueViewMut, View, Workload, World,
+};
 
 use crate::asset::{Assets, Atlas, AtlasId, Clip, ClipId, FrameId, Ticks};
 use crate::audio::{Audio, Sound};
@@ -121,15 +124,27 @@ impl Engine {
     /// One of the world's uniques, to read or change.
     #[track_caller]
     pub fn unique<T: Unique + Send + Sync>(&self) -> UniqueViewMut<'_, T> {
-        self.world.borrow::<UniqueViewMut<T>>().expect("the unique is there and not in use")
+        self.try_unique().expect("the unique is there and not in use")
+    }
+
+    /// Unlike a borrow from [`Self::world`], it does not make the next step compare the parents.
+    pub(crate) fn try_unique<T: Unique + Send + Sync>(
+        &self,
+    ) -> Result<UniqueViewMut<'_, T>, GetStorage> {
+        self.upkeep.relink.harmless(&self.world, || self.world.borrow::<UniqueViewMut<T>>())
     }
 
     /// The sprites, to read or change.
     #[track_caller]
     pub fn sprites(&self) -> SpritesMut<'_> {
-        let mut sprites = self.world.borrow::<SpritesMut>().expect("the sprites are not in use");
-        if let Ok(parents) = self.world.borrow::<View<Parent>>() {
-            sprites.links.update_quickly(&parents);
+        let (world, relink) = (&self.world, &self.upkeep.relink);
+        let sprites = relink.harmless(world, || world.borrow::<SpritesMut>());
+        let mut sprites = sprites.expect("the sprites are not in use");
+        if Parent::any_made()
+            && relink.is_touched(world)
+            && let Ok((entities, parents)) = world.borrow::<(EntitiesView, View<Parent>)>()
+        {
+            sprites.links.update_quickly(&entities, &parents);
         }
         sprites
     }

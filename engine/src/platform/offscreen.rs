@@ -1,7 +1,5 @@
 //! Drawing with no window.
 
-use shipyard::UniqueViewMut;
-
 use super::step_and_draw;
 use crate::asset::Image;
 use crate::backend::{Backend, Software};
@@ -55,7 +53,7 @@ impl Offscreen {
     /// As [`Engine::step`]. Otherwise, if the screen or an image is too large for the device, it
     /// cannot run a [material](crate::Material), or OpenGL reports an error.
     pub fn step(&mut self, engine: &mut Engine, seconds: f64) -> Result<(), Error> {
-        engine.world.borrow::<UniqueViewMut<Screen>>()?.grant_request();
+        engine.try_unique::<Screen>()?.grant_request();
         let drawn = step_and_draw(engine, seconds, &mut *self.backend)?;
         engine.first_omission().and(drawn)
     }
@@ -71,7 +69,7 @@ impl Offscreen {
     /// # Errors
     /// As [`Offscreen::step`], or if the screen has no pixels.
     pub fn screenshot(&mut self, engine: &mut Engine) -> Result<Image, Error> {
-        engine.world.borrow::<UniqueViewMut<Screen>>()?.grant_request();
+        engine.try_unique::<Screen>()?.grant_request();
         engine.unique::<Invalidation>().lacks_instancing = !self.backend.can_instance();
         engine.build_frame()?;
         engine.first_omission()?;

@@ -4,7 +4,7 @@
 use std::mem::ManuallyDrop;
 
 use glam::UVec2;
-use shipyard::{Unique, UniqueView, UniqueViewMut};
+use shipyard::Unique;
 
 use super::omissions::Reported;
 use super::sizing::Sizing;
@@ -122,7 +122,7 @@ impl Running {
 
     /// Call it before each frame. Returns a size in pixels that the window is to take.
     pub fn fit(&mut self, surface: Surface, passed: f64) -> Option<UVec2> {
-        let mut screen = self.engine.world.borrow::<UniqueViewMut<Screen>>().ok()?;
+        let mut screen = self.engine.try_unique::<Screen>().ok()?;
         self.sizing.update(&mut screen, surface, passed.min(Window::MAX_STEP))
     }
 
@@ -146,9 +146,8 @@ impl Running {
             if let Some(hook) = &mut self.options.after_frame {
                 hook(&mut self.engine, Shown(&mut **gl))?;
             }
-            let (canvas, screen) =
-                self.engine.world.borrow::<(UniqueView<Canvas>, UniqueView<Screen>)>()?;
-            if !canvas.is_between_states() || screen.is_quitting() {
+            let is_quitting = self.engine.try_unique::<Screen>()?.is_quitting();
+            if !self.engine.try_unique::<Canvas>()?.is_between_states() || is_quitting {
                 break;
             }
         }
@@ -184,7 +183,7 @@ impl Running {
         &self,
         act: impl FnOnce(&mut T) -> R,
     ) -> Option<R> {
-        self.engine.world.borrow::<UniqueViewMut<T>>().ok().map(|mut unique| act(&mut unique))
+        self.engine.try_unique::<T>().ok().map(|mut unique| act(&mut unique))
     }
 }
 

@@ -126,6 +126,15 @@ impl CommandQueue {
         }
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.runs.is_empty() && self.despawns.is_empty()
+    }
+
+    /// The entities that are to be despawned or given components.
+    pub(crate) fn named(&self) -> impl Iterator<Item = EntityId> {
+        self.despawns.iter().chain(&self.entities).copied()
+    }
+
     pub(crate) fn apply(&mut self, storages: &mut AllStorages) {
         if !self.despawns.is_empty() {
             self.despawner.revalidate(storages);

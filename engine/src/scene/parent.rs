@@ -25,16 +25,25 @@ pub(super) static LINKS_MADE: AtomicUsize = AtomicUsize::new(0);
 /// A [`Tilemap`](crate::Tilemap) moves and is hidden with its parent, and stays upright and of its own
 /// size. Nothing is converted between the world and a [screen layer](crate::Layer::on_screen).
 ///
-/// Entities that are their own ancestors are hidden, and the step reports it. Each frame looks at
-/// every child, moved or not.
+/// Entities that are their own ancestors are hidden, and the step reports it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Component)]
-pub struct Parent(EntityId);
+pub struct Parent {
+    entity: EntityId,
+    is_position_only: bool,
+}
 
 impl Parent {
     /// The component for a child of `parent`.
     pub fn new(parent: EntityId) -> Self {
         LINKS_MADE.fetch_add(1, Relaxed);
-        Self(parent)
+        Self { entity: parent, is_position_only: false }
+    }
+
+    /// The component for a child that follows `parent` and is not turned, scaled or mirrored with
+    /// it, as a health bar. Its position is an offset in the world's axes. It is still hidden,
+    /// sorted and despawned with the parent.
+    pub fn position_only(parent: EntityId) -> Self {
+        Self { is_position_only: true, ..Self::new(parent) }
     }
 
     /// False in a program that has made none. If it never can, the linker drops what this guards.
@@ -44,7 +53,12 @@ impl Parent {
 
     /// The parent.
     pub fn get(self) -> EntityId {
-        self.0
+        self.entity
+    }
+
+    /// Whether it was made by [`Parent::position_only`].
+    pub fn is_position_only(self) -> bool {
+        self.is_position_only
     }
 }
 
@@ -79,6 +93,18 @@ impl Space {
             rotation: self.rotation + if mirrored { -inner.rotation } else { inner.rotation },
             scale: self.scale * inner.scale,
         }
+    }
+
+    /// The space that a child is measured in: `self`, or only its origin if the child is `upright`.
+    #[inline]
+    pub fn for_child(self, upright: bool) -> Self {
+        if upright { Self { origin: self.origin, ..Self::WORLD } } else { self }
+    }
+
+    /// The transform of a child whose own is `local`.
+    #[inline]
+    pub fn child(self, local: Self, upright: bool) -> Self {
+        self.for_child(upright).compose(local)
     }
 
     /// Its mirroring, as the flip flags of a sprite.
@@ -131,12 +157,20 @@ impl SpriteStorage {
         point: Vec2,
         parents: &View<Parent>,
     ) -> Result<Vec2, Error> {
-        let own = Space::of(self.get(entity)?);
-        let parent_of = |child| parents.get(child).ok().map(|parent| parent.0);
-        let enter = |outer: Space, ancestor| outer.compose(self.space_of(ancestor));
+        self.get(entity)?;
+        let parent_of = |child| parents.get(child).ok().map(|parent| parent.entity);
+        let enter = |outer: Space, own| {
+            outer.child(self.space_of(own), parents.get(own).is_ok_and(|it| it.is_position_only))
+        };
         let outer = fold_ancestors((entity, parents.len()), parent_of, Space::WORLD, enter);
         let point = Space { origin: point, ..Space::WORLD };
-        Ok(outer.ok_or_else(|| cycle(entity))?.compose(own).compose(point).origin)
+        Ok(enter(outer.ok_or_else(|| cycle(entity))?, entity).compose(point).origin)
+    }
+
+    /// The space in the world that an entity's own transform is measured in.
+    pub(crate) fn outer_space(&self, entity: EntityId) -> Result<Space, Error> {
+        let enter = |outer: Space, own| outer.child(self.space_of(own), self.links.is_upright(own));
+        Ok(self.links.fold(entity, Space::WORLD, enter)?.for_child(self.links.is_upright(entity)))
     }
 
     /// The transform that an entity applies to its children: the identity if it has no sprite.

@@ -5,6 +5,7 @@
 
 mod fixed;
 mod ownership;
+mod relink;
 mod stages;
 mod state;
 mod step;

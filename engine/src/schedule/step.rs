@@ -33,6 +33,7 @@ impl Engine {
     pub(crate) fn make_frame(&mut self, seconds: f64) -> Result<Result<(), Error>, Error> {
         let mut watch = Stopwatch::default();
         self.omissions.clear();
+        self.upkeep.relink.begin_frame(&self.world);
         let passed = self.begin_frame(seconds)?;
         let played = self.play(passed);
         self.world.borrow::<UniqueViewMut<Input>>()?.end_step();
@@ -45,6 +46,7 @@ impl Engine {
         self.world.borrow::<UniqueViewMut<Canvas>>()?.end_step();
         *self.world.borrow::<UniqueViewMut<Stats>>()? =
             Stats { stages, ..self.unique::<Frame>().stats };
+        self.upkeep.relink.end_frame(&self.world);
         Ok(played.and(switched))
     }
 
@@ -97,8 +99,11 @@ impl Engine {
     /// Has the frame catch up with any edits, outside a step. No time passes.
     pub(crate) fn build_frame(&mut self) -> Result<(), Error> {
         self.omissions.clear();
+        self.upkeep.relink.begin_frame(&self.world);
         self.upkeep.catch_up(&self.world)?;
-        self.run_stages(&mut StageTimes::default(), &mut Stopwatch::default())
+        self.run_stages(&mut StageTimes::default(), &mut Stopwatch::default())?;
+        self.upkeep.relink.end_frame(&self.world);
+        Ok(())
     }
 
     fn run_stages(&mut self, times: &mut StageTimes, watch: &mut Stopwatch) -> Result<(), Error> {
@@ -118,9 +123,10 @@ impl Engine {
         &self,
         read: impl FnOnce(&Frame, Resources) -> Result<R, Error>,
     ) -> Result<R, Error> {
-        self.upkeep.ownership.check(&self.world)?;
-        let (frame, sprites, assets) =
-            self.world.borrow::<(UniqueView<Frame>, Sprites, UniqueView<Assets>)>()?;
+        let (frame, sprites, assets) = self.upkeep.relink.harmless(&self.world, || {
+            self.upkeep.ownership.check(&self.world)?;
+            Ok::<_, Error>(self.world.borrow::<(UniqueView<Frame>, Sprites, UniqueView<Assets>)>()?)
+        })?;
         read(&frame, Resources { assets: &assets, packs: &sprites.packs })
     }
 }

@@ -65,6 +65,8 @@ struct Entry {
     condition: Option<Condition>,
     /// It can add, change or remove a [`Parent`].
     relinks: bool,
+    /// It has all the storages.
+    despawns: bool,
     draws: bool,
     /// It can move a sprite or a camera.
     moves: bool,
@@ -79,10 +81,11 @@ impl Schedule {
     ) -> Result<(), Error> {
         let (workload, info) = workload.build().map_err(|error| error!(System, "{error}"))?;
         workload.apply_tracking(world)?;
-        let [relinks, draws] = [writes::<ViewMut<Parent>>, writes::<UniqueViewMut<Canvas>>]
-            .map(|writes| writes(&info));
+        let [relinks, despawns, draws] =
+            [writes::<ViewMut<Parent>>, writes::<()>, writes::<UniqueViewMut<Canvas>>]
+                .map(|writes| writes(&info));
         let moves = relinks || writes::<(SpritesMut, UniqueViewMut<Cameras>)>(&info);
-        self.0.push(Entry { workload, condition, relinks, draws, moves });
+        self.0.push(Entry { workload, condition, relinks, despawns, draws, moves });
         Ok(())
     }
 
@@ -128,7 +131,11 @@ impl Entry {
         };
         sign(author)?;
         let ran = self.workload.run_with_world(world).map_err(failure);
-        ran.and(sign(None).map_err(Error::from)).and(upkeep.after_system(world, self.relinks))
+        ran.and(sign(None).map_err(Error::from)).and(upkeep.after_system(
+            world,
+            self.relinks,
+            self.despawns,
+        ))
     }
 }
 

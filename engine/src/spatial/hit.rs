@@ -21,10 +21,7 @@ impl SpriteStorage {
     /// If the entity has no sprite or is its own ancestor.
     pub fn bounds(&self, entity: EntityId, assets: &Assets) -> Result<Rect, Error> {
         let own = self.get(entity)?;
-        let (outer, mut sprite) = (
-            self.links.fold(entity, Space::WORLD, |outer, it| outer.compose(self.space_of(it)))?,
-            own.to_sprite(),
-        );
+        let (outer, mut sprite) = (self.outer_space(entity)?, own.to_sprite());
         if outer != Space::WORLD {
             let placed = outer.compose(Space::of(own));
             (sprite.position, sprite.rotation) = (placed.origin, placed.rotation);

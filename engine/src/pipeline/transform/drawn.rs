@@ -72,6 +72,7 @@ impl SpriteStorage {
     }
 
     fn drawn_in(&self, outer: Drawn, entity: EntityId) -> Drawn {
+        let outer = Drawn { exact: outer.exact.for_child(self.links.is_upright(entity)), ..outer };
         let Some((id, row)) = self.packs.locate(entity) else { return outer };
         let (pack, snapped) = (self.packs.get(id), self.snapped.get(id.index()) == Some(&true));
         let jumps =

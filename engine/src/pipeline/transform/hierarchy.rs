@@ -98,6 +98,7 @@ impl Default for PackTransform {
 #[derive(Clone)]
 struct Node {
     entity: EntityId,
+    upright: bool,
     above: Above,
     children: Range<usize>,
     at: Option<(PackId, usize)>,
@@ -189,6 +190,7 @@ impl Node {
         let (inner, drawn) = (Outer::WORLD, Drawn::WORLD);
         Self {
             entity,
+            upright: false,
             above,
             children: 0..0,
             at: None,
@@ -221,7 +223,7 @@ impl Hierarchy {
         let (Self { nodes, by_parent, by_id, reordered, .. }, own) = (self, links.pairs());
         *reordered = true;
         by_parent.clear();
-        by_parent.extend(own);
+        by_parent.extend(own.iter().map(|(child, link)| (*child, link.get())));
         by_parent.sort_unstable_by_key(|(child, parent)| (parent.inner(), child.inner()));
         let heads = by_parent.chunk_by(|a, b| a.1 == b.1).map(|siblings| siblings[0].1);
         let roots = heads.filter(|&parent| links.parent_of(parent).is_none());
@@ -232,6 +234,7 @@ impl Hierarchy {
                 (by_parent.partition_point(|link| link.1.inner() < entity.inner()), nodes.len());
             let children = by_parent[first..].iter().take_while(|link| link.1 == entity);
             nodes.extend(children.map(|link| Node::new(link.0, Above::Node(next))));
+            nodes[next].upright = links.is_upright(entity);
             nodes[next].children = start..nodes.len();
             next += 1;
         }
@@ -280,6 +283,7 @@ impl Hierarchy {
         }
         for index in 0..self.nodes.len() {
             let (outer, node) = (self.outer(index), &mut self.nodes[index]);
+            let outer = Outer { space: outer.space.for_child(node.upright), ..outer };
             node.inner = outer;
             let Some((pack, row)) = node.at else { continue };
             let pack = packs.get_mut(pack);
@@ -309,6 +313,7 @@ impl Hierarchy {
                 Above::Cycle => Drawn { exact: Outer::NOWHERE.space, position: Vec2::NAN },
             };
             let node = &mut self.nodes[index];
+            let outer = Drawn { exact: outer.exact.for_child(node.upright), ..outer };
             node.drawn = outer;
             let Some((id, row)) = node.at else { continue };
             let (pack, is_child, mut shown) =

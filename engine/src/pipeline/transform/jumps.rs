@@ -140,10 +140,13 @@ pub(super) fn follow_relinks(
     // Parents first, since a child is measured from where its parent starts.
     starts.sort_unstable_by_key(|start| start.depth);
     for Start { entity, place, .. } in starts.drain(..) {
-        let enter = |outer: Space, ancestor| outer.compose(space_before(sprites, ancestor));
+        let enter =
+            |outer: Space, it| outer.child(space_before(sprites, it), sprites.links.is_upright(it));
         let parent_of = |it| sprites.links.parent_of(it);
         let outer = fold_ancestors((entity, MAX_DEPTH), parent_of, Space::WORLD, enter);
-        let start = outer.zip(place).map(|(outer, place)| outer.local(place));
+        let start = outer
+            .zip(place)
+            .map(|(outer, place)| outer.for_child(sprites.links.is_upright(entity)).local(place));
         let (position, rotation) = start.unwrap_or((Vec2::NAN, f32::NAN));
         let Some((pack, row)) = sprites.packs.locate(entity) else { continue };
         let pack = sprites.packs.get_mut(pack);

@@ -162,5 +162,6 @@ pub(crate) fn interpolate(
     }
     if Parent::any_made() {
         hierarchy.update_drawn(packs, &motions.packs, lag);
+        sprites.links.end_frame();
     }
 }
