@@ -23,8 +23,8 @@ mod tilemap;
 
 pub use asset::{
     Assets, Atlas, AtlasId, AtlasPage, Blend, Borders, Clip, ClipId, Download, Filter, FontId,
-    FrameId, Grid, Image, Material, MaterialId, Mesh, MeshId, NamedClip, Packer, Region, Slice,
-    SliceKey, Target, Turn, Uniform, Vertex,
+    FrameId, Grid, Image, Material, MaterialId, Mesh, MeshId, NamedClip, Packer, Redraw, Region,
+    Slice, SliceKey, Target, Turn, Uniform, Vertex,
 };
 pub use audio::{Audio, Sound, Voice};
 pub use base::error::{Error, ErrorKind};
@@ -69,9 +69,9 @@ pub mod prelude {
         Align, Assets, Atlas, AtlasId, Audio, Blend, Camera, Cameras, Canvas, Clip, ClipEventKind,
         ClipEvents, ClipId, Color, Commands, Engine, Error, Filter, Follow, FontId, FrameId, Grid,
         Image, Input, InputEvent, Join, Key, Layer, LayerMask, Material, MaterialId, MouseButton,
-        Offscreen, PadButton, PadId, Parent, Rect, Screen, Shape, Sound, Spatial, Sprite,
-        SpriteMut, Sprites, SpritesMut, State, Stats, Target, TextStyle, Tile, TileGrid, Tilemap,
-        Time, Voice, Window,
+        Offscreen, PadButton, PadId, Parent, PixelRect, Rect, Redraw, Screen, Shape, Sound,
+        Spatial, Sprite, SpriteMut, Sprites, SpritesMut, State, Stats, Target, TextStyle, Tile,
+        TileGrid, Tilemap, Time, Voice, Window,
     };
 }
 

@@ -27,7 +27,6 @@ mod testing;
 
 pub use self::image::Image;
 pub use atlas::grid::Grid;
-pub(crate) use atlas::mips::Patch;
 pub use atlas::region::{Borders, Region, Turn};
 pub use atlas::slice::{Slice, SliceKey};
 pub use atlas::{Atlas, AtlasPage, Filter};
@@ -51,4 +50,4 @@ pub(crate) use registry::held_atlases::AtlasHolder;
 pub(crate) use registry::pages::{Page, PageChange, PageId, Pages};
 pub(crate) use registry::record::{FrameRecord, Placement};
 pub(crate) use registry::table::FrameTable;
-pub use registry::target::Target;
+pub use registry::target::{Redraw, Target};

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Counts;
 use crate::asset::{Assets, FrameRecord, FrameTable, Page, PageChange, PageId};
 use crate::base::error::Error;
-use crate::base::math::PixelRect;
+use crate::base::math::{Color, PixelRect};
 use crate::frame::{BufferId, Frame, FrameSerial, Resources};
 
 /// Allocates and writes a device's textures and buffers. Dropping one frees it.
@@ -14,8 +14,15 @@ pub(super) trait Memory {
     type Table;
     type Buffer: Default;
 
+    /// Its pixels are undefined until they are written.
     fn texture(&self, page: &Page) -> Result<Self::Texture, Error>;
-    fn write_texture(&self, texture: &mut Self::Texture, page: &Page, area: PixelRect);
+    fn write_texture(
+        &self,
+        texture: &mut Self::Texture,
+        level: u32,
+        area: PixelRect,
+        pixels: &[Color],
+    );
     fn table(&self, rows: u32) -> Self::Table;
     /// `records` are whole rows.
     fn write_table(&self, table: &mut Self::Table, first_row: u32, records: &[FrameRecord]);
@@ -43,6 +50,8 @@ pub(super) struct DeviceCache<M: Memory> {
     buffers: BTreeMap<BufferId, Held<M::Buffer>>,
     /// The errors of the pages that the device refused in this update.
     refusals: Vec<Error>,
+    /// For the pixels of a rectangle that is uploaded.
+    scratch: Vec<Color>,
 }
 
 #[derive(Default)]
@@ -64,7 +73,13 @@ impl<M: Memory> DeviceCache<M> {
             table: None,
             buffers,
             refusals: Vec::new(),
+            scratch: Vec::new(),
         }
+    }
+
+    /// Whether this is the last frame that it took.
+    pub fn holds(&self, frame: FrameSerial) -> bool {
+        self.serial == Some(frame)
     }
 
     pub fn texture(&self, page: PageId) -> Option<&M::Texture> {
@@ -124,15 +139,18 @@ impl<M: Memory> DeviceCache<M> {
         let Some(page) = page else { return 0 };
         let texture = self.memory.texture(page).map_err(|error| self.refusals.push(error));
         let held = texture.ok().map(|texture| (texture, page.bytes_of(page.size)));
-        let bytes = held.as_ref().map_or(0, |(_, bytes)| *bytes);
         self.textures[id.index()] = held;
+        let bytes = self.patch(id, Some(page), PixelRect::whole(page.size));
+        self.scratch = Vec::new();
         bytes
     }
 
     fn patch(&mut self, id: PageId, page: Option<&Page>, area: PixelRect) -> usize {
         let texture = self.textures.get_mut(id.index()).and_then(Option::as_mut);
         let Some(((texture, _), page)) = texture.zip(page) else { return 0 };
-        self.memory.write_texture(texture, page, area);
+        page.for_each_level(area, &mut self.scratch, &mut |level, area, pixels| {
+            self.memory.write_texture(texture, level, area, pixels)
+        });
         page.bytes_of(area.size())
     }
 

@@ -13,13 +13,16 @@ pub(crate) use software::Software;
 use crate::asset::Image;
 use crate::base::error::{Error, error};
 use crate::base::math::Color;
-use crate::frame::{Frame, Resources};
+use crate::frame::{Frame, FrameSerial, Resources};
 
 pub(crate) trait Backend {
     /// The name of the GPU or rasteriser.
     fn name(&self) -> &str;
 
     fn can_instance(&self) -> bool;
+
+    /// Whether this is the last frame that it drew. If not, the next finds its targets blank.
+    fn holds(&self, frame: FrameSerial) -> bool;
 
     /// An error means that nothing was drawn.
     fn execute(&mut self, frame: &Frame, resources: Resources) -> Result<Counts, Error>;

@@ -10,7 +10,7 @@ use khronos_egl as egl;
 use crate::asset::Image;
 use crate::backend::{Backend, Counts, Gl, Output};
 use crate::base::error::{Error, error};
-use crate::frame::{Frame, Resources};
+use crate::frame::{Frame, FrameSerial, Resources};
 
 /// From `EGL_EXT_platform_device` and `EGL_MESA_platform_surfaceless`.
 const PLATFORM_DEVICE: egl::Enum = 0x313F;
@@ -150,6 +150,10 @@ impl Backend for Egl {
 
     fn can_instance(&self) -> bool {
         self.gl.can_instance()
+    }
+
+    fn holds(&self, frame: FrameSerial) -> bool {
+        self.gl.holds(frame)
     }
 
     fn execute(&mut self, frame: &Frame, resources: Resources) -> Result<Counts, Error> {

@@ -23,12 +23,22 @@ pub use window::{Shown, Window};
 use self::desktop::run;
 #[cfg(target_arch = "wasm32")]
 use self::web::run;
+use crate::asset::Assets;
 use crate::backend::Backend;
 use crate::base::error::Error;
 use crate::engine::Engine;
-use crate::frame::Stats;
+use crate::frame::{Frame, Stats};
 use crate::input::Stopwatch;
 use crate::pipeline::invalidation::Invalidation;
+
+/// Tells the engine what the backend of its next frame can do, and what it lacks.
+fn prepare_for(engine: &mut Engine, backend: &dyn Backend) -> Result<(), Error> {
+    engine.unique::<Invalidation>().lacks_instancing = !backend.can_instance();
+    if !backend.holds(engine.unique::<Frame>().id) {
+        engine.try_unique::<Assets>()?.lose_targets();
+    }
+    Ok(())
+}
 
 /// Steps the engine and draws the frame, even if a system fails. The outer error is the step's, and
 /// the inner one the backend's. What either left out is in the engine's `omissions`.
@@ -37,7 +47,7 @@ fn step_and_draw(
     seconds: f64,
     backend: &mut dyn Backend,
 ) -> Result<Result<(), Error>, Error> {
-    engine.unique::<Invalidation>().lacks_instancing = !backend.can_instance();
+    prepare_for(engine, backend)?;
     let played = engine.make_frame(seconds)?;
     let mut watch = Stopwatch::default();
     let mut counts = match engine.with_frame(|frame, resources| backend.execute(frame, resources)) {

@@ -1,12 +1,11 @@
 //! Drawing with no window.
 
-use super::step_and_draw;
+use super::{prepare_for, step_and_draw};
 use crate::asset::Image;
 use crate::backend::{Backend, Software};
 use crate::base::error::Error;
 use crate::engine::Engine;
 use crate::input::Screen;
-use crate::pipeline::invalidation::Invalidation;
 
 /// Draws into memory, at the size of the engine's [`Screen`]: for tests, tools and
 /// benchmarks.
@@ -70,7 +69,7 @@ impl Offscreen {
     /// As [`Offscreen::step`], or if the screen has no pixels.
     pub fn screenshot(&mut self, engine: &mut Engine) -> Result<Image, Error> {
         engine.try_unique::<Screen>()?.grant_request();
-        engine.unique::<Invalidation>().lacks_instancing = !self.backend.can_instance();
+        prepare_for(engine, &*self.backend)?;
         engine.build_frame()?;
         engine.first_omission()?;
         let counts =

@@ -1,25 +1,20 @@
 //! Arranges the sources' draws into a pass for each view: by layer, then by source, then as they were
 //! pushed.
 
-use shipyard::{Unique, UniqueView, UniqueViewMut};
+use shipyard::{UniqueView, UniqueViewMut};
 
-use super::Own;
 use super::enlarge::enlarge;
-use super::targets::order_passes;
-use crate::asset::{Assets, PageId};
+use super::targets::{clear_targets, order_passes};
+use crate::asset::Assets;
 use crate::base::error::{Error, Omissions};
+use crate::base::math::Color;
 use crate::frame::{Break, DrawList, Frame, Pass};
 use crate::scene::{View, Views};
 
-/// The targets that the last frame drew into.
-#[derive(Default, Unique)]
-pub(crate) struct Painted(Vec<PageId>);
-
 pub(crate) fn batch(
-    assets: UniqueView<Assets>,
+    mut assets: UniqueViewMut<Assets>,
     views: UniqueView<Views>,
     mut list: UniqueViewMut<DrawList>,
-    mut painted: Own<Painted>,
     mut frame: UniqueViewMut<Frame>,
     mut omissions: UniqueViewMut<Omissions>,
 ) {
@@ -35,7 +30,8 @@ pub(crate) fn batch(
         }
     }
     list.entries.clear();
-    omissions.0.extend(order_passes(&mut frame, &mut painted.0, &assets).err());
+    omissions.0.extend(order_passes(&mut frame).err());
+    clear_targets(&mut frame, &mut assets);
 }
 
 /// Adds the draws of a view, and counts why each could not join the one before.
@@ -79,7 +75,11 @@ fn add_pass(
     omissions: &mut Vec<Error>,
 ) {
     if let Some(enlargement) = view.enlargement {
-        pass.enlargements = enlarge(frame, &pass, enlargement);
+        let blank = match view.target.and_then(|target| assets.target(target)) {
+            Some(target) => target.starts_clear().then_some(Color::CLEAR),
+            None => Some(frame.background.unwrap_or(Color::CLEAR)),
+        };
+        pass.enlargements = enlarge(frame, &pass, blank, enlargement);
         frame.stats.breaks.camera += pass.enlargements.len();
     }
     let first = frame.effects.len();

@@ -12,9 +12,11 @@ use crate::frame::{Base, Draw, Enlargement, Frame, Pass};
 use crate::scene::{HALF_MARGIN, Pixels};
 
 /// Adds the enlargements of a camera's pass, and returns their range in `frame.enlargements`.
+/// `blank` is the colour that its surface starts the frame with, unless that keeps its picture.
 pub(super) fn enlarge(
     frame: &mut Frame,
     pass: &Pass,
+    blank: Option<Color>,
     (style, scale): (Pixels, f32),
 ) -> Range<usize> {
     let (to_pixels, is_smooth) = (pass.to_pixels, style == Pixels::Smooth);
@@ -27,7 +29,7 @@ pub(super) fn enlarge(
         (eye - (eye + DVec2::splat(0.5 + f64::from(HALF_MARGIN))).floor()).as_vec2()
     };
     let (first, mut under, mut rest) =
-        (frame.enlargements.len(), color_under(frame, pass), pass.draws.clone());
+        (frame.enlargements.len(), color_under(frame, pass, blank), pass.draws.clone());
     while let Some(head) = frame.draws[rest.clone()].first() {
         let fraction = fraction_of(head);
         let base = under.take().map_or(Base::Blended(head.shading.blend), Base::Plain);
@@ -65,12 +67,11 @@ pub(super) fn enlarge(
 }
 
 /// The solid colour under a pass, or `None` if an earlier pass may have drawn there.
-fn color_under(frame: &Frame, pass: &Pass) -> Option<Color> {
+fn color_under(frame: &Frame, pass: &Pass, blank: Option<Color>) -> Option<Color> {
     let overlaps = |other: &Pass| {
         let [a, b] = [pass.clip, other.clip];
         let end = (a.origin() + a.size()).min(b.origin() + b.size());
         other.target == pass.target && a.origin().max(b.origin()).cmplt(end).all()
     };
-    let blank = frame.background.filter(|_| pass.target.is_none()).unwrap_or(Color::CLEAR);
-    pass.background.or((!frame.passes.iter().any(overlaps)).then_some(blank))
+    pass.background.or(blank.filter(|_| !frame.passes.iter().any(overlaps)))
 }

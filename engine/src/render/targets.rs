@@ -5,18 +5,9 @@ use crate::base::error::{Error, error};
 use crate::base::math::{Color, PixelRect};
 use crate::frame::{Draw, Frame, Pass};
 
-/// Order: clear the targets, draw each, then draw the screen. Cameras that share a target keep
-/// their order. `painted` holds the last frame's targets on entry, and this frame's on return.
-pub(super) fn order_passes(
-    frame: &mut Frame,
-    painted: &mut Vec<PageId>,
-    assets: &Assets,
-) -> Result<(), Error> {
-    let Frame { passes, draws, page_changes, .. } = frame;
-    // Find last frame's targets that only need clearing. A changed page is blank or not a target.
-    painted.retain(|&page| page_changes.iter().all(|change| change.page() != page));
-    painted.retain(|&page| passes.iter().all(|pass| pass.target != Some(page)));
-    let (idle, mut done, mut result) = (painted.len(), 0, Ok(()));
+/// Puts the targets before the screen. Cameras that share a target keep their order.
+pub(super) fn order_passes(Frame { passes, draws, .. }: &mut Frame) -> Result<(), Error> {
+    let (mut done, mut result) = (0, Ok(()));
     while let Some(first) = passes[done..].iter().find_map(|pass| pass.target) {
         let rest = &passes[done..];
         let is_due = |page: PageId| rest.iter().any(|pass| pass.target == Some(page));
@@ -46,15 +37,17 @@ pub(super) fn order_passes(
                 done += 1;
             }
         }
-        painted.push(next);
     }
-    let count = passes.len();
-    passes.extend(painted.iter().filter_map(|&page| {
-        let size = assets.pages.get(page)?.size;
-        let (clip, background) = (PixelRect::whole(size), Some(Color::CLEAR));
-        Some(Pass { target: Some(page), size, clip, background, ..Pass::default() })
-    }));
-    passes.rotate_left(count);
-    painted.drain(..idle);
     result
+}
+
+/// Adds, before all others, a pass that clears each target that starts this frame anew.
+pub(super) fn clear_targets(Frame { passes, .. }: &mut Frame, assets: &mut Assets) {
+    for state in &mut assets.targets {
+        let (target, size) = (Some(state.page), state.target.size());
+        if state.end_frame(passes.iter().any(|pass| pass.target == target)) {
+            let (clip, background) = (PixelRect::whole(size), Some(Color::CLEAR));
+            passes.insert(0, Pass { target, size, clip, background, ..Pass::default() });
+        }
+    }
 }

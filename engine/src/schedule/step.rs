@@ -69,7 +69,9 @@ impl Engine {
         }
         // Sound keeps real time, whatever the game's clock does.
         self.world.borrow::<UniqueViewMut<Audio>>()?.advance(ticks(seconds).seconds());
-        self.world.borrow::<UniqueViewMut<Assets>>()?.reload_changed();
+        let mut assets = self.world.borrow::<UniqueViewMut<Assets>>()?;
+        assets.reload_changed();
+        assets.age_targets();
         self.world.borrow::<UniqueViewMut<Canvas>>()?.begin_step();
         Ok(passed)
     }

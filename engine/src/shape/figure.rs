@@ -148,7 +148,7 @@ impl<'a> Figure<'a> {
 
     /// The average colour of the frame's pixels.
     pub(super) fn mean_color(&self) -> Color {
-        self.assets.pages.get(self.record.page).map_or(Color::WHITE, |page| {
+        self.assets.pages.get_to_average(self.record.page).map_or(Color::WHITE, |page| {
             let ([x, y], [width, height]) = (self.record.origin, self.record.stored_size());
             let area = PixelRect::new(x.into(), y.into(), width.into(), height.into());
             let pixels = page.rows_of(area).flat_map(|row| &page.pixels[row]);

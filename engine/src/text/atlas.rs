@@ -145,7 +145,7 @@ impl GlyphAtlas {
         let size = raster.size + 2 * border as u32;
         let (frame, area) = (self.next_frame(store.table)?, self.place(size)?);
         let id = self.page(store.pages)?;
-        let page = store.pages.edit(id, self.size, area);
+        let page = store.pages.edit(id, Some(self.size), area);
         for (y, row) in (0..).zip(page.rows_of(area)) {
             for (x, pixel) in (0..).zip(&mut page.pixels[row]) {
                 *pixel = raster.get(IVec2::new(x, y) - border);

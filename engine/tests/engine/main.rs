@@ -32,6 +32,7 @@ mod pads;
 mod pixels;
 mod poses;
 mod random;
+mod redraws;
 mod rig;
 mod shapes;
 mod slips;
@@ -44,6 +45,7 @@ mod text;
 mod text_opacity;
 mod time;
 mod tutorial;
+mod writing;
 
 // The table of the corpus is shared with the library's own tests, and names these from the root.
 #[cfg(feature = "all-formats")]

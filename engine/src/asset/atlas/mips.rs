@@ -99,31 +99,21 @@ pub(in crate::asset) fn levels_of_part(
     levels.min((start.x | start.y | end.x | end.y).trailing_zeros())
 }
 
-/// The pixels of an area of one level of a page.
-pub(crate) struct Patch {
-    pub level: u32,
-    pub area: PixelRect,
-    pub pixels: Vec<Color>,
-}
-
-impl Patch {
-    fn halved(&self) -> Self {
-        let PixelRect { x, y, width, height } = self.area;
-        let mut pixels = Vec::with_capacity(self.pixels.len() / 4);
-        for rows in self.pixels.chunks_exact(2 * width as usize) {
-            let (upper, lower) = rows.as_chunks::<2>().0.split_at(width as usize / 2);
-            pixels.extend(upper.iter().zip(lower).map(|(&[a, b], &[c, d])| {
-                let four = [a, b, c, d].map(bytemuck::cast::<Color, [u8; 4]>);
-                let sum = |i: usize| four.iter().map(|pixel| u16::from(pixel[i])).sum::<u16>();
-                // Ties round up and down at alternate levels, so that the levels do not grow
-                // brighter.
-                let mean = |i| ((sum(i) + 1 + (self.level & 1) as u16) / 4) as u8;
-                bytemuck::cast::<[u8; 4], Color>(std::array::from_fn(mean))
-            }));
+/// Makes the next level from the pixels of `level`, in place.
+fn halve(pixels: &mut Vec<Color>, width: usize, level: u32) {
+    let mut count = 0;
+    for row in (0..pixels.len()).step_by(2 * width) {
+        for at in (row..row + width).step_by(2) {
+            let four = [at, at + 1, at + width, at + width + 1].map(|i| pixels[i]);
+            let four = four.map(bytemuck::cast::<Color, [u8; 4]>);
+            let sum = |i: usize| four.iter().map(|pixel| u16::from(pixel[i])).sum::<u16>();
+            // Ties round up and down at alternate levels, so that the levels do not grow brighter.
+            let mean = |i| ((sum(i) + 1 + (level & 1) as u16) / 4) as u8;
+            pixels[count] = bytemuck::cast::<[u8; 4], Color>(std::array::from_fn(mean));
+            count += 1;
         }
-        let area = PixelRect::new(x / 2, y / 2, width / 2, height / 2);
-        Self { level: self.level + 1, area, pixels }
     }
+    pixels.truncate(count);
 }
 
 impl Page {
@@ -133,11 +123,26 @@ impl Page {
         Self { levels, ..if size == self.size { self } else { self.enlarged(size) } }
     }
 
-    /// An area of whole blocks at each level from 0 on.
-    pub fn patches(&self, area: PixelRect) -> impl Iterator<Item = Patch> {
-        let pixels = self.rows_of(area).flat_map(|row| &self.pixels[row]).copied().collect();
-        let first = Patch { level: 0, area, pixels };
-        std::iter::successors(Some(first), |last| (last.level < self.levels).then(|| last.halved()))
+    /// Gives `take` an area of whole blocks at each level from 0 on: the level, the area there, and
+    /// its pixels. They are averaged here since a driver may filter its own as widely as it likes.
+    pub fn for_each_level(
+        &self,
+        mut area: PixelRect,
+        scratch: &mut Vec<Color>,
+        take: &mut dyn FnMut(u32, PixelRect, &[Color]),
+    ) {
+        if self.levels == 0 && area.width == self.size.x {
+            let [start, count] = [area.y, area.height].map(|rows| (rows * area.width) as usize);
+            return take(0, area, &self.pixels[start..][..count]);
+        }
+        scratch.clear();
+        self.rows_of(area).for_each(|row| scratch.extend_from_slice(&self.pixels[row]));
+        take(0, area, scratch);
+        for level in 0..self.levels {
+            halve(scratch, area.width as usize, level);
+            area = PixelRect::new(area.x / 2, area.y / 2, area.width / 2, area.height / 2);
+            take(level + 1, area, scratch);
+        }
     }
 
     /// The bytes of an area of whole blocks, over all the levels.

@@ -12,6 +12,7 @@ pub(super) mod record;
 mod shared;
 pub(super) mod table;
 pub(super) mod target;
+mod write;
 
 use glam::Vec2;
 use shipyard::Unique;
@@ -19,6 +20,7 @@ use shipyard::Unique;
 use self::group::Group;
 use self::pages::Pages;
 use self::shared::SharedPages;
+use self::target::TargetState;
 use super::clip::Frames;
 use super::clip::timelines::Timelines;
 use super::material::Materials;
@@ -41,7 +43,8 @@ pub struct Assets {
     free_slots: Vec<u16>,
     registrations: u64,
     pub(super) revision: u64,
-    /// How many meshes and materials have been removed.
+    /// Counts what outdates only shapes and materials: the removal of a mesh or a material, and a
+    /// write to pixels that a tiled sprite has averaged.
     pub(crate) removals: u64,
     default_filter: Filter,
     pub(super) timelines: Timelines,
@@ -53,6 +56,7 @@ pub struct Assets {
     pub(crate) fonts: super::Fonts,
     pub(crate) table: FrameTable,
     pub(crate) pages: Pages,
+    pub(crate) targets: Vec<TargetState>,
 }
 
 struct Slot {
@@ -79,6 +83,7 @@ impl Default for Assets {
             fonts: super::Fonts::default(),
             table: FrameTable::new(),
             pages: Pages::default(),
+            targets: Vec::new(),
         }
     }
 }
@@ -162,6 +167,7 @@ impl Assets {
         self.uninstall(group);
         self.watcher.forget(atlas);
         self.held_atlases.retain(|held| held.atlas != atlas);
+        self.targets.retain(|state| state.target.frame().atlas != atlas);
         self.revision += 1;
         Ok(())
     }

@@ -1,5 +1,7 @@
 //! The textures that frames lie on, kept on the CPU so that any backend can be given them again.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use bytemuck::{Pod, Zeroable};
 use glam::UVec2;
 
@@ -18,6 +20,12 @@ impl PageId {
     #[inline]
     pub fn index(self) -> usize {
         self.0.into()
+    }
+
+    /// The page's bit in a Bloom filter of pages: a set bit means that it may be a member.
+    #[inline]
+    pub fn bit(self) -> u64 {
+        1 << (self.0 % 64)
     }
 }
 
@@ -100,12 +108,18 @@ impl PageChange {
 pub(crate) struct Pages {
     slots: Vec<Option<Page>>,
     free: Vec<PageId>,
-    /// At most one for a page.
+    /// For a page, either updates or one other change.
     changes: Vec<PageChange>,
+    /// The [bits](PageId::bit) of the pages whose mean colours may be in use.
+    averaged: AtomicU64,
 }
 
 impl Pages {
     const MAX: usize = PageId::NONE.0 as usize;
+    /// The most rectangles of one page that a frame uploads. Further ones merge with the nearest.
+    const MAX_UPDATES: usize = 64;
+    /// Rectangles also merge if that adds no more than this many pixels, which saves a call.
+    const CHEAP_MERGE: i64 = 64;
 
     pub fn check_room(&self, count: usize) -> Result<(), Error> {
         let (total, most) = (self.slots.len() - self.free.len() + count, Self::MAX);
@@ -129,23 +143,52 @@ impl Pages {
     /// Pastes `source` at `origin`, first growing the page to `size` if that is not its size.
     pub fn paste(&mut self, id: PageId, size: UVec2, source: &Page, origin: UVec2) {
         let area = PixelRect::new(origin.x, origin.y, source.size.x, source.size.y);
-        self.edit(id, size, area).paste(source, origin);
+        self.edit(id, Some(size), area).paste(source, origin);
     }
 
     /// A page whose `area` is about to change, grown to `size` if that is not its size.
-    pub fn edit(&mut self, id: PageId, size: UVec2, area: PixelRect) -> &mut Page {
-        let grows = self.get(id).is_some_and(|page| page.size != size);
-        let change = match self.changes.iter().find(|change| change.page() == id) {
-            None if !grows => PageChange::Updated(id, area),
-            Some(PageChange::Updated(_, old)) if !grows => PageChange::Updated(id, old.union(area)),
-            _ => PageChange::Created(id),
-        };
-        self.supersede(change);
-        let page = self.slots[id.index()].as_mut().expect("a shared page outlives its images");
-        if grows {
+    pub fn edit(&mut self, id: PageId, size: Option<UVec2>, area: PixelRect) -> &mut Page {
+        let size = size.filter(|&size| self.get(id).is_some_and(|page| page.size != size));
+        if size.is_some() {
+            self.supersede(PageChange::Created(id));
+        } else if !self.changes.contains(&PageChange::Created(id)) {
+            self.add_update(id, area);
+        }
+        let page = self.slots[id.index()].as_mut().expect("a page outlives its frames");
+        if let Some(size) = size {
             *page = page.enlarged(size);
         }
         page
+    }
+
+    fn add_update(&mut self, id: PageId, mut area: PixelRect) {
+        let pixels = |of: PixelRect| i64::from(of.size().element_product());
+        loop {
+            let others = self.changes.iter().enumerate().filter_map(|(i, change)| match *change {
+                PageChange::Updated(page, other) if page == id => {
+                    Some((pixels(area.union(other)) - pixels(area) - pixels(other), i, other))
+                }
+                _ => None,
+            });
+            let is_full = others.clone().count() >= Self::MAX_UPDATES;
+            match others.min_by_key(|&(added, ..)| added) {
+                Some((added, i, other)) if is_full || added <= Self::CHEAP_MERGE => {
+                    self.changes.swap_remove(i);
+                    area = area.union(other);
+                }
+                _ => return self.changes.push(PageChange::Updated(id, area)),
+            }
+        }
+    }
+
+    /// As [`Self::get`], for a caller that keeps a mean of the pixels.
+    pub fn get_to_average(&self, id: PageId) -> Option<&Page> {
+        self.get(id).inspect(|_| _ = self.averaged.fetch_or(id.bit(), Relaxed))
+    }
+
+    /// Whether a mean of the page may have been taken since the last call.
+    pub fn take_averaged(&mut self, id: PageId) -> bool {
+        self.averaged.fetch_and(!id.bit(), Relaxed) & id.bit() != 0
     }
 
     pub fn mark_as_target(&mut self, id: PageId) {

@@ -4,7 +4,7 @@ use glam::UVec2;
 use miniquad::gl::*;
 
 use super::dialect::Dialect;
-use crate::asset::{Filter, FrameRecord, FrameTable, Page, Patch};
+use crate::asset::{Filter, FrameRecord, FrameTable, Page};
 use crate::backend::cache::Memory;
 use crate::base::error::{Error, error};
 use crate::base::math::{Color, PixelRect};
@@ -46,12 +46,9 @@ impl Texture {
         texture
     }
 
-    /// Gives the texture, which is bound, the halved copies of its page. They are made here since
-    /// a driver may filter its own as widely as it likes.
+    /// Gives the texture, which is bound, room for the halved copies of its page.
     fn add_levels(&mut self, page: &Page) {
-        for patch in page.patches(PixelRect::whole(page.size)).skip(1) {
-            define_level(patch.level, patch.area.size(), Some(&patch.pixels));
-        }
+        (1..=page.levels).for_each(|level| define_level(level, page.size >> level, None));
         self.levels = page.levels;
         // SAFETY: see the parent module. The shader blends two levels itself.
         unsafe {
@@ -134,7 +131,7 @@ impl Memory for Driver {
                 "an image of {width}x{height} is over this GPU's limit of {longest} a side"
             ));
         }
-        let mut texture = Texture::rgba(page.size, page.filter, Some(&page.pixels));
+        let mut texture = Texture::rgba(page.size, page.filter, None);
         (texture.trimmed, texture.has_default_filter) = (page.trimmed, page.has_default_filter);
         // The older dialects cannot choose a level in a fragment shader.
         if page.levels > 0 && self.dialect.is_modern() {
@@ -143,18 +140,19 @@ impl Memory for Driver {
         Ok(texture)
     }
 
-    fn write_texture(&self, texture: &mut Texture, page: &Page, area: PixelRect) {
-        for Patch { level, area, pixels } in page.patches(area).take(texture.levels as usize + 1) {
-            let [level, x, y, width, height] =
-                [level, area.x, area.y, area.width, area.height].map(|n| n as GLint);
-            let (kind, from) = (GL_UNSIGNED_BYTE, pixels.as_ptr().cast());
-            // SAFETY: see the parent module. There is a pixel for each of the area's.
-            unsafe {
-                glBindTexture(GL_TEXTURE_2D, texture.name);
-                glTexSubImage2D(GL_TEXTURE_2D, level, x, y, width, height, GL_RGBA, kind, from);
-            }
+    fn write_texture(&self, texture: &mut Texture, level: u32, area: PixelRect, pixels: &[Color]) {
+        assert_eq!(pixels.len(), area.size().element_product() as usize);
+        if level > texture.levels {
+            return;
         }
-        texture.trimmed = page.trimmed;
+        let [level, x, y, width, height] =
+            [level, area.x, area.y, area.width, area.height].map(|n| n as GLint);
+        let (kind, from) = (GL_UNSIGNED_BYTE, pixels.as_ptr().cast());
+        // SAFETY: see the parent module. The pixels were just counted.
+        unsafe {
+            glBindTexture(GL_TEXTURE_2D, texture.name);
+            glTexSubImage2D(GL_TEXTURE_2D, level, x, y, width, height, GL_RGBA, kind, from);
+        }
     }
 
     fn table(&self, rows: u32) -> Option<Texture> {

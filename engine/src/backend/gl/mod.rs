@@ -34,7 +34,7 @@ use super::{Backend, Counts, picture};
 use crate::asset::Image;
 use crate::base::error::{Error, error};
 use crate::base::math::Color;
-use crate::frame::{Frame, Resources};
+use crate::frame::{Frame, FrameSerial, Resources};
 
 /// miniquad has no name for it.
 const GL_RENDERER: GLenum = 0x1F01;
@@ -136,6 +136,10 @@ impl Backend for Gl {
 
     fn can_instance(&self) -> bool {
         self.dialect.can_instance()
+    }
+
+    fn holds(&self, frame: FrameSerial) -> bool {
+        self.cache.holds(frame)
     }
 
     fn execute(&mut self, frame: &Frame, resources: Resources) -> Result<Counts, Error> {

@@ -8,11 +8,12 @@ use glam::UVec2;
 use self::raster::Surface;
 use super::cache::{DeviceCache, Memory};
 use super::{Backend, Counts, check_size, picture};
-use crate::asset::{Assets, FrameBits, FrameRecord, FrameTable, Image, Page, Patch};
+use crate::asset::{Assets, FrameBits, FrameRecord, FrameTable, Image, Page};
 use crate::base::error::{Error, error};
 use crate::base::math::{Color, PixelRect};
 use crate::frame::{
-    Attribute, BufferId, Customized, Draw, Frame, Part, Pass, Quad, Resources, ShadingBits, Shapes,
+    Attribute, BufferId, Customized, Draw, Frame, FrameSerial, Part, Pass, Quad, Resources,
+    ShadingBits, Shapes,
 };
 
 pub(crate) struct Software {
@@ -23,21 +24,30 @@ pub(crate) struct Software {
 struct Heap;
 
 impl Memory for Heap {
-    /// One patch per mip level, covering the whole level.
-    type Texture = Vec<Patch>;
+    /// By mip level.
+    type Texture = Vec<Surface>;
     type Table = Vec<FrameRecord>;
     type Buffer = Vec<u8>;
 
-    fn texture(&self, page: &Page) -> Result<Vec<Patch>, Error> {
-        Ok(page.patches(PixelRect::whole(page.size)).collect())
+    fn texture(&self, page: &Page) -> Result<Vec<Surface>, Error> {
+        let blank = |size: UVec2| Surface {
+            size,
+            pixels: vec![Color::CLEAR; size.element_product() as usize],
+        };
+        Ok((0..=page.levels).map(|level| blank(page.size >> level)).collect())
     }
 
-    fn write_texture(&self, texture: &mut Vec<Patch>, page: &Page, area: PixelRect) {
-        for (level, Patch { area, pixels, .. }) in texture.iter_mut().zip(page.patches(area)) {
-            let rows = level.pixels.chunks_exact_mut(level.area.width as usize);
-            for (row, new) in rows.skip(area.y as usize).zip(pixels.chunks(area.width as usize)) {
-                row[area.x as usize..][..new.len()].copy_from_slice(new);
-            }
+    fn write_texture(
+        &self,
+        texture: &mut Vec<Surface>,
+        level: u32,
+        area: PixelRect,
+        new: &[Color],
+    ) {
+        let Surface { size, pixels } = &mut texture[level as usize];
+        let rows = pixels.chunks_exact_mut(size.x as usize).skip(area.y as usize);
+        for (row, new) in rows.zip(new.chunks(area.width as usize)) {
+            row[area.x as usize..][..new.len()].copy_from_slice(new);
         }
     }
 
@@ -148,6 +158,10 @@ impl Backend for Software {
 
     fn can_instance(&self) -> bool {
         true
+    }
+
+    fn holds(&self, frame: FrameSerial) -> bool {
+        self.cache.holds(frame)
     }
 
     fn execute(&mut self, frame: &Frame, resources: Resources) -> Result<Counts, Error> {

@@ -3,7 +3,7 @@
 
 use glam::{DMat2, DVec2, UVec2, Vec2, Vec4};
 
-use crate::asset::{BlendState, FrameRecord, Patch};
+use crate::asset::{BlendState, FrameRecord};
 use crate::base::math::{Color, PixelRect};
 use crate::frame::{Base, Corner, Enlargement, Pass, Quad};
 
@@ -44,7 +44,7 @@ impl Surface {
         quad: &Quad,
         origin: Vec2,
         pass: &Pass,
-        page: Option<&[Patch]>,
+        page: Option<&[Self]>,
         blend: BlendState,
     ) {
         let places = quad.0.map(|corner| {
@@ -70,8 +70,7 @@ impl Surface {
                     color += colors[i] * weight as f32;
                 }
                 let texel = page.map_or(Vec4::ONE, |page| {
-                    let at =
-                        |level: f32| sample(&page[level as usize], &quad.0[0], local.as_vec2());
+                    let at = |level: f32| sample(page, level as usize, &quad.0[0], local.as_vec2());
                     if level == 0.0 {
                         at(0.0)
                     } else {
@@ -116,19 +115,20 @@ fn mip_level(places: [DVec2; 3], locals: [DVec2; 3]) -> f32 {
     steps.x_axis.length().max(steps.y_axis.length()).max(1.0).log2() as f32
 }
 
-fn sample(page: &Patch, corner: &Corner, local: Vec2) -> Vec4 {
+fn sample(levels: &[Surface], level: usize, corner: &Corner, local: Vec2) -> Vec4 {
+    let page = &levels[level];
     let [x, y, width, height] = corner.area.map(f32::from);
     let (origin, size) = (Vec2::new(x, y), Vec2::new(width, height));
     let at = if corner.flags & FrameRecord::NEAREST == 0 { local } else { local.floor() + 0.5 };
-    let [origin, size, at] = [origin, size, at].map(|pair| pair / (1 << page.level) as f32);
+    let [origin, size, at] = [origin, size, at].map(|pair| pair / (1 << level) as f32);
     let inside = [at.x, at.y, size.x - at.x, size.y - at.y].into_iter().enumerate();
     let trimmed = inside.filter(|(side, _)| corner.flags >> side & 1 != 0);
     let fade: f32 = trimmed.map(|(_, inside)| (inside + 0.5).clamp(0.0, 1.0)).product();
 
     let at = (at - 0.5).min(size.ceil() - 1.0).max(Vec2::ZERO);
     let texel = |step: Vec2| {
-        let at = (origin + at.floor() + step).as_uvec2().min(page.area.size() - 1);
-        page.pixels[(at.y * page.area.width + at.x) as usize].to_unit()
+        let at = (origin + at.floor() + step).as_uvec2().min(page.size - 1);
+        page.pixels[(at.y * page.size.x + at.x) as usize].to_unit()
     };
     let row = |y: f32| texel(Vec2::new(0.0, y)).lerp(texel(Vec2::new(1.0, y)), at.x.fract());
     row(0.0).lerp(row(1.0), at.y.fract()) * fade

@@ -3,7 +3,7 @@
 use shipyard::{Unique, UniqueView, UniqueViewMut};
 
 use super::Transforms;
-use crate::asset::Ticks;
+use crate::asset::{Assets, Ticks};
 use crate::base::error::Omissions;
 use crate::input::Screen;
 use crate::pipeline::anim::Clock;
@@ -35,7 +35,7 @@ pub(crate) fn predict_cameras(
 
 pub(crate) fn move_cameras(
     sprites: Sprites,
-    transforms: UniqueView<Transforms>,
+    (assets, transforms): (UniqueView<Assets>, UniqueView<Transforms>),
     screen: UniqueView<Screen>,
     (clock, mut reached): (UniqueView<Clock>, UniqueViewMut<CameraClock>),
     mut cameras: UniqueViewMut<Cameras>,
@@ -50,7 +50,10 @@ pub(crate) fn move_cameras(
         let target = camera.follow.and_then(|follow| sprites.packs.locate(follow.entity));
         let target = target.map(|(id, row)| transforms.drawn(id, &sprites.packs).positions()[row]);
         let eye = camera.advance(seconds, target, &screen);
-        views.push(camera, eye, &screen);
+        // A removed target gets a view, for the batch stage to report.
+        if camera.target.is_none_or(|it| assets.is_due(it) || assets.target(it).is_none()) {
+            views.push(camera, eye, &screen);
+        }
     }
     views.push_screen(&screen);
 }
