@@ -46,7 +46,7 @@ pub use scene::{
     SpriteMut, SpriteRef, SpriteStorage, Sprites, SpritesMut,
 };
 pub use schedule::{During, State, System};
-pub use spatial::{Found, LayerIndex, Spatial};
+pub use spatial::{Found, LayerIndex, Query, Spatial};
 pub use text::{Align, TextStyle};
 pub use tilemap::{
     MapGroup, MapLayer, MapObject, ObjectShape, Properties, Property, Stagger, Tile, TileArt,

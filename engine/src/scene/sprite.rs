@@ -168,7 +168,7 @@ impl Sprite {
     }
 
     /// A bit for each of the game's own categories that it is in, such as its team. It is in none
-    /// by default. They draw nothing: spatial queries filter by them.
+    /// by default. They draw nothing: spatial queries [filter by them](crate::LayerIndex::matching).
     #[inline]
     pub fn categories(self, categories: u32) -> Self {
         Self { categories, ..self }

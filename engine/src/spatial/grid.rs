@@ -1,224 +1,260 @@
-//! A uniform grid of sprites by position, built by a counting sort and never edited.
+//! A recursive grid of sprites by position, built by counting sorts and never edited.
 //!
-//! Cells are sized for the dense region, and coordinates wrap at the edges as in a spatial hash, so
-//! outliers cost no memory. Each row of cells is one contiguous slice.
+//! Each node is a uniform grid over the tight box of its items. A leaf's cells hold a few items, and
+//! each of its rows is one slice. A node with many items, or with crowded cells, has a node in each
+//! cell instead. So cells are small wherever sprites are dense, however far apart the clumps lie.
 
 use std::ops::Range;
 
+use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, Vec2};
-use shipyard::EntityId;
 
+use super::Slot;
+use crate::base::cpu::{floor_to_int, retained, vectorized};
 use crate::base::math::Rect;
-use crate::base::parallel;
 
-#[derive(Clone, Copy, Default)]
+/// The target number of items in a cell of a leaf, and in a cell of any other node.
+const ITEMS_IN_CELL: usize = 3;
+const ITEMS_IN_LEAF: usize = 2048;
+/// A leaf is sorted within the processor's cache.
+const MOST_IN_LEAF: usize = 4 * ITEMS_IN_LEAF;
+/// A leaf of more than `FEW` items is split if the average item has `CROWDED` in its cell.
+const FEW: usize = 128;
+const CROWDED: usize = 16;
+const MOST_LEVELS: u32 = 32;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub(super) struct Item {
     pub position: Vec2,
-    pub bounds: Rect,
-    pub entity: EntityId,
-    /// The sort key. With `row`, it gives the painting order within the pack.
-    pub key: u32,
-    pub row: u32,
-}
-
-impl Item {
-    /// The cost of making or moving one item, in rows of a simple pass, for `parallel::for_each`.
-    pub const WEIGHT: usize = 4;
-
-    /// How far its bounds reach from its position, along an axis.
-    pub fn reach(&self) -> f32 {
-        (self.bounds.max - self.position).max(self.position - self.bounds.min).max_element()
-    }
+    pub slot: Slot,
+    /// A bound on how far its box reaches along an axis, or 0 in a grid of positions alone.
+    pub reach: f32,
 }
 
 #[derive(Default)]
 pub(super) struct Grid {
-    /// Sorted by cell. `positions` is a packed copy, so that `nearest` reads less memory.
+    /// Sorted by cell. A leaf that is a single point is sorted by slot.
     pub items: Vec<Item>,
-    pub positions: Vec<Vec2>,
-    /// Where each cell's items start, and then the end.
-    starts: Vec<u32>,
-    /// In cells. Powers of two, so that wrapping is a mask.
-    size: IVec2,
-    side: f32,
+    /// The root is the first.
+    pub nodes: Vec<Node>,
+    /// For a leaf, where each cell's items start, and then the end. For another node, the index of
+    /// each cell's node, or [`EMPTY`] plus the distance in cells to the nearest that has one.
+    pub cells: Vec<u32>,
+    /// The largest [`Item::reach`].
+    reach: f32,
+    /// Scratch: the other buffer of the sort, and each item's cell.
+    spare: Vec<Item>,
+    keys: Vec<u16>,
+}
+
+pub(super) const EMPTY: u32 = 1 << 31;
+
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    pub bounds: Rect,
+    pub side: f32,
     per_unit: f32,
-    /// The largest [`Item::reach`] in the grid.
-    pub reach: f32,
+    /// The coordinates of the last cell.
+    pub last: IVec2,
+    /// Where its entries start in [`Grid::cells`].
+    pub first: usize,
+    pub is_leaf: bool,
 }
 
-/// Scratch for [`Grid::build`].
-#[derive(Default)]
-pub(super) struct Sorting {
-    cells: Vec<u32>,
-    order: Vec<u32>,
-}
+impl Node {
+    /// Covers `bounds` with about `count` square cells.
+    fn new(bounds: Rect, count: usize, first: usize, is_leaf: bool) -> Self {
+        let (size, count) = (bounds.max.as_dvec2() - bounds.min.as_dvec2(), count.max(1) as f64);
+        let side =
+            (size.x * size.y / count).sqrt().max(size.max_element() / count).clamp(1e-15, 1e38);
+        let cells = (size / side).round().max(glam::DVec2::ONE);
+        // Rounded so that no row or column is a sliver.
+        let side = (size / cells).max_element().max(1e-15);
+        let last = ((size / side * 0.999).floor()).as_ivec2();
+        Self { bounds, side: side as f32, per_unit: side.recip() as f32, last, first, is_leaf }
+    }
 
-/// The target number of items per cell, at average density.
-const ITEMS_IN_CELL: f32 = 3.0;
+    /// The cell that is nearest to a point. Monotonic in both axes.
+    #[inline(always)]
+    pub fn cell(&self, point: Vec2) -> IVec2 {
+        let cell = ((point - self.bounds.min) * self.per_unit).to_array().map(floor_to_int);
+        IVec2::from(cell).max(IVec2::ZERO).min(self.last)
+    }
+
+    #[inline(always)]
+    pub fn index(&self, cell: IVec2) -> usize {
+        (cell.y * (self.last.x + 1) + cell.x) as usize
+    }
+
+    fn cell_count(&self) -> usize {
+        self.index(self.last) + 1
+    }
+}
 
 impl Grid {
-    /// Indexes `items[i]` for each `i` in `members`. Their positions must be finite.
-    pub fn build(&mut self, items: &[Item], members: &[u32], sorting: &mut Sorting) {
-        self.items.resize(members.len(), Item::default());
-        self.positions.resize(members.len(), Vec2::ZERO);
-        if members.is_empty() {
+    /// Indexes [`Self::items`], whose positions must be finite.
+    pub fn build(&mut self) {
+        let Self { items, nodes, cells, spare, keys, .. } = self;
+        let count = items.len();
+        nodes.clear();
+        cells.clear();
+        // Room for any usual layout, so that sprites can move without an allocation.
+        nodes.reserve(count.next_power_of_two() / FEW);
+        cells.reserve(count.next_power_of_two() + 16);
+        self.reach =
+            items.iter().fold(0.0, |most, it| if it.reach > most { it.reach } else { most });
+        if count > 0 {
+            let buffers = [items.as_mut_slice(), retained(spare, count)];
+            Builder { nodes, cells, buffers, keys: retained(keys, count) }.add(0..count, 0);
+        }
+    }
+
+    /// The items of a leaf in the cells from `first` to `last` of one row.
+    #[inline(always)]
+    pub fn row(&self, leaf: &Node, y: i32, (first, last): (i32, i32)) -> &[Item] {
+        let row = &self.cells[leaf.first + leaf.index(IVec2::new(0, y))..];
+        &self.items[row[first as usize] as usize..row[last as usize + 1] as usize]
+    }
+
+    /// Calls `visit` with each item that may reach `area`, which is not inside out.
+    pub fn search(&self, area: Rect, visit: &mut impl FnMut(Slot)) {
+        if let Some(root) = self.nodes.first() {
+            self.search_in(root, (area, area.expanded(Vec2::splat(self.reach))), visit);
+        }
+    }
+
+    fn search_in(&self, node: &Node, (area, padded): (Rect, Rect), visit: &mut impl FnMut(Slot)) {
+        if !node.bounds.overlaps(padded) {
             return;
         }
-        self.choose_cells(items, members);
-        let Sorting { cells, order } = sorting;
-        cells.clear();
-        let cell_of = |&i: &u32| self.index(self.cell(items[i as usize].position)) as u32;
-        cells.extend(members.iter().map(cell_of));
-
-        let starts = &mut self.starts;
-        starts.clear();
-        starts.resize(self.size.element_product() as usize + 2, 0);
-        cells.iter().for_each(|&cell| starts[cell as usize + 2] += 1);
-        (1..starts.len()).for_each(|i| starts[i] += starts[i - 1]);
-        order.resize(order.len().max(members.len()), 0);
-        for (&cell, &member) in cells.iter().zip(members) {
-            let next = &mut starts[cell as usize + 1];
-            order[*next as usize] = member;
-            *next += 1;
-        }
-
-        const PIECE: usize = 2048;
-        let pieces = self.items.chunks_mut(PIECE).zip(self.positions.chunks_mut(PIECE));
-        let pieces = pieces.zip(order.chunks(PIECE));
-        parallel::for_each(members.len() * Item::WEIGHT, pieces, |((own, positions), order)| {
-            for ((item, position), &i) in own.iter_mut().zip(positions).zip(order) {
-                (*item, *position) = (items[i as usize], items[i as usize].position);
+        let (first, last) = (node.cell(padded.min), node.cell(padded.max));
+        for y in first.y..=last.y {
+            if node.is_leaf {
+                let row = self.row(node, y, (first.x, last.x)).iter();
+                let near =
+                    row.filter(|it| area.expanded(Vec2::splat(it.reach)).contains(it.position));
+                near.for_each(|item| visit(item.slot));
+                continue;
             }
-        });
-    }
-
-    /// Estimates the extent as twice the interquartile range of a sample, to ignore outliers.
-    fn choose_cells(&mut self, items: &[Item], members: &[u32]) {
-        const SAMPLES: usize = 64;
-        let count = members.len();
-        let extent = [0, 1].map(|axis| {
-            let mut sample: [f32; SAMPLES] = std::array::from_fn(|i| {
-                let gap = count.div_ceil(SAMPLES);
-                items[members[(i * gap + i * 40_503 % gap) % count] as usize].position[axis]
-            });
-            sample.sort_unstable_by(f32::total_cmp);
-            2.0 * (f64::from(sample[SAMPLES * 3 / 4]) - f64::from(sample[SAMPLES / 4]))
-        });
-        let cells = (count as f64 / f64::from(ITEMS_IN_CELL)).max(1.0);
-        let along_a_line = extent[0].max(extent[1]) / cells;
-        let side = (extent[0] * extent[1] / cells).sqrt().max(along_a_line).clamp(1e-3, 1e30);
-        self.size = IVec2::from(
-            extent.map(|extent| ((extent / side) as u32).max(4).next_power_of_two() as i32),
-        );
-        (self.side, self.per_unit) = (side as f32, side.recip() as f32);
-    }
-
-    /// The cell coordinates before wrapping. Monotonic in both axes.
-    #[inline]
-    fn cell(&self, point: Vec2) -> IVec2 {
-        IVec2::from((point * self.per_unit).to_array().map(crate::base::cpu::floor_to_int))
-    }
-
-    #[inline]
-    fn index(&self, cell: IVec2) -> usize {
-        let cell = cell & (self.size - 1);
-        (cell.y * self.size.x + cell.x) as usize
-    }
-
-    /// The first cell of an area, and how many it has across and down.
-    #[inline]
-    fn cells(&self, area: Rect) -> (IVec2, IVec2) {
-        let (first, last) = (self.cell(area.min), self.cell(area.max));
-        (first, last.saturating_sub(first).saturating_add(IVec2::ONE).clamp(IVec2::ZERO, self.size))
-    }
-
-    /// k-nearest search: merges into `best` the items that pass `counts` and lie within the squared
-    /// distance `limit`. Item `i` is recorded as `first + i`.
-    #[inline]
-    pub fn nearest<const N: usize>(
-        &self,
-        (place, limit): (Vec2, f32),
-        (best, first): (&mut Nearest<N>, u32),
-        counts: impl Fn(usize) -> bool,
-    ) {
-        let limit = limit.min(best.furthest());
-        let (mut reach, furthest) = (self.side * (N as f32).sqrt() * 0.45, limit.sqrt() * 1.0001);
-        let rounding = place.abs() * 4.0 * f32::EPSILON;
-        loop {
-            let area = Rect { min: place, max: place }.expanded(rounding + reach.min(furthest));
-            let is_last = reach >= furthest || self.cells(area).1 == self.size;
-            let within = if is_last { limit } else { limit.min(reach * reach) };
-            // Branchless filter: always write the candidate, and advance `count` only if it is
-            // near. A branch on the distance would often be mispredicted.
-            let (mut found, mut near, mut count) = (*best, [0; 32], 0);
-            self.search(area, |run| {
-                for (i, position) in run.clone().zip(&self.positions[run]) {
-                    if count == near.len() {
-                        // Nothing beats distance 0: exit early when many sprites coincide.
-                        if found.furthest() == 0.0 {
-                            return;
-                        }
-                        near.iter().for_each(|&entry| found.insert(entry));
-                        count = 0;
-                    }
-                    let distance = position.distance_squared(place);
-                    near[count % near.len()] = Nearest::<N>::entry(distance, first + i as u32);
-                    count += usize::from((distance <= within) & counts(i));
+            for x in first.x..=last.x {
+                let child = self.cells[node.first + node.index(IVec2::new(x, y))];
+                if child < EMPTY {
+                    self.search_in(&self.nodes[child as usize], (area, padded), visit);
                 }
-            });
-            near[..count].iter().for_each(|&entry| found.insert(entry));
-            // Double the radius until no item outside it could be among the best.
-            if is_last || found.furthest() <= within {
-                return *best = found;
-            }
-            reach *= 2.0;
-        }
-    }
-
-    /// Calls `visit` with disjoint ranges of items that include all those positioned in `area`. The
-    /// grid must not be empty.
-    #[inline]
-    pub fn search(&self, area: Rect, mut visit: impl FnMut(Range<usize>)) {
-        let (first, counts) = self.cells(area);
-        let column = first.x & (self.size.x - 1);
-        let unwrapped = counts.x.min(self.size.x - column) as usize;
-        for y in 0..counts.y {
-            let row = &self.starts[self.index(IVec2::new(0, first.y.wrapping_add(y)))..];
-            visit(row[column as usize] as usize..row[column as usize + unwrapped] as usize);
-            if counts.x as usize > unwrapped {
-                visit(row[0] as usize..row[counts.x as usize - unwrapped] as usize);
             }
         }
     }
 }
 
-/// The `N` nearest so far, sorted. An entry is `squared_distance.to_bits() << 32 | number`.
-#[derive(Clone, Copy)]
-pub(super) struct Nearest<const N: usize>([u64; N]);
+struct Builder<'a> {
+    nodes: &'a mut Vec<Node>,
+    cells: &'a mut Vec<u32>,
+    /// Each level sorts from one into the other. The items start and end in the first.
+    buffers: [&'a mut [Item]; 2],
+    keys: &'a mut [u16],
+}
 
-impl<const N: usize> Nearest<N> {
-    pub const NONE: Self = Self([u64::MAX; N]);
-
-    #[inline]
-    fn entry(distance: f32, number: u32) -> u64 {
-        u64::from(distance.to_bits()) << 32 | u64::from(number)
+impl Builder<'_> {
+    /// Adds the node of some items, and returns its index.
+    fn add(&mut self, items: Range<usize>, level: u32) -> u32 {
+        let (count, first, source) = (items.len(), self.cells.len(), level as usize % 2);
+        let bounds = Rect::around(self.buffers[source][items.clone()].iter().map(|it| it.position));
+        if bounds.min == bounds.max {
+            self.buffers[source][items.clone()].sort_unstable_by_key(|item| item.slot);
+        }
+        let may_split = count > FEW && level < MOST_LEVELS && bounds.min != bounds.max;
+        let mut node = Node::new(bounds, count.min(MOST_IN_LEAF) / ITEMS_IN_CELL, first, true);
+        if may_split && count > MOST_IN_LEAF
+            || self.count(&node, items.clone(), source) > (CROWDED * count) as u64 && may_split
+        {
+            node = Node::new(bounds, (count / ITEMS_IN_LEAF).clamp(16, 1024), first, false);
+            self.count(&node, items.clone(), source);
+        }
+        self.scatter(&node, items.clone(), source);
+        let index = self.nodes.len() as u32;
+        self.nodes.push(node);
+        if !node.is_leaf {
+            for cell in first..first + node.cell_count() {
+                let own = self.cells[cell] as usize..self.cells[cell + 1] as usize;
+                self.cells[cell] = if own.is_empty() { u32::MAX } else { self.add(own, level + 1) };
+            }
+            measure_gaps(&node, &mut self.cells[first..]);
+        } else if let (0, [home, spare]) = (source, &mut self.buffers) {
+            home[items.clone()].copy_from_slice(&spare[items]);
+        }
+        index
     }
 
-    #[inline]
-    fn insert(&mut self, mut entry: u64) {
-        for own in &mut self.0 {
-            (*own, entry) = (entry.min(*own), entry.max(*own));
+    /// Finds each item's cell, and puts each cell's count two entries after its own. Returns the sum
+    /// of the squares of the counts.
+    fn count(&mut self, node: &Node, items: Range<usize>, source: usize) -> u64 {
+        let (keys, items) = (&mut self.keys[items.clone()], &self.buffers[source][items]);
+        vectorized(
+            #[inline(always)]
+            || {
+                let node = *node;
+                for (key, item) in keys.iter_mut().zip(items) {
+                    *key = node.index(node.cell(item.position)) as u16;
+                }
+            },
+        );
+        self.cells.truncate(node.first);
+        self.cells.resize(node.first + node.cell_count() + 2, 0);
+        let counts = &mut self.cells[node.first + 2..];
+        keys.iter().for_each(|&key| counts[usize::from(key)] += 1);
+        counts.iter().map(|&count| u64::from(count).pow(2)).sum()
+    }
+
+    /// Sorts the items into the other buffer, and leaves each cell's start in its entry.
+    fn scatter(&mut self, node: &Node, items: Range<usize>, source: usize) {
+        let (starts, mut start) = (&mut self.cells[node.first..], items.start as u32);
+        for entry in starts.iter_mut() {
+            start += *entry;
+            *entry = start;
+        }
+        let [home, spare] = &mut self.buffers;
+        let (from, to) = if source == 0 { (&**home, spare) } else { (&**spare, home) };
+        for (&key, item) in self.keys[items.clone()].iter().zip(&from[items]) {
+            let next = &mut starts[usize::from(key) + 1];
+            to[*next as usize] = *item;
+            *next += 1;
         }
     }
+}
 
-    /// The squared distance of the `N`th item, or NaN while there are fewer.
-    #[inline]
-    fn furthest(&self) -> f32 {
-        self.0.last().map_or(0.0, |entry| f32::from_bits((entry >> 32) as u32))
+/// The two-pass chessboard distance transform: gives each empty cell its distance to a full one.
+fn measure_gaps(node: &Node, cells: &mut [u32]) {
+    for (sign, start) in [(1, IVec2::ZERO), (-1, node.last)] {
+        for (x, y) in (0..=node.last.y).flat_map(|y| (0..=node.last.x).map(move |x| (x, y))) {
+            let cell = start + IVec2::new(x, y) * sign;
+            let passed =
+                [(-1, 0), (-1, -1), (0, -1), (1, -1)].map(|it| cell + IVec2::from(it) * sign);
+            for other in passed.into_iter().filter(|it| it.clamp(IVec2::ZERO, node.last) == *it) {
+                let through = cells[node.index(other)].max(EMPTY).saturating_add(1);
+                cells[node.index(cell)] = cells[node.index(cell)].min(through);
+            }
+        }
     }
+}
 
-    #[inline]
-    pub fn numbers(self) -> impl Iterator<Item = usize> {
-        self.0.into_iter().take_while(|&entry| entry != u64::MAX).map(|entry| entry as u32 as usize)
+#[test]
+fn cells_hold_few_items_however_the_clumps_lie() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for (clumps, width) in [(1, 900.0), (2, 900.0), (2, 0.0), (30, 200.0), (300, 50.0)] {
+        let mut pair = || Vec2::new(random.f32(), random.f32());
+        let centers = Vec::from_iter((0..clumps).map(|_| pair() * 1e5));
+        let mut grid = Grid::default();
+        grid.items.extend((0..60_000).map(|slot| {
+            let spread = if slot % 1000 == 0 { Vec2::splat(1e9) } else { Vec2::new(width, 500.0) };
+            Item { position: centers[slot as usize % clumps] + pair() * spread, slot, reach: 0.0 }
+        }));
+        grid.build();
+        let leaves = grid.nodes.iter().filter(|node| node.is_leaf);
+        let cells =
+            leaves.flat_map(|it| grid.cells[it.first..=it.first + it.cell_count()].windows(2));
+        // For each item, how many are in its cell. It is 4 where they are spread evenly.
+        let company: u32 = cells.map(|ends| (ends[1] - ends[0]).pow(2)).sum();
+        assert!((60_000..6 * 60_000).contains(&company), "{clumps} clumps: {company}");
     }
 }

@@ -1,270 +1,144 @@
-//! The spatial index of one pack, at a cost proportional to what changes.
+//! The grids of one layer, each built once enough queries have asked for it.
 //!
-//! Unchanged sprites are in *settled* grids. A row that changes becomes *dynamic*: queries skip
-//! its settled item, and it goes in grids that are rebuilt on every change. Amortisation: once
-//! needless rebuilds add up to half the pack's rows, the settled grids are rebuilt instead.
+//! Every [`Filter`] in use has grids of its own, which hold only the sprites that pass it. So a
+//! search for an enemy never reads a friend. There is a set for the settled sprites and one for
+//! the [dynamic](super::changes), and the first few queries on either are answered by a scan.
 
-use glam::Vec2;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
-use super::grid::{Grid, Item, Sorting};
+use super::changes::Stale;
+use super::grid::{Grid, Item};
+use super::lazy::Lazy;
+use super::scan::{Filter, Part};
+use super::snapshot::Snapshot;
 use crate::base::math::Rect;
-use crate::base::parallel;
-use crate::pack::{CHUNK, DirtyMask, Pack, Packs, bits_of, rows_in};
-use crate::pipeline::cull::Culler;
-use crate::pipeline::transform::Member;
-use crate::scene::PackTag;
-use crate::scene::fields::*;
-use crate::shape::Shaped;
 
-/// Size classes. A search is padded by its grid's largest sprite, so large ones are kept apart.
-const SIZES: usize = 3;
-const DYNAMIC: usize = 0;
-const SETTLED: usize = 1;
+/// Building a grid costs about as much as this many scans.
+const SCANS: u32 = 6;
+/// The number of filters with a mask that can have grids, and how many places each may take.
+const MASKED: usize = 64;
+const PROBES: usize = 8;
+/// The number of filters with no mask.
+const UNMASKED: usize = 6;
+/// Grids are freed once the layer has changed this many times with no query of them.
+const MOST_IDLE: u32 = 1024;
 
-/// What a sprite's place, bounds and order depend on.
-const PLACED: DirtyMask = DirtyMask::of(POSITION)
-    .union(DirtyMask::of(FRAME_BITS))
-    .union(DirtyMask::of(SCALE))
-    .union(DirtyMask::of(ROTATION))
-    .union(DirtyMask::of(PIVOT))
-    .union(DirtyMask::of(DEPTH))
-    .union(DirtyMask::of(SHAPE))
-    .union(BOX_CHANGED)
-    .union(DirtyMask::REMOVED);
-
-/// The index of a pack, with the keys that order the packs of a grouped layer.
-pub(super) struct PackIndex {
-    pub tag: PackTag,
-    pub registered: u64,
-    pub index: Index,
-    /// The parents and children, sorted by row, with their sprites in world space.
-    subtrees: Vec<(Member, Shaped)>,
+pub(super) struct Index {
+    /// Those with no mask, and then a hash table with linear probing.
+    selections: Box<[Selection; UNMASKED + MASKED]>,
 }
 
-impl PackIndex {
-    pub fn new(tag: PackTag) -> Self {
-        Self { tag, registered: 0, index: Index::default(), subtrees: Vec::new() }
-    }
-
-    pub fn update(&mut self, packs: &Packs, culler: &Culler, anew: bool, scratch: &mut Scratch) {
-        let placed = culler.placed;
-        if anew || placed.pack.dirty_mask() != DirtyMask::NONE {
-            let members = culler.subtrees.among(0..placed.pack.len()).iter();
-            self.subtrees.clear();
-            self.subtrees.extend(members.map(|&it| (it, Shaped::of_row(placed, it.row as usize))));
-        }
-        self.registered = culler.assets.order_of_slot(self.tag.atlas_slot());
-        self.index.update(packs, culler, anew, scratch);
-    }
-
-    pub fn relative(&self, item: &Item) -> Option<&(Member, Shaped)> {
-        let found = self.subtrees.binary_search_by_key(&item.row, |(member, _)| member.row);
-        found.ok().map(|at| &self.subtrees[at])
-    }
-
-    /// Ascends in painting order.
-    pub fn order(&self, item: &Item) -> [u32; 3] {
-        let relative = self.relative(item);
-        relative.map_or([item.key, item.row, 0], |(own, _)| [item.key, own.root, own.rank])
-    }
+/// The grids of one filter.
+#[derive(Default)]
+pub(super) struct Selection {
+    /// The filter, or 0 for a place in the table that is free.
+    key: AtomicU64,
+    idle: u32,
+    /// By [`Part`].
+    parts: [Grids; 2],
 }
 
 #[derive(Default)]
-pub(super) struct Index {
-    grids: [[Grid; SIZES]; 2],
-    /// A bit for each row.
-    is_dynamic: Vec<u64>,
-    /// The indices of the non-zero words of `is_dynamic`, unordered.
-    dynamic_words: Vec<usize>,
-    /// How many unchanged dynamic rows have been re-indexed since the last settling.
-    waste: usize,
-    rows: usize,
-    /// A bit for each row that has been despawned since the last update. Empty if none has.
-    despawned: Vec<u64>,
+struct Grids {
+    /// By size class. A search is padded by its grid's largest sprite, so large ones are kept apart.
+    by_size: Lazy<Vec<Grid>>,
+    /// The queries since the sprites last changed, counted up to one more than [`SCANS`].
+    asked: AtomicU32,
+    /// There were that many the last time that there were any, so the scans are skipped.
+    was_busy: bool,
 }
 
-/// The rows from `64 * word` that may have changed in this step.
-fn changed(culler: &Culler, word: usize) -> u64 {
-    let (pack, chunk) = (culler.placed.pack, word * 64 / CHUNK);
-    if !pack.dirty_mask_of(chunk).touches(PLACED) {
-        return 0;
+impl Default for Index {
+    fn default() -> Self {
+        Self { selections: Box::new(std::array::from_fn(|_| Selection::default())) }
     }
-    let (all, mut bits) = (bits_of(&pack.rows_of(chunk), word), pack.touched(word));
-    // Clips change frames without marking their rows.
-    if pack.dirty_mask_of(chunk).has(BOX_CHANGED) {
-        let animated =
-            rows_in(word, all & !bits).filter(|&row| pack.column(CURSOR)[row].clip().is_some());
-        animated.for_each(|row| bits |= 1 << (row % 64));
-    }
-    bits & all
 }
 
 impl Index {
-    fn update(&mut self, packs: &Packs, culler: &Culler, anew: bool, scratch: &mut Scratch) {
-        let pack = culler.placed.pack;
-        if !anew && !pack.dirty_mask().touches(PLACED) {
-            return;
-        }
-        self.rows = pack.len();
-        self.despawned.clear();
-        self.despawned.reserve(pack.capacity().div_ceil(64));
-        self.is_dynamic.resize(self.is_dynamic.len().max(pack.capacity().div_ceil(64)), 0);
-        let (words, dirty) = (pack.len().div_ceil(64), pack.dirty_chunks());
-        let dirty = dirty.start * CHUNK / 64..words.min(dirty.end * CHUNK / 64);
-        let changed_count = self.mark_dynamic(dirty.clone(), culler);
-        let dynamic: u32 =
-            self.dynamic_words.iter().map(|&word| self.is_dynamic[word].count_ones()).sum();
-        self.waste += dynamic as usize - changed_count;
-
-        if anew || 2 * self.waste > pack.len() {
-            self.dynamic_words.drain(..).for_each(|word| self.is_dynamic[word] = 0);
-            self.mark_dynamic(dirty, culler);
-            self.waste = 0;
-            let rows = (0..words).map(|word| (word, !self.is_dynamic[word]));
-            scratch.collect(packs, culler, rows);
-            scratch.build(&mut self.grids[SETTLED]);
-        }
-        let rows = self.dynamic_words.iter().map(|&word| (word, self.is_dynamic[word]));
-        scratch.collect(packs, culler, rows);
-        scratch.build(&mut self.grids[DYNAMIC]);
-    }
-
-    pub fn forget_despawned(&mut self, packs: &Packs, pack: &Pack) {
-        if !pack.dirty_mask().has(DirtyMask::REMOVED | DirtyMask::MOVED) {
-            return;
-        }
-        self.despawned.clear();
-        if !pack.dirty_mask().has(DirtyMask::MOVED) {
-            return self.despawned.extend(pack.tombstones());
-        }
-        // Rows have moved, so the tombstones do not match the items. Look up each entity instead.
-        let mut despawned = std::mem::take(&mut self.despawned);
-        despawned.resize(self.rows.div_ceil(64), 0);
-        for (grid, settled) in self.grids() {
-            let items = grid.items.iter().filter(|item| self.is_valid(item, settled));
-            for item in items.filter(|item| packs.locate(item.entity).is_none()) {
-                despawned[item.row as usize / 64] |= 1 << (item.row % 64);
+    pub fn invalidate(&mut self, stale: Stale) {
+        for own in self.selections.iter_mut().filter(|_| stale != Stale::Nothing) {
+            own.idle =
+                if own.parts[Part::Dynamic as usize].invalidate() { 0 } else { own.idle + 1 };
+            if own.idle == MOST_IDLE {
+                *own = Selection::default();
+            } else if stale == Stale::Settled {
+                own.parts[Part::Settled as usize].invalidate();
             }
         }
-        self.despawned = despawned;
     }
 
-    /// Makes the rows that changed dynamic, and counts them.
-    fn mark_dynamic(&mut self, words: std::ops::Range<usize>, culler: &Culler) -> usize {
-        let mut count = 0;
-        for (word, bits) in
-            words.map(|word| (word, changed(culler, word))).filter(|(_, bits)| *bits != 0)
-        {
-            if self.is_dynamic[word] == 0 {
-                self.dynamic_words.push(word);
+    /// The grids for a filter, and the filter that they apply. That lacks the mask if too many are
+    /// in use.
+    #[inline(always)]
+    pub fn select(&self, filter: Filter) -> (&Selection, Filter) {
+        let kind = filter.children as usize * 2 + usize::from(filter.boxes);
+        if let Some(mask) = filter.mask {
+            let key = (kind as u64 + 1) << 32 | u64::from(mask);
+            let hash = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 58) as usize;
+            for probe in 0..PROBES {
+                let own = &self.selections[UNMASKED + (hash + probe) % MASKED];
+                if own.key.load(Relaxed) == key || own.claim(key) {
+                    return (own, filter);
+                }
             }
-            self.is_dynamic[word] |= bits;
-            count += bits.count_ones() as usize;
         }
-        count
-    }
-
-    /// Each grid that has items, and whether it is settled.
-    #[inline]
-    pub fn grids(&self) -> impl Iterator<Item = (&Grid, bool)> {
-        let grids = self.grids.as_flattened().iter().enumerate();
-        grids
-            .filter(|(_, grid)| !grid.items.is_empty())
-            .map(|(i, grid)| (grid, i / SIZES == SETTLED))
-    }
-
-    /// Whether every item of a grid [stands](Self::stands).
-    #[inline]
-    pub fn all_stand(&self, settled: bool) -> bool {
-        !settled && self.despawned.is_empty()
-    }
-
-    /// Whether an item is still valid: not despawned, nor superseded by a dynamic one.
-    #[inline]
-    pub fn is_valid(&self, item: &Item, settled: bool) -> bool {
-        let row = item.row as usize;
-        let is_in = |bits: &[u64]| bits.get(row / 64).is_some_and(|own| own >> (row % 64) & 1 != 0);
-        !is_in(&self.despawned) && (!settled || row < self.rows && !is_in(&self.is_dynamic))
-    }
-
-    /// Calls `visit` with each item whose bounds touch `area`.
-    pub fn search(&self, area: Rect, mut visit: impl FnMut(&Item)) {
-        for (grid, settled) in self.grids() {
-            let rounding = area.min.abs().max(area.max.abs()).min(Vec2::MAX) * 4.0 * f32::EPSILON;
-            grid.search(area.expanded(rounding + grid.reach * 1.001), |run| {
-                let touching = grid.items[run].iter().filter(|item| item.bounds.overlaps(area));
-                touching.filter(|item| self.is_valid(item, settled)).for_each(&mut visit);
-            });
-        }
+        (&self.selections[kind], Filter { mask: None, ..filter })
     }
 }
 
-#[derive(Default)]
-pub(super) struct Scratch {
-    rows: Vec<u32>,
-    /// One for each of `rows`. Never shrinks, so leftovers may follow.
-    items: Vec<Item>,
-    /// The indices into `items` of each size class.
-    members: [Vec<u32>; SIZES],
-    sorting: Sorting,
+impl Selection {
+    #[cold]
+    fn claim(&self, key: u64) -> bool {
+        // A load first, since even an exchange that fails takes the cache line from other threads.
+        self.key.load(Relaxed) == 0 && self.key.compare_exchange(0, key, Relaxed, Relaxed).is_ok()
+            || self.key.load(Relaxed) == key
+    }
+
+    /// Counts a query. `None` if it should scan.
+    #[inline(always)]
+    pub fn grids(&self, part: Part, filter: Filter, snapshot: &Snapshot) -> Option<&[Grid]> {
+        let own = &self.parts[part as usize];
+        let asked = own.asked.load(Relaxed);
+        if asked <= SCANS {
+            own.asked.store(asked + 1, Relaxed);
+            if asked < SCANS && !own.was_busy {
+                return None;
+            }
+        }
+        Some(own.by_size.get_or_build(|grids| build(grids, part, filter, snapshot)))
+    }
 }
 
-impl Scratch {
-    /// Builds the items of the rows in a bit set, given as `(word index, bits)` pairs.
-    fn collect(
-        &mut self,
-        packs: &Packs,
-        culler: &Culler,
-        words: impl Iterator<Item = (usize, u64)>,
-    ) {
-        let (pack, positions) = (culler.placed.pack, culler.placed.positions());
-        self.rows.clear();
-        for (word, bits) in words {
-            let rows = rows_in(word, bits & bits_of(&(0..pack.len()), word));
-            let placed = rows.filter(|&row| !pack.is_dead(row) && positions[row].is_finite());
-            self.rows.extend(placed.map(|row| row as u32));
+impl Grids {
+    /// Returns whether they had been asked.
+    fn invalidate(&mut self) -> bool {
+        let asked = std::mem::take(self.asked.get_mut());
+        if asked > 0 {
+            self.was_busy = asked > SCANS;
+            self.by_size.invalidate();
         }
-        self.items.resize(self.items.len().max(self.rows.len()), Item::default());
-        let items = &mut self.items[..self.rows.len()];
-        let pieces = items.chunks_mut(2 * CHUNK).zip(self.rows.chunks(2 * CHUNK));
-        parallel::for_each(self.rows.len() * Item::WEIGHT, pieces, |(items, rows)| {
-            items.iter_mut().zip(rows).for_each(|(item, &row)| *item = item_of(packs, culler, row));
+        asked > 0
+    }
+}
+
+#[inline(never)]
+fn build(grids: &mut Vec<Grid>, part: Part, filter: Filter, snapshot: &Snapshot) {
+    grids.resize_with(if filter.boxes { 3 } else { 1 }, Grid::default);
+    grids.iter_mut().for_each(|grid| grid.items.clear());
+    let [Grid { items, .. }, larger @ ..] = grids.as_mut_slice() else { return };
+    snapshot.scan(filter, part, Rect::EVERYTHING, |item| items.push(item));
+    if filter.boxes {
+        let mut sample: [f32; 15] =
+            std::array::from_fn(|i| items.get(items.len() / 15 * i).map_or(0.0, |it| it.reach));
+        let usual = sample.select_nth_unstable_by(7, f32::total_cmp).1.max(8.0);
+        items.retain(|item: &Item| {
+            let is_large = item.reach > 4.0 * usual;
+            if is_large {
+                larger[usize::from(item.reach > 64.0 * usual)].items.push(*item);
+            }
+            !is_large
         });
     }
-
-    fn build(&mut self, grids: &mut [Grid; SIZES]) {
-        let items = &self.items[..self.rows.len()];
-        let mut sample: [f32; 15] =
-            std::array::from_fn(|i| items.get(items.len() / 15 * i).map_or(0.0, Item::reach));
-        let usual = sample.select_nth_unstable_by(7, f32::total_cmp).1.max(8.0);
-        self.members.iter_mut().for_each(Vec::clear);
-        let mut reaches = [0.0; SIZES];
-        for (i, reach) in items.iter().map(Item::reach).enumerate() {
-            let size = usize::from(reach > 4.0 * usual) + usize::from(reach > 64.0 * usual);
-            self.members[size].push(i as u32);
-            if reach > reaches[size] {
-                reaches[size] = reach;
-            }
-        }
-        for ((grid, members), reach) in grids.iter_mut().zip(&self.members).zip(reaches) {
-            grid.build(items, members, &mut self.sorting);
-            grid.reach = reach;
-        }
-    }
-}
-
-#[inline]
-fn item_of(packs: &Packs, culler: &Culler, row: u32) -> Item {
-    let (pack, at) = (culler.placed.pack, row as usize);
-    let (position, frame_bits) = (culler.placed.positions()[at], culler.placed.frame_bits()[at]);
-    let bounds = frame_bits.is_drawn().then(|| culler.bounds(at));
-    let bounds = bounds.filter(|bounds| bounds.size().is_finite());
-    let bounds = bounds.unwrap_or(Rect { min: position, max: position });
-    Item {
-        position,
-        bounds,
-        entity: packs.entity(pack.entities()[at]),
-        key: culler.key(culler.subtrees.place(row)[0] as usize),
-        row,
-    }
+    grids.iter_mut().for_each(Grid::build);
 }

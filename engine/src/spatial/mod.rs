@@ -1,25 +1,39 @@
-//! Finds sprites by place. The index is a copy, so a system can read it while it moves the sprites.
+//! Finds sprites by place, at the cost of what is asked.
 //!
-//! It is brought up to date from the packs' dirty masks, which it leaves as they are, and it holds
-//! places in the world as of the latest step: never interpolated or snapped.
+//! The stage only copies a tracked layer's dirty chunks into a [`Snapshot`], and leaves the dirty
+//! masks as they are. Queries do the rest: they compose parents, scan, and build grids when scans
+//! would cost more. Places are those of the latest step: never interpolated or snapped.
 
+mod ancestors;
+mod changes;
+mod columns;
 mod grid;
 mod hit;
 mod index;
+mod lazy;
+mod nearest;
+mod place;
 mod query;
+mod scan;
+mod search;
+mod snapshot;
 
 use shipyard::{EntityId, Unique, UniqueView, UniqueViewMut};
 
-pub use query::{Found, LayerIndex};
+pub use query::{Found, LayerIndex, Query};
 
-use self::index::{PackIndex, Scratch};
+use self::index::Index;
+use self::snapshot::Snapshot;
 use crate::asset::Assets;
 use crate::base::error::{Error, error};
 use crate::pack::Packs;
-use crate::pipeline::cull::Culler;
 use crate::pipeline::invalidation::Invalidation;
-use crate::pipeline::transform::Transforms;
-use crate::scene::{Layer, PackTag, SpriteStorage, Sprites};
+use crate::scene::{Layer, SpriteStorage, Sprites};
+
+/// The index of a sprite in the columns of a [`Snapshot`].
+type Slot = u32;
+
+const NO_SLOT: Slot = Slot::MAX;
 
 /// Finds sprites by place, as they were when the last frame was made, or in a fixed system as they
 /// were when its step began. No system is given one that has been despawned since. A unique in the
@@ -42,28 +56,54 @@ use crate::scene::{Layer, PackTag, SpriteStorage, Sprites};
 /// ```
 #[derive(Default, Unique)]
 pub struct Spatial {
-    /// In painting order.
-    layers: Vec<LayerIndex>,
-    scratch: Scratch,
-    /// Registered by [`Self::track`], so that a program which tracks nothing does not link it.
-    update: Option<Update>,
+    /// Made by [`Self::track`], so that a program which tracks nothing links none of it.
+    tracked: Option<Box<dyn Tracked>>,
 }
 
-type Update = fn(&mut Spatial, &SpriteStorage, &Assets, &Invalidation, &Transforms);
+/// The tracked layers, in painting order.
+trait Tracked: Send + Sync {
+    fn layers(&self) -> &[LayerIndex];
+    fn layers_mut(&mut self) -> &mut Vec<LayerIndex>;
+    fn update(&mut self, sprites: &SpriteStorage, assets: &Assets, reloaded: bool);
+    fn forget_despawned(&mut self, packs: &Packs);
+}
+
+impl Tracked for Vec<LayerIndex> {
+    fn layers(&self) -> &[LayerIndex] {
+        self
+    }
+
+    fn layers_mut(&mut self) -> &mut Vec<LayerIndex> {
+        self
+    }
+
+    fn update(&mut self, sprites: &SpriteStorage, assets: &Assets, reloaded: bool) {
+        for LayerIndex { snapshot, grids } in self {
+            grids.invalidate(snapshot.update(sprites, assets, reloaded));
+        }
+    }
+
+    fn forget_despawned(&mut self, packs: &Packs) {
+        self.iter_mut().for_each(|layer| layer.snapshot.forget_despawned(packs));
+    }
+}
 
 impl Spatial {
-    /// Indexes a layer from the next frame on. In a step, that costs about as much as sorting the
-    /// sprites that changed.
+    /// Indexes a layer from the next frame on. Until it is asked, that costs only a copy of the
+    /// places that changed.
     pub fn track(&mut self, layer: Layer) {
-        self.update = Some(update);
         if let Err(at) = self.find(layer) {
-            self.layers.insert(at, LayerIndex { layer, packs: Vec::new() });
+            let index = LayerIndex { snapshot: Snapshot::new(layer), grids: Index::default() };
+            let tracked = self.tracked.get_or_insert_with(|| Box::new(Vec::new()));
+            tracked.layers_mut().insert(at, index);
         }
     }
 
     /// Stops indexing a layer, and frees the memory.
     pub fn forget(&mut self, layer: Layer) {
-        self.layers.retain(|index| index.layer != layer);
+        if let (Ok(at), Some(tracked)) = (self.find(layer), &mut self.tracked) {
+            tracked.layers_mut().remove(at);
+        }
     }
 
     /// The index of a layer, for queries.
@@ -72,7 +112,7 @@ impl Spatial {
     /// If the layer is not tracked.
     pub fn on(&self, layer: Layer) -> Result<&LayerIndex, Error> {
         let untracked = |_| error!(NotFound, "{layer:?} has no index: call Spatial::track first");
-        Ok(&self.layers[self.find(layer).map_err(untracked)?])
+        Ok(&self.layers()[self.find(layer).map_err(untracked)?])
     }
 
     /// The topmost sprite of the tracked layers that is drawn at a place in the world with an
@@ -89,66 +129,38 @@ impl Spatial {
         sprites: &SpriteStorage,
         assets: &Assets,
     ) -> Option<EntityId> {
-        let in_world = self.layers.iter().filter(|index| !index.layer.is_on_screen());
+        let in_world = self.layers().iter().filter(|index| !index.snapshot.layer.is_on_screen());
         in_world.rev().find_map(|layer| layer.pick(place, alpha, sprites, assets))
     }
 
     /// Keeps the sprites that have been despawned since the index was made out of its answers.
     pub(crate) fn forget_despawned(&mut self, packs: &Packs) {
-        for LayerIndex { layer, packs: indices } in &mut self.layers {
-            for (_, pack) in packs.with_tags(PackTag::all_of(*layer)) {
-                let own = indices.iter_mut().find(|own| own.tag.0 == pack.tag());
-                own.into_iter().for_each(|own| own.index.forget_despawned(packs, pack));
-            }
+        if let Some(tracked) = &mut self.tracked {
+            tracked.forget_despawned(packs);
         }
     }
 
+    fn layers(&self) -> &[LayerIndex] {
+        self.tracked.as_ref().map_or(&[], |tracked| tracked.layers())
+    }
+
     fn find(&self, layer: Layer) -> Result<usize, usize> {
-        self.layers.binary_search_by_key(&layer, |index| index.layer)
+        self.layers().binary_search_by_key(&layer, |index| index.snapshot.layer)
     }
 }
 
 impl std::fmt::Debug for Spatial {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_list().entries(&self.layers).finish()
+        f.debug_list().entries(self.layers()).finish()
     }
 }
 
 pub(crate) fn index(
     sprites: Sprites,
     (assets, invalid): (UniqueView<Assets>, UniqueView<Invalidation>),
-    transforms: UniqueView<Transforms>,
     mut spatial: UniqueViewMut<Spatial>,
 ) {
-    if let Some(update) = spatial.update {
-        update(&mut spatial, &sprites, &assets, &invalid, &transforms);
-    }
-}
-
-fn update(
-    Spatial { layers, scratch, .. }: &mut Spatial,
-    sprites: &SpriteStorage,
-    assets: &Assets,
-    invalid: &Invalidation,
-    transforms: &Transforms,
-) {
-    for LayerIndex { layer, packs } in layers.iter_mut() {
-        for (id, pack) in sprites.packs.with_tags(PackTag::all_of(*layer)) {
-            let tag = PackTag(pack.tag());
-            let known = packs.iter().position(|own| own.tag == tag);
-            if known.is_none() {
-                packs.push(PackIndex::new(tag));
-            }
-            let at = known.unwrap_or(packs.len() - 1);
-            let culler =
-                Culler::new(transforms.world(id, &sprites.packs), transforms.subtrees(id), assets);
-            packs[at].update(
-                &sprites.packs,
-                &culler,
-                known.is_none() || invalid.of_assets(),
-                scratch,
-            );
-        }
-        packs.sort_unstable_by_key(|own| (own.registered, own.tag.0));
+    if let Some(tracked) = &mut spatial.tracked {
+        tracked.update(&sprites, &assets, invalid.of_assets());
     }
 }

@@ -1,31 +1,27 @@
-//! The queries on a layer's index.
+//! The queries on a layer, as a game writes them.
 
 use glam::Vec2;
 use shipyard::EntityId;
 
-use super::grid::{Item, Nearest};
-use super::hit;
-use super::index::PackIndex;
+use super::NO_SLOT;
+use super::index::Index;
+use super::place::Rank;
+use super::scan::{Children, Filter};
+use super::search::Search;
+use super::snapshot::Snapshot;
 use crate::asset::Assets;
 use crate::base::math::Rect;
-use crate::scene::{Layer, SpriteStorage};
-use crate::shape::Shaped;
+use crate::scene::SpriteStorage;
 
 /// A sprite that a query found. It may have moved since the index was made.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Found {
     /// The entity that has the sprite.
     pub entity: EntityId,
     /// Where its pivot was in the world.
     pub position: Vec2,
-    /// A temporary sort key: the pack, then the painting order within it.
-    order: (u32, [u32; 3]),
-}
-
-impl Found {
-    fn new(item: &Item) -> Self {
-        Self { entity: item.entity, position: item.position, order: Default::default() }
-    }
+    /// Set only while a list is being sorted.
+    pub(super) rank: Rank,
 }
 
 /// The sprites of one layer by place. From [`Spatial::on`](super::Spatial::on).
@@ -33,70 +29,78 @@ impl Found {
 /// A sprite's *box* is the upright rectangle around what it draws. One that is hidden or empty is a
 /// point at its position, and one whose position is not finite is never found.
 pub struct LayerIndex {
-    pub(super) layer: Layer,
-    /// In painting order.
-    pub(super) packs: Vec<PackIndex>,
+    pub(super) snapshot: Snapshot,
+    pub(super) grids: Index,
+}
+
+/// A [`LayerIndex`] that finds only some of its sprites. It costs nothing to make.
+///
+/// ```
+/// # use bowsprite::prelude::*;
+/// const BLUE: u32 = 1 << 1;
+/// fn target(units: &bowsprite::LayerIndex, from: Vec2, last: EntityId) -> Option<EntityId> {
+///     let others = units.matching(BLUE).filter(|found| found.entity != last);
+///     others.nearest::<1>(from, 100.0).next().map(|found| found.entity)
+/// }
+/// ```
+#[derive(Clone, Copy)]
+#[must_use]
+pub struct Query<'a, F = fn(Found) -> bool> {
+    index: &'a LayerIndex,
+    filter: Filter,
+    keeps: Option<F>,
 }
 
 impl LayerIndex {
+    #[inline]
+    fn all(&self) -> Query<'_> {
+        Query { index: self, filter: Filter::default(), keeps: None }
+    }
+
+    /// Finds only the sprites that are in any of the [categories](crate::Sprite::categories) of
+    /// `mask`. The others cost a search nothing, since each mask in use gets an index of its own.
+    #[inline]
+    pub fn matching(&self, mask: u32) -> Query<'_> {
+        self.all().matching(mask)
+    }
+
+    /// Finds only the sprites for which `keeps` is true. It is called for the sprites in reach, in
+    /// no set order, so a [mask](Self::matching) is faster where most would fail.
+    #[inline]
+    pub fn filter<F: Fn(Found) -> bool>(&self, keeps: F) -> Query<'_, F> {
+        Query { index: self, filter: Filter::default(), keeps: Some(keeps) }
+    }
+
+    /// Leaves out each sprite that has another among its [ancestors](crate::Parent). A parent with
+    /// no sprite, such as a level, does not count.
+    #[inline]
+    pub fn without_children(&self) -> Query<'_> {
+        self.all().without_children()
+    }
+
+    /// Gives each sprite that it finds as its *root*: the highest of itself and its
+    /// [ancestors](crate::Parent) that has a sprite, on any layer. So a unit is found by any of its
+    /// parts, and once. A mask and a closure test the root.
+    #[inline]
+    pub fn roots(&self) -> Query<'_> {
+        self.all().roots()
+    }
+
     /// Replaces the contents of `found` with the sprites whose boxes touch `area`, in painting order.
     pub fn in_rect(&self, area: Rect, found: &mut Vec<Found>) {
-        self.list(area, found, |_| true);
+        self.all().in_rect(area, found);
     }
 
     /// As [`LayerIndex::in_rect`], for a circle.
     pub fn in_radius(&self, center: Vec2, radius: f32, found: &mut Vec<Found>) {
-        self.list(Rect::centered(center, Vec2::splat(2.0 * radius)), found, |bounds| {
-            radius >= 0.0 && center.max(bounds.min).min(bounds.max).distance(center) <= radius
-        });
-    }
-
-    fn list(&self, area: Rect, found: &mut Vec<Found>, keeps: impl Fn(Rect) -> bool) {
-        found.clear();
-        for (pack, own) in (0..).zip(&self.packs) {
-            own.index.search(area, |item| {
-                let placed = || Found { order: (pack, own.order(item)), ..Found::new(item) };
-                found.extend(keeps(item.bounds).then(placed));
-            });
-        }
-        found.sort_unstable_by_key(|found| found.order);
-        found.iter_mut().for_each(|found| found.order = Default::default());
+        self.all().in_radius(center, radius, found);
     }
 
     /// Up to `N` sprites whose positions are within `radius` of a place, nearest first. A sprite
-    /// that asks from its own position is among them. It allocates nothing.
-    pub fn nearest<const N: usize>(&self, place: Vec2, radius: f32) -> impl Iterator<Item = Found> {
-        // The items of all the grids are numbered in one series.
-        let (mut best, mut first) = (Nearest::<N>::NONE, 0);
-        let asked = N > 0 && radius >= 0.0 && place.is_finite();
-        for own in self.packs.iter().filter(|_| asked) {
-            for (grid, settled) in own.index.grids() {
-                let (circle, list) = ((place, radius * radius), (&mut best, first));
-                let stands = |i: usize| own.index.is_valid(&grid.items[i], settled);
-                match own.index.all_stand(settled) {
-                    true => grid.nearest(circle, list, |_| true),
-                    false => grid.nearest(circle, list, stands),
-                }
-                first += grid.items.len() as u32;
-            }
-        }
-        best.numbers().filter_map(|number| self.numbered(number))
-    }
-
+    /// that asks from its own position is among them.
     #[inline]
-    fn numbered(&self, mut number: usize) -> Option<Found> {
-        for own in &self.packs {
-            for (grid, _) in own.index.grids() {
-                // Use `positions`, so the item's load is optimised out if only that is read.
-                if let Some((item, &position)) =
-                    grid.items.get(number).zip(grid.positions.get(number))
-                {
-                    return Some(Found { position, ..Found::new(item) });
-                }
-                number -= grid.items.len();
-            }
-        }
-        None
+    pub fn nearest<const N: usize>(&self, place: Vec2, radius: f32) -> impl Iterator<Item = Found> {
+        self.all().nearest::<N>(place, radius)
     }
 
     /// [`Spatial::pick`](super::Spatial::pick), in this layer alone.
@@ -107,26 +111,97 @@ impl LayerIndex {
         sprites: &SpriteStorage,
         assets: &Assets,
     ) -> Option<EntityId> {
-        self.packs.iter().rev().find_map(|own| {
-            let mut top: Option<Item> = None;
-            own.index.search(Rect { min: place, max: place }, |item| {
-                let is_hit = || {
-                    let sprite = Shaped::of_sprite(&sprites.find(item.entity)?.to_sprite());
-                    let sprite = own.relative(item).map_or(sprite, |(_, placed)| *placed);
-                    hit::alpha_at(sprite, assets, place).filter(|own| *own >= alpha)
-                };
-                let above = top.is_none_or(|top| own.order(item) > own.order(&top));
-                if above && sprites.contains(item.entity) && is_hit().is_some() {
-                    top = Some(*item);
-                }
-            });
-            top.map(|item| item.entity)
-        })
+        self.all().pick(place, alpha, sprites, assets)
+    }
+}
+
+impl<'a, F: Fn(Found) -> bool> Query<'a, F> {
+    /// As [`LayerIndex::matching`], in place of any earlier mask.
+    #[inline]
+    pub fn matching(self, mask: u32) -> Self {
+        Self { filter: Filter { mask: Some(mask), ..self.filter }, ..self }
+    }
+
+    /// As [`LayerIndex::filter`], after any earlier closure.
+    #[inline]
+    pub fn filter(self, keeps: impl Fn(Found) -> bool) -> Query<'a, impl Fn(Found) -> bool> {
+        let Self { index, filter, keeps: earlier } = self;
+        let both = move |found| earlier.as_ref().is_none_or(|it| it(found)) && keeps(found);
+        Query { index, filter, keeps: Some(both) }
+    }
+
+    /// As [`LayerIndex::without_children`], in place of [`Query::roots`].
+    #[inline]
+    pub fn without_children(self) -> Self {
+        Self { filter: Filter { children: Children::LeftOut, ..self.filter }, ..self }
+    }
+
+    /// As [`LayerIndex::roots`], in place of [`Query::without_children`].
+    #[inline]
+    pub fn roots(self) -> Self {
+        Self { filter: Filter { children: Children::AsRoots, ..self.filter }, ..self }
+    }
+
+    /// As [`LayerIndex::in_rect`].
+    pub fn in_rect(&self, area: Rect, found: &mut Vec<Found>) {
+        self.search().list(area, &|_| true, found);
+    }
+
+    /// As [`LayerIndex::in_radius`].
+    pub fn in_radius(&self, center: Vec2, radius: f32, found: &mut Vec<Found>) {
+        let touches = |bounds: Rect| {
+            radius >= 0.0 && center.max(bounds.min).min(bounds.max).distance(center) <= radius
+        };
+        self.search().list(Rect::centered(center, Vec2::splat(2.0 * radius)), &touches, found);
+    }
+
+    /// As [`LayerIndex::nearest`]. A [root](LayerIndex::roots) is as near as its nearest part.
+    #[inline]
+    pub fn nearest<const N: usize>(
+        &self,
+        place: Vec2,
+        radius: f32,
+    ) -> impl Iterator<Item = Found> + use<'a, F, N> {
+        let (snapshot, slots) = (&self.index.snapshot, self.search().nearest::<N>(place, radius));
+        slots.into_iter().take_while(|&slot| slot != NO_SLOT).map(|slot| snapshot.found(slot))
+    }
+
+    /// As [`LayerIndex::pick`]. It looks through the sprites that it leaves out.
+    pub fn pick(
+        &self,
+        place: Vec2,
+        alpha: f32,
+        sprites: &SpriteStorage,
+        assets: &Assets,
+    ) -> Option<EntityId> {
+        self.search().pick(place, alpha, sprites, assets)
+    }
+
+    #[inline(always)]
+    fn search(&self) -> Search<'_> {
+        let keeps = self.keeps.as_ref().map(|keeps| keeps as &dyn Fn(Found) -> bool);
+        Search { index: self.index, filter: self.filter, keeps }
+    }
+}
+
+impl std::fmt::Debug for Found {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { entity, position, .. } = self;
+        f.debug_struct("Found").field("entity", entity).field("position", position).finish()
     }
 }
 
 impl std::fmt::Debug for LayerIndex {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("LayerIndex").field(&self.layer).finish()
+        f.debug_tuple("LayerIndex").field(&self.snapshot.layer).finish()
+    }
+}
+
+impl<F> std::fmt::Debug for Query<'_, F> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Filter { mask, children, .. } = &self.filter;
+        let mut all = f.debug_struct("Query");
+        all.field("index", self.index).field("mask", mask).field("children", children);
+        all.finish_non_exhaustive()
     }
 }

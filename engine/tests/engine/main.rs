@@ -38,6 +38,7 @@ mod shapes;
 mod slips;
 mod sound;
 mod spatial;
+mod spatial_filters;
 mod stages;
 mod systems;
 mod targets;

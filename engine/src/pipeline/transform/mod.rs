@@ -17,7 +17,7 @@ use shipyard::{Unique, UniqueView, UniqueViewMut};
 pub(crate) use self::hierarchy::Hierarchy;
 use self::hierarchy::PackTransform;
 use self::interpolation::Motion;
-pub(crate) use self::subtrees::{Member, Subtrees};
+pub(crate) use self::subtrees::Subtrees;
 use crate::base::error::Omissions;
 use crate::input::Screen;
 use crate::pack::{PackId, Packs};
