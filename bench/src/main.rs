@@ -82,7 +82,9 @@ fn execute(Cli { command, json }: Cli) -> Result<()> {
         }
         Command::Parts(args) => print(&parts::measure(args)?, json),
         Command::Cliffs(args) => {
-            choose_idle_driver();
+            if !args.check {
+                choose_idle_driver();
+            }
             cliffs::run(args, json)
         }
         Command::Compare(args) => print(&compare::run(args)?, json),

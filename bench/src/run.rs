@@ -24,8 +24,9 @@ pub const IDLE_DRIVER: [(&str, &str); 2] = [("GALLIUM_NOOP", "1"), ("GALLIUM_THR
 pub struct Args {
     #[arg(value_enum)]
     pub scene: Scene,
-    #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = clap::value_parser!(u32).range(SPRITES))]
-    pub sprites: u32,
+    /// [default: 1000000, or 200000 units in `battle`]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(SPRITES))]
+    pub sprites: Option<u32>,
     /// How many frames to time, after the warm-up
     #[arg(long, value_name = "F", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     pub frames: u32,
@@ -43,7 +44,7 @@ pub struct Args {
     pub no_check: bool,
 }
 
-/// Times are medians over the frames, and counts are means.
+/// Times are medians over the frames, or over whole fixed steps where those are longer, and counts are means.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Measured {
     pub scene: String,
@@ -67,9 +68,10 @@ pub struct Measured {
 }
 
 pub fn measure(args: &Args) -> Result<Measured> {
-    let setup =
-        Setup { scene: args.scene, sprites: args.sprites as usize, pan: args.pan, numbered: false };
-    let has_own_camera = matches!(args.scene, Scene::World | Scene::Game);
+    let usual = if args.scene == Scene::Battle { 200_000 } else { 1_000_000 };
+    let sprites = args.sprites.unwrap_or(usual) as usize;
+    let setup = Setup { scene: args.scene, sprites, pan: args.pan, numbered: false };
+    let has_own_camera = args.scene == Scene::World || args.scene.is_game();
     ensure!(!(args.pan && has_own_camera), "--pan is not for a scene that moves its own camera");
     let mut target = Offscreen::egl()?;
     ensure!(
@@ -77,7 +79,8 @@ pub fn measure(args: &Args) -> Result<Measured> {
         "--end-to-end needs a real driver: unset GALLIUM_NOOP"
     );
     let mut engine = scenes::build(setup)?;
-    let (warm_up, frames) = (args.scene.warm_up(), args.frames as usize);
+    let (warm_up, period) = (args.scene.warm_up(), args.scene.period());
+    let frames = (args.frames as usize).next_multiple_of(period);
     let mut samples: Vec<(Duration, Stats)> = Vec::with_capacity(warm_up + frames);
     let (mut progress, mut before) = (Progress::new(warm_up + frames), 0);
     for frame in 0..warm_up + frames {
@@ -95,10 +98,10 @@ pub fn measure(args: &Args) -> Result<Measured> {
     let all_allocations = (ALLOCATOR.count() - before) as f64 / frames as f64;
     let peak_rss_bytes = memory::of(std::process::id(), memory::Figure::Peak);
 
-    // On one thread rayon is never entered. The game's rate falls as it plays, so later frames say
+    // On one thread rayon is never entered. A game's rate falls as it plays, so later frames say
     // little of the timed ones: its kinds of entity take over one another's ids, and shipyard
     // allocates a page for each 32 that a component meets.
-    let allocations = if rayon::current_num_threads() == 1 || args.scene == Scene::Game {
+    let allocations = if rayon::current_num_threads() == 1 || args.scene.is_game() {
         all_allocations
     } else {
         // From inside the pool rayon allocates nothing, so what is left is ours.
@@ -125,14 +128,17 @@ pub fn measure(args: &Args) -> Result<Measured> {
     let (samples, milliseconds) = (&samples[warm_up..], |time: Duration| time.as_secs_f64() * 1e3);
     let (times, last) =
         (|| samples.iter().map(|(time, _)| milliseconds(*time)), samples[frames - 1].1);
+    let usual = |times: Vec<f64>| {
+        median(times.chunks(period).map(|times| times.iter().sum::<f64>() / period as f64))
+    };
     let stages = last.stages.iter().enumerate().map(|(i, (name, _))| {
         let times = samples.iter().filter_map(|(_, stats)| stats.stages.iter().nth(i));
-        (name.to_owned(), median(times.map(|(_, time)| milliseconds(time))))
+        (name.to_owned(), usual(times.map(|(_, time)| milliseconds(time)).collect()))
     });
     Ok(Measured {
         scene: args.scene.name(),
         sprites: setup.sprites,
-        frame_ms: median(times()),
+        frame_ms: usual(times().collect()),
         p99_ms: quantile(times(), 0.99),
         stages: stages.collect(),
         visible: last.visible,

@@ -53,7 +53,7 @@ pub struct Meter<'a> {
 
 impl<'a> Meter<'a> {
     pub fn new(mix: Mix, units: usize, target: &'a mut Offscreen) -> Result<Self> {
-        let mut meter = Self { mix, engine: army::build(mix, units, false)?, target, ms: 0.0 };
+        let mut meter = Self { mix, engine: army::build(mix, units)?, target, ms: 0.0 };
         meter.read(mix.warm_up() - 3)?;
         meter.ms = meter.read(3)?.ms;
         Ok(meter)

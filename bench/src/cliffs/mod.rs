@@ -6,14 +6,16 @@ mod pairs;
 
 use std::fmt;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use bench::scenes::army::{Feature, Mix};
 use bowsprite::{Offscreen, Stats};
 use clap::ValueEnum;
 use serde::Serialize;
 
-use self::list::{CASES, Case, Limit};
+pub use self::list::CASES;
+use self::list::{Case, Limit};
 use self::meter::{Meter, Reading};
+use crate::check::army::against_oracle;
 use crate::lab::Spread;
 use crate::print;
 use crate::table::{Table, figure};
@@ -21,6 +23,7 @@ use crate::targets::Verdict;
 
 /// The size of army that the limits are for.
 const UNITS: u32 = 200_000;
+const CHECKED_UNITS: u32 = 1500;
 /// How long each side runs before the other takes its turn.
 const ROUND_MS: f64 = 50.0;
 
@@ -38,7 +41,10 @@ pub struct Args {
     /// Run each for so many frames with no baseline, for a profiler
     #[arg(long, value_name = "F", value_parser = clap::value_parser!(u32).range(1..))]
     alone: Option<u32>,
-    /// [default: 200000, or 20000 for pairs]
+    /// Hold each against the oracle, on the real driver and in software, and measure nothing
+    #[arg(long, conflicts_with_all = ["alone", "pairs"])]
+    pub check: bool,
+    /// [default: 200000; 20000 for pairs, and 1500 for a check]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(100..=1 << 22))]
     units: Option<u32>,
     /// How often a case and its baseline take turns
@@ -80,8 +86,10 @@ pub fn run(args: Args, json: bool) -> Result<()> {
     }
     let cases = args.names.iter().map(|name| Ok((name.as_str(), find(name)?)));
     let mut cases = cases.collect::<Result<Vec<_>>>()?;
-    // With one thread, all the work is on the thread whose time is read.
-    rayon::ThreadPoolBuilder::new().num_threads(1).build_global()?;
+    if !args.check {
+        // With one thread, all the work is on the thread whose time is read.
+        rayon::ThreadPoolBuilder::new().num_threads(1).build_global()?;
+    }
     if args.pairs {
         let mut grounds: Vec<_> = cases.iter().map(|(_, case)| case.mix).collect();
         grounds.extend(cases.is_empty().then_some(Mix::HORDE));
@@ -89,6 +97,9 @@ pub fn run(args: Args, json: bool) -> Result<()> {
     }
     if cases.is_empty() {
         cases.extend(CASES.iter().map(|case| (case.name, *case)));
+    }
+    if args.check {
+        return print(&check(&cases, args.units.unwrap_or(CHECKED_UNITS) as usize)?, json);
     }
     let measure = |(name, case)| measure(name, case, &args);
     let outcomes = Outcomes(cases.into_iter().map(measure).collect::<Result<_>>()?);
@@ -132,6 +143,19 @@ fn measure(name: &str, case: Case, args: &Args) -> Result<Outcome> {
         outcome.verdict = outcome.judge();
     }
     Ok(outcome)
+}
+
+fn check(cases: &[(&str, Case)], units: usize) -> Result<String> {
+    let mut gl = Offscreen::egl()?;
+    ensure!(gl.renderer() != "NOOP", "--check needs a real driver: unset GALLIUM_NOOP");
+    for (name, Case { mix, .. }) in cases {
+        against_oracle(*mix, units, &mut gl).with_context(|| format!("{name} is wrong on GL"))?;
+        if !mix.has(Feature::Materials) {
+            let checked = against_oracle(*mix, units, &mut Offscreen::software());
+            checked.with_context(|| format!("{name} is wrong in software"))?;
+        }
+    }
+    Ok(format!("{} of {0} pictures are right.", cases.len()))
 }
 
 fn listing() -> String {

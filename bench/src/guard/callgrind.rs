@@ -6,9 +6,11 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use bench::scenes::Scene::{self, *};
+use bench::scenes::army::{self, Feature, Mix};
 use bench::scenes::{self, STEP, Setup};
-use bowsprite::Offscreen;
+use bowsprite::{Engine, Error, Offscreen};
 
+use crate::cliffs::CASES;
 use crate::lab;
 
 /// Each scene, its sprites and the frames to count. 30,000 sprites are enough for the engine to use
@@ -23,12 +25,46 @@ const RUNS: [(Scene, usize, u64); 8] = [
     (Flock, 5000, 5),
     (Game, 5000, 30),
 ];
+/// Of each case of `bench cliffs`.
+const UNITS: usize = 5000;
 /// In frames.
 const WARM_UP: u64 = 20;
 /// The functions in which rayon's threads wait for work, which take a different time in every run.
 const WAITING: [&str; 4] = ["WorkerThread", "rayon_core::sleep", "crossbeam", "lock_contended"];
 
-/// Each scene's name, and its instructions in a frame.
+/// What is counted.
+#[derive(Clone, Copy)]
+enum Subject {
+    Scene(Scene, usize),
+    Cliff(&'static str, Mix),
+}
+
+impl Subject {
+    /// Each with the frames to count. Filling the huge atlases would take minutes under callgrind.
+    fn all() -> impl Iterator<Item = (Self, u64)> {
+        let scenes = RUNS.map(|(scene, sprites, frames)| (Self::Scene(scene, sprites), frames));
+        let cases = CASES.iter().filter(|case| !case.mix.has(Feature::HugeAtlases));
+        scenes.into_iter().chain(cases.map(|case| (Self::Cliff(case.name, case.mix), 15)))
+    }
+
+    fn name(self) -> String {
+        match self {
+            Self::Scene(scene, _) => scene.name(),
+            Self::Cliff(name, _) => name.into(),
+        }
+    }
+
+    fn build(self) -> Result<Engine, Error> {
+        match self {
+            Self::Scene(scene, sprites) => {
+                scenes::build(Setup { scene, sprites, pan: scene == Still, numbered: false })
+            }
+            Self::Cliff(_, mix) => army::build(mix, UNITS),
+        }
+    }
+}
+
+/// Each scene's or case's name, and its instructions in a frame.
 pub fn count() -> Result<Vec<(String, u64)>> {
     let (folder, program) = (tempfile::tempdir()?, env::current_exe()?);
     let mut valgrind = lab::start("valgrind");
@@ -36,7 +72,7 @@ pub fn count() -> Result<Vec<(String, u64)>> {
     valgrind.arg(concat!("--dump-before=", module_path!(), "::boundary"));
     valgrind.arg(format!("--callgrind-out-file={}/dump", folder.path().display()));
     lab::output_of(valgrind.arg(&program).arg("replay"))?;
-    let count = |(i, (scene, _, frames)): (usize, (Scene, usize, u64))| {
+    let count = |(i, (scene, frames)): (usize, (Subject, u64))| {
         // Dumps are numbered from 1, and the odd ones hold the warm-ups.
         let dump = fs::read(folder.path().join(format!("dump.{}", 2 * i + 2)));
         let dump = dump.with_context(|| format!("callgrind did not count {}", scene.name()))?;
@@ -44,17 +80,16 @@ pub fn count() -> Result<Vec<(String, u64)>> {
         ensure!(total > 0, "callgrind counted no instructions of {}", program.display());
         Ok((scene.name(), total / frames))
     };
-    RUNS.into_iter().enumerate().map(count).collect()
+    Subject::all().enumerate().map(count).collect()
 }
 
 /// What runs under callgrind. The scenes share a process, since Mesa takes seconds to start there.
 pub fn replay() -> Result<()> {
     // The number of threads decides how work is divided, so it cannot be the machine's.
     rayon::ThreadPoolBuilder::new().num_threads(2).build_global()?;
-    for (scene, sprites, frames) in RUNS {
+    for (subject, frames) in Subject::all() {
         let mut target = Offscreen::egl()?;
-        let mut engine =
-            scenes::build(Setup { scene, sprites, pan: scene == Still, numbered: false })?;
+        let mut engine = subject.build()?;
         for frames in [WARM_UP, frames] {
             (0..frames).try_for_each(|_| target.step(&mut engine, STEP))?;
             boundary();

@@ -56,7 +56,9 @@ pub fn compare(file: &Path) -> Result<Counts> {
         return Ok(Counts(Vec::new()));
     }
     let compare = |(scene, counted): (String, u64)| {
-        let figure = text.lines().find_map(|line| line.strip_prefix(&scene)?.trim().parse().ok());
+        let figure = text
+            .lines()
+            .find_map(|line| line.strip_prefix(&scene)?.strip_prefix(' ')?.parse().ok());
         let recorded: u64 = figure.with_context(|| format!("{name} has no figure for {scene}"))?;
         Ok(Count { scene, recorded, counted, ratio: counted as f64 / recorded as f64 })
     };

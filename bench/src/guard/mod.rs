@@ -3,6 +3,7 @@
 //! It must not fail by noise, so its tight limits are on counts. Those on times are wide.
 
 mod callgrind;
+mod counts;
 mod instructions;
 
 use std::path::PathBuf;
@@ -25,10 +26,10 @@ pub struct Args {
     /// Where to write results.json and summary.md
     #[arg(long, value_name = "DIR", default_value = "target/bench")]
     out: PathBuf,
-    /// The recorded counts of instructions
+    /// The recorded counts of instructions. The cliffs' other counts are beside it, in cliffs.txt
     #[arg(long, value_name = "FILE", default_value_os_t = root().join("bench/instructions.txt"))]
     figures: PathBuf,
-    /// Rewrite that file, and check nothing
+    /// Rewrite those files, and check nothing
     #[arg(long)]
     record: bool,
     #[command(flatten)]
@@ -38,17 +39,22 @@ pub struct Args {
 #[derive(Serialize)]
 pub struct Findings {
     instructions: instructions::Counts,
+    cliffs: counts::Counts,
     guards: Outcomes,
 }
 
 /// Gives nothing if it only recorded.
 pub fn run(Args { out, figures, record, rounds }: Args) -> Result<Option<Findings>> {
+    let cliffs = figures.with_file_name("cliffs.txt");
     if record {
-        return instructions::record(&figures).map(|()| None);
+        return instructions::record(&figures)
+            .and_then(|()| counts::record(&cliffs))
+            .map(|()| None);
     }
     let cannot = || format!("cannot write to {}", out.display());
     fs::create_dir_all(&out).with_context(cannot)?;
     let instructions = instructions::compare(&figures)?;
+    let cliffs = counts::compare(&cliffs)?;
     let mut lab = Lab::new(rounds, [])?;
     let mut guards = targets::measure(&mut lab, GUARDS, |_| true)?;
     for _ in 0..RETRIES {
@@ -62,10 +68,11 @@ pub fn run(Args { out, figures, record, rounds }: Args) -> Result<Option<Finding
         lab.log().iter().map(|(job, sample)| json!({ "job": job.to_string(), "result": sample }));
     let (runs, machine) = (runs.collect::<Vec<_>>(), machine());
     let results = json!({
-        "machine": machine, "instructions": instructions, "guards": guards, "parts": parts, "runs": runs
+        "machine": machine, "instructions": instructions, "cliffs": cliffs, "guards": guards,
+        "parts": parts, "runs": runs
     });
     fs::write(out.join("results.json"), format!("{results:#}\n")).with_context(cannot)?;
-    let findings = Findings { instructions, guards };
+    let findings = Findings { instructions, cliffs, guards };
     let summary = format!("## Benchmarks\n\nCPU cost on {machine}.\n\n{findings}\n\n{parts}\n");
     fs::write(out.join("summary.md"), summary).with_context(cannot)?;
     Ok(Some(findings))
@@ -73,12 +80,12 @@ pub fn run(Args { out, figures, record, rounds }: Args) -> Result<Option<Finding
 
 impl Findings {
     pub fn all_met(&self) -> Result<()> {
-        self.guards.all_met().and(self.instructions.all_met())
+        self.guards.all_met().and(self.instructions.all_met()).and(self.cliffs.all_met())
     }
 }
 
 impl fmt::Display for Findings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}\n\n{}", self.instructions, self.guards)
+        write!(f, "{}\n\n{}\n\n{}", self.instructions, self.cliffs, self.guards)
     }
 }

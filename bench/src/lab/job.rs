@@ -113,6 +113,7 @@ impl Job {
             _ if self.end_to_end => return (500_000 / self.sprites).clamp(5, 100),
             // Its cost does not grow with its size, and both sides have to make the same tour.
             _ if self.scene == Scene::World => return 300,
+            Program::Ours if self.scene == Scene::Battle => (12_000_000, 60),
             Program::Ours if self.scene == Scene::Flock => (3_000_000, 100),
             Program::Ours if self.one_thread => (10_000_000, 100),
             Program::Ours => (100_000_000, 300),

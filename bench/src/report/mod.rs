@@ -109,6 +109,7 @@ fn scenes(lab: &mut Lab) -> Result<Table> {
         let sprites = match scene {
             Scene::Game => 50_000,
             Scene::Flock => 100_000,
+            Scene::Battle => 200_000,
             Scene::World => 4_000_000,
             _ => 1_000_000,
         };

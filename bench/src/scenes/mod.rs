@@ -8,6 +8,8 @@ use bowsprite::prelude::*;
 use clap::ValueEnum;
 use fastrand::Rng;
 
+use self::army::Mix;
+
 pub const STEP: f64 = 1.0 / 60.0;
 const HALF_VIEW: Vec2 = vec2(640.0, 360.0);
 const MAX_SPEED: f32 = 120.0;
@@ -35,6 +37,8 @@ pub enum Scene {
     Flock,
     /// The demo's game playing itself, with this many enemies
     Game,
+    /// This many units of three parts on a wide field, with fixed steps, bars, labels and shots
+    Battle,
 }
 
 impl Scene {
@@ -44,7 +48,21 @@ impl Scene {
 
     /// The frames that it takes to reach a steady state.
     pub fn warm_up(self) -> usize {
-        if matches!(self, Self::Churn | Self::Game) { 200 } else { 10 }
+        match self {
+            Self::Churn | Self::Game => 200,
+            Self::Battle => Mix::BATTLE.warm_up(),
+            _ => 10,
+        }
+    }
+
+    /// The frames after which its work repeats.
+    pub fn period(self) -> usize {
+        if self == Self::Battle { Mix::BATTLE.period() } else { 1 }
+    }
+
+    /// Whether it is a whole game, with a camera of its own and several kinds of entity.
+    pub fn is_game(self) -> bool {
+        matches!(self, Self::Game | Self::Battle)
     }
 
     fn sheets(self) -> usize {
@@ -52,7 +70,7 @@ impl Scene {
             Self::Swarm | Self::Still | Self::Flock => 1,
             Self::Horde | Self::Churn | Self::World => 4,
             Self::Canvas => 8,
-            Self::Game => 0,
+            Self::Game | Self::Battle => 0,
         }
     }
 }
@@ -119,8 +137,10 @@ pub struct Setup {
 }
 
 pub fn build(Setup { scene, sprites, pan, numbered }: Setup) -> Result<Engine, Error> {
-    if scene == Scene::Game {
-        return game::build(sprites);
+    match scene {
+        Scene::Game => return game::build(sprites),
+        Scene::Battle => return army::build(Mix::BATTLE, sprites),
+        _ => {}
     }
     let mut engine = Engine::new();
     let sheets = art::add_sheets(&engine, scene.sheets())?;
@@ -155,7 +175,7 @@ pub fn build(Setup { scene, sprites, pan, numbered }: Setup) -> Result<Engine, E
             engine.unique::<Spatial>().track(Layer::default());
             engine.on_update(shy_away)?.on_update(bounce)?;
         }
-        Scene::Still | Scene::Game => {}
+        Scene::Still | Scene::Game | Scene::Battle => {}
     }
     if pan {
         engine.on_update(wander)?;

@@ -18,13 +18,42 @@ fn every_scene_runs_and_matches_the_oracle() {
         let result = json(&mut bench(&line));
         assert_eq!(result["scene"], name);
         assert_eq!(["sprites", "threads"].map(|field| &result[field]), [500, threads]);
-        let draws = if name == "game" { 5..=12 } else { 1..=1 };
+        let draws = match name.as_str() {
+            "game" => 5..=12,
+            "battle" => 3..=4,
+            _ => 1..=1,
+        };
         assert!(draws.contains(&result["draws"].as_u64().unwrap()), "{result}");
         assert_eq!(result["stages"].as_object().unwrap().len(), 7);
         assert!(result["frame_ms"].as_f64().unwrap() <= result["p99_ms"].as_f64().unwrap());
         assert!(result["peak_rss_bytes"].as_u64().unwrap() > 1_000_000);
     }
     refused(&mut bench("run world --pan"), 1, "moves its own camera");
+}
+
+#[test]
+fn every_cliff_matches_the_oracle() {
+    if lacks(Offscreen::egl()) {
+        return;
+    }
+    printed(&mut bench("cliffs --check"));
+    let others = "parts+relayer+redepth+blink+reparent+split battle+pixel+pivot+slices+meshes";
+    assert_eq!(
+        printed(&mut bench(&format!("cliffs --check {others}"))),
+        "2 of 2 pictures are right.\n"
+    );
+}
+
+#[test]
+fn a_cliff_is_measured_against_its_baseline() {
+    if lacks(Offscreen::egl()) {
+        return;
+    }
+    let results = json(&mut bench("cliffs tracked parts+tints --units 500 --rounds 1"));
+    assert_eq!([&results[0]["features"], &results[0]["against"]], ["wide+tracked", "wide"]);
+    assert_eq!(results[0]["verdict"], "not_measured", "the limits are for one size");
+    let bytes = |side: &str| results[1][side]["uploaded_bytes"].as_f64().unwrap();
+    assert!(bytes("baseline") > 0.0 && bytes("case") >= 3.0 * bytes("baseline"), "{results}");
 }
 
 #[test]

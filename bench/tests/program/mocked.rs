@@ -145,6 +145,16 @@ fn the_guard_holds_instructions_to_the_recorded_figures() {
 }
 
 #[test]
+fn the_guard_holds_the_cliffs_to_their_recorded_counts() {
+    let mock = Mock::new();
+    let mut guard = mock.guard();
+    assert!(mock.read("cliffs.txt").ends_with("\nparts 1 1000 0\n"));
+    refused(guard.env("CLIFF_DRAWS", "2"), 1, "parts: [2, 1000, 0], from [1, 1000, 0]");
+    mock.write("cliffs.txt", "parts-wide 1 1000 0");
+    refused(&mut guard, 1, "has no figures for parts");
+}
+
+#[test]
 fn the_guard_measures_a_slow_time_again_before_it_fails() {
     printed(Mock::new().guard().env("SLOW_RUNS", "4"));
     refused(Mock::new().guard().env("SLOW_RUNS", "99"), 1, "canvas 200k: cost against copying");

@@ -6,7 +6,7 @@ if [ "$1" = valgrind ]; then
         case $word in --callgrind-out-file=*) out=${word#*=} ;; esac
     done
     # Only the first cost is the program's own work.
-    for dump in $(seq 16); do
+    for dump in $(seq 99); do
         printf '%s\n' ob=/bench fn=step "0 ${INSTRUCTIONS:-120000}" 'calls=1 0' '0 77777' \
             fn=rayon_core::sleep::Sleep::sleep '0 77777' ob=/libEGL.so fn=draw '0 77777' >"$out.$dump"
     done
@@ -16,7 +16,11 @@ program=$1 ms=1 previous=
 for word; do
     case $word in
     parts) echo '{"sprites":5,"parts":[{"name":"a part","ms":1,"ns_each":2}]}' && exit ;;
-    swarm | horde | canvas | churn | still | world | flock | game) scene=$word ;;
+    cliffs)
+        counts='"draws":'${CLIFF_DRAWS:-1}',"uploaded_bytes":1000,"allocations":0'
+        echo '[{"name":"parts","case":{'"$counts"'}}]' && exit
+        ;;
+    swarm | horde | canvas | churn | still | world | flock | game | battle) scene=$word ;;
     esac
     [ "$previous" = --sprites ] && sprites=$word
     previous=$word

@@ -12,12 +12,12 @@ use crate::scenes::art::{CELL, FILTER, FRAMES, pixel};
 const CELLS: u32 = FRAMES + 2;
 pub const BORDERS: Borders = Borders { left: 2, top: 2, right: 2, bottom: 2 };
 
-/// Each material, and the tint that would give the same picture.
-const MATERIALS: [(&str, Color); 4] = [
-    ("return color * vec4(1.0, 0.0, 0.0, 1.0);", Color::RED),
-    ("return vec4(0.0, color.g, 0.0, color.a);", Color::GREEN),
-    ("color.rg = vec2(0.0); return color;", Color::BLUE),
-    ("return color - vec4(0.0, 0.0, color.b, 0.0);", Color::YELLOW),
+/// Each material, and the opacity that would give the same picture.
+const MATERIALS: [(&str, f32); 4] = [
+    ("return color * 0.8;", 0.8),
+    ("return mix(color, vec4(0.0), 0.4);", 0.6),
+    ("return color / 2.5;", 0.4),
+    ("color -= color * 0.8; return color;", 0.2),
 ];
 
 /// One kind of unit, with a texture of its own.
@@ -41,8 +41,8 @@ impl Sheet {
 pub struct Art {
     pub sheets: Vec<Sheet>,
     pub mesh: MeshId,
-    /// Each with the tint that it amounts to.
-    pub materials: Vec<(MaterialId, Color)>,
+    /// Each with the opacity that it amounts to.
+    pub materials: Vec<(MaterialId, f32)>,
 }
 
 impl Art {
@@ -59,9 +59,9 @@ impl Art {
         };
         let sheets = kinds.into_iter().enumerate().map(|(i, kind)| add_sheet(assets, i, kind));
         let sheets = sheets.collect::<Result<_, _>>()?;
-        let materials = MATERIALS.iter().filter(|_| mix.has(Materials)).map(|&(body, tint)| {
+        let materials = MATERIALS.iter().filter(|_| mix.has(Materials)).map(|&(body, opacity)| {
             let material = Material::new(format!("vec4 material(vec4 color) {{ {body} }}"));
-            Ok((assets.add_material(material)?, tint))
+            Ok((assets.add_material(material)?, opacity))
         });
         let materials = materials.collect::<Result<_, Error>>()?;
         Ok(Self { sheets, mesh: assets.add_mesh(Mesh::fan(&hexagon())?), materials })

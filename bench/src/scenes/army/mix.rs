@@ -122,6 +122,10 @@ impl Mix {
         }
     }
 
+    pub fn without(self, features: &[Feature]) -> Self {
+        Self(self.0 & !Self::of(features).0)
+    }
+
     pub const fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }

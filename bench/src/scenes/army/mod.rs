@@ -15,7 +15,7 @@ use fastrand::Rng;
 use self::Feature::*;
 use self::art::Art;
 pub use self::mix::{Feature, Mix};
-use super::{HALF_VIEW, SORTED as UNITS};
+use super::SORTED as UNITS;
 
 const AIR: Layer = Layer::y_sorted(1);
 const SHOTS: Layer = Layer::new(2);
@@ -24,7 +24,7 @@ const GULF: f32 = 100_000.0;
 
 #[derive(Unique)]
 pub struct Army {
-    mix: Mix,
+    pub mix: Mix,
     /// How many units there are without [`Triple`] or [`Deserted`]. Other counts are shares of it.
     size: usize,
     pub art: Art,
@@ -38,12 +38,22 @@ pub struct Army {
     born: Option<u64>,
 }
 
-/// With `numbered`, each sprite gets a [`Birth`](super::Birth).
-pub fn build(mix: Mix, size: usize, numbered: bool) -> Result<Engine, Error> {
-    let mut engine = Engine::new();
+pub fn build(mix: Mix, size: usize) -> Result<Engine, Error> {
+    fill(Engine::new(), mix, size, None)
+}
+
+/// A copy for a check: on a small screen, and with a [`Birth`](super::Birth) on each sprite.
+pub fn build_small(mix: Mix, size: usize) -> Result<Engine, Error> {
+    let engine = Engine::new();
+    engine.unique::<Screen>().resize(480, 270);
+    fill(engine, mix, size, Some(0))
+}
+
+fn fill(mut engine: Engine, mix: Mix, size: usize, born: Option<u64>) -> Result<Engine, Error> {
     let art = Art::add(&mut engine.unique::<Assets>(), mix)?;
-    let half = HALF_VIEW * if mix.has(Wide) { 20_f32.sqrt() } else { 1.0 };
-    let (rng, born) = (Rng::with_seed(1), numbered.then_some(0));
+    let views = if mix.has(Wide) { 20_f32 } else { 1.0 };
+    let half = engine.unique::<Screen>().size() / 2.0 * views.sqrt();
+    let rng = Rng::with_seed(1);
     engine.world.add_unique(Army { mix, size, art, rng, half, roster: Vec::new(), born });
     engine.unique::<Time>().fixed_step = 1.0 / 20.0;
     units::add(&mut engine, mix)?;

@@ -3,7 +3,6 @@
 use bowsprite::prelude::*;
 
 use super::Feature::*;
-use super::units::{Health, Label};
 use super::{AIR, Army, Mix, UNITS};
 
 pub const MARKS: Layer = Layer::new(3);
@@ -13,6 +12,13 @@ pub const FOG_SIZE: UVec2 = uvec2(256, 144);
 const MINIMAP_SIZE: UVec2 = uvec2(256, 144);
 /// From one picture of the minimap to the next.
 pub const MINIMAP_FRAMES: usize = 15;
+
+/// From 0 to 1. Only those that show a bar have it.
+#[derive(Component)]
+pub struct Health(pub f32);
+
+#[derive(Component)]
+pub struct Label(pub usize);
 
 /// The sprite that covers the field with fog.
 #[derive(Unique)]
@@ -24,7 +30,8 @@ pub struct Mist {
 pub fn add(engine: &mut Engine, mix: Mix) -> Result<(), Error> {
     let field = 2.0 * engine.unique::<Army>().half;
     if mix.has(Pixel) {
-        engine.unique::<Cameras>().main.set_resolution(Some(uvec2(1280, 720)));
+        let size = engine.unique::<Screen>().pixel_size();
+        engine.unique::<Cameras>().main.set_resolution(Some(size));
     }
     if mix.has(Split) {
         let mut cameras = engine.unique::<Cameras>();

@@ -4,6 +4,7 @@ use bowsprite::prelude::*;
 use shipyard::sparse_set::TupleAddComponent;
 
 use super::Feature::*;
+use super::screen::{Health, Label};
 use super::{Army, Mix, UNITS, add_rule};
 use crate::scenes::{Birth, MAX_SPEED, Velocity};
 
@@ -20,13 +21,6 @@ pub struct Foe(pub Option<EntityId>);
 /// Radians a second.
 #[derive(Component)]
 pub struct Turret(pub f32);
-
-/// From 0 to 1. Only those that show a bar have it.
-#[derive(Component)]
-pub struct Health(pub f32);
-
-#[derive(Component)]
-pub struct Label(pub usize);
 
 /// It leaps from unit to unit.
 #[derive(Component)]

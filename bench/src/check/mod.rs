@@ -1,6 +1,9 @@
 //! Holds a small copy of a scene against the oracle, so that a fast wrong frame cannot win.
 
+pub mod army;
+
 use anyhow::{Result, anyhow};
+use bench::scenes::army::Mix;
 use bench::scenes::{self, Birth, Cast, STEP, Scene, Setup, art};
 use bowsprite::Settings;
 use bowsprite::prelude::*;
@@ -9,6 +12,9 @@ use bowsprite_oracle::{Art, Oracle, Stamp, differences};
 pub fn against_oracle(setup: Setup, target: &mut Offscreen) -> Result<()> {
     // Enough for the engine to use its threads, where it has any.
     let sprites = if rayon::current_num_threads() > 1 { 30_000 } else { 6000 };
+    if setup.scene == Scene::Battle {
+        return army::against_oracle(Mix::BATTLE, sprites, target);
+    }
     let mut engine = scenes::build(Setup { sprites, numbered: true, ..setup })?;
     (0..30).try_for_each(|_| engine.step(STEP))?;
     let picture = target.screenshot(&mut engine)?;
