@@ -51,6 +51,8 @@ pub struct Stamp {
     pivot: Option<Vec2>,
     tint: Color,
     flash: f64,
+    team_color: Color,
+    outline: Option<(Color, f32)>,
     blend: Blend,
     shape: Shape,
 }
@@ -69,6 +71,8 @@ impl Stamp {
             pivot,
             tint,
             flash: 0.0,
+            team_color: Color::CLEAR,
+            outline: None,
             blend,
             shape: Shape::Plain,
         }
@@ -90,6 +94,8 @@ impl Stamp {
             pivot: sprite.pivot(),
             tint: sprite.tint(),
             flash: if sprite.flash() > 0.0 { sprite.flash().min(1.0).into() } else { 0.0 },
+            team_color: sprite.team_color(),
+            outline: sprite.outline().filter(|_| sprite.shape() == Shape::Plain),
             blend: sprite.blend(),
             shape: sprite.shape(),
         })

@@ -28,7 +28,9 @@ pub fn paint(expected: &mut Expected, view: &View, stamp: &Stamp, art: &Art, mes
         let own_size = art.image.size().as_dvec2();
         let size = if stamp.sized { stamp.scale } else { stamp.scale * own_size }.abs();
         let pivot = stamp.pivot.unwrap_or(art.pivot).as_dvec2() * size;
-        let corners = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE].map(|corner| corner * size);
+        let margin = stamp.outline.map_or(0.0, |(_, width)| f64::from(width));
+        let corners = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE];
+        let corners = corners.map(|corner| corner * (size + 2.0 * margin) - margin);
         let step = (own_size / (size * zoom).abs()).max_element();
         let spot = |at| Spot::in_box(art, stamp.shape, size, at);
         return placed(stamp.scale.signum(), pivot).fill(expected, &corners, step, spot);
@@ -77,14 +79,30 @@ impl Brush<'_> {
             let hard = |spot: Spot| (art.filter == Filter::Nearest).then(|| spot.texel(art, step));
             spot(at).map(|spot| (spot.piece, hard(spot)))
         };
+        // An outline looks at a point and its eight neighbours.
+        let (outline, width) = stamp.outline.unwrap_or((Color::CLEAR, 0.0));
+        let steps: &[f64] = if width > 0.0 { &[-1.0, 0.0, 1.0] } else { &[0.0] };
+        let offsets = steps.iter().flat_map(|&x| steps.iter().map(move |&y| DVec2::new(x, y)));
+        let offsets: Vec<_> = offsets.map(|offset| offset * f64::from(width)).collect();
         for (x, y) in (first.y..end.y).flat_map(|y| (first.x..end.x).map(move |x| (x, y))) {
             let at = to_own.transform_point2(view.sample_point(DVec2::new(x.into(), y.into())));
-            let (own, pixel) = (edges(at), expected.pixel(x, y));
+            let (mut places, pixel) =
+                (offsets.iter().map(|offset| at + offset), expected.pixel(x, y));
             let nudges = [DVec2::ONE, -DVec2::ONE, DVec2::new(1.0, -1.0), DVec2::new(-1.0, 1.0)];
-            if nudges.into_iter().any(|nudge| edges(at + nudge * doubt) != own) {
+            let is_on_edge = |at| {
+                let own = edges(at);
+                nudges.into_iter().any(|nudge| edges(at + nudge * doubt) != own)
+            };
+            let alphas = places.clone().filter_map(&spot).map(|it| it.texel(art, 1.0).w);
+            let around = alphas.reduce(f64::max);
+            if places.any(is_on_edge) {
                 *pixel = None;
-            } else if let Some(color) = spot(at).map(|it| it.texel(art, step) * it.color * tint) {
+            } else if let Some(around) = around {
+                let (texel, shade) =
+                    spot(at).map(|it| (it.texel(art, step), it.color)).unwrap_or_default();
+                let color = recolored(texel, stamp.team_color) * shade * tint;
                 let color = color + (DVec4::splat(color.w) - color) * stamp.flash;
+                let color = color + premultiplied(outline) * (around - texel.w).max(0.0) * tint.w;
                 let color = if stamp.blend == Blend::Additive { color.with_w(0.0) } else { color };
                 let covers = color.w == 1.0 && stamp.blend == Blend::Alpha;
                 *pixel =
@@ -92,6 +110,14 @@ impl Brush<'_> {
             }
         }
     }
+}
+
+/// Splits a pixel into its magenta and the rest, and puts the team's colour in the magenta's place.
+fn recolored(texel: DVec4, team: Color) -> DVec4 {
+    let magenta = (texel.x.min(texel.z) - texel.y).max(0.0);
+    let rest = texel - DVec4::new(magenta, 0.0, magenta, 0.0);
+    let repainted = rest + premultiplied(Color { a: 255, ..team }).with_w(0.0) * magenta;
+    texel.lerp(repainted, premultiplied(team).w)
 }
 
 fn around(points: impl Iterator<Item = DVec2>) -> [DVec2; 2] {

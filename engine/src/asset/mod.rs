@@ -36,6 +36,7 @@ pub use files::download::Download;
 pub use font::FontId;
 pub(crate) use font::{Face, Font, Fonts, Glyph, Metrics, Raster, Strokes};
 pub use material::{Material, MaterialId, Uniform};
+pub(crate) use material::{MaterialSet, Registered};
 pub(crate) use mesh::triangles;
 pub use mesh::{Mesh, Vertex};
 pub(crate) use names::suggestion;

@@ -6,7 +6,7 @@ use super::Counts;
 use crate::asset::{Assets, FrameRecord, FrameTable, Page, PageChange, PageId};
 use crate::base::error::Error;
 use crate::base::math::{Color, PixelRect};
-use crate::frame::{BufferId, Frame, FrameSerial, Resources};
+use crate::frame::{BufferId, Frame, FrameSerial, Part, Resources};
 
 /// Allocates and writes a device's textures and buffers. Dropping one frees it.
 pub(super) trait Memory {
@@ -27,7 +27,7 @@ pub(super) trait Memory {
     /// `records` are whole rows.
     fn write_table(&self, table: &mut Self::Table, first_row: u32, records: &[FrameRecord]);
     /// Discards the contents (orphaning), since the GPU may still be drawing from them.
-    fn renew(&self, buffer: &mut Self::Buffer, capacity: usize);
+    fn renew(&self, buffer: &mut Self::Buffer, part: Part, capacity: usize);
     fn write(&self, buffer: &mut Self::Buffer, offset: usize, bytes: &[u8]);
 }
 
@@ -95,7 +95,11 @@ impl<M: Memory> DeviceCache<M> {
     }
 
     pub fn buffer(&self, id: BufferId) -> &M::Buffer {
-        &self.buffers.get(&id).expect("a frame lists the buffers that it draws").buffer
+        self.find_buffer(id).expect("a frame lists the buffers that it draws")
+    }
+
+    pub fn find_buffer(&self, id: BufferId) -> Option<&M::Buffer> {
+        self.buffers.get(&id).map(|held| &held.buffer)
     }
 
     /// Sends the frame's changes, or everything if the frame before was missed. A page that the
@@ -179,7 +183,7 @@ impl<M: Memory> DeviceCache<M> {
             if late || missed || bytes.len() > held.capacity || changes == whole {
                 let needed = bytes.len().next_power_of_two();
                 held.capacity = held.capacity.min((SLACK * needed).max(SMALL)).max(needed);
-                self.memory.renew(&mut held.buffer, held.capacity);
+                self.memory.renew(&mut held.buffer, listed.id.part, held.capacity);
                 changes = whole;
             }
             for change in changes.iter().filter(|change| !change.is_empty()) {

@@ -21,7 +21,6 @@ pub(crate) fn vectorized<R>(job: impl FnOnce() -> R) -> R {
 }
 
 /// Rounds down, and clamps to a little inside the range of the type. Unlike a cast, it vectorises.
-/// The clamp also keeps y-sort keys below `ShadingBits::TAG`.
 #[inline(always)]
 pub(crate) fn floor_to_int(number: f32) -> i32 {
     const LIMIT: f32 = 2_140_000_000.0;

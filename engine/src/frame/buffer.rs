@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 
-use super::{Attribute, Attributes, Layout};
+use super::{Attribute, Attributes, Detail, Layout};
 use crate::pack::{PackId, Packs, RawField};
 
 /// A kind of thing that is drawn, such as sprites or tiles. Within a layer, lower numbers paint first.
@@ -26,8 +26,19 @@ pub(crate) enum Part {
     Column(Attribute),
     Records,
     Quads,
-    /// Per-vertex material data, parallel to the quads, up to the last quad with a material.
+    /// An [`Extra`](super::Extra) for each corner of the quads.
     Extras,
+    /// [`SideEntry`](super::SideEntry)s, which instances name by their shading bits.
+    SideTable,
+    /// The [`Patch`](super::Patch)es of shapes.
+    Patches,
+}
+
+impl Part {
+    /// Whether a shader reads it by index, so that a GPU holds it as a texture.
+    pub fn is_table(self) -> bool {
+        matches!(self, Self::SideTable | Self::Patches)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,11 +63,21 @@ pub(crate) struct Binding {
 }
 
 impl Instances {
-    pub fn attributes(self) -> Attributes {
-        match self {
-            Self::Columns(_, attributes) => attributes,
+    pub fn owner(self) -> Owner {
+        let (Self::Columns(owner, _) | Self::Records(owner, _)) = self;
+        owner
+    }
+
+    /// The inputs of a draw. [`Attribute::Flash`] stands for the shading bits.
+    pub fn attributes(self, detail: Detail) -> Attributes {
+        let mut attributes = match self {
+            Self::Columns(_, attributes) => {
+                attributes.intersection(Layout::Customized.attributes())
+            }
             Self::Records(_, layout) => layout.attributes(),
-        }
+        };
+        attributes.set(Attribute::Flash, detail > Detail::Plain);
+        attributes
     }
 
     pub fn binding(self, attribute: Attribute) -> Binding {

@@ -7,9 +7,8 @@ use shipyard::Unique;
 
 use super::runs::{DrawPath, Run};
 use super::{
-    Break, Buffer, BufferId, Contents, Draw, Instances, Owner, Part, Shading, Shapes, Source,
+    Break, Buffer, BufferId, Contents, Detail, Draw, Instances, Owner, Part, Shapes, Source,
 };
-use crate::pack::{PackId, RawField};
 use crate::scene::Layer;
 
 #[derive(Default, Unique)]
@@ -63,16 +62,12 @@ impl DrawList {
     /// Adds a draw for each run, in every view of the layer.
     pub fn push_runs(&mut self, set: RunSet, runs: &[Run]) {
         let RunSet { layer, owner, origin, instances, flashes, .. } = set;
-        for Run { range, path, pages, blend, material, cause } in runs.iter().cloned() {
+        for Run { range, path, pages, mut shading, cause } in runs.iter().cloned() {
+            shading.detail =
+                shading.detail.max(if flashes { Detail::Flashes } else { Detail::Plain });
             let instances = instances.filter(|_| path == DrawPath::Instanced);
             let shapes = instances.map_or(Shapes::Quads { owner, origin }, Shapes::Instances);
-            let draw = Draw {
-                shading: Shading { blend, flashes, material },
-                pages,
-                shapes,
-                range,
-                tiles: None,
-            };
+            let draw = Draw { shading, pages, shapes, range, tiles: None };
             self.push((layer, owner.source), None, cause.unwrap_or(set.cause), draw);
         }
     }
@@ -81,21 +76,12 @@ impl DrawList {
     /// not list it. A backend frees a buffer that has not been listed for 120 frames.
     pub fn share(&mut self, owner: Owner, part: Part, contents: Contents, changed: bool) {
         if let Contents::Shared(_, length @ 1..) = contents {
-            self.list(BufferId { owner, part }, contents, changed.then_some(0..length));
+            self.share_changes(BufferId { owner, part }, contents, changed.then_some(0..length));
         }
     }
 
-    /// As [`Self::share`], for a column. `changes` are the dirty byte ranges, in ascending order.
-    pub fn share_column(
-        &mut self,
-        id: BufferId,
-        (pack, field): (PackId, RawField),
-        changes: impl IntoIterator<Item = Range<usize>>,
-    ) {
-        self.list(id, Contents::Column(pack, field), changes);
-    }
-
-    fn list(
+    /// As [`Self::share`], with the dirty byte ranges in ascending order.
+    pub fn share_changes(
         &mut self,
         id: BufferId,
         contents: Contents,

@@ -1,12 +1,16 @@
 //! The memory layouts of instanced sprites.
 
 use std::mem::offset_of;
+use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
 use crate::asset::{FrameBits, Placement};
 use crate::base::math::Color;
+use crate::pack::{DirtyMask, RawField};
+use crate::scene::fields::*;
+use crate::scene::{Placed, Style};
 
 /// A property of an instance, in the order of the shader's inputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,14 +22,16 @@ pub(crate) enum Attribute {
     Tint,
     Pivot,
     Custom,
-    /// An `f32` in a column, but [`ShadingBits`](super::ShadingBits) in a record's key.
+    /// The rest reach the shader through [`ShadingBits`](super::ShadingBits), which are the input
+    /// at this one's location.
     Flash,
+    Style,
 }
 
 impl Attribute {
-    pub const ALL: [Self; 8] = {
+    pub const ALL: [Self; 9] = {
         use Attribute::*;
-        [Position, FrameBits, Scale, Rotation, Tint, Pivot, Custom, Flash]
+        [Position, FrameBits, Scale, Rotation, Tint, Pivot, Custom, Flash, Style]
     };
 
     /// In bytes.
@@ -34,6 +40,7 @@ impl Attribute {
             Self::FrameBits | Self::Rotation | Self::Tint | Self::Flash => 4,
             Self::Position | Self::Scale | Self::Pivot => 8,
             Self::Custom => 16,
+            Self::Style => size_of::<Style>(),
         }
     }
 
@@ -42,7 +49,7 @@ impl Attribute {
         self as u32 + 1
     }
 
-    /// The byte offset within a record.
+    /// The byte offset within a record, or within a [`SideEntry`](super::SideEntry).
     pub const fn offset(self) -> usize {
         match self {
             Self::Position => offset_of!(Positioned, position),
@@ -53,27 +60,66 @@ impl Attribute {
             Self::Pivot => offset_of!(Customized, pivot),
             Self::Custom => offset_of!(Customized, custom),
             Self::Flash => offset_of!(Positioned, key),
+            Self::Style => 0,
         }
+    }
+
+    /// Its column, and the flags that mark a change in it.
+    pub fn column(self, placed: Placed) -> (RawField, DirtyMask) {
+        let fields = placed.fields;
+        match self {
+            Self::Position => (fields.position.into(), DirtyMask::of(POSITION)),
+            Self::FrameBits => {
+                (fields.frame_bits.into(), DirtyMask::of(FRAME_BITS) | FRAME_ADVANCED)
+            }
+            Self::Scale => (fields.scale.into(), DirtyMask::of(SCALE)),
+            Self::Rotation => (fields.rotation.into(), DirtyMask::of(ROTATION)),
+            Self::Tint => (TINT.into(), DirtyMask::of(TINT)),
+            Self::Pivot => (PIVOT.into(), DirtyMask::of(PIVOT)),
+            Self::Custom => (CUSTOM.into(), DirtyMask::of(CUSTOM)),
+            Self::Flash => (FLASH.into(), DirtyMask::of(FLASH)),
+            Self::Style => (STYLE.into(), DirtyMask::of(STYLE)),
+        }
+    }
+
+    /// Some rows of its column, as words.
+    pub fn cells<'a>(self, placed: Placed<'a>, rows: Range<usize>) -> &'a [u32] {
+        let bytes = placed.pack.bytes(self.column(placed).0);
+        bytemuck::cast_slice(&bytes[rows.start * self.width()..rows.end * self.width()])
     }
 }
 
 /// A set of attributes. One that a draw lacks has its value in [`Customized::DEFAULT`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Attributes(pub u8);
+pub(crate) struct Attributes(pub u16);
 
 impl Attributes {
     pub const REQUIRED: Self = Self(0b11);
+    /// Those that a [`SideEntry`](super::SideEntry) can hold.
+    pub const SIDE: Self = Self(0b1_0111_1100);
 
     pub fn has(self, attribute: Attribute) -> bool {
         self.0 >> attribute as u8 & 1 != 0
     }
 
     pub fn set(&mut self, attribute: Attribute, on: bool) {
-        self.0 = self.0 & !(1 << attribute as u8) | u8::from(on) << attribute as u8;
+        self.0 = self.0 & !(1 << attribute as u8) | u16::from(on) << attribute as u8;
     }
 
     pub fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
+    }
+
+    pub fn intersection(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
     }
 
     pub fn iter(self) -> impl Iterator<Item = Attribute> {
@@ -92,10 +138,14 @@ pub(crate) enum Layout {
 
 impl Layout {
     /// The smallest layout that holds the attributes.
-    pub fn holding(mut attributes: Attributes) -> Self {
-        attributes.set(Attribute::Flash, false);
-        let holds = |layout: &Self| layout.attributes().union(attributes) == layout.attributes();
+    pub fn holding(attributes: Attributes) -> Self {
+        let attributes = attributes.intersection(Self::Customized.attributes());
+        let holds = |layout: &Self| attributes.without(layout.attributes()).is_empty();
         [Self::Positioned, Self::Transformed].into_iter().find(holds).unwrap_or(Self::Customized)
+    }
+
+    pub fn wider(self) -> Self {
+        if self == Self::Positioned { Self::Transformed } else { Self::Customized }
     }
 
     pub fn attributes(self) -> Attributes {
@@ -128,8 +178,22 @@ impl Layout {
 pub(crate) struct Positioned {
     pub position: Vec2,
     pub frame_bits: FrameBits,
-    /// The sort key. After the sort it may hold [`ShadingBits`](super::ShadingBits) instead.
+    /// The sort key. In a draw of more than [`Detail::Plain`](super::Detail::Plain), it holds
+    /// [`ShadingBits`](super::ShadingBits) instead.
     pub key: u32,
+}
+
+impl Positioned {
+    /// The part that a record of any layout starts with.
+    #[inline(always)]
+    pub fn of(record: &[u32]) -> &Self {
+        &bytemuck::cast_slice(&record[..size_of::<Self>() / 4])[0]
+    }
+
+    #[inline(always)]
+    pub fn of_mut(record: &mut [u32]) -> &mut Self {
+        &mut bytemuck::cast_slice_mut(&mut record[..size_of::<Self>() / 4])[0]
+    }
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]

@@ -7,6 +7,7 @@ mod buffer;
 mod draw_list;
 mod instance;
 mod page_set;
+mod patch;
 mod quad;
 pub(crate) mod runs;
 mod shading_bits;
@@ -21,13 +22,14 @@ pub(crate) use buffer::{Buffer, BufferId, Contents, Instances, Owner, Part, Shar
 pub(crate) use draw_list::{DrawList, RunSet};
 pub(crate) use instance::{Attribute, Attributes, Customized, Layout, Positioned, Transformed};
 pub(crate) use page_set::PageSet;
+pub(crate) use patch::Patch;
 pub(crate) use quad::{Corner, Extra, Quad};
 pub use runs::DrawPath;
-pub(crate) use shading_bits::ShadingBits;
+pub(crate) use shading_bits::{ShadingBits, SideEntry};
 pub(crate) use stats::Break;
 pub use stats::{Breaks, StageTimes, Stats};
 
-use crate::asset::{Assets, BlendState, PageChange, PageId};
+use crate::asset::{Assets, BlendState, MaterialSet, PageChange, PageId};
 use crate::base::math::{Color, PixelRect};
 use crate::pack::Packs;
 use crate::scene::HALF_MARGIN;
@@ -187,10 +189,22 @@ impl TileDraw {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Shading {
     pub blend: BlendState,
-    /// Some sprite may flash, which takes a longer shader.
-    pub flashes: bool,
-    /// The material's slot, or 0 for none.
-    pub material: u16,
+    pub detail: Detail,
+    /// Empty below [`Detail::Styles`].
+    pub materials: MaterialSet,
+}
+
+/// What the sprites of a draw may have. Each level includes those before it, in a longer shader.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Detail {
+    #[default]
+    Plain,
+    /// Instances have [`ShadingBits`].
+    Flashes,
+    /// Instances read the owner's [`Part::SideTable`] and [`Part::Patches`].
+    Tables,
+    /// Team colours, outlines and materials. Quads have [`Part::Extras`].
+    Styles,
 }
 
 #[derive(Clone, Copy, Debug)]

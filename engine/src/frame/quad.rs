@@ -6,6 +6,7 @@ use glam::Vec2;
 use super::{Customized, ShadingBits};
 use crate::asset::{FrameBits, FrameRecord, PageId};
 use crate::base::math::Color;
+use crate::scene::Style;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -37,14 +38,15 @@ impl Corner {
     }
 }
 
-/// The extra per-vertex data that a material needs.
+/// What a corner needs besides, in a draw that has styles. A plain sprite's may be zeros.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Extra {
-    pub frame_bits: FrameBits,
-    /// The material's slot, or 0 for none. Read only on the CPU.
-    pub material: u32,
+    pub style: Style,
     pub custom: [f32; 4],
+    /// The outline's width, in stored pixels along each axis.
+    pub outline_step: Vec2,
+    pub frame_bits: FrameBits,
 }
 
 /// Drawn as the triangles 0 1 2 and 0 2 3. A zeroed quad draws nothing.
@@ -96,14 +98,30 @@ impl Quad {
         let positions = record.corners(placement).map(|corner| place + corner);
         let colors = [instance.transformed.tint; 4];
         Self::new(record, placement.frame_bits, positions, record.covered().corners(), colors)
-            .flashed(ShadingBits::of(instance.transformed.positioned))
     }
 
+    /// `steps` are of [`ShadingBits::STEPS`].
     #[inline]
-    pub fn flashed(mut self, shading_bits: ShadingBits) -> Self {
-        self.0
-            .iter_mut()
-            .for_each(|corner| corner.flags |= shading_bits.flash() << Corner::FLASH_SHIFT);
+    pub fn flashed(mut self, steps: u16) -> Self {
+        self.0.iter_mut().for_each(|corner| corner.flags |= steps << Corner::FLASH_SHIFT);
         self
+    }
+
+    /// Grows the rectangle of a plain sprite by `width` world units on each side, to make room for
+    /// an outline. Returns [`Extra::outline_step`].
+    pub fn grow(&mut self, width: f32) -> Vec2 {
+        let Self([first, second, _, last]) = *self;
+        let [across, down] = [second, last].map(|to| {
+            let along = to.position - first.position;
+            let fraction = width / along.length().max(1e-20);
+            (along * fraction, (to.local - first.local) * fraction)
+        });
+        for (corner, [x, y]) in
+            self.0.iter_mut().zip([[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]])
+        {
+            corner.position += across.0 * x + down.0 * y;
+            corner.local += across.1 * x + down.1 * y;
+        }
+        (across.1 + down.1).abs()
     }
 }

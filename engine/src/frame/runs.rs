@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Break, PageSet, Quad};
-use crate::asset::{BlendState, FrameBits, FrameTable};
+use super::{Break, PageSet, Quad, Shading};
+use crate::asset::{Assets, BlendState, FrameBits, FrameTable, MaterialSet};
 
 /// A way for sprites to reach the GPU.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -21,9 +21,7 @@ pub(crate) struct Run {
     pub range: Range<u32>,
     pub path: DrawPath,
     pub pages: PageSet,
-    pub blend: BlendState,
-    /// The material's slot, or 0 for none.
-    pub material: u16,
+    pub shading: Shading,
     /// Why this run could not join the previous one. `None` for the first of a sequence.
     pub cause: Option<Break>,
 }
@@ -43,8 +41,7 @@ pub(crate) fn cut_alike(
         range: start..range.end.min(start.saturating_add(longest(path))),
         path,
         pages,
-        blend,
-        material: 0,
+        shading: Shading { blend, ..Shading::default() },
         cause: (start > range.start).then_some(Break::Indices),
     }));
 }
@@ -65,7 +62,7 @@ pub(crate) fn cut(
         let (page, blend) = (table.of(frame_bits).page, frame_bits.blend().state());
         let cause = match &mut open {
             None => None,
-            Some(run) if run.blend != blend => Some(Break::Blend),
+            Some(run) if run.shading.blend != blend => Some(Break::Blend),
             Some(run) if index - run.range.start >= longest(path) => Some(Break::Indices),
             Some(run) => {
                 if run.pages.insert(page) {
@@ -80,30 +77,33 @@ pub(crate) fn cut(
             range: index..index + 1,
             path,
             pages,
-            blend,
-            material: 0,
+            shading: Shading { blend, ..Shading::default() },
             cause,
         }));
     }
     runs.extend(open);
 }
 
-/// As [`cut`], and also splits by material. `sprite` gives frame bits and a material slot.
+/// As [`cut`], and also splits where the materials no longer fit one shader. `sprite` gives frame
+/// bits and a material slot.
 pub(crate) fn cut_by_material(
     range: Range<usize>,
     sprite: &dyn Fn(usize) -> (FrameBits, u16),
-    table: &FrameTable,
+    assets: &Assets,
     path: DrawPath,
     runs: &mut Vec<Run>,
 ) {
-    let mut drawn =
-        range.clone().map(|i| (i, sprite(i))).filter(|(_, (frame_bits, _))| frame_bits.is_drawn());
-    let (mut next, mut cause) = (drawn.next(), None);
-    while let Some((start, (_, material))) = next {
-        next = drawn.find(|(_, (_, own))| *own != material);
-        let (end, first) = (next.map_or(range.end, |(end, _)| end), runs.len());
-        cut(start as u32, (start..end).map(|i| sprite(i).0), table, path, runs);
-        runs[first].cause = cause.replace(Break::Material);
-        runs[first..].iter_mut().for_each(|run| run.material = material);
+    let (mut start, mut cause) = (range.start, None);
+    while start < range.end {
+        let (mut materials, first) = (MaterialSet::default(), runs.len());
+        let end = (start..range.end).find(|&i| {
+            let (frame_bits, slot) = sprite(i);
+            frame_bits.is_drawn() && !materials.insert(slot, assets)
+        });
+        let end = end.unwrap_or(range.end);
+        cut(start as u32, (start..end).map(|i| sprite(i).0), &assets.table, path, runs);
+        runs[first..].iter_mut().for_each(|run| run.shading.materials = materials);
+        runs[first..].iter_mut().take(1).for_each(|run| run.cause = cause.replace(Break::Material));
+        start = end;
     }
 }

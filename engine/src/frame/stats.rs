@@ -50,7 +50,7 @@ pub struct Breaks {
     pub shapes: usize,
     /// Another chunk of a tilemap, or from a tilemap to the sprites over it.
     pub chunks: usize,
-    /// Another [material](crate::Material), or a full-screen pass.
+    /// More [materials](crate::Material) than one shader holds, or a full-screen pass.
     pub material: usize,
 }
 

@@ -10,7 +10,7 @@ use crate::base::parallel::{self, CHUNKS_IN_PIECE};
 use crate::frame::PageSet;
 use crate::pack::{CHUNK, DirtyMask, Pack};
 use crate::scene::fields::*;
-use crate::scene::{DueTime, PackTag, SpritesMut};
+use crate::scene::{DueTime, PackTag, SpritesMut, Style};
 
 /// By pack and then by chunk.
 #[derive(Default, Unique)]
@@ -63,7 +63,7 @@ pub(crate) fn check_handles(
 ) {
     uses.0.resize_with(sprites.packs.all().len(), Vec::new);
     for ((_, pack), chunks) in sprites.packs.iter_mut().zip(&mut uses.0) {
-        if pack.uses(MATERIAL) {
+        if pack.uses(STYLE) {
             omissions
                 .0
                 .extend(drop_stale_materials(pack, &assets, invalid.meshes_or_materials).err());
@@ -138,12 +138,11 @@ fn empty_stale(pack: &mut Pack, chunks: &[AtlasUse], assets: &Assets) -> Result<
 fn drop_stale_materials(pack: &mut Pack, assets: &Assets, revised: bool) -> Result<(), Error> {
     let mut count = 0;
     for chunk in if revised { 0..pack.chunk_count() } else { pack.dirty_chunks() } {
-        let is_due = revised || pack.dirty_mask_of(chunk).touches(DirtyMask::of(MATERIAL));
+        let is_due = revised || pack.dirty_mask_of(chunk).touches(DirtyMask::of(STYLE));
         for row in if is_due { pack.rows_of(chunk) } else { 0..0 } {
-            if MaterialId::from_bits(pack.column(MATERIAL)[row])
-                .is_some_and(|id| !assets.has_material(id))
-            {
-                pack.set(MATERIAL, row, 0);
+            let style = pack.column(STYLE)[row];
+            if MaterialId::from_bits(style.material).is_some_and(|id| !assets.has_material(id)) {
+                pack.set(STYLE, row, Style { material: 0, ..style });
                 count += usize::from(!pack.is_dead(row));
             }
         }

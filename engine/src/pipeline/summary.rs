@@ -8,14 +8,13 @@ use shipyard::{Unique, UniqueView, UniqueViewMut};
 use super::handles::{AtlasUse, AtlasUses};
 use super::invalidation::Invalidation;
 use super::transform::Transforms;
-use crate::asset::{Assets, BlendState, FrameBits, Reach};
+use crate::asset::{Assets, BlendState, FrameBits, MaterialSet, Reach};
 use crate::base::cpu::vectorized;
-use crate::base::math::Color;
 use crate::base::parallel::{self, CHUNKS_IN_PIECE};
-use crate::frame::{Attribute, Attributes, DrawPath, PageSet};
+use crate::frame::{Attribute, Attributes, Customized, DrawPath, PageSet};
 use crate::pack::{CHUNK, DirtyMask, PackId};
 use crate::scene::fields::*;
-use crate::scene::{Placed, Sprites};
+use crate::scene::{Placed, Sprites, Style};
 use crate::shape::Shaped;
 
 /// By pack.
@@ -47,7 +46,7 @@ pub(crate) fn summarise(
     summaries.0.resize_with(sprites.packs.all().len(), PackSummary::default);
     for ((id, own), uses) in sprites.packs.ids().zip(&mut summaries.0).zip(&uses.0) {
         let (placed, pack) = (transforms.drawn(id, &sprites.packs), sprites.packs.get(id));
-        let has_meshes_or_materials = own.total.is_shaped() || pack.uses(MATERIAL);
+        let has_meshes_or_materials = own.total.is_shaped() || pack.uses(STYLE);
         own.is_invalid = invalid.atlases || invalid.meshes_or_materials && has_meshes_or_materials;
         if own.is_invalid || pack.dirty_mask().touches(Summary::DEPENDS_ON | DirtyMask::REMOVED) {
             own.update(placed, uses, &assets);
@@ -79,7 +78,7 @@ impl PackSummary {
                 },
             );
         });
-        self.total = self.chunks.iter().fold(Summary::default(), |all, one| all.union(one));
+        self.total = self.chunks.iter().fold(Summary::default(), |all, one| all.union(one, assets));
     }
 }
 
@@ -94,7 +93,12 @@ pub(crate) struct Summary {
     pub pages: Option<PageSet>,
     /// The attributes in which some row differs from the default.
     pub attributes: Attributes,
-    materials: bool,
+    /// By [`Attribute`]: how many words of its column are not the default.
+    varied: [u32; Attribute::ALL.len()],
+    /// `None` if there are more materials than one shader holds.
+    pub materials: Option<MaterialSet>,
+    /// The widest outline, in world units. No bounds include it: culling pads the views instead.
+    pub outline: f32,
     /// The bitwise OR and AND of the shown rows' flags.
     any: FrameBits,
     all: FrameBits,
@@ -114,7 +118,9 @@ impl Default for Summary {
             statics: 0,
             pages: Some(PageSet::EMPTY),
             attributes: Attributes::REQUIRED,
-            materials: false,
+            varied: [0; _],
+            materials: Some(MaterialSet::default()),
+            outline: 0.0,
             any: FrameBits(0),
             all: FrameBits(u32::MAX),
             reach: Reach::default(),
@@ -135,7 +141,7 @@ impl Summary {
         .union(DirtyMask::of(PIVOT))
         .union(DirtyMask::of(CUSTOM))
         .union(DirtyMask::of(FLASH))
-        .union(DirtyMask::of(MATERIAL))
+        .union(DirtyMask::of(STYLE))
         .union(DirtyMask::of(SHAPE));
 
     /// Rescans the columns that `dirty` touches.
@@ -179,33 +185,57 @@ impl Summary {
             } else {
                 self.scale = greatest(scales);
             }
-            self.attributes.set(Attribute::Scale, differs(scales, 1f32.to_bits()));
+            self.count(Attribute::Scale, placed, rows.clone());
         }
-        if dirty.touches(DirtyMask::of(TINT)) {
-            let tinted = differs(&pack.column(TINT)[rows.clone()], bytemuck::cast(Color::WHITE));
-            self.attributes.set(Attribute::Tint, tinted);
-        }
-        if dirty.touches(DirtyMask::of(ROTATION)) && pack.uses(placed.fields.rotation) {
-            let turned = differs(&placed.rotations()[rows.clone()], 0);
-            self.attributes.set(Attribute::Rotation, turned);
+        for (attribute, is_used) in [
+            (Attribute::Tint, true),
+            (Attribute::Rotation, pack.uses(placed.fields.rotation)),
+            (Attribute::Pivot, pack.uses(PIVOT)),
+            (Attribute::Custom, pack.uses(CUSTOM)),
+            (Attribute::Flash, pack.uses(FLASH)),
+        ] {
+            if is_used && dirty.touches(attribute.column(placed).1) {
+                self.count(attribute, placed, rows.clone());
+            }
         }
         if dirty.touches(DirtyMask::of(PIVOT)) && pack.uses(PIVOT) {
-            let pivots = &pack.column(PIVOT)[rows.clone()];
-            self.pivot = greatest(pivots);
-            self.attributes.set(Attribute::Pivot, differs(pivots, 0));
+            self.pivot = greatest(&pack.column(PIVOT)[rows.clone()]);
         }
-        if dirty.touches(DirtyMask::of(CUSTOM)) && pack.uses(CUSTOM) {
-            self.attributes.set(Attribute::Custom, differs(&pack.column(CUSTOM)[rows.clone()], 0));
-        }
-        if dirty.touches(DirtyMask::of(FLASH)) && pack.uses(FLASH) {
-            self.attributes.set(Attribute::Flash, differs(&pack.column(FLASH)[rows.clone()], 0));
-        }
-        if dirty.touches(DirtyMask::of(MATERIAL)) && pack.uses(MATERIAL) {
-            self.materials = differs(&pack.column(MATERIAL)[rows.clone()], 0);
+        let lost_rows = self.has_materials() && dirty.has(DirtyMask::REMOVED);
+        if (dirty.touches(DirtyMask::of(STYLE)) || lost_rows) && pack.uses(STYLE) {
+            self.scan_styles(placed, rows.clone(), assets);
         }
         if dirty.touches(Self::DEPENDS_ON) {
             self.meshes = if self.is_shaped() { mesh_radius(placed, rows, assets) } else { 0.0 };
         }
+    }
+
+    #[inline(always)]
+    fn count(&mut self, attribute: Attribute, placed: Placed, rows: Range<usize>) {
+        // All the words of a default are alike.
+        let default = bytemuck::cast::<_, [u32; 14]>(Customized::DEFAULT)[attribute.offset() / 4];
+        let count =
+            attribute.cells(placed, rows).iter().map(|&word| u32::from(word != default)).sum();
+        self.varied[attribute as usize] = count;
+        self.attributes.set(attribute, count > 0);
+    }
+
+    #[inline(always)]
+    fn scan_styles(&mut self, placed: Placed, rows: Range<usize>, assets: &Assets) {
+        let (first, styles) = (rows.start, &placed.pack.column(STYLE)[rows]);
+        // The greatest of each word. Widths are not negative, so their bits sort as they do.
+        let words = bytemuck::cast_slice::<Style, [u32; 4]>(styles).iter();
+        let most = words.fold([0; 4], |most, own| std::array::from_fn(|i| own[i].max(most[i])));
+        self.attributes.set(Attribute::Style, most != [0; 4]);
+        let most: Style = bytemuck::cast(most);
+        let mut slots = (first..).zip(if most.material == 0 { &[] } else { styles });
+        let mut materials = MaterialSet::default();
+        let fit = slots.all(|(row, style)| {
+            style.material == 0
+                || placed.pack.is_dead(row)
+                || materials.insert(style.material_slot(), assets)
+        });
+        (self.materials, self.outline) = (fit.then_some(materials), most.outline_width);
     }
 
     /// Whether any row may flash.
@@ -213,17 +243,22 @@ impl Summary {
         self.attributes.has(Attribute::Flash)
     }
 
-    pub fn has_materials(&self) -> bool {
-        self.materials
+    pub fn has_styles(&self) -> bool {
+        self.attributes.has(Attribute::Style)
     }
 
-    pub fn has_shading_bits(&self) -> bool {
-        self.flashes() || self.has_materials()
+    fn has_materials(&self) -> bool {
+        self.materials.is_none_or(|materials| !materials.is_empty())
+    }
+
+    /// A measure of how many rows have a scale, rotation, tint, pivot or custom data.
+    pub fn varied(&self) -> usize {
+        Attributes::SIDE.iter().map(|attribute| self.varied[attribute as usize] as usize).sum()
     }
 
     /// Whether the pack's quads come from an [`Expansion`](crate::shape::Expansion).
     pub fn expands(&self, path: DrawPath) -> bool {
-        self.is_shaped() || self.has_materials() && path == DrawPath::Vertices
+        self.is_shaped() || self.has_styles() && path == DrawPath::Vertices
     }
 
     /// Whether any shown row is more than a quad.
@@ -232,18 +267,23 @@ impl Summary {
     }
 
     /// Merges chunks into a pack's total, whose [radius](Self::radius) is not meaningful.
-    fn union(mut self, other: &Self) -> Self {
+    fn union(mut self, other: &Self, assets: &Assets) -> Self {
         if other.shown == 0 {
             return self;
         }
         if self.pages != other.pages {
             self.pages = self.pages.zip(other.pages).and_then(|(a, b)| a.with(b.as_slice()));
         }
+        if other.has_materials() {
+            let both = self.materials.zip(other.materials);
+            self.materials = both.and_then(|(a, b)| a.with(b.as_slice(), assets));
+        }
         Self {
             shown: self.shown + other.shown,
             statics: self.statics + other.statics,
             attributes: self.attributes.union(other.attributes),
-            materials: self.materials | other.materials,
+            varied: std::array::from_fn(|i| self.varied[i].saturating_add(other.varied[i])),
+            outline: self.outline.max(other.outline),
             any: FrameBits(self.any.0 | other.any.0),
             all: FrameBits(self.all.0 & other.all.0),
             ..self
@@ -273,14 +313,6 @@ fn mesh_radius(placed: Placed, rows: Range<usize>, assets: &Assets) -> f32 {
     let meshes =
         rows.filter(|&row| placed.frame_bits()[row].0 & FrameBits::SHAPED == FrameBits::MESH);
     meshes.map(|row| Shaped::of_row(placed, row).radius(assets)).fold(0.0, f32::max)
-}
-
-/// Whether any word of the cells is not `word`.
-#[inline(always)]
-fn differs<T: bytemuck::Pod>(cells: &[T], word: u32) -> bool {
-    // Read as bytes, because `Color` is not 4-byte aligned.
-    let words = bytemuck::cast_slice::<T, [u8; 4]>(cells);
-    words.iter().fold(0, |bits, own| bits | (u32::from_ne_bytes(*own) ^ word)) != 0
 }
 
 /// The greatest magnitude of any component, where NaN counts as infinite.

@@ -3,7 +3,7 @@
 
 use glam::Vec2;
 
-use super::{Cursor, DueTime, ShapeBits};
+use super::{Cursor, DueTime, ShapeBits, Style};
 use crate::asset::{AtlasBits, FrameBits};
 use crate::base::math::Color;
 use crate::pack::{DirtyMask, Field};
@@ -38,8 +38,7 @@ fields! {
     /// Valid only if a [`FrameBits::SHAPED`] bit is set.
     SHAPE: ShapeBits,
     FLASH: f32,
-    /// The bits of a [`MaterialId`](crate::MaterialId), or 0.
-    MATERIAL: u32,
+    STYLE: Style,
 
     // The rest belong to `pipeline/transform`. They are in the packs so that they move with the rows.
     /// Any of [`JUMPED`], [`TELEPORTED`] and [`FADED`].

@@ -65,6 +65,19 @@ macro_rules! getters {
                 self.row().get(FLASH)
             }
 
+            /// The [team colour](Sprite::team_color), or [`Color::CLEAR`].
+            #[inline]
+            pub fn team_color(&self) -> Color {
+                self.row().get(STYLE).team_color
+            }
+
+            /// The colour and width of its [outline](Sprite::outline), if it has one.
+            #[inline]
+            pub fn outline(&self) -> Option<(Color, f32)> {
+                let style = self.row().get(STYLE);
+                (style.outline_width > 0.0).then_some((style.outline_color, style.outline_width))
+            }
+
             /// Whether it is set to be drawn, in view or not.
             #[inline]
             pub fn is_visible(&self) -> bool {
@@ -105,7 +118,7 @@ macro_rules! getters {
             /// The [material](Sprite::material), if it has one.
             #[inline]
             pub fn material(&self) -> Option<MaterialId> {
-                MaterialId::from_bits(self.row().get(MATERIAL))
+                MaterialId::from_bits(self.row().get(STYLE).material)
             }
 
             /// The blending.
@@ -172,7 +185,7 @@ macro_rules! getters {
                     rotation: row.get(ROTATION),
                     pivot: row.get(PIVOT),
                     custom: row.get(CUSTOM),
-                    material: row.get(MATERIAL),
+                    style: row.get(STYLE),
                     shape: row.get(SHAPE),
                     depth: row.get(DEPTH),
                     categories: row.get(CATEGORIES),

@@ -25,6 +25,7 @@ mod shape;
 mod spawn;
 mod sprite;
 mod storage;
+mod style;
 mod texts;
 mod view;
 
@@ -52,4 +53,5 @@ pub(crate) use shape::ShapeBits;
 pub(crate) use spawn::{BATCH, spawn_batch};
 pub use sprite::Sprite;
 pub use storage::{Columns, SpriteStorage};
+pub(crate) use style::Style;
 pub(crate) use view::{View, Views};

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::fields::*;
-use super::{Cursor, DueTime, Layer, PackTag, Shape, Sprite};
+use super::{Cursor, DueTime, Layer, PackTag, Shape, Sprite, Style};
 use crate::asset::{Blend, ClipId, FrameBits, FrameId, MaterialId, Ticks};
 use crate::base::math::Color;
 use crate::pack::{FromRow, FromRowMut, Row, RowMut};
@@ -133,6 +133,18 @@ impl SpriteMut<'_> {
         self.row.set(FLASH, amount);
     }
 
+    /// Sets the [team colour](Sprite::team_color). [`Color::CLEAR`] takes it away.
+    #[inline]
+    pub fn set_team_color(&mut self, color: Color) {
+        self.row.set(STYLE, self.row().get(STYLE).with_team_color(color));
+    }
+
+    /// Sets the [outline](Sprite::outline). A width of 0 takes it away.
+    #[inline]
+    pub fn set_outline(&mut self, color: Color, width: f32) {
+        self.row.set(STYLE, self.row().get(STYLE).with_outline(color, width));
+    }
+
     /// Sets the tint's alpha, from 0 to 1.
     #[inline]
     pub fn set_opacity(&mut self, opacity: f32) {
@@ -182,7 +194,8 @@ impl SpriteMut<'_> {
     /// Sets the [material](Sprite::material), or takes it away.
     #[inline]
     pub fn set_material(&mut self, material: Option<MaterialId>) {
-        self.row.set(MATERIAL, MaterialId::to_bits(material));
+        let material = MaterialId::to_bits(material);
+        self.row.set(STYLE, Style { material, ..self.row().get(STYLE) });
     }
 
     /// Sets the blending.
@@ -249,7 +262,7 @@ impl SpriteMut<'_> {
         self.row.set(ROTATION, sprite.rotation);
         self.row.set(PIVOT, sprite.pivot);
         self.row.set(CUSTOM, sprite.custom);
-        self.row.set(MATERIAL, sprite.material);
+        self.row.set(STYLE, sprite.style);
         self.row.set(SHAPE, sprite.shape);
         self.row.set(DEPTH, sprite.depth);
         self.row.set(CATEGORIES, sprite.categories);

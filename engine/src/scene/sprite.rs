@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Cursor, Layer, PackTag, Shape, ShapeBits};
+use super::{Cursor, Layer, PackTag, Shape, ShapeBits, Style};
 use crate::asset::{
     AtlasId, Blend, ClipId, FrameBits, FrameId, MaterialId, MeshId, Placement, Ticks,
 };
@@ -32,7 +32,7 @@ pub struct Sprite {
     pub(crate) rotation: f32,
     pub(crate) pivot: Vec2,
     pub(crate) custom: [f32; 4],
-    pub(crate) material: u32,
+    pub(crate) style: Style,
     pub(crate) shape: ShapeBits,
     pub(crate) depth: f32,
     pub(crate) categories: u32,
@@ -57,7 +57,7 @@ impl Sprite {
             rotation: 0.0,
             pivot: Vec2::ZERO,
             custom: [0.0; 4],
-            material: 0,
+            style: Style::PLAIN,
             shape: [0; 4],
             depth: 0.0,
             categories: 0,
@@ -140,6 +140,22 @@ impl Sprite {
         Self { flash: amount, ..self }
     }
 
+    /// Repaints the magenta in its picture with a colour, and keeps the shading: dark magenta
+    /// becomes a dark shade of the colour, and pink a pale one. The alpha is how far it does so.
+    /// Like a flash, it breaks no batch and widens no instance.
+    #[inline]
+    pub fn team_color(self, color: Color) -> Self {
+        Self { style: self.style.with_team_color(color), ..self }
+    }
+
+    /// Draws a line around its opaque pixels, `width` world units wide, which may reach outside the
+    /// frame. A width that is not a positive number is no outline, and a [shape](Sprite::shape)
+    /// takes none. Like a flash, it breaks no batch and widens no instance.
+    #[inline]
+    pub fn outline(self, color: Color, width: f32) -> Self {
+        Self { style: self.style.with_outline(color, width), ..self }
+    }
+
     /// A sprite that is not visible keeps its place in the order, and its clip goes on.
     #[inline]
     pub fn visible(self, visible: bool) -> Self {
@@ -180,11 +196,14 @@ impl Sprite {
         Self { custom, ..self }
     }
 
-    /// Draws it with a custom shader. A draw ends wherever the material changes along the painting
-    /// order, so keep the sprites of one material together.
+    /// Draws it with a custom shader. Up to 32 materials share a draw with one another and with
+    /// plain sprites.
     #[inline]
     pub fn material(self, material: MaterialId) -> Self {
-        Self { material: MaterialId::to_bits(Some(material)), ..self }
+        Self {
+            style: Style { material: MaterialId::to_bits(Some(material)), ..self.style },
+            ..self
+        }
     }
 
     /// How it combines with what is under it.

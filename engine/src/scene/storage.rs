@@ -251,7 +251,7 @@ impl SpriteStorage {
         pack.init(ATLAS, new.clone().map(|sprite| sprite.atlas.into()));
         pack.init(SCALE, new.clone().map(|sprite| sprite.scale));
         pack.init(TINT, new.clone().map(|sprite| sprite.tint));
-        pack.init(MATERIAL, new.clone().map(|sprite| sprite.material));
+        pack.init(STYLE, new.clone().map(|sprite| sprite.style));
         pack.init(FLASH, new.clone().map(|sprite| sprite.flash));
         pack.init(ROTATION, new.clone().map(|sprite| sprite.rotation));
         pack.init(PIVOT, new.clone().map(|sprite| sprite.pivot));

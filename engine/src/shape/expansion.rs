@@ -1,4 +1,4 @@
-//! The quads of a layer that has shapes, in painting order.
+//! The vertices of a layer that has shapes or styles, in painting order.
 
 use std::ops::Range;
 
@@ -7,12 +7,12 @@ use glam::Vec2;
 
 use super::figure::{Figure, Shaped};
 use super::tiles::{Block, Tiles};
-use crate::asset::{Assets, FrameBits, FrameId, FrameTable};
+use crate::asset::{Assets, FrameBits, FrameId};
 use crate::base::error::{Error, ErrorKind, error};
-use crate::base::math::Rect;
+use crate::base::math::{Color, Rect};
 use crate::frame::runs::{self, Run};
-use crate::frame::{DrawPath, Extra, Quad, ShadingBits, Shared};
-use crate::scene::{Layer, Shape, Views};
+use crate::frame::{Detail, DrawPath, Extra, Quad, Shared};
+use crate::scene::{Layer, Shape, Style, Views};
 
 /// Up to this many quads, shapes are not culled, so camera movement uploads nothing. Beyond it,
 /// only the parts near a view are written.
@@ -23,7 +23,7 @@ const MOST: f64 = 4_194_304.0;
 #[derive(Default)]
 pub(crate) struct Expansion {
     quads: Vec<Quad>,
-    /// One for each quad, up to the last that has a material.
+    /// One for each quad, up to the last run that has a style.
     extras: Vec<[Extra; 4]>,
     /// The first failure since [`Self::begin`].
     error: Option<Error>,
@@ -99,87 +99,68 @@ impl Expansion {
         self.bits_column.extend(std::iter::repeat_n(frame_bits, self.quads.len() - before));
     }
 
-    /// Adds the one quad of a sprite.
-    pub fn push(
-        &mut self,
-        quad: Quad,
-        frame_bits: FrameBits,
-        shading_bits: ShadingBits,
-        custom: [f32; 4],
-    ) {
+    /// Adds the one quad of a plain sprite.
+    pub fn push(&mut self, mut quad: Quad, frame_bits: FrameBits, style: Style, custom: [f32; 4]) {
+        let outline_step =
+            if style.outline_width > 0.0 { quad.grow(style.outline_width) } else { Vec2::ZERO };
         self.extend(frame_bits, [quad]);
-        self.add_extras(self.quads.len() - 1, frame_bits, shading_bits, custom);
+        self.add_extras(self.quads.len() - 1, Extra { style, custom, outline_step, frame_bits });
     }
 
-    /// Adds material data for the quads from `first` on, if they have a material.
-    fn add_extras(
-        &mut self,
-        first: usize,
-        frame_bits: FrameBits,
-        shading_bits: ShadingBits,
-        custom: [f32; 4],
-    ) {
-        if shading_bits.material() != 0 {
-            let extra = Extra { frame_bits, material: shading_bits.material().into(), custom };
+    /// Gives it to the quads from `first` on, unless they are plain.
+    fn add_extras(&mut self, first: usize, extra: Extra) {
+        if extra.style != Style::PLAIN {
             self.extras.resize(first, Zeroable::zeroed());
             self.extras.resize(self.quads.len(), [extra; 4]);
         }
     }
 
     /// Cuts the quads since the last call into runs.
-    pub fn cut(&mut self, table: &FrameTable, runs: &mut Vec<Run>) {
-        let first = self.quads.len() - self.bits_column.len();
-        if self.extras.len() > first {
-            let material =
-                |i: usize| self.extras.get(i).map_or(0, |extras| extras[0].material as u16);
-            let quad = |i: usize| (self.bits_column[i - first], material(i));
-            runs::cut_by_material(first..self.quads.len(), &quad, table, DrawPath::Vertices, runs);
-            return self.bits_column.clear();
+    pub fn cut(&mut self, assets: &Assets, runs: &mut Vec<Run>) {
+        let (first, first_run, path) =
+            (self.quads.len() - self.bits_column.len(), runs.len(), DrawPath::Vertices);
+        if self.extras.len() <= first {
+            return runs::cut(first as u32, self.bits_column.drain(..), &assets.table, path, runs);
         }
-        runs::cut(first as u32, self.bits_column.drain(..), table, DrawPath::Vertices, runs);
+        self.extras.resize(self.quads.len(), Zeroable::zeroed());
+        let quad =
+            |i: usize| (self.bits_column[i - first], self.extras[i][0].style.material_slot());
+        runs::cut_by_material(first..self.quads.len(), &quad, assets, path, runs);
+        runs[first_run..].iter_mut().for_each(|run| run.shading.detail = Detail::Styles);
+        self.bits_column.clear();
     }
 
     /// Adds the quads of a shaped sprite. The caller must have checked its atlas.
     pub fn add(&mut self, sprite: Shaped, assets: &Assets) {
         let (figure, frame_bits) =
             (Figure::new(sprite, assets, self.origin), sprite.placement.frame_bits);
-        if !frame_bits.is_drawn()
-            || !figure.transform.is_finite()
-            || figure.record.size.contains(&0)
-        {
-            return;
-        }
-        let positive = |scale: Vec2| scale.is_finite() && scale.min_element() > 0.0;
-        let first = self.quads.len();
+        let (first, bounds) = (self.quads.len(), || figure.bounds());
         match (sprite.shape, figure.mesh) {
-            (Shape::NineSlice { scale }, _) if positive(Vec2::splat(scale)) => {
-                self.add_whole(&figure, frame_bits, 9, figure.nine_slices(scale));
+            _ if !figure.is_drawn() => {}
+            (Shape::NineSlice { scale }, _) if self.admits(9, &bounds) => {
+                self.extend(frame_bits, figure.nine_slices(scale));
             }
-            (Shape::Tiled { scale, offset }, _) if positive(scale) && offset.is_finite() => {
+            (Shape::Tiled { scale, offset }, _) => {
                 self.add_tiles(&Tiles::new(&figure, scale, offset), frame_bits);
             }
-            (Shape::Mesh(_), Some(mesh)) => {
-                self.add_whole(&figure, frame_bits, mesh.quads.len(), figure.triangles(mesh));
+            (Shape::Mesh(_), Some(mesh)) if self.admits(mesh.quads.len(), &bounds) => {
+                self.extend(frame_bits, figure.triangles(mesh));
             }
             (Shape::Mesh(id), None) => _ = self.error.get_or_insert_with(|| id.stale()),
             _ => {}
         }
-        self.add_extras(first, frame_bits, sprite.shading_bits, sprite.custom);
+        let (style, custom) = (sprite.style.with_outline(Color::CLEAR, 0.0), sprite.custom);
+        self.add_extras(first, Extra { style, custom, outline_step: Vec2::ZERO, frame_bits });
     }
 
-    fn add_whole(
-        &mut self,
-        figure: &Figure,
-        frame_bits: FrameBits,
-        count: usize,
-        quads: impl Iterator<Item = Quad>,
-    ) {
+    /// Whether to draw a shape of `count` quads, which then count against the layer's limits. Its
+    /// `bounds` are relative to the origin.
+    #[inline]
+    pub fn admits(&mut self, count: usize, bounds: &dyn Fn() -> Rect) -> bool {
         let near = |bounds: Rect| self.windows.iter().any(|window| window.area.overlaps(bounds));
-        if self.spent + count as f64 > WHOLE && !near(figure.bounds()) {
-            self.clipped = true;
-        } else if self.spend(count as f64) {
-            self.extend(frame_bits, quads);
-        }
+        let is_culled = self.spent + count as f64 > WHOLE && !near(bounds());
+        self.clipped |= is_culled;
+        !is_culled && self.spend(count as f64)
     }
 
     fn add_tiles(&mut self, tiles: &Tiles, frame_bits: FrameBits) {

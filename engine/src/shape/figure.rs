@@ -6,7 +6,7 @@ use crate::asset::{Assets, AtlasId, Borders, FrameBits, FrameId, FrameRecord, Me
 use crate::base::math::{Color, PixelRect, Rect};
 use crate::frame::{Quad, ShadingBits};
 use crate::scene::fields::*;
-use crate::scene::{Placed, Shape, Sprite};
+use crate::scene::{Placed, Shape, Sprite, Style};
 
 /// What decides the picture of a shaped sprite.
 #[derive(Clone, Copy)]
@@ -16,7 +16,9 @@ pub(crate) struct Shaped {
     pub atlas: AtlasId,
     pub tint: Color,
     pub shape: Shape,
-    pub shading_bits: ShadingBits,
+    /// In [steps](ShadingBits::STEPS).
+    pub flash: u16,
+    pub style: Style,
     pub custom: [f32; 4],
 }
 
@@ -29,7 +31,8 @@ impl Shaped {
             atlas: pack.column(ATLAS)[row].id(),
             tint: pack.column(TINT)[row],
             shape: Shape::decode(placement.frame_bits, pack.column(SHAPE)[row]),
-            shading_bits: ShadingBits::of_row(pack, row),
+            flash: ShadingBits::default().with_flash(pack.cell(FLASH, row)).flash(),
+            style: pack.cell(STYLE, row),
             custom: pack.cell(CUSTOM, row),
         }
     }
@@ -43,7 +46,8 @@ impl Shaped {
             atlas,
             tint,
             shape,
-            shading_bits: ShadingBits::of_sprite(sprite),
+            flash: ShadingBits::of_sprite(sprite).flash(),
+            style: sprite.style,
             custom,
         }
     }
@@ -108,6 +112,20 @@ impl<'a> Figure<'a> {
         Self { record, mesh, extent, transform, sprite, assets }
     }
 
+    /// Whether it has a picture, and numbers that can be drawn.
+    pub(super) fn is_drawn(&self) -> bool {
+        let positive = |scale: Vec2| scale.is_finite() && scale.min_element() > 0.0;
+        let is_valid = match self.sprite.shape {
+            Shape::NineSlice { scale } => positive(Vec2::splat(scale)),
+            Shape::Tiled { scale, offset } => positive(scale) && offset.is_finite(),
+            _ => true,
+        };
+        is_valid
+            && self.sprite.placement.frame_bits.is_drawn()
+            && self.transform.is_finite()
+            && !self.record.size.contains(&0)
+    }
+
     /// The axis-aligned bounding box, relative to the origin.
     pub fn bounds(&self) -> Rect {
         Rect::around(self.corners(self.extent))
@@ -132,10 +150,10 @@ impl<'a> Figure<'a> {
         // Lerp as `a * (1 - t) + b * t`: exact at both ends, so adjacent quads leave no crack.
         let along = [seen.min, seen.max].map(|at| ((at - from.min) / from.size()).as_dvec2());
         let positions = self.corners(along.map(|along| to[0] * (1.0 - along) + to[1] * along));
-        let Shaped { placement, tint, shading_bits, .. } = self.sprite;
+        let Shaped { placement, tint, flash, .. } = self.sprite;
         Some(
             Quad::new(record, placement.frame_bits, positions, seen.corners(), [tint; 4])
-                .flashed(shading_bits),
+                .flashed(flash),
         )
     }
 
@@ -160,9 +178,10 @@ impl<'a> Figure<'a> {
     }
 
     /// Whether [`Self::mean_color`] can replace the texture. Not for a target, whose pixels are not
-    /// on the CPU, nor with a material, whose output is unknown.
+    /// on the CPU, nor with a material or a team colour, which change it.
     pub(super) fn has_mean(&self) -> bool {
-        self.sprite.shading_bits.material() == 0
+        self.sprite.style.material == 0
+            && self.sprite.style.team_color.a == 0
             && !self.assets.pages.any_is_target(&[self.record.page])
     }
 
@@ -196,8 +215,7 @@ impl<'a> Figure<'a> {
             let positions = corners.map(|corner| self.place(corner.position.as_dvec2()));
             let points = corners.map(|corner| corner.uv * self.record.full_size());
             let colors = corners.map(|corner| corner.color.times(tint));
-            Quad::new(self.record, frame_bits, positions, points, colors)
-                .flashed(self.sprite.shading_bits)
+            Quad::new(self.record, frame_bits, positions, points, colors).flashed(self.sprite.flash)
         })
     }
 }

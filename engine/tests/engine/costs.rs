@@ -61,15 +61,16 @@ fn a_sprite_uploads_what_changed_and_at_most_32_bytes() {
         rig.step();
         nudge_all(&rig);
         assert_eq!(rig.step().uploaded_bytes, 5000 * moving);
-        for _ in 0..2 {
+        for _ in 0..6 {
             (&mut rig.engine.sprites()).par_for_each(|mut sprite| {
                 sprite.translate(Vec2::splat(0.01));
                 sprite.set_rotation(sprite.rotation() + 0.1);
                 sprite.set_scale(sprite.scale() * 1.01);
                 sprite.set_tint(sprite.tint().lerp(Color::BLUE, 0.1));
             });
-            assert_eq!(rig.step().uploaded_bytes, 5000 * plain);
+            assert!(rig.step().uploaded_bytes <= 5000 * plain);
         }
+        assert_eq!(rig.engine.stats().uploaded_bytes, 5000 * plain);
     }
 }
 

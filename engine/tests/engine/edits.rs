@@ -8,6 +8,7 @@ use crate::rig::{Rig, STEP, count};
 
 const LAYERS: [Layer; 4] =
     [Layer::new(0), Layer::y_sorted(1), Layer::y_sorted(2), Layer::grouped(3)];
+const TILED: Shape = Shape::Tiled { scale: Vec2::ONE, offset: Vec2::ONE };
 
 #[test]
 fn a_change_of_layer_outlasts_a_compaction_in_the_same_step() {
@@ -77,7 +78,7 @@ impl Editor {
     }
 
     fn change(&mut self, sprite: &mut SpriteMut) {
-        match self.rng.u32(..14) {
+        match self.rng.u32(..17) {
             0 | 1 => sprite.set_position(self.place()),
             2..6 => sprite.set_layer(self.rng.choice(LAYERS).unwrap()),
             6 => sprite.set_static(self.rng.bool()),
@@ -87,6 +88,9 @@ impl Editor {
             10 => sprite.set_blend(self.rng.choice([Blend::Alpha, Blend::Multiply]).unwrap()),
             11 => sprite.set_flash(self.rng.f32()),
             12 => sprite.set_depth(self.rng.i32(-9..9) as f32),
+            13 => sprite.set_outline(Color::GREEN, self.rng.u32(..3) as f32),
+            14 => sprite.set_pivot(self.rng.bool().then_some(Vec2::ONE)),
+            15 => sprite.set_shape(self.rng.choice([Shape::Plain, TILED]).unwrap()),
             _ => sprite.set_scale(Vec2::splat(self.rng.u32(1..4) as f32)),
         }
     }

@@ -34,7 +34,7 @@ fn a_flash_whitens_and_keeps_the_opacity_on_every_path() {
 }
 
 #[test]
-fn a_flashing_horde_is_one_draw_of_32_bytes_a_sprite() {
+fn a_flashing_horde_is_one_draw_of_16_bytes_a_sprite() {
     let (mut rig, mut rng) = (Rig::software((500, 500)), fastrand::Rng::with_seed(1));
     rig.engine.spawn_all((0..50_000).map(|i| {
         let at = vec2(rng.f32(), rng.f32()) * 400.0 - 200.0;
@@ -45,7 +45,7 @@ fn a_flashing_horde_is_one_draw_of_32_bytes_a_sprite() {
     rig.engine.sprites().flashes_mut().par_for_each(|flash| *flash *= 0.5);
     rig.engine.step(0.0).unwrap();
     let stats = rig.engine.stats();
-    assert_eq!((stats.draws, stats.uploaded_bytes), (1, 32 * 50_000));
+    assert_eq!((stats.draws, stats.uploaded_bytes), (1, 16 * 50_000));
     rig.engine.step(0.0).unwrap();
     assert_eq!(rig.engine.stats().uploaded_bytes, 0);
 }

@@ -162,7 +162,7 @@ fn the_report_says_what_was_left_and_why() {
 }
 
 #[test]
-fn four_hundred_static_meshes_take_one_draw_and_many_more_are_split() {
+fn four_hundred_static_meshes_take_one_draw_and_many_more_are_split_only_as_vertices() {
     everywhere("static meshes", (200, 200), |rig| {
         let frame = rig.image(flat(4, 4, Color::WHITE), Filter::Nearest);
         let add = |rig: &mut Rig, i: usize, sides: usize| {
@@ -190,7 +190,8 @@ fn four_hundred_static_meshes_take_one_draw_and_many_more_are_split() {
         rig.engine.world.clear();
         (0..400).for_each(|i| add(rig, i, 120));
         let picture = rig.picture();
-        assert!(rig.engine.stats().breaks.indices > 0);
+        let as_vertices = rig.engine.unique::<Settings>().path == bowsprite::DrawPath::Vertices;
+        assert_eq!(rig.engine.stats().breaks.indices > 0, as_vertices);
         assert!((0..400).all(|i| picture.get(i % 20 * 10 + 5, i / 20 * 10 + 5)
             == Some(Color::hex(0x404040 + i * 0x6d35))));
     });

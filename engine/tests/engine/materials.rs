@@ -2,7 +2,7 @@
 
 use bowsprite::glam::{vec3, vec4};
 use bowsprite::prelude::*;
-use bowsprite::{ErrorKind, Turn};
+use bowsprite::{ErrorKind, Redraw, Turn};
 use bowsprite_oracle::Art;
 
 use crate::random::Dice;
@@ -37,7 +37,7 @@ fn a_material_that_changes_nothing_gives_the_oracles_picture() {
                 rig.engine.sprites().get_mut(id).unwrap().set_material((round < 2).then_some(same));
             }
             rig.check(round);
-            assert!(rig.engine.stats().breaks.material > 0);
+            assert_eq!(rig.engine.stats().breaks.material, 0);
         }
     });
 }
@@ -107,13 +107,13 @@ fn custom_data_and_uniforms_reach_every_kind_of_sprite() {
             }
             let picture = rig.picture();
             assert_near(&picture, (4, 4), [0.2, 0.5, 0.7]);
-            assert_eq!((count(&picture, Color::RED), rig.engine.stats().breaks.material), (1, 2));
+            assert_eq!((count(&picture, Color::RED), rig.engine.stats().breaks.material), (1, 0));
         }
     });
 }
 
 #[test]
-fn sprites_of_one_material_are_one_draw_and_a_uniform_uploads_nothing() {
+fn materials_share_a_draw_and_a_uniform_uploads_nothing() {
     let mut rig = Rig::software((8, 8));
     let [a, b] = [0, 1].map(|_| add(&rig, returning("color * gain").uniform("gain", 1.0)));
     let dot = Sprite::solid(Color::RED, Vec2::ONE).layer(Layer::depth_sorted(0));
@@ -122,7 +122,83 @@ fn sprites_of_one_material_are_one_draw_and_a_uniform_uploads_nothing() {
     rig.engine.unique::<Assets>().set_uniform(a, "gain", 0.5).unwrap();
     rig.engine.step(STEP).unwrap();
     let stats = rig.engine.stats();
-    assert_eq!((stats.draws, stats.breaks.material, stats.uploaded_bytes), (2, 1, 0));
+    assert_eq!((stats.draws, stats.breaks.material, stats.uploaded_bytes), (1, 0, 0));
+}
+
+/// A row of pixels, from the left of the screen, each with a material or none.
+fn row_of(rig: &mut Rig, materials: &[Option<MaterialId>], layer: Layer) -> Vec<EntityId> {
+    let (dot, left) =
+        (Sprite::solid(Color::RED, vec2(1.0, 4.0)).layer(layer), materials.len() as f32 / -2.0);
+    let sprites = materials.iter().zip(0..).map(|(material, x): (_, u16)| {
+        material.map_or(dot, |it| dot.material(it)).at(vec2(left + f32::from(x) + 0.5, 0.0))
+    });
+    rig.engine.spawn_all(sprites)
+}
+
+#[test]
+fn materials_that_use_the_same_names_keep_their_own() {
+    let source = |gain: &str| {
+        format!(
+            "#define GAIN {gain}\nconst float g = GAIN;\nstruct Pair {{ float first, second; }};\n\
+             float shade(Pair pair) {{ return pair.first * pair.second; }}\n\
+             vec4 material(vec4 color) {{\n\
+                 return vec4(r, shade(Pair(g, color.r)), fwidth(UV.x) * g, color.a);\n}}"
+        )
+    };
+    on_gl("names", (4, 1), |rig| {
+        let [a, b] = [("0.2", 0.1), ("0.6", 0.9)]
+            .map(|(gain, r)| add(rig, Material::new(source(gain)).uniform("r", r)));
+        for layer in [Layer::new(0), Layer::y_sorted(0)] {
+            let ids = row_of(rig, &[Some(a), None, Some(b), Some(a)], layer);
+            let picture = rig.picture();
+            let expected = [[0.1, 0.2, 0.2], [1.0, 0.0, 0.0], [0.9, 0.6, 0.6], [0.1, 0.2, 0.2]];
+            (0..4).for_each(|x| assert_near(&picture, (x, 0), expected[x as usize]));
+            assert_eq!(rig.engine.stats().draws, 1);
+            ids.into_iter().for_each(|id| _ = rig.engine.world.delete_entity(id));
+        }
+    });
+}
+
+#[test]
+fn a_draw_ends_only_where_its_materials_no_longer_fit_one_shader() {
+    on_gl("many materials", (44, 1), |rig| {
+        let green = |x: u32| returning(&format!("vec4(0.0, {x}.0 / 50.0, 0.0, 1.0)"));
+        let mut materials: Vec<_> = (0..41).map(green).collect();
+        let by_macro =
+            "#define BODY vec4 material(vec4 c) { return vec4(0.0, 0.82, 0.0, 1.0); }\nBODY";
+        materials.push(Material::new(by_macro));
+        materials.extend(
+            [42, 43].map(|x| (0..100).fold(green(x), |own, i| own.uniform(format!("n{i}"), 0.0))),
+        );
+        let materials: Vec<_> = materials.into_iter().map(|it| Some(add(rig, it))).collect();
+        row_of(rig, &materials, Layer::y_sorted(0));
+        let picture = rig.picture();
+        (0..44).for_each(|x| assert_near(&picture, (x, 0), [0.0, x as f32 / 50.0, 0.0]));
+        assert_eq!((rig.engine.stats().draws, rig.engine.stats().breaks.material), (5, 4));
+    });
+}
+
+#[test]
+fn a_material_that_does_not_compile_leaves_out_only_its_own_sprites() {
+    on_gl("one bad material", (4, 1), |rig| {
+        let [green, bad, blue] =
+            ["color.grba", "color * amuont", "color.gbra"].map(|it| Some(add(rig, returning(it))));
+        let map = target(rig, 4, 1);
+        rig.camera(|camera| camera.target = Some(map));
+        rig.engine.unique::<Assets>().set_redraw(map, Redraw::OnRequest).unwrap();
+        let ids = row_of(rig, &[green, bad, None, blue], Layer::y_sorted(0));
+        let error = rig.try_step(STEP).unwrap_err().to_string();
+        assert!(
+            error.contains("amuont") && (error.contains("0:2") || error.contains("0(2)")),
+            "{error}"
+        );
+        // The target keeps the picture of the step that failed.
+        rig.spawn(Sprite::new(map.frame()).pivot(Vec2::ZERO).layer(Layer::new(0).on_screen()));
+        assert_eq!(rig.picture().pixels(), [Color::GREEN, Color::BLACK, Color::RED, Color::BLUE]);
+        rig.engine.world.delete_entity(ids[1]);
+        rig.engine.unique::<Assets>().request_redraw(map).unwrap();
+        rig.step();
+    });
 }
 
 #[test]

@@ -84,7 +84,7 @@ impl Dice {
     pub fn change(&mut self, rig: &mut Rig, id: EntityId) {
         let mut sprites = rig.engine.sprites();
         let Ok(mut sprite) = sprites.get_mut(id) else { return };
-        match self.rng.u32(..16) {
+        match self.rng.u32(..18) {
             0 => sprite.set_position(self.place()),
             1 => sprite.set_rotation(self.number(-20.0, 20.0)),
             2 => sprite.set_scale(self.scale()),
@@ -100,6 +100,10 @@ impl Dice {
             12 => sprite.set_blend(self.pick(&BLENDS)),
             13 => sprite.set_frame(self.frames[self.rng.usize(..self.frames.len())]),
             14 => sprite.set_flash(self.number(-0.3, 1.3)),
+            15 => sprite.set_team_color(self.color().with_alpha(self.number(0.0, 2.0))),
+            16 => {
+                sprite.set_outline(self.color().with_alpha(0.8), self.pick(&[0.0, 0.0, 1.0, 2.5]))
+            }
             _ => sprite.play(self.clips[self.rng.usize(..self.clips.len())]),
         }
     }

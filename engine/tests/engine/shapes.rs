@@ -298,16 +298,19 @@ fn four_hundred_meshes_are_one_draw_and_upload_nothing_at_rest() {
 }
 
 #[test]
-fn long_stretches_beside_a_shape_stay_instanced() {
+fn only_a_shape_of_very_many_quads_breaks_the_instances_around_it() {
     everywhere("stretches", (64, 64), |rig| {
         let frame = rig.stored(panel(Filter::Nearest), None, false);
         let mut rng = fastrand::Rng::with_seed(1);
         for plain in [1100, 10, 1100] {
-            rig.spawn(
-                Sprite::new(frame)
-                    .nine_slice(Vec2::splat(40.0))
-                    .at(Vec2::splat(rng.i8(..9) as f32 / 8.0).round()),
-            );
+            let panel = Sprite::new(frame).nine_slice(Vec2::splat(40.0));
+            let grid =
+                Sprite::solid(Color::rgba(0, 0, 255, 99), Vec2::ONE).tiled(Vec2::splat(40.0));
+            rig.spawn(if plain == 10 {
+                grid
+            } else {
+                panel.at(Vec2::splat(rng.i8(..9) as f32 / 8.0).round())
+            });
             for _ in 0..plain {
                 let at = IVec2::new(rng.i32(-30..30), rng.i32(-30..30)).as_vec2();
                 rig.spawn(
@@ -317,7 +320,7 @@ fn long_stretches_beside_a_shape_stay_instanced() {
         }
         rig.check("mixed");
         let (stats, path) = (rig.engine.stats(), rig.engine.unique::<Settings>().path);
-        let expected = if path == DrawPath::Vertices { (1, 0) } else { (4, 3) };
+        let expected = if path == DrawPath::Vertices { (1, 0) } else { (3, 2) };
         assert_eq!((stats.draws, stats.breaks.shapes), expected);
     });
 }

@@ -8,22 +8,21 @@ use miniquad::gl::*;
 
 use super::dialect::Dialect;
 use super::memory::{Buffer, Driver, Texture};
-use super::program::Program;
+use super::program::{Locations, TABLE_UNIT};
+use super::programs::Programs;
 use super::source::Variant;
 use crate::asset::{Assets, BlendState, Filter};
 use crate::backend::cache::DeviceCache;
 use crate::base::error::{Error, error};
 use crate::base::math::Color;
 use crate::frame::{
-    Attribute, BufferId, Corner, Draw, Extra, Frame, Instances, Owner, PageSet, Part, Pass, Quad,
-    Shapes,
+    Attribute, BufferId, Corner, Detail, Draw, Extra, Frame, Instances, Owner, PageSet, Part, Pass,
+    Quad, Shading, Shapes,
 };
 
 pub(super) struct Renderer {
     dialect: Dialect,
-    pub programs: Vec<Program>,
-    /// The variants that failed to compile, with their logs, so that they are not retried.
-    refused: Vec<(Variant, String)>,
+    pub programs: Programs,
     /// The unit quad that every instance draws, as a triangle strip.
     strip: Buffer,
     _indices: Buffer,
@@ -50,8 +49,7 @@ impl Renderer {
         let indices: Vec<_> = quads.collect();
         Self {
             dialect,
-            programs: Vec::new(),
-            refused: Vec::new(),
+            programs: Programs::new(dialect),
             strip: Buffer::fixed(GL_ARRAY_BUFFER, bytemuck::cast_slice(&strip)),
             _indices: Buffer::fixed(GL_ELEMENT_ARRAY_BUFFER, bytemuck::cast_slice(&indices)),
             blank: Texture::rgba(glam::UVec2::ONE, Filter::Nearest, Some(&[Color::WHITE])),
@@ -65,12 +63,12 @@ impl Renderer {
         cache: &DeviceCache<Driver>,
         assets: &Assets,
     ) -> Result<(), Error> {
-        let program = self.prepare((frame, pass, draw), cache, assets)?;
+        let (variant, program) = self.prepare((frame, pass, draw), cache, assets)?;
         let (range, count) =
             (draw.range.start as usize..draw.range.end as usize, draw.range.len() as GLsizei);
         match draw.shapes {
             Shapes::Instances(instances) => {
-                self.point_at_instances(program, instances, range, cache);
+                self.point_at_instances((variant, program), instances, range, cache);
                 // SAFETY: see the parent module. The buffers were seen to hold the range.
                 unsafe { glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count) }
             }
@@ -81,61 +79,31 @@ impl Renderer {
                 unsafe { glDrawElements(GL_TRIANGLES, 6 * count, GL_UNSIGNED_SHORT, start) }
             }
         }
-        Ok(())
-    }
-
-    /// Binds a variant's program, compiling it on first use, and sets the uniforms of the material
-    /// in `slot`, if any. Returns the index into `programs`.
-    pub fn use_program(
-        &mut self,
-        mut variant: Variant,
-        slot: u16,
-        assets: &Assets,
-    ) -> Result<usize, Error> {
-        let held = assets.material_in(slot);
-        let material = held.map(|(material, _)| material);
-        variant.material = held.map(|&(_, serial)| (slot, serial));
-        if material.is_some() && !self.dialect.is_modern() {
-            return Err(error!(Platform, "a material needs OpenGL 3, OpenGL ES 3 or WebGL 2"));
+        if variant.detail < draw.shading.detail {
+            return Err(error!(
+                Platform,
+                "a material, a team colour or an outline needs OpenGL 3, OpenGL ES 3 or WebGL 2"
+            ));
         }
-        let index = self.programs.iter().position(|program| program.variant == variant);
-        if index.is_none() {
-            if let Some((_, log)) = self.refused.iter().find(|(own, _)| *own == variant) {
-                return Err(error!(Platform, "{log}"));
-            }
-            let program = Program::new(variant, self.dialect, material);
-            let refuse = |error: &Error| self.refused.push((variant, error.message().into()));
-            self.programs.push(program.inspect_err(refuse)?);
-        }
-        let index = index.unwrap_or(self.programs.len() - 1);
-        // SAFETY: see the parent module.
-        unsafe { glUseProgram(self.programs[index].name) };
-        material.into_iter().for_each(|material| self.programs[index].set_uniforms(material));
-        Ok(index)
+        self.programs.check(variant, draw.shading.materials.as_slice())
     }
 
-    /// Fails if a built-in shader did not compile. Unlike a material's failure, that is fatal.
-    pub fn check_own_shaders(&self) -> Result<(), Error> {
-        let own = self.refused.iter().find(|(variant, _)| variant.material.is_none());
-        own.map_or(Ok(()), |(_, log)| Err(error!(Platform, "{log}")))
-    }
-
-    pub fn forget_removed_materials(&mut self, assets: &Assets) {
-        let lives = |(slot, serial)| assets.material_in(slot).is_some_and(|held| held.1 == serial);
-        self.programs.retain(|program| program.variant.material.is_none_or(lives));
-        self.refused.retain(|(variant, _)| variant.material.is_none_or(lives));
-    }
-
-    /// Sets all draw state except the vertex inputs, and returns the index into `programs`.
+    /// Sets all draw state except the vertex inputs.
     fn prepare(
         &mut self,
         (frame, pass, draw): (&Frame, &Pass, &Draw),
         cache: &DeviceCache<Driver>,
         assets: &Assets,
-    ) -> Result<usize, Error> {
+    ) -> Result<(Variant, Locations), Error> {
+        let (detail, materials) = match draw.shading {
+            Shading { detail, .. } if !self.dialect.is_modern() => {
+                (detail.min(Detail::Flashes), &[][..])
+            }
+            Shading { detail, ref materials, .. } => (detail, materials.as_slice()),
+        };
         let pages = draw.pages.as_slice();
         let (attributes, origin) = match draw.shapes {
-            Shapes::Instances(instances) => (Some(instances.attributes()), Vec2::ZERO),
+            Shapes::Instances(instances) => (Some(instances.attributes(Detail::Plain)), Vec2::ZERO),
             Shapes::Quads { origin, .. } => (None, origin),
         };
         let is_basic = |attribute| matches!(attribute, Attribute::Position | Attribute::FrameBits);
@@ -144,7 +112,8 @@ impl Renderer {
             position_only: attributes.is_some_and(|all| all.iter().all(is_basic)),
             slots: pages.len().next_power_of_two(),
             tiles: draw.tiles.is_some(),
-            flashes: draw.shading.flashes,
+            detail,
+            materials: !materials.is_empty(),
             ..Variant::default()
         };
         let mut slots = [Vec4::NEG_ONE; PageSet::MAX];
@@ -159,8 +128,7 @@ impl Renderer {
                 variant.mips |= texture.levels > 0;
             }
         }
-        let index = self.use_program(variant, draw.shading.material, assets)?;
-        let program = &self.programs[index];
+        let program = self.programs.bind(variant, materials, assets)?;
 
         let camera = [draw.tiles.as_ref().map_or(origin - pass.eye, |own| own.shift), pass.center];
         let is_texture = pass.target.is_some() || pass.is_small;
@@ -184,26 +152,35 @@ impl Renderer {
                 }
             }
         }
-        Ok(index)
+        Ok((variant, program))
     }
 
     fn point_at_instances(
         &mut self,
-        program: usize,
+        (variant, program): (Variant, Locations),
         instances: Instances,
         range: Range<usize>,
         cache: &DeviceCache<Driver>,
     ) {
-        let mut attributes = instances.attributes();
-        if !self.programs[program].variant.position_only {
+        let attributes = instances.attributes(variant.detail);
+        if !variant.position_only {
             // SAFETY: see the parent module.
-            unsafe { glUniform1i(self.programs[program].attributes, attributes.0.into()) };
+            unsafe { glUniform1i(program.attributes, attributes.0.into()) };
         }
-        attributes.set(Attribute::Flash, self.programs[program].variant.flashes);
+        if variant.detail >= Detail::Tables {
+            for (unit, part) in (TABLE_UNIT + 1..).zip([Part::SideTable, Part::Patches]) {
+                // A browser wants a texture of integers even for a sampler that nothing reads.
+                let own = cache.find_buffer(BufferId { owner: instances.owner(), part });
+                let own = own.and_then(|buffer| buffer.table.as_ref());
+                own.or(cache.table().and_then(Option::as_ref))
+                    .into_iter()
+                    .for_each(|it| bind(unit, it));
+            }
+        }
         point(0, &self.strip, Format::Floats(2), size_of::<Vec2>(), 0);
         for attribute in attributes.iter() {
             let format = match attribute {
-                Attribute::FrameBits | Attribute::Flash => Format::Word,
+                Attribute::FrameBits | Attribute::Flash => Format::Words(1),
                 Attribute::Tint => Format::Color,
                 _ => Format::Floats(attribute.width() as GLint / 4),
             };
@@ -213,7 +190,7 @@ impl Renderer {
             buffer.assert_holds(range.end * binding.stride);
             point(attribute.location(), buffer, format, binding.stride, offset);
         }
-        let per_instance = u16::from(attributes.0) << 1;
+        let per_instance = attributes.0 << 1;
         self.inputs.set(Inputs { enabled: per_instance | 1, per_instance });
     }
 
@@ -224,7 +201,7 @@ impl Renderer {
 
     fn point_at_quads(
         &mut self,
-        program: usize,
+        program: Locations,
         owner: Owner,
         range: Range<usize>,
         cache: &DeviceCache<Driver>,
@@ -236,13 +213,13 @@ impl Renderer {
             (corner, Format::Shorts(4), offset_of!(Corner, area)),
             (corner, Format::Color, offset_of!(Corner, color)),
             (corner, Format::Shorts(2), offset_of!(Corner, page)),
-            (extra, Format::Word, offset_of!(Extra, frame_bits)),
+            (extra, Format::Words(4), offset_of!(Extra, style)),
             (extra, Format::Floats(4), offset_of!(Extra, custom)),
+            (extra, Format::Floats(2), offset_of!(Extra, outline_step)),
+            (extra, Format::Words(1), offset_of!(Extra, frame_bits)),
         ];
         let mut enabled = 0;
-        for (location, ((part, stride), format, offset)) in
-            self.programs[program].corner.into_iter().zip(fields)
-        {
+        for (location, ((part, stride), format, offset)) in program.corner.into_iter().zip(fields) {
             if let Ok(location) = GLuint::try_from(location) {
                 let buffer = cache.buffer(BufferId { owner, part });
                 buffer.assert_holds(range.end * 4 * stride);
@@ -295,7 +272,7 @@ enum Format {
     Floats(GLint),
     Shorts(GLint),
     Color,
-    Word,
+    Words(GLint),
 }
 
 fn point(location: GLuint, buffer: &Buffer, format: Format, stride: usize, offset: usize) {
@@ -307,8 +284,8 @@ fn point(location: GLuint, buffer: &Buffer, format: Format, stride: usize, offse
             Format::Floats(count) => (count, GL_FLOAT, 0),
             Format::Shorts(count) => (count, GL_UNSIGNED_SHORT, 0),
             Format::Color => (4, GL_UNSIGNED_BYTE, 1),
-            Format::Word => {
-                return glVertexAttribIPointer(location, 1, GL_UNSIGNED_INT, stride, offset);
+            Format::Words(count) => {
+                return glVertexAttribIPointer(location, count, GL_UNSIGNED_INT, stride, offset);
             }
         };
         glVertexAttribPointer(location, count, kind, normalized, stride, offset);

@@ -31,7 +31,7 @@ impl Renderer {
     ) -> Result<(), Error> {
         let Picture { area, is_page, is_window } = picture;
         let variant = Variant { effect: true, slots: 1, ..Variant::default() };
-        let program = self.use_program(variant, slot, assets)?;
+        let program = self.programs.bind(variant, &[slot], assets)?;
         let form =
             Vec4::new(area.width as _, area.height as _, (!is_page).into(), is_window.into());
         // SAFETY: see the parent module.
@@ -44,7 +44,7 @@ impl Renderer {
         let format = if is_window { GL_RGB } else { GL_RGBA };
         // SAFETY: see the parent module. The uniform has four numbers, and the strip four corners.
         unsafe {
-            glUniform4fv(self.programs[program].camera, 1, form.as_ref().as_ptr());
+            glUniform4fv(program.camera, 1, form.as_ref().as_ptr());
             glBindTexture(GL_TEXTURE_2D, copy.name);
             glCopyTexImage2D(GL_TEXTURE_2D, 0, format, x, y, width, height, 0);
             glViewport(x, y, width, height);

@@ -23,7 +23,7 @@ impl Renderer {
     ) -> Result<(), Error> {
         let Picture { area, is_page, is_window } = picture;
         let variant = Variant { enlarges: true, slots: 1, ..Variant::default() };
-        let program = self.use_program(variant, 0, assets)?;
+        let program = self.programs.bind(variant, &[], assets)?;
         let [mut first, mut last] = [clip.origin(), clip.origin() + clip.size()].map(|corner| {
             (corner.as_vec2() - enlargement.origin) / enlargement.scale / small.size.as_vec2()
         });
@@ -39,12 +39,12 @@ impl Renderer {
             Base::Blended(blend) => (factors(blend), factors(BlendState::Over)),
         };
         bind(0, small);
-        self.point_at_strip(self.programs[program].corner[0] as GLuint);
+        self.point_at_strip(program.corner[0] as GLuint);
         let (span, [x, y, width, height]): ([Vec2; 2], _) =
             ([first, last - first], [area.x, area.y, area.width, area.height].map(|n| n as GLint));
         // SAFETY: see the parent module. The uniform has four numbers, and the strip four corners.
         unsafe {
-            glUniform4fv(self.programs[program].camera, 1, span.as_ptr().cast());
+            glUniform4fv(program.camera, 1, span.as_ptr().cast());
             glViewport(x, y, width, height);
             glBlendFuncSeparate(color.0, color.1, alpha.0, alpha.1);
             glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);

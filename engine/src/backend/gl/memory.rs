@@ -8,6 +8,7 @@ use crate::asset::{Filter, FrameRecord, FrameTable, Page};
 use crate::backend::cache::Memory;
 use crate::base::error::{Error, error};
 use crate::base::math::{Color, PixelRect};
+use crate::frame::Part;
 
 pub(super) struct Driver {
     pub longest_side: u32,
@@ -78,6 +79,8 @@ impl Drop for Texture {
 pub(super) struct Buffer {
     pub name: GLuint,
     capacity: usize,
+    /// Holds the bytes in the buffer's place, if it [is a table](Part::is_table).
+    pub table: Option<Texture>,
 }
 
 impl Buffer {
@@ -103,7 +106,7 @@ impl Default for Buffer {
         let mut name = 0;
         // SAFETY: see the parent module.
         unsafe { glGenBuffers(1, &mut name) };
-        Self { name, capacity: 0 }
+        Self { name, capacity: 0, table: None }
     }
 }
 
@@ -114,8 +117,40 @@ impl Drop for Buffer {
     }
 }
 
-/// Texels in a row of the frame table.
-const TABLE_WIDTH: u32 = 2 * FrameTable::ROW;
+/// Texels in a row of any table. A texel is four words.
+pub(super) const TABLE_WIDTH: u32 = 2 * FrameTable::ROW;
+const TEXEL_BYTES: usize = 16;
+
+impl Texture {
+    fn table(size: UVec2) -> Self {
+        let table = Self::bound(size, Filter::Nearest);
+        let (width, height, none) = (size.x as _, size.y as _, std::ptr::null());
+        let (format, kind) = (GL_RGBA_INTEGER, GL_UNSIGNED_INT);
+        // SAFETY: see the parent module.
+        unsafe {
+            glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32UI as _, width, height, 0, format, kind, none)
+        };
+        table
+    }
+
+    /// Writes texels of a table from the `first` on: a part of a row, whole rows, and another part.
+    fn write_texels(&self, mut first: usize, bytes: &[u8]) {
+        let (mut texels, row) = (bytes.as_chunks::<TEXEL_BYTES>().0, self.size.x as usize);
+        while !texels.is_empty() {
+            let width = texels.len().min(row - first % row);
+            let height = if width == row { texels.len() / row } else { 1 };
+            let (from, format, kind) = (texels.as_ptr().cast(), GL_RGBA_INTEGER, GL_UNSIGNED_INT);
+            let [x, y, across, down] =
+                [first % row, first / row, width, height].map(|n| n as GLint);
+            // SAFETY: see the parent module. There are at least `width * height` texels.
+            unsafe {
+                glBindTexture(GL_TEXTURE_2D, self.name);
+                glTexSubImage2D(GL_TEXTURE_2D, 0, x, y, across, down, format, kind, from);
+            }
+            (first, texels) = (first + width * height, &texels[width * height..]);
+        }
+    }
+}
 
 impl Memory for Driver {
     type Texture = Texture;
@@ -156,48 +191,22 @@ impl Memory for Driver {
     }
 
     fn table(&self, rows: u32) -> Option<Texture> {
-        let size = UVec2::new(TABLE_WIDTH, rows);
-        let table = self.dialect.is_modern().then(|| Texture::bound(size, Filter::Nearest))?;
-        let (width, height, none) = (size.x as _, size.y as _, std::ptr::null());
-        // SAFETY: see the parent module.
-        unsafe {
-            glTexImage2D(
-                GL_TEXTURE_2D,
-                0,
-                GL_RGBA32UI as _,
-                width,
-                height,
-                0,
-                GL_RGBA_INTEGER,
-                GL_UNSIGNED_INT,
-                none,
-            );
-        }
-        Some(table)
+        self.dialect.is_modern().then(|| Texture::table(UVec2::new(TABLE_WIDTH, rows)))
     }
 
     fn write_table(&self, table: &mut Option<Texture>, first_row: u32, records: &[FrameRecord]) {
-        let Some(table) = table else { return };
-        let (width, rows) = (TABLE_WIDTH as _, (records.len() / FrameTable::ROW as usize) as _);
-        let (top, from) = (first_row as _, records.as_ptr().cast());
-        // SAFETY: see the parent module. A record is two texels, and the rows were just counted.
-        unsafe {
-            glBindTexture(GL_TEXTURE_2D, table.name);
-            glTexSubImage2D(
-                GL_TEXTURE_2D,
-                0,
-                0,
-                top,
-                width,
-                rows,
-                GL_RGBA_INTEGER,
-                GL_UNSIGNED_INT,
-                from,
-            );
+        if let Some(table) = table {
+            table.write_texels((first_row * TABLE_WIDTH) as usize, bytemuck::cast_slice(records));
         }
     }
 
-    fn renew(&self, buffer: &mut Buffer, capacity: usize) {
+    fn renew(&self, buffer: &mut Buffer, part: Part, capacity: usize) {
+        if part.is_table() {
+            let texels = capacity.div_ceil(TEXEL_BYTES) as u32;
+            let size = UVec2::new(texels.min(TABLE_WIDTH), texels.div_ceil(TABLE_WIDTH));
+            buffer.table = Some(Texture::table(size));
+            return;
+        }
         // Fresh memory spares a driver the wait for the last draw. A browser would have to fill it
         // with zeros, and stages uploads itself.
         if std::mem::replace(&mut buffer.capacity, capacity) != capacity
@@ -212,6 +221,9 @@ impl Memory for Driver {
     }
 
     fn write(&self, buffer: &mut Buffer, offset: usize, bytes: &[u8]) {
+        if let Some(table) = &buffer.table {
+            return table.write_texels(offset / TEXEL_BYTES, bytes);
+        }
         // SAFETY: see the parent module. The length is the slice's.
         unsafe {
             glBindBuffer(GL_ARRAY_BUFFER, buffer.name);

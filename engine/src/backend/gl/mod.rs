@@ -16,6 +16,7 @@ mod errors;
 mod memory;
 mod pass;
 mod program;
+mod programs;
 mod source;
 mod target;
 
@@ -105,7 +106,7 @@ impl Gl {
         let mut counts = self.cache.update(frame, resources);
         self.small.take_if(|_| frame.enlargements.is_empty() || self.size != frame.size);
         self.size = frame.size;
-        self.renderer.forget_removed_materials(resources.assets);
+        self.renderer.programs.forget_removed_materials(resources.assets);
         self.copy.take_if(|_| frame.effects.is_empty());
         if has_screen {
             // SAFETY: see the module.
@@ -147,7 +148,7 @@ impl Backend for Gl {
         let is_due = self.output.is_window() && self.frames.is_multiple_of(errors::WINDOW_PERIOD);
         let earlier = if is_due { self.check() } else { Ok(()) };
         let mut counts = self.draw_frame(frame, resources)?;
-        self.renderer.check_own_shaders()?;
+        self.renderer.programs.check_own_shaders()?;
         let is_due = !self.output.is_window() || self.frames == 0;
         let own = if is_due { self.check() } else { Ok(()) };
         self.frames += 1;

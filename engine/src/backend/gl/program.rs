@@ -5,14 +5,24 @@ use std::ffi::{CStr, CString};
 use miniquad::gl::*;
 
 use super::dialect::Dialect;
+use super::programs::MaterialKey;
 use super::source::Variant;
-use crate::asset::Material;
+use crate::asset::Assets;
 use crate::base::error::{Error, error};
 use crate::frame::PageSet;
 
 pub(super) struct Program {
     pub variant: Variant,
     pub name: GLuint,
+    pub locations: Locations,
+    pub materials: Vec<MaterialKey>,
+    /// The locations of their uniforms, in order.
+    uniforms: Vec<GLint>,
+}
+
+/// Of the engine's own uniforms and inputs.
+#[derive(Clone, Copy)]
+pub(super) struct Locations {
     pub to_pixels: GLint,
     pub camera: GLint,
     pub to_clip: GLint,
@@ -20,13 +30,12 @@ pub(super) struct Program {
     pub attributes: GLint,
     pub tint: GLint,
     pub frames: GLint,
-    /// The inputs of `quads.vert`, in its order, and the two that `material.vert` adds.
-    pub corner: [GLint; 6],
-    /// The locations of the material's uniforms, in its order.
-    uniforms: Vec<GLint>,
+    /// The inputs of `quads.vert`, in its order.
+    pub corner: [GLint; 8],
 }
 
-/// The texture unit of the frame table, after those of the pages.
+/// The texture unit of the frame table, after those of the pages. The next two are for a draw's side
+/// table and patches.
 pub(super) const TABLE_UNIT: usize = PageSet::MAX;
 
 impl Program {
@@ -34,9 +43,12 @@ impl Program {
     pub fn new(
         variant: Variant,
         dialect: Dialect,
-        material: Option<&Material>,
+        slots: &[u16],
+        assets: &Assets,
     ) -> Result<Self, Error> {
-        let [vertex, fragment] = variant.sources(dialect, material);
+        let materials = slots.iter().filter_map(|&slot| Some((slot, assets.material_in(slot)?)));
+        let materials: Vec<_> = materials.collect();
+        let [vertex, fragment] = variant.sources(dialect, &materials);
         let vertex = Shader::new(GL_VERTEX_SHADER, &vertex)?;
         let name = link([vertex, Shader::new(GL_FRAGMENT_SHADER, &fragment)?])?;
 
@@ -49,13 +61,18 @@ impl Program {
         unsafe {
             glUseProgram(name);
             glUniform1iv(uniform(c"u_textures"), variant.slots as _, units.as_ptr());
-            if variant.instanced || material.is_some() {
-                glUniform1i(uniform(c"u_table"), TABLE_UNIT as _);
+            for (unit, table) in (TABLE_UNIT..).zip([c"u_table", c"u_side_table", c"u_patches"]) {
+                glUniform1i(uniform(table), unit as _);
             }
         }
-        Ok(Self {
-            variant,
-            name,
+        let mut uniforms = Vec::new();
+        for (_, own) in &materials {
+            let [prefix, _] = own.text(materials.len() > 1);
+            let names =
+                own.material.uniforms.iter().map(|(name, _)| CString::new([prefix, name].concat()));
+            uniforms.extend(names.map(|name| uniform(&name.unwrap_or_default())));
+        }
+        let locations = Locations {
             to_pixels: uniform(c"u_to_pixels"),
             camera: uniform(c"u_camera"),
             to_clip: uniform(c"u_to_clip"),
@@ -63,18 +80,31 @@ impl Program {
             attributes: uniform(c"u_attributes"),
             tint: uniform(c"u_tint"),
             frames: uniform(c"u_frames"),
-            corner: [c"a_place", c"a_area", c"a_color", c"a_page", c"a_frame_bits", c"a_custom"]
-                .map(input),
-            uniforms: material.map_or_else(Vec::new, |material| {
-                let names = material.uniforms.iter().map(|(name, _)| CString::new(&**name));
-                names.map(|name| uniform(&name.unwrap_or_default())).collect()
-            }),
-        })
+            corner: [
+                c"a_place",
+                c"a_area",
+                c"a_color",
+                c"a_page",
+                c"a_style",
+                c"a_custom",
+                c"a_outline_step",
+                c"a_frame_bits",
+            ]
+            .map(input),
+        };
+        let materials = materials.iter().map(|(slot, own)| (*slot, own.serial)).collect();
+        Ok(Self { variant, name, locations, materials, uniforms })
     }
 
-    /// The program must be bound, and compiled for this material.
-    pub fn set_uniforms(&self, material: &Material) {
-        for (&location, (_, value)) in self.uniforms.iter().zip(&material.uniforms) {
+    pub fn has(&self, slot: u16) -> bool {
+        self.materials.iter().any(|own| own.0 == slot)
+    }
+
+    /// Sets those of its materials. The program must be bound.
+    pub fn set_uniforms(&self, assets: &Assets) {
+        let materials = self.materials.iter().filter_map(|&(slot, _)| assets.material_in(slot));
+        let uniforms = materials.flat_map(|own| &own.material.uniforms);
+        for (&location, (_, value)) in self.uniforms.iter().zip(uniforms) {
             let from = value.numbers().as_ptr();
             // SAFETY: see the parent module. Each call reads as many numbers as there are.
             unsafe {

@@ -3,8 +3,9 @@
 use miniquad::gl::*;
 
 use super::dialect::Dialect;
-use crate::asset::{FrameBits, FrameRecord, FrameTable, Material, PageId};
-use crate::frame::{Attribute, Attributes, Corner, Pass, ShadingBits, TileDraw};
+use super::memory::TABLE_WIDTH;
+use crate::asset::{FrameBits, FrameRecord, FrameTable, PageId, Registered};
+use crate::frame::{Attribute, Attributes, Corner, Detail, Pass, ShadingBits, TileDraw};
 
 macro_rules! shader {
     ($name:literal) => {
@@ -30,19 +31,20 @@ fn constants() -> String {
         ("COUNTER_CLOCKWISE", FrameRecord::COUNTER_CLOCKWISE.into()),
         ("LEVELS", FrameRecord::LEVELS.into()),
         ("LEVELS_SHIFT", FrameRecord::LEVELS.trailing_zeros()),
-        ("SHADING_TAG", ShadingBits::TAG),
+        ("SHAPED", FrameBits::SHAPED),
+        ("ENTRY_SHIFT", ShadingBits::ENTRY_SHIFT),
         ("FLASH_STEPS", ShadingBits::STEPS.into()),
         ("QUARTER_TURN", std::f32::consts::FRAC_PI_2.to_bits()),
     ];
     let signed = [
         ("TABLE_ROW", FrameTable::ROW),
+        ("TABLE_WIDTH", TABLE_WIDTH),
         ("HAS_REQUIRED", Attributes::REQUIRED.0.into()),
         ("HAS_SCALE", attribute(Attribute::Scale)),
         ("HAS_ROTATION", attribute(Attribute::Rotation)),
         ("HAS_TINT", attribute(Attribute::Tint)),
         ("HAS_PIVOT", attribute(Attribute::Pivot)),
         ("HAS_CUSTOM", attribute(Attribute::Custom)),
-        ("HAS_FLASH", attribute(Attribute::Flash)),
     ];
     // The older dialects have no bit operations, so a corner's flags are floats there.
     let floats = [
@@ -72,9 +74,9 @@ pub(super) struct Variant {
     pub trimmed: bool,
     pub mips: bool,
     pub tiles: bool,
-    pub flashes: bool,
-    /// The material's slot and serial.
-    pub material: Option<(u16, u64)>,
+    pub detail: Detail,
+    /// Some sprite may have a material.
+    pub materials: bool,
     /// A full-screen pass of the material.
     pub effect: bool,
     /// The shader that scales up a pixel camera's small picture.
@@ -83,20 +85,19 @@ pub(super) struct Variant {
 
 impl Variant {
     /// The vertex shader and the fragment shader.
-    pub fn sources(self, dialect: Dialect, material: Option<&Material>) -> [String; 2] {
+    pub fn sources(self, dialect: Dialect, materials: &[(u16, &Registered)]) -> [String; 2] {
         let bias = FrameRecord::NEAREST_BIAS;
         let mut defines = format!("#define SLOTS {}\n#define NEAREST_BIAS {bias:?}\n", self.slots);
-        if self.position_only {
-            defines += "#define POSITION_ONLY\n";
-        }
-        if self.trimmed {
-            defines += "#define TRIMMED\n";
-        }
-        if self.mips {
-            defines += "#define MIPS\n";
-        }
-        if self.flashes {
-            defines += "#define FLASH\n";
+        for (is_on, name) in [
+            (self.position_only, "POSITION_ONLY"),
+            (self.trimmed, "TRIMMED"),
+            (self.mips, "MIPS"),
+            (self.detail >= Detail::Flashes, "FLASH"),
+            (self.detail >= Detail::Tables, "TABLES"),
+            (self.detail == Detail::Styles, "STYLES"),
+            (self.materials, "MATERIALS"),
+        ] {
+            defines.extend(["#define ", name, "\n"].into_iter().filter(|_| is_on));
         }
         if self.tiles {
             defines += &format!("#define TILES {}\n", TileDraw::MAX_CLIPS);
@@ -109,23 +110,40 @@ impl Variant {
         if self.enlarges {
             return [vertex + shader!("enlarge.vert"), fragment + shader!("enlarge.frag")];
         }
-        let (place, sprite) = (shader!("place.vert"), shader!("sprite.frag"));
-        let Some(material) = material else { return [vertex + place + main, fragment + sprite] };
-
         if self.effect {
             vertex += shader!("effect.vert");
             fragment += shader!("effect.frag");
         } else {
-            // Rename the built-in shaders' functions, so that a material's can wrap them.
-            let rename = "#define main u_main\n#define shade u_shade\n#define take u_take\n";
-            let kind = if self.instanced { "#define INSTANCED\n" } else { "" };
-            vertex.extend([rename, kind, place, main, shader!("material.vert")]);
-            fragment.extend([rename, sprite, shader!("material.frag")]);
+            let only = |is_on: bool, text| if is_on { text } else { "" };
+            let has_styles = self.detail == Detail::Styles;
+            vertex.extend([
+                only(self.instanced || has_styles, shader!("table.vert")),
+                shader!("place.vert"),
+                only(has_styles, shader!("style.vert")),
+                main,
+            ]);
+            fragment.extend([
+                shader!("sprite.frag"),
+                only(has_styles, shader!("style.frag")),
+                only(self.materials, shader!("material.frag")),
+            ]);
         }
-        for (name, value) in &material.uniforms {
-            fragment.extend(["uniform ", value.kind(), " ", name, ";\n"]);
+        let mut calls = String::new();
+        for (slot, own) in materials {
+            let [prefix, source] = own.text(materials.len() > 1);
+            for (name, value) in &own.material.uniforms {
+                fragment.extend(["uniform ", value.kind(), " ", prefix, name, ";\n"]);
+            }
+            fragment.extend([dialect.restart_lines(), source, "\n"]);
+            calls += &format!("if (v_team.w == {slot}.0) return {prefix}material(u_color);\n");
         }
-        fragment.extend([dialect.restart_lines(), &material.source, "\n"]);
+        if self.materials {
+            fragment.extend([
+                "vec4 u_material(vec4 u_color) {\n",
+                &calls,
+                "return vec4(0.0);\n}\n",
+            ]);
+        }
         [vertex, fragment]
     }
 }

@@ -1,6 +1,7 @@
 //! A small plain rasteriser, for screenshots and image tests where there is no GL. It follows the
 //! shaders step by step, and is not made to be fast.
 
+mod fetch;
 mod raster;
 
 use glam::UVec2;
@@ -8,17 +9,16 @@ use glam::UVec2;
 use self::raster::Surface;
 use super::cache::{DeviceCache, Memory};
 use super::{Backend, Counts, check_size, picture};
-use crate::asset::{Assets, FrameBits, FrameRecord, FrameTable, Image, Page};
+use crate::asset::{Assets, FrameRecord, FrameTable, Image, Page};
 use crate::base::error::{Error, error};
 use crate::base::math::{Color, PixelRect};
-use crate::frame::{
-    Attribute, BufferId, Customized, Draw, Frame, FrameSerial, Part, Pass, Quad, Resources,
-    ShadingBits, Shapes,
-};
+use crate::frame::{Draw, Frame, FrameSerial, Part, Pass, Quad, Resources, Shapes};
 
 pub(crate) struct Software {
     cache: DeviceCache<Heap>,
     surface: Surface,
+    /// A sprite of this frame has a material.
+    met_material: bool,
 }
 
 struct Heap;
@@ -59,7 +59,7 @@ impl Memory for Heap {
         table[(first_row * FrameTable::ROW) as usize..][..records.len()].copy_from_slice(records);
     }
 
-    fn renew(&self, buffer: &mut Vec<u8>, capacity: usize) {
+    fn renew(&self, buffer: &mut Vec<u8>, _: Part, capacity: usize) {
         buffer.clear();
         buffer.resize(capacity, 0);
     }
@@ -76,6 +76,7 @@ impl Software {
         Self {
             cache: DeviceCache::new(Heap),
             surface: Surface { size: UVec2::ZERO, pixels: Vec::new() },
+            met_material: false,
         }
     }
 
@@ -96,42 +97,11 @@ impl Software {
     fn draw(&mut self, frame: &Frame, pass: &Pass, draw: &Draw, assets: &Assets) {
         let pass =
             &Pass { eye: draw.tiles.as_ref().map_or(pass.eye, |own| -own.shift), ..pass.clone() };
-        for index in draw.range.clone().map(|index| index as usize) {
-            let (mut quad, origin) = match draw.shapes {
-                Shapes::Quads { owner, origin } => {
-                    let quads = self.cache.buffer(BufferId { owner, part: Part::Quads });
-                    let bytes = &quads[index * size_of::<Quad>()..][..size_of::<Quad>()];
-                    (bytemuck::pod_read_unaligned(bytes), origin)
-                }
-                Shapes::Instances(instances) => {
-                    let mut instance = Customized::DEFAULT;
-                    let mut attributes = instances.attributes();
-                    attributes.set(Attribute::Flash, draw.shading.flashes);
-                    for attribute in attributes.iter() {
-                        let (binding, width) = (instances.binding(attribute), attribute.width());
-                        let start = binding.offset + index * binding.stride;
-                        bytemuck::bytes_of_mut(&mut instance)[attribute.offset()..][..width]
-                            .copy_from_slice(&self.cache.buffer(binding.buffer)[start..][..width]);
-                    }
-                    if instances.attributes().has(Attribute::Flash) {
-                        let key = &mut instance.transformed.positioned.key;
-                        *key = ShadingBits::new(f32::from_bits(*key), 0).to_key();
-                    }
-                    let frame_bits = &mut instance.transformed.positioned.frame_bits;
-                    if let Some(tiles) =
-                        draw.tiles.as_ref().filter(|_| frame_bits.has(FrameBits::ANIMATED_TILE))
-                    {
-                        *frame_bits = frame_bits.with_frame(
-                            frame.tile_frames[tiles.frames.clone()][frame_bits.frame() as usize],
-                        );
-                    }
-                    let frame = frame_bits.frame() as usize;
-                    let Some(record) = self.cache.table().and_then(|table| table.get(frame)) else {
-                        continue;
-                    };
-                    (Quad::of_instance(record, &instance, pass.eye), pass.eye)
-                }
-            };
+        let origin = if let Shapes::Quads { origin, .. } = draw.shapes { origin } else { pass.eye };
+        let quads =
+            draw.range.clone().filter_map(|i| self.cache.fetch(frame, draw, i as usize, pass.eye));
+        for (mut quad, extra) in quads {
+            self.met_material |= extra.style.material != 0 && extra.frame_bits.is_drawn();
             let Quad([first, ..]) = quad;
             if let Some(tiles) = &draw.tiles {
                 quad.0.iter_mut().for_each(|corner| corner.color = corner.color.times(tiles.tint));
@@ -145,7 +115,7 @@ impl Software {
             }
             if draw.pages.with(&[first.page]) == Some(draw.pages) {
                 let page = self.cache.texture(first.page).map(Vec::as_slice);
-                self.surface.fill(&quad, origin, pass, page, draw.shading.blend);
+                self.surface.fill((&quad, &extra), origin, pass, page, draw.shading.blend);
             }
         }
     }
@@ -190,7 +160,7 @@ impl Backend for Software {
             counts.draws += pass.draws.len() + pass.enlargements.len();
             self.swap_surface(pass, frame.size);
         }
-        if !frame.effects.is_empty() || frame.draws.iter().any(|draw| draw.shading.material != 0) {
+        if std::mem::take(&mut self.met_material) || !frame.effects.is_empty() {
             counts.omissions.push(error!(
                 Platform,
                 "the software backend cannot run a material's custom shader: draw in a window or \

@@ -1,11 +1,11 @@
 //! Fills triangles by the rules of a GPU: corners on a grid of 1/256 px, samples at the middles of
 //! pixels, and a shared edge filled once.
 
-use glam::{DMat2, DVec2, UVec2, Vec2, Vec4};
+use glam::{DMat2, DVec2, IVec2, UVec2, Vec2, Vec4};
 
 use crate::asset::{BlendState, FrameRecord};
 use crate::base::math::{Color, PixelRect};
-use crate::frame::{Base, Corner, Enlargement, Pass, Quad};
+use crate::frame::{Base, Corner, Enlargement, Extra, Pass, Quad};
 
 pub(super) struct Surface {
     pub size: UVec2,
@@ -41,7 +41,7 @@ impl Surface {
 
     pub fn fill(
         &mut self,
-        quad: &Quad,
+        (quad, extra): (&Quad, &Extra),
         origin: Vec2,
         pass: &Pass,
         page: Option<&[Self]>,
@@ -77,14 +77,41 @@ impl Surface {
                         at(level).lerp(at(level.ceil()), level.fract())
                     }
                 });
-                let color = texel * color;
-                let color = color + (Vec4::splat(color.w) - color) * flash;
+                let (texel, outline) = styled(texel, extra, (page, &quad.0[0]), local.as_vec2());
+                let (color, outline) = (texel * color, outline * color.w);
+                let color = color + (Vec4::splat(color.w) - color) * flash + outline;
                 let color = if covers { color } else { color.with_w(0.0) };
                 let under = &mut self.pixels[(pixel.y * self.size.x + pixel.x) as usize];
                 *under = Color::from_unit(combine(color, under.to_unit(), blend));
             });
         }
     }
+}
+
+/// A texel with its team colour, and the outline that is added to it.
+fn styled(
+    mut texel: Vec4,
+    extra: &Extra,
+    (page, corner): (Option<&[Surface]>, &Corner),
+    local: Vec2,
+) -> (Vec4, Vec4) {
+    let is_inside = |at: Vec2| {
+        let size = Vec2::new(corner.area[2].into(), corner.area[3].into());
+        let past = at.cmplt(Vec2::ZERO).bitmask() | at.cmpgt(size).bitmask() << 2;
+        past & !u32::from(corner.flags & FrameRecord::TRIMMED) == 0
+    };
+    let mut around = 0.0;
+    if extra.outline_step != Vec2::ZERO {
+        texel *= f32::from(is_inside(local));
+        let places =
+            (0..9).map(|i| local + IVec2::new(i % 3 - 1, i / 3 - 1).as_vec2() * extra.outline_step);
+        let alpha = |at| page.map_or(1.0, |page| sample(page, 0, corner, at).w);
+        around = places.filter(|&at| is_inside(at)).map(alpha).fold(0.0, f32::max);
+    }
+    let [team, outline] = [extra.style.team_color, extra.style.outline_color].map(Color::to_unit);
+    let magenta = (texel.x.min(texel.z) - texel.y).max(0.0);
+    let change = (team - Vec4::new(1.0, 0.0, 1.0, team.w)) * team.w;
+    (texel + change * magenta, outline.with_w(1.0) * outline.w * (around - texel.w).max(0.0))
 }
 
 /// Calls `paint` with each pixel of the triangle, and the weights of the corners there.

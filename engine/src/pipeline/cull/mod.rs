@@ -5,6 +5,7 @@ mod fold;
 mod keys;
 mod report;
 
+use std::f32::consts::SQRT_2;
 use std::ops::Range;
 
 use glam::Vec2;
@@ -26,7 +27,7 @@ use crate::asset::Assets;
 use crate::base::cpu::{retained, vectorized};
 use crate::base::math::Rect;
 use crate::base::parallel::{self, CHUNKS_IN_PIECE, PIECE};
-use crate::frame::{DrawPath, Layout};
+use crate::frame::DrawPath;
 use crate::pack::{CHUNK, DirtyMask, PackId};
 use crate::scene::fields::*;
 use crate::scene::{Order, PackTag, SpritesMut, View, Views};
@@ -127,7 +128,8 @@ pub(crate) fn cull(
             pack.dirty_chunks().filter(moved).for_each(|chunk| own.chunks[chunk].bounds = None);
         }
         areas.clear();
-        areas.extend(views.of(layer).filter(|_| total.shown > 0).map(area_of));
+        let shown_by = views.of(layer).filter(|_| total.shown > 0);
+        areas.extend(shown_by.map(|view| area_of(view, total.outline)));
         if !settings.culling {
             areas.truncate(1);
             areas.fill(Rect::EVERYTHING);
@@ -140,8 +142,8 @@ pub(crate) fn cull(
         let culler =
             Culler::new(transforms.drawn(id, &sprites.packs), transforms.subtrees(id), &assets);
         if settings.folding && Fold::is_worthwhile(total, own.fold.is_some()) {
-            // Even an off-screen sprite can change the pack's record layout or make it expand.
-            let form = (Layout::holding(total.attributes), total.expands(invalid.path));
+            // Even an off-screen sprite can change how the pack's records are drawn.
+            let form = (total.attributes, total.expands(invalid.path));
             let (anew, culler) = (own.fold.is_none() || summary.is_invalid, culler.seeing(areas));
             let fold = own.fold.get_or_insert_default();
             fold.update(id, &sprites.packs, &culler, cells, anew);
@@ -194,10 +196,10 @@ pub(crate) fn cull(
     }
 }
 
-/// A view's world area, padded by one pixel and by the floating-point error.
-fn area_of(view: &View) -> Rect {
+/// A view's world area, padded by one pixel, by the floating-point error and by the widest outline.
+fn area_of(view: &View, outline: f32) -> Rect {
     let rounding = view.area.min.abs().max(view.area.max.abs()) * 4.0 * f32::EPSILON;
-    within_range(view.area.expanded(rounding + view.zoom.abs().recip()))
+    within_range(view.area.expanded(rounding + view.zoom.abs().recip() + SQRT_2 * outline))
 }
 
 /// Pads the views when only the camera moved, so that the next frames can reuse the culling.

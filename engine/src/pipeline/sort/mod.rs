@@ -1,33 +1,35 @@
 //! Copies the sprites that survived culling into instance records, in painting order.
 
 mod interleave;
+mod maker;
 mod records;
+mod side_table;
 
 use bytemuck::Pod;
-use glam::Vec2;
 use shipyard::{Unique, UniqueView, UniqueViewMut};
 
 pub(crate) use self::interleave::{Interleaved, OtherInstances};
+use self::maker::RecordMaker;
 pub(crate) use self::records::Records;
+pub(crate) use self::side_table::SideTable;
 use super::cull::{Route, Visible, VisibleRows, Window};
 use super::entries::{Entry, prefetch_ahead};
+use super::invalidation::Invalidation;
 use super::radix::{self, Input, Keyed};
-use super::row_ref::{RowRef, position_or_row, positions_or_rows};
 use super::summary::Summaries;
 use super::transform::{Subtrees, Transforms};
 use crate::base::cpu::retained;
-use crate::frame::{Customized, Layout, Positioned, ShadingBits, Transformed};
+use crate::base::error::Omissions;
+use crate::frame::{DrawPath, Layout};
 use crate::pack::PackId;
-use crate::scene::fields::*;
 use crate::scene::{PackTag, Placed, Sprites};
 
 /// The records of each pack that has [`Route::Records`].
 #[derive(Default, Unique)]
 pub(crate) struct PaintOrder {
     packs: Vec<SortedPack>,
-    /// Scratch: the sort's second buffer, and the positions that go into the records.
+    /// Scratch: the sort's second buffer.
     words: Vec<u32>,
-    positions: Vec<Vec2>,
 }
 
 impl PaintOrder {
@@ -38,9 +40,11 @@ impl PaintOrder {
 
 #[derive(Default)]
 pub(crate) struct SortedPack {
-    /// A flash or a material is in the key, as a [`ShadingBits`]. A shaped sprite has a [`RowRef`] for its
-    /// position.
+    /// Finished: if `side` has shading bits, they are in the keys. A shaped sprite has a
+    /// [`RowRef`](super::RowRef) for its position.
     pub records: Records,
+    /// Kept for [`Route::Columns`] too.
+    pub side: SideTable,
     /// The records differ from the last frame's.
     pub changed: bool,
     /// The records include another source's [`OtherInstances`].
@@ -52,136 +56,106 @@ pub(crate) struct SortedPack {
 }
 
 pub(crate) fn sort(
-    sprites: Sprites,
+    (sprites, invalid): (Sprites, UniqueView<Invalidation>),
     (transforms, summaries): (UniqueView<Transforms>, UniqueView<Summaries>),
     (visible, interleaved): (UniqueView<Visible>, UniqueView<Interleaved>),
     mut order: UniqueViewMut<PaintOrder>,
+    mut omissions: UniqueViewMut<Omissions>,
 ) {
-    let PaintOrder { packs, words, positions } = &mut *order;
+    let PaintOrder { packs, words } = &mut *order;
     packs.resize_with(sprites.packs.all().len(), SortedPack::default);
     for (id, own) in sprites.packs.ids().zip(packs) {
-        let (rows, total) = (visible.of(id), &summaries.of(id).total);
-        if rows.route != Route::Records {
+        let (rows, summary) = (visible.of(id), summaries.of(id));
+        if rows.route == Route::Nothing {
+            own.side.forget();
             continue;
         }
-        let (placed, layout) =
-            (transforms.drawn(id, &sprites.packs), Layout::holding(total.attributes));
+        let placed = transforms.drawn(id, &sprites.packs);
+        let is_instanced = rows.route == Route::Records && invalid.path == DrawPath::Instanced;
+        omissions
+            .0
+            .extend(own.side.update(placed, summary, is_instanced.then(|| rows.count())).err());
+        if rows.route != Route::Records {
+            own.has_others = false;
+            continue;
+        }
+        let layout = own.side.layout(summary.total.attributes);
+        let maker = RecordMaker::new(placed, layout, own.side.bits());
         let others = interleaved.0.iter().find(|it| it.layer == PackTag(placed.pack.tag()).layer());
         let others = others.filter(|it| !it.instances.is_empty());
-        let resorts = rows.changed
-            | (std::mem::replace(&mut own.has_others, others.is_some()) != others.is_some());
-        own.changed = resorts || others.is_some_and(|it| it.changed);
+        let had_others = std::mem::replace(&mut own.has_others, others.is_some());
         let sorted = if own.has_others { &mut own.sprites } else { &mut own.records };
+        // Even a sprite that is out of view can change the layout or rebuild the table.
+        let is_reformed = own.side.is_rebuilt || sorted.layout != layout;
+        let resorts = rows.changed || is_reformed || had_others != own.has_others;
+        own.changed = resorts || others.is_some_and(|it| it.changed);
         match rows.window() {
             _ if !resorts => {}
-            Some(window) => merge_window(
-                window,
-                (placed, transforms.subtrees(id)),
-                layout,
-                &mut own.folded,
-                sorted,
-            ),
-            None if total.is_shaped() || total.has_shading_bits() => {
-                let positions = positions_or_rows(placed, &rows.seen, positions);
-                sort_rows(rows, (placed, positions), layout, sorted, words);
+            Some(window) => {
+                if window.is_fresh || is_reformed || own.folded.layout != layout {
+                    write_folded(window, placed, &maker, &mut own.folded);
+                }
+                merge_window(window, transforms.subtrees(id), &maker, &own.folded, sorted);
             }
-            None => sort_rows(rows, (placed, placed.positions()), layout, sorted, words),
+            None => sort_rows(rows, &maker, sorted, words),
         }
         if let Some(others) = others.filter(|_| own.changed) {
             others.merge(&own.sprites, &mut own.records);
         }
-        if own.changed && total.has_shading_bits() {
-            add_shading_bits(&mut own.records, placed);
+        if own.changed {
+            let layout = own.records.layout;
+            maker.finish(own.records.words_mut(), layout);
         }
     }
 }
 
-/// Three closures `(row, key) -> record`, one per layout. `$position` maps a row to its position.
-macro_rules! record_makers {
-    ($placed:expr, $position:expr) => {{
-        let (pack, bits_column, scales, rotations) =
-            ($placed.pack, $placed.frame_bits(), $placed.scales(), $placed.rotations());
-        let (tints, pivots, customs) = (pack.column(TINT), pack.column(PIVOT), pack.column(CUSTOM));
-        let positioned = move |row: usize, key| Positioned {
-            position: $position(row),
-            frame_bits: bits_column[row],
-            key,
-        };
-        let transformed = move |row: usize, key| Transformed {
-            positioned: positioned(row, key),
-            scale: scales[row],
-            rotation: rotations[row],
-            tint: tints[row],
-        };
-        (positioned, transformed, move |row: usize, key| Customized {
-            transformed: transformed(row, key),
-            pivot: pivots[row],
-            custom: customs[row],
-        })
-    }};
-}
-
 fn sort_rows(
     rows: &VisibleRows,
-    (placed, positions): (Placed, &[Vec2]),
-    layout: Layout,
+    maker: &RecordMaker,
     sorted: &mut Records,
     scratch: &mut Vec<u32>,
 ) {
     fn sort_as<R: Keyed + Pod>(
         rows: &VisibleRows,
         record: impl Fn(usize, u32) -> R + Sync,
-        sorted: &mut [R],
+        sorted: &mut [u32],
         scratch: &mut Vec<u32>,
     ) {
-        let scratch = retained(scratch, size_of_val(sorted) / size_of::<u32>());
+        let scratch = bytemuck::cast_slice_mut(retained(scratch, sorted.len()));
         let input = Input { keys: &rows.keys, rows: &rows.seen, span: rows.span };
-        radix::sort(input, record, sorted, bytemuck::cast_slice_mut(scratch));
+        radix::sort(input, record, bytemuck::cast_slice_mut(sorted), scratch);
     }
-    let (positioned, transformed, customized) = record_makers!(placed, |row: usize| positions[row]);
-    match layout {
+    let (maker, to) = (*maker, sorted.rewrite(maker.layout, rows.count()));
+    match maker.layout {
         Layout::Positioned => {
-            sort_as(rows, positioned, sorted.rewrite_as(layout, rows.count()), scratch)
+            sort_as(rows, move |row, key| maker.positioned(row, key), to, scratch)
         }
         Layout::Transformed => {
-            sort_as(rows, transformed, sorted.rewrite_as(layout, rows.count()), scratch)
+            sort_as(rows, move |row, key| maker.transformed(row, key), to, scratch)
         }
         Layout::Customized => {
-            sort_as(rows, customized, sorted.rewrite_as(layout, rows.count()), scratch)
+            sort_as(rows, move |row, key| maker.customized(row, key), to, scratch)
         }
     }
 }
 
-/// Merges a window's loose sprites into its folded ones, whose records are kept in `folded`.
+fn write_folded(window: &Window, placed: Placed, maker: &RecordMaker, folded: &mut Records) {
+    let records = folded.rewrite(maker.layout, window.folded.len());
+    for (i, to) in records.chunks_exact_mut(maker.layout.words()).enumerate() {
+        prefetch_ahead(placed, &window.folded[i..]);
+        maker.write(window.folded[i].index as usize, window.folded[i].key, to);
+    }
+}
+
+/// Merges a window's loose sprites into the records of its folded ones.
 fn merge_window(
     window: &Window,
-    (placed, subtrees): (Placed, &Subtrees),
-    layout: Layout,
-    folded: &mut Records,
+    subtrees: &Subtrees,
+    maker: &RecordMaker,
+    folded: &Records,
     merged: &mut Records,
 ) {
-    let (positioned, transformed, customized) =
-        record_makers!(placed, |row| position_or_row(placed, row));
-    let write = |Entry { key, index }: Entry, to: &mut [u32]| match layout {
-        Layout::Positioned => {
-            to.copy_from_slice(bytemuck::cast_slice(&[positioned(index as usize, key)]))
-        }
-        Layout::Transformed => {
-            to.copy_from_slice(bytemuck::cast_slice(&[transformed(index as usize, key)]))
-        }
-        Layout::Customized => {
-            to.copy_from_slice(bytemuck::cast_slice(&[customized(index as usize, key)]))
-        }
-    };
-    let words = layout.words();
-    if window.is_fresh || folded.layout != layout {
-        for (i, to) in
-            folded.rewrite(layout, window.folded.len()).chunks_exact_mut(words).enumerate()
-        {
-            prefetch_ahead(placed, &window.folded[i..]);
-            write(window.folded[i], to);
-        }
-    }
+    let (layout, words) = (maker.layout, maker.layout.words());
     let (mut room, mut done) = (merged.rewrite(layout, window.len()), 0);
     for &entry in &window.loose {
         let place = Entry { index: subtrees.place(entry.index)[0], ..entry };
@@ -190,21 +164,8 @@ fn merge_window(
         (run, room) = room.split_at_mut(before * words);
         (own, room) = room.split_at_mut(words);
         run.copy_from_slice(&folded.words()[done * words..][..before * words]);
-        write(entry, own);
+        maker.write(entry.index as usize, entry.key, own);
         done += before;
     }
     room.copy_from_slice(&folded.words()[done * words..]);
-}
-
-/// After the sort, restores the position of each unshaped sprite with a flash or a material, and
-/// overwrites its key, which is no longer needed, with its [`ShadingBits`].
-fn add_shading_bits(records: &mut Records, placed: Placed) {
-    for head in records.heads_mut() {
-        if let Some(RowRef(row)) =
-            RowRef::from_position(head.position).filter(|_| !head.frame_bits.is_shaped())
-        {
-            (head.position, head.key) =
-                (placed.positions()[row], ShadingBits::of_row(placed.pack, row).to_key());
-        }
-    }
 }

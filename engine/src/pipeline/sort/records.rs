@@ -1,7 +1,5 @@
 //! A list of instance records whose layout is chosen at run time.
 
-use bytemuck::Pod;
-
 use crate::base::cpu::retained;
 use crate::frame::{Contents, Customized, Layout, Positioned, Shared, Transformed};
 use crate::pipeline::radix::Keyed;
@@ -21,9 +19,8 @@ impl Records {
         retained(self.words.edit(), len * layout.words())
     }
 
-    /// As [`Self::rewrite`], cast to the layout's record type.
-    pub(super) fn rewrite_as<R: Pod>(&mut self, layout: Layout, len: usize) -> &mut [R] {
-        bytemuck::cast_slice_mut(self.rewrite(layout, len))
+    pub(super) fn words_mut(&mut self) -> &mut [u32] {
+        &mut self.words.edit()[..self.len * self.layout.words()]
     }
 
     pub fn words(&self) -> &[u32] {
@@ -37,16 +34,7 @@ impl Records {
     /// The part that all layouts start with.
     #[inline]
     pub fn head(&self, index: usize) -> &Positioned {
-        head_of(&self.words[index * self.layout.words()..])
-    }
-
-    pub(super) fn heads_mut(&mut self) -> impl Iterator<Item = &mut Positioned> {
-        let records = self.words.edit().chunks_exact_mut(self.layout.words()).take(self.len);
-        records.map(|record| {
-            bytemuck::from_bytes_mut(bytemuck::cast_slice_mut(
-                &mut record[..Layout::Positioned.words()],
-            ))
-        })
+        Positioned::of(&self.words[index * self.layout.words()..])
     }
 
     #[inline]
@@ -55,11 +43,6 @@ impl Records {
             &self.words[index * self.layout.words()..][..self.layout.words()],
         ))
     }
-}
-
-#[inline]
-fn head_of(record: &[u32]) -> &Positioned {
-    bytemuck::from_bytes(bytemuck::cast_slice(&record[..Layout::Positioned.words()]))
 }
 
 impl Keyed for Positioned {

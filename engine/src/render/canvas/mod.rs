@@ -17,10 +17,10 @@ use crate::base::parallel::{self, PIECE};
 use crate::frame::runs::{self, Run};
 use crate::frame::{
     Break, Customized, DrawList, DrawPath, Extra, Instances, Layout, Owner, Part, Positioned, Quad,
-    RunSet, ShadingBits, Shared, Source, Transformed,
+    RunSet, Shared, Source, Transformed,
 };
 use crate::pipeline::invalidation::Invalidation;
-use crate::scene::{Canvas, CanvasLayer, Geometry, Instance, Layer, Views};
+use crate::scene::{Canvas, CanvasLayer, Geometry, Instance, Layer, Style, Views};
 use crate::shape::{Expansion, Shaped};
 
 const SOURCE: Source = Source(200);
@@ -45,7 +45,7 @@ struct Buffers {
     quads: Shared<Quad>,
     quad_count: usize,
     records: Shared<Transformed>,
-    /// The layer has shapes or materials, so `expanded` is drawn instead of `quads`.
+    /// The layer has shapes or styles, so `expanded` is drawn instead of `quads`.
     shaped: bool,
     expansion: Expansion,
     expanded: Shared<Quad>,
@@ -160,8 +160,9 @@ impl Buffers {
         self.runs.clear();
         self.flashes = calls.sprites.iter().any(|sprite| sprite.flash > 0.0);
         let mut materials =
-            calls.sprites.iter().filter_map(|sprite| MaterialId::from_bits(sprite.material));
-        self.shaped = calls.shaped || materials.clone().next().is_some();
+            calls.sprites.iter().filter_map(|sprite| MaterialId::from_bits(sprite.style.material));
+        self.shaped =
+            calls.shaped || calls.sprites.iter().any(|sprite| sprite.style != Style::PLAIN);
         let materials = materials.try_for_each(|id| assets.check_material(id));
         if self.shaped {
             self.expansion.swap(&mut self.expanded, &mut self.extras);
@@ -210,17 +211,12 @@ impl Buffers {
                 match (item.geometry, assets.group(item.atlas)) {
                     (Geometry::Sprite(index), Some(_)) => {
                         let sprite = &calls.sprites[index as usize];
-                        match MaterialId::from_bits(sprite.material) {
+                        match MaterialId::from_bits(sprite.style.material) {
                             Some(id) if !assets.has_material(id) => {}
                             _ if item.frame_bits.is_shaped() => {
                                 expansion.add(Shaped::of_sprite(sprite), assets)
                             }
-                            _ => expansion.push(
-                                quad,
-                                item.frame_bits,
-                                ShadingBits::of_sprite(sprite),
-                                sprite.custom,
-                            ),
+                            _ => expansion.push(quad, item.frame_bits, sprite.style, sprite.custom),
                         }
                     }
                     _ => expansion.extend(item.frame_bits, [quad]),
@@ -234,11 +230,11 @@ impl Buffers {
                     .zip(quads)
                     .for_each(|(frame_bits, &quad)| expansion.extend(frame_bits, [quad]));
             } else {
-                expansion.cut(table, &mut self.runs);
+                expansion.cut(assets, &mut self.runs);
                 runs::cut(batch.start as u32, bits_column, table, path, &mut self.runs);
             }
         }
-        expansion.cut(table, &mut self.runs);
+        expansion.cut(assets, &mut self.runs);
     }
 }
 

@@ -116,7 +116,7 @@ fn quad_of(item: &Item, record: &FrameRecord, calls: &CanvasLayer, origin: Vec2)
             let place = sprite.position - origin;
             let positions = record.corners(sprite.placement()).map(|corner| place + corner);
             Quad::new(record, frame_bits, positions, record.covered().corners(), [tint; 4])
-                .flashed(ShadingBits::of_sprite(sprite))
+                .flashed(ShadingBits::of_sprite(sprite).flash())
         }
         Geometry::Corners(index) => {
             let corners = &calls.corners[index as usize];

@@ -2,29 +2,29 @@
 
 mod shapes;
 
+use std::ops::Range;
+
 use glam::Vec2;
 use shipyard::{Unique, UniqueView, UniqueViewMut};
 
-use self::shapes::{expand, frame_and_material};
+use self::shapes::Expanded;
 use super::Own;
-use crate::asset::{Assets, FrameBits, FrameTable};
+use crate::asset::{Assets, FrameBits};
 use crate::base::cpu::retained;
 use crate::base::error::{Error, Omissions};
 use crate::base::parallel::{self, PIECE};
 use crate::frame::runs::{self, Run};
 use crate::frame::{
-    Attribute, Attributes, Break, BufferId, DrawList, DrawPath, Extra, Frame, Instances, Owner,
-    Part, Quad, RunSet, Shared, Source,
+    Attribute, Attributes, Break, BufferId, Contents, Detail, DrawList, DrawPath, Frame, Instances,
+    Owner, Part, Quad, RunSet, ShadingBits, Shared, Source,
 };
-use crate::pack::{DirtyMask, PackId, RawField};
+use crate::pack::PackId;
 use crate::pipeline::cull::{Route, Visible};
 use crate::pipeline::invalidation::Invalidation;
-use crate::pipeline::sort::{PaintOrder, Records, SortedPack};
+use crate::pipeline::sort::{PaintOrder, SortedPack};
 use crate::pipeline::summary::{Summaries, Summary};
 use crate::pipeline::transform::Transforms;
-use crate::scene::fields::*;
 use crate::scene::{Layer, PackTag, Placed, Sprites, Views};
-use crate::shape::Expansion;
 
 const SOURCE: Source = Source(100);
 
@@ -49,10 +49,9 @@ struct Buffers {
     /// The columns that the GPU holds.
     resident: Attributes,
     quads: Shared<Quad>,
-    extras: Shared<[Extra; 4]>,
     /// The world position that the quads are relative to.
     origin: Vec2,
-    expansion: Expansion,
+    expanded: Expanded,
 }
 
 /// The inputs for drawing one pack.
@@ -63,6 +62,7 @@ struct Input<'a> {
     sorted: &'a SortedPack,
     layer: Layer,
     owner: Owner,
+    origin: Vec2,
     path: DrawPath,
     assets: &'a Assets,
 }
@@ -95,9 +95,19 @@ pub(crate) fn draw_sprites(
             Owner { source: SOURCE, index: id.index() as u32 },
         );
         let (placed, sorted) = (transforms.drawn(id, packs), sorted.of(id));
-        let input =
-            Input { placed, total, sorted, layer, owner, path: invalid.path, assets: &assets };
+        let origin = views.origin(layer).unwrap_or_default();
+        let input = Input {
+            placed,
+            total,
+            sorted,
+            layer,
+            owner,
+            origin,
+            path: invalid.path,
+            assets: &assets,
+        };
         let resident = std::mem::take(&mut own.resident);
+        own.expanded.is_invalid |= invalid.of_assets();
         let instances = match rows.route {
             Route::Nothing => continue,
             Route::Columns => {
@@ -111,7 +121,12 @@ pub(crate) fn draw_sprites(
                 Instances::Records(owner, sorted.records.layout)
             }
         };
-        let (origin, instances, flashes) = (own.origin, Some(instances), total.flashes());
+        if let Some((contents, new)) =
+            sorted.side.contents().filter(|_| invalid.path == DrawPath::Instanced)
+        {
+            list.share_changes(BufferId { owner, part: Part::SideTable }, contents, [new]);
+        }
+        let (instances, flashes) = (Some(instances), total.flashes());
         list.push_runs(
             RunSet { layer, owner, origin, instances, flashes, cause: Break::Group },
             &own.runs,
@@ -128,26 +143,30 @@ impl Buffers {
         changed: bool,
         list: &mut DrawList,
     ) {
-        let Input { placed, total, owner, .. } = input;
+        let Input { placed, total, owner, sorted: SortedPack { side, .. }, .. } = input;
         let pack = placed.pack;
-        for attribute in total.attributes.iter() {
-            let ((field, mark), is_new) = (column(placed, attribute), !resident.has(attribute));
+        self.resident = Instances::Columns(owner, total.attributes).attributes(input.detail());
+        for attribute in self.resident.iter() {
+            let ((field, mut mark), mut is_new) =
+                (attribute.column(placed), !resident.has(attribute));
+            let mut contents = Contents::Column(id, field);
+            if attribute == Attribute::Flash {
+                (contents, mark) = (side.bits_contents(), mark | Attribute::Style.column(placed).1);
+                is_new |= side.is_rebuilt;
+            }
             let chunks =
                 0..if is_new || pack.dirty_mask().touches(mark) { pack.chunk_count() } else { 0 };
             let rows = chunks.filter(|&chunk| is_new || pack.dirty_mask_of(chunk).touches(mark));
             let rows = rows.map(|chunk| pack.rows_of(chunk));
             let bytes =
                 rows.map(|rows| rows.start * attribute.width()..rows.end * attribute.width());
-            list.share_column(
-                BufferId { owner, part: Part::Column(attribute) },
-                (id, field),
-                bytes,
-            );
+            list.share_changes(BufferId { owner, part: Part::Column(attribute) }, contents, bytes);
         }
-        self.resident = total.attributes;
-        if changed {
-            let sprite = |row: usize| (placed.frame_bits()[row], pack.cell(MATERIAL, row) as u16);
-            self.cut_runs(input, pack.len(), false, sprite);
+        if changed || side.is_rebuilt {
+            let (frame_bits, bits) = (placed.frame_bits(), side.bits());
+            let sprite = |row: usize| (frame_bits[row], bits.get(row).copied().unwrap_or_default());
+            self.runs.clear();
+            input.cut(0..pack.len(), sprite, &mut self.runs);
         }
     }
 
@@ -157,112 +176,90 @@ impl Buffers {
         views: &Views,
         list: &mut DrawList,
     ) -> Result<(), Error> {
-        let Input {
-            total,
-            sorted: SortedPack { records, changed, .. },
-            layer,
-            owner,
-            path,
-            assets,
-            ..
-        } = input;
-        let origin = views.origin(layer).unwrap_or_default();
-        let has_moved = std::mem::replace(&mut self.origin, origin) != origin;
+        let Input { total, sorted: &SortedPack { ref records, changed, .. }, owner, path, .. } =
+            input;
+        let has_moved = std::mem::replace(&mut self.origin, input.origin) != input.origin;
         if total.expands(path) {
-            let is_outdated = *changed || has_moved || !self.expansion.covers(views, layer);
-            if is_outdated {
-                self.expansion.swap(&mut self.quads, &mut self.extras);
-                self.expansion.begin(origin, views, layer);
-                expand(
-                    (records, input.placed, total),
-                    (origin, path),
-                    assets,
-                    &mut self.expansion,
-                    &mut self.runs,
-                );
-                self.expansion.swap(&mut self.quads, &mut self.extras);
-            }
-            if self.runs.iter().any(|run| run.path == DrawPath::Instanced) {
-                list.share(owner, Part::Records, records.contents(), is_outdated);
-            }
-            list.share(owner, Part::Quads, self.quads.all(), is_outdated);
-            list.share(owner, Part::Extras, self.extras.all(), is_outdated);
-            return self
-                .expansion
-                .finish()
-                .map_err(|error| error.within(format_args!("{layer:?}")));
+            return self.expanded.share(input, (views, changed || has_moved), &mut self.runs, list);
         }
-        if *changed {
-            self.cut_runs(input, records.len, input.sorted.has_others, |i| {
-                frame_and_material(records, i)
-            });
+        if changed {
+            let sprite = |i: usize| (records.head(i).frame_bits, ShadingBits(records.head(i).key));
+            self.runs.clear();
+            input.cut(0..records.len, sprite, &mut self.runs);
         }
         if path == DrawPath::Instanced {
-            list.share(owner, Part::Records, records.contents(), *changed);
+            list.share(owner, Part::Records, records.contents(), changed);
             return Ok(());
         }
-        if *changed || has_moved {
-            write_quads(records, &assets.table, origin, retained(self.quads.edit(), records.len));
+        if changed || has_moved {
+            write_quads(input, retained(self.quads.edit(), records.len));
         }
-        list.share(owner, Part::Quads, self.quads.first(records.len), *changed || has_moved);
+        list.share(owner, Part::Quads, self.quads.first(records.len), changed || has_moved);
         Ok(())
     }
+}
 
-    /// Splits `count` sprites into runs. `sprite` gives each one's frame bits and material slot.
-    /// With `has_others` the summary's pages cannot be used, since they omit the other instances.
+impl Input<'_> {
+    /// Of the pack's instances.
+    fn detail(self) -> Detail {
+        match self.total {
+            _ if self.path == DrawPath::Vertices => Detail::Plain,
+            total if total.has_styles() => Detail::Styles,
+            total if total.is_shaped() || self.sorted.side.has_entries() => Detail::Tables,
+            total if total.flashes() => Detail::Flashes,
+            _ => Detail::Plain,
+        }
+    }
+
+    /// Splits some sprites into runs. It looks at each only if the summary does not show that they
+    /// all share a draw.
     #[inline]
-    fn cut_runs(
-        &mut self,
-        input: Input,
-        count: usize,
-        has_others: bool,
-        sprite: impl Fn(usize) -> (FrameBits, u16),
+    fn cut(
+        self,
+        range: Range<usize>,
+        sprite: impl Fn(usize) -> (FrameBits, ShadingBits),
+        runs: &mut Vec<Run>,
     ) {
-        let (Input { total, path, assets, .. }, runs) = (input, &mut self.runs);
+        let (Self { total, path, assets, sorted, .. }, first) = (self, runs.len());
+        // The summary's pages omit those of other instances.
         let pages = total
             .pages
-            .filter(|pages| !has_others && !assets.pages.any_is_target(pages.as_slice()));
-        runs.clear();
-        if total.has_materials() {
-            runs::cut_by_material(0..count, &sprite, &assets.table, path, runs);
-        } else if let Some(shared) = pages.zip(total.blend()) {
-            runs::cut_alike(0..count as u32, path, shared, runs);
-        } else {
-            runs::cut(0, (0..count).map(|i| sprite(i).0), &assets.table, path, runs);
+            .filter(|it| !sorted.has_others && !assets.pages.any_is_target(it.as_slice()));
+        match (total.materials, pages.zip(total.blend())) {
+            (Some(_), Some(shared)) => {
+                runs::cut_alike(range.start as u32..range.end as u32, path, shared, runs)
+            }
+            (Some(_), None) => {
+                runs::cut(range.start as u32, range.map(|i| sprite(i).0), &assets.table, path, runs)
+            }
+            (None, _) => {
+                let material = |(frame_bits, bits)| {
+                    (frame_bits, sorted.side.entry(bits).style.material_slot())
+                };
+                runs::cut_by_material(range, &|i| material(sprite(i)), assets, path, runs);
+            }
+        }
+        for Run { shading, .. } in &mut runs[first..] {
+            (shading.detail, shading.materials) =
+                (self.detail(), total.materials.unwrap_or(shading.materials));
         }
     }
 }
 
-fn write_quads(records: &Records, table: &FrameTable, origin: Vec2, quads: &mut [Quad]) {
+fn write_quads(Input { sorted, total, assets, origin, .. }: Input, quads: &mut [Quad]) {
     const COUNT: usize = PIECE / Quad::WORK;
+    let (records, table, flashes) = (&sorted.records, &assets.table, total.flashes());
     parallel::for_each(
         quads.len() * Quad::WORK,
         (0..).step_by(COUNT).zip(quads.chunks_mut(COUNT)),
         |(first, quads)| {
             for (index, quad) in (first..).zip(quads) {
                 let instance = records.get(index);
-                *quad = Quad::of_instance(
-                    table.of(instance.transformed.positioned.frame_bits),
-                    &instance,
-                    origin,
-                );
+                let head = instance.transformed.positioned;
+                let flash = if flashes { ShadingBits(head.key).flash() } else { 0 };
+                *quad =
+                    Quad::of_instance(table.of(head.frame_bits), &instance, origin).flashed(flash);
             }
         },
     );
-}
-
-/// The column of an attribute, and the flags that mark a change in it.
-fn column(placed: Placed, attribute: Attribute) -> (RawField, DirtyMask) {
-    match attribute {
-        Attribute::Position => (placed.fields.position.into(), DirtyMask::of(POSITION)),
-        Attribute::FrameBits => {
-            (placed.fields.frame_bits.into(), DirtyMask::of(FRAME_BITS) | FRAME_ADVANCED)
-        }
-        Attribute::Scale => (placed.fields.scale.into(), DirtyMask::of(SCALE)),
-        Attribute::Rotation => (placed.fields.rotation.into(), DirtyMask::of(ROTATION)),
-        Attribute::Tint => (TINT.into(), DirtyMask::of(TINT)),
-        Attribute::Pivot => (PIVOT.into(), DirtyMask::of(PIVOT)),
-        Attribute::Custom => (CUSTOM.into(), DirtyMask::of(CUSTOM)),
-        Attribute::Flash => (FLASH.into(), DirtyMask::of(FLASH)),
-    }
 }

@@ -9,7 +9,7 @@ layout(location = AT_Rotation) in float a_rotation;
 layout(location = AT_Tint) in vec4 a_tint;
 layout(location = AT_Pivot) in vec2 a_pivot;
 layout(location = AT_Custom) in vec4 a_custom;
-layout(location = AT_Flash) in uint a_flash;
+layout(location = AT_Flash) in uint a_shading_bits;
 
 // A bit for each Attribute that the draw has.
 #ifdef POSITION_ONLY
@@ -17,15 +17,14 @@ const int u_attributes = HAS_REQUIRED;
 #else
 uniform int u_attributes;
 #endif
-uniform highp usampler2D u_table;
+#ifdef TABLES
+uniform highp usampler2D u_side_table, u_patches;
+#define TEXEL(table, i) texelFetch(table, ivec2((i) % TABLE_WIDTH, (i) / TABLE_WIDTH), 0)
+#endif
 #ifdef TILES
 // The frame that each of the draw's clips shows.
 uniform int u_frames[TILES];
 #endif
-
-vec2 halves(uint word) {
-    return vec2(word & 0xffffu, word >> 16);
-}
 
 // Tests the bits, since a compiler may assume that there is no NaN.
 bool finite(vec4 numbers) {
@@ -38,16 +37,41 @@ void main() {
     float rotation = (u_attributes & HAS_ROTATION) != 0 ? a_rotation : 0.0;
     vec4 tint = (u_attributes & HAS_TINT) != 0 ? a_tint : vec4(1.0);
     vec2 own_pivot = (u_attributes & HAS_PIVOT) != 0 ? a_pivot : vec2(0.0);
+    vec4 custom = (u_attributes & HAS_CUSTOM) != 0 ? a_custom : vec4(0.0);
+    uvec4 style = uvec4(0u);
 
     int frame = int(a_frame_bits & FRAME);
+#ifdef TABLES
+    int entry = int(a_shading_bits >> ENTRY_SHIFT) * 4;
+    if (entry > 0) {
+        uvec4 second = TEXEL(u_side_table, entry + 1);
+        vec4 third = uintBitsToFloat(TEXEL(u_side_table, entry + 2));
+        style = TEXEL(u_side_table, entry);
+        scale *= uintBitsToFloat(second.xy);
+        rotation += uintBitsToFloat(second.z);
+        tint *= bytes(second.w);
+        own_pivot += third.xy;
+        custom += vec4(third.zw, uintBitsToFloat(TEXEL(u_side_table, entry + 3).xy));
+    }
+    // Of a Patch: this corner's position and local, and the area, flags and frame.
+    bool is_patch = (a_frame_bits & SHAPED) != 0u;
+    vec4 patch_place = vec4(0.0);
+    uvec4 patch_rest = uvec4(0u);
+    if (is_patch) {
+        int index = int(abs(3.0 * a_corner.y - a_corner.x));
+        patch_place = uintBitsToFloat(TEXEL(u_patches, frame * 6 + index));
+        tint *= bytes(TEXEL(u_patches, frame * 6 + 4)[index]);
+        patch_rest = TEXEL(u_patches, frame * 6 + 5);
+        frame = int(patch_rest.w);
+        style.zw = uvec2(0u);
+    }
+#endif
 #ifdef TILES
     if ((a_frame_bits & ANIMATED_TILE) != 0u) {
         frame = u_frames[frame % TILES];
     }
 #endif
-    ivec2 cell = ivec2(frame % TABLE_ROW * 2, frame / TABLE_ROW);
-    uvec4 sizes = texelFetch(u_table, cell, 0);
-    uvec4 rest = texelFetch(u_table, cell + ivec2(1, 0), 0);
+    uvec4 sizes = frame_texel(frame, 0), rest = frame_texel(frame, 1);
     vec2 size = halves(sizes.y), full_size = halves(sizes.w);
     vec2 offset = vec2(int(sizes.z << 16) >> 16, int(sizes.z) >> 16);
     uint flags = rest.w >> 16;
@@ -64,12 +88,19 @@ void main() {
         high = min(high + margin, max(high, full_size));
     }
 #endif
-    vec2 point = mix(low, high, greaterThan(a_corner, vec2(0.5)));
-
     vec2 pivot = ((a_frame_bits & OWN_PIVOT) != 0u ? own_pivot : uintBitsToFloat(rest.xy)) * full_size;
     vec2 stretch = (a_frame_bits & SIZED) != 0u ? scale / full_size : scale * uintBitsToFloat(rest.z);
     stretch *= vec2((a_frame_bits & FLIP_X) != 0u ? -1.0 : 1.0, (a_frame_bits & FLIP_Y) != 0u ? -1.0 : 1.0);
+#ifdef STYLES
+    vec2 outline_step = uintBitsToFloat(style.w) / max(abs(stretch), 1e-20);
+    low -= outline_step;
+    high += outline_step;
+#endif
+    vec2 point = mix(low, high, greaterThan(a_corner, vec2(0.5)));
     vec2 corner = (point - pivot) * stretch;
+#ifdef TABLES
+    corner = is_patch ? patch_place.xy : corner;
+#endif
     if (floatBitsToUint(rotation) == QUARTER_TURN) {
         corner = vec2(-corner.y, corner.x);
     } else if (rotation != 0.0) {
@@ -81,7 +112,8 @@ void main() {
     }
 
     vec2 local = point - offset + ((flags & NEAREST) != 0u ? NEAREST_BIAS : 0.0);
-    vec2 stored = (flags & (CLOCKWISE | COUNTER_CLOCKWISE)) != 0u ? size.yx : size;
+    bool is_turned = (flags & (CLOCKWISE | COUNTER_CLOCKWISE)) != 0u;
+    vec4 area = vec4(halves(sizes.x), is_turned ? size.yx : size);
     if ((flags & CLOCKWISE) != 0u) {
         local = vec2(size.y - local.y, local.x);
     } else if ((flags & COUNTER_CLOCKWISE) != 0u) {
@@ -90,16 +122,20 @@ void main() {
 
     uint corner_flags = (flags & (TRIMMED_SIDES | NEAREST)) | ((flags & LEVELS) >> LEVELS_SHIFT) * uint(CORNER_LEVEL)
         | ((a_frame_bits & ADDITIVE) != 0u ? uint(CORNER_ADDITIVE) : 0u);
-#ifdef FLASH
-    if ((u_attributes & HAS_FLASH) == 0) {
-        // A sort key, which may hold ShadingBits.
-        corner_flags |= a_flash >= SHADING_TAG ? (a_flash & FLASH_STEPS) * uint(CORNER_FLASH) : 0u;
-    } else if (a_flash <= 0x7f800000u) {
-        corner_flags |= uint(min(uintBitsToFloat(a_flash), 1.0) * FULL_FLASH + 0.5) * uint(CORNER_FLASH);
+#ifdef TABLES
+    if (is_patch) {
+        local = patch_place.zw;
+        area = vec4(halves(patch_rest.x), halves(patch_rest.y));
+        corner_flags = patch_rest.z;
     }
 #endif
-    place((a_position + u_camera.xy) + corner, local, vec4(halves(sizes.x), stored), tint,
-        float(rest.w & 0xffffu), float(corner_flags));
+#ifdef FLASH
+    corner_flags |= (a_shading_bits & FLASH_STEPS) * uint(CORNER_FLASH);
+#endif
+    place((a_position + u_camera.xy) + corner, local, area, tint, float(rest.w & 0xffffu), float(corner_flags));
+#ifdef STYLES
+    add_style(style, custom, is_turned ? outline_step.yx : outline_step, frame, area, tint, float(corner_flags));
+#endif
 
     if ((a_frame_bits & HIDDEN) != 0u || size.x * size.y == 0.0 || !finite(vec4(a_position, scale))
         || !finite(vec4(own_pivot, rotation, 0.0))) {

@@ -1,21 +1,20 @@
-// Follows sprite.frag, and is followed by a sprite's material. See material.vert for the inputs.
-#undef main
-#undef shade
-#undef take
+// Follows style.frag, and is followed by the materials. See style.vert for the inputs.
+#undef STYLES
+#undef MATERIALS
+#undef TABLES
 
 in vec2 v_uv;
-in vec4 v_tint;
 flat in vec4 v_custom, v_stored, v_whole;
-flat in vec2 v_turn_covers;
+flat in float v_turn;
 
 #define UV v_uv
 #define SIZE v_whole.zw
-#define TINT v_tint
+#define TINT v_color
 #define CUSTOM v_custom
 #define FRAME u_frame()
 
 vec4 u_frame() {
-    vec2 size = v_turn_covers.x == 0.0 ? v_stored.zw : v_stored.wz;
+    vec2 size = v_turn == 0.0 ? v_stored.zw : v_stored.wz;
     return v_frame.z < -0.5 ? vec4(0.0, 0.0, 1.0, 1.0) : vec4(v_stored.xy, size) * v_page.zwzw;
 }
 
@@ -30,15 +29,8 @@ vec4 picture(vec2 uv) {
     // Fade out towards a transparent border that was trimmed away.
     vec2 fade = clamp(min(at, size - at) + 0.5, 0.0, 1.0);
     at = clamp(at, vec2(0.5), size - 0.5);
-    if (v_turn_covers.x != 0.0) {
-        at = v_turn_covers.x > 0.0 ? vec2(size.y - at.y, at.x) : vec2(at.y, size.x - at.x);
+    if (v_turn != 0.0) {
+        at = v_turn > 0.0 ? vec2(size.y - at.y, at.x) : vec2(at.y, size.x - at.x);
     }
     return atlas((v_stored.xy + at) * v_page.zw) * fade.x * fade.y;
-}
-
-vec4 material(vec4 color);
-
-void main() {
-    u_main();
-    COLOR = material(COLOR) * vec4(1.0, 1.0, 1.0, v_turn_covers.y);
 }

@@ -1,4 +1,5 @@
 // The prelude defines IN, FLAT, SAMPLE, COLOR and SLOTS. See place.vert for the inputs.
+// Functions start with u_, which keeps them apart from those of a material.
 
 uniform sampler2D u_textures[SLOTS];
 
@@ -21,7 +22,7 @@ IN float v_flash;
 #define TAKE2(i) (slot < float(i) + 0.5 ? TAKE(i) : TAKE(i + 1))
 #define TAKE4(i) (slot < float(i) + 1.5 ? TAKE2(i) : TAKE2(i + 2))
 
-vec4 take(float slot, vec2 uv, float level) {
+vec4 u_take(float slot, vec2 uv, float level) {
 #if SLOTS == 1
     return TAKE(0);
 #elif SLOTS == 2
@@ -34,14 +35,11 @@ vec4 take(float slot, vec2 uv, float level) {
 }
 
 // `block` is the side of a pixel of the level, and `blocks` the frame's size in whole ones.
-vec4 shade(vec2 at, float level, float block, vec2 blocks) {
+vec4 u_shade(vec2 at, float level, float block, vec2 blocks) {
     // Clamp to the centres of the edge texels, so that no neighbour bleeds in.
     vec2 uv = v_page.xy + max(min(at, blocks - 0.5 * block), 0.5 * block) * v_page.zw;
-    vec4 texel = take(v_frame.z, uv, level);
-    vec4 color = v_frame.z < -0.5 ? v_color : texel * v_color;
-#ifdef FLASH
-    color.rgb += v_frame.z < -0.5 ? v_flash : texel.a * v_flash;
-#endif
+    vec4 texel = u_take(v_frame.z, uv, level);
+    vec4 color = v_frame.z < -0.5 ? vec4(1.0) : texel;
 #ifdef TRIMMED
     vec4 fade = max(clamp(vec4(at, v_frame.xy - at) / block + 0.5, 0.0, 1.0), 1.0 - v_trimmed);
     color *= fade.x * fade.y * fade.z * fade.w;
@@ -50,22 +48,36 @@ vec4 shade(vec2 at, float level, float block, vec2 blocks) {
 }
 
 #ifdef MIPS
-vec4 shade_level(vec2 at, float level) {
+vec4 u_shade_level(vec2 at, float level) {
     float block = float(1 << int(level));
-    return shade(at, level, block, ceil(v_frame.xy / block) * block);
+    return u_shade(at, level, block, ceil(v_frame.xy / block) * block);
 }
 #endif
 
-void main() {
-    // Pick the texel in frame space, so that rounding does not depend on the atlas position.
-    vec2 at = v_frame.w > 0.5 ? floor(v_local) + 0.5 : v_local;
+// Picks the texel in frame space, so that rounding does not depend on the atlas position.
+vec2 u_snap(vec2 local) {
+    return v_frame.w > 0.5 ? floor(local) + 0.5 : local;
+}
+
+vec4 u_picture() {
+    vec2 at = u_snap(v_local);
 #ifdef MIPS
     // Two samples, since each level has a clamp of its own.
     vec2 across = dFdx(v_local), down = dFdy(v_local);
     float level = min(0.5 * log2(max(max(dot(across, across), dot(down, down)), 1.0)), v_levels);
     level = max(level, 0.0);
-    COLOR = mix(shade_level(at, floor(level)), shade_level(at, ceil(level)), fract(level));
+    return mix(u_shade_level(at, floor(level)), u_shade_level(at, ceil(level)), fract(level));
 #else
-    COLOR = shade(at, 0.0, 1.0, v_frame.xy);
+    return u_shade(at, 0.0, 1.0, v_frame.xy);
 #endif
 }
+
+#ifndef STYLES
+void main() {
+    vec4 texel = u_picture();
+    COLOR = texel * v_color;
+#ifdef FLASH
+    COLOR.rgb += texel.a * v_flash;
+#endif
+}
+#endif

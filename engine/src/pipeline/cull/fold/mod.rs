@@ -16,7 +16,7 @@ use self::window::{Rows, WORDS};
 use super::keys::Culler;
 use crate::asset::FrameBits;
 use crate::base::math::Rect;
-use crate::frame::Layout;
+use crate::frame::Attributes;
 use crate::pack::{CHUNK, DirtyMask, Pack, PackId, Packs, bits_of, rows_in};
 use crate::pipeline::entries::SortScratch;
 use crate::pipeline::summary::Summary;
@@ -29,8 +29,8 @@ pub(super) struct Fold {
     /// The chunks that have gained their first folded row or lost their last, for [`Fold::watch`].
     rewatch: Vec<usize>,
     pub window: Window,
-    /// The layout of the last records, and whether they were expanded as shapes.
-    pub form: Option<(Layout, bool)>,
+    /// The attributes of the last records, and whether they were expanded as shapes.
+    pub form: Option<(Attributes, bool)>,
 }
 
 /// Why a sprite that is marked static cannot be folded.

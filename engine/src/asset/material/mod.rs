@@ -1,9 +1,13 @@
 //! Custom fragment shaders, and the values of their uniforms.
 
+mod namespace;
+mod set;
+
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use glam::{Vec2, Vec3, Vec4};
 
+pub(crate) use self::set::MaterialSet;
 use super::{Assets, suggestion};
 use crate::base::error::{Error, error};
 use crate::base::math::Color;
@@ -147,22 +151,38 @@ pub(super) struct Materials {
 #[derive(Default)]
 struct Slot {
     generation: u16,
-    /// The material and its serial, which is unique in the process. Backends cache programs by
-    /// serial.
-    held: Option<(Material, u64)>,
+    held: Option<Registered>,
+}
+
+pub(crate) struct Registered {
+    pub material: Material,
+    /// Unique in the process. Backends cache programs by it.
+    pub serial: u64,
+    /// The prefix of its global names in a shader that it shares with other materials, and its
+    /// source with those names. `None` if it cannot share one.
+    prefixed: Option<[String; 2]>,
+}
+
+impl Registered {
+    /// The prefix of its global names and its source, in a shader that it has to itself or shares.
+    pub fn text(&self, is_shared: bool) -> [&str; 2] {
+        match &self.prefixed {
+            Some([prefix, source]) if is_shared => [prefix, source],
+            _ => ["", &self.material.source],
+        }
+    }
 }
 
 impl Assets {
-    /// Slots are 16 bits, with 0 for no material. The last is unused, since a key of all ones marks
-    /// a tile.
-    const MAX_MATERIALS: usize = u16::MAX as usize - 1;
+    /// Slots are 16 bits, with 0 for no material.
+    const MAX_MATERIALS: usize = u16::MAX as usize;
 
     /// Registers a material. The driver compiles it when it is first drawn, and the step that
     /// draws it then fails with the log if it does not compile. The software backend cannot run it.
     ///
     /// # Errors
     /// If a uniform's name is repeated or is not a word, if the source declares a uniform, or if
-    /// there would be more than 65,534 materials.
+    /// there would be more than 65,535 materials.
     pub fn add_material(&mut self, material: Material) -> Result<MaterialId, Error> {
         static NEXT: AtomicU64 = AtomicU64::new(1);
         material.check()?;
@@ -175,7 +195,11 @@ impl Assets {
             slots.len() as u16
         });
         let Slot { generation, held } = &mut slots[usize::from(slot) - 1];
-        *held = Some((material, NEXT.fetch_add(1, Relaxed)));
+        let (prefix, uniforms) = (format!("u_{slot}m"), material.uniforms.iter());
+        let source =
+            namespace::prefixed(&material.source, uniforms.map(|(name, _)| &**name), &prefix);
+        let prefixed = source.map(|source| [prefix, source]);
+        *held = Some(Registered { material, serial: NEXT.fetch_add(1, Relaxed), prefixed });
         Ok(MaterialId { slot, generation: *generation })
     }
 
@@ -193,7 +217,7 @@ impl Assets {
         self.check_material(id)?;
         let (value, held) =
             (value.into(), &mut self.materials.slots[usize::from(id.slot) - 1].held);
-        let uniforms = &mut held.as_mut().expect("checked above").0.uniforms;
+        let uniforms = &mut held.as_mut().expect("checked above").material.uniforms;
         let Some((_, own)) = uniforms.iter_mut().find(|(own, _)| own == name) else {
             let hint = suggestion(name, uniforms.iter().map(|(own, _)| own.as_str()));
             return Err(error!(NotFound, "{id:?} has no uniform named {name:?}{hint}"));
@@ -242,9 +266,8 @@ impl Assets {
         Err(error!(Stale, "{id:?} is stale: the material was removed"))
     }
 
-    /// The material in a slot, and its serial.
     #[inline]
-    pub(crate) fn material_in(&self, slot: u16) -> Option<&(Material, u64)> {
+    pub(crate) fn material_in(&self, slot: u16) -> Option<&Registered> {
         let index = usize::from(slot).checked_sub(1)?;
         self.materials.slots.get(index)?.held.as_ref()
     }

@@ -1,0 +1,116 @@
+//! Finds the program for a draw, and compiles it on first use.
+//!
+//! The materials of a draw are one program. Any program that has them all will do, and a new one
+//! takes in those of the one before, so materials that come and go cause no more compiling.
+
+use miniquad::gl::*;
+
+use super::dialect::Dialect;
+use super::program::{Locations, Program};
+use super::source::Variant;
+use crate::asset::{Assets, MaterialSet};
+use crate::base::error::{Error, error};
+
+/// A material's slot and serial.
+pub(super) type MaterialKey = (u16, u64);
+
+pub(super) struct Programs {
+    dialect: Dialect,
+    all: Vec<Program>,
+    /// What failed to compile, so that it is not tried again.
+    refused: Vec<Refusal>,
+}
+
+struct Refusal {
+    variant: Variant,
+    /// `None` if the engine's own shader is at fault.
+    material: Option<MaterialKey>,
+    log: String,
+}
+
+impl Programs {
+    pub fn new(dialect: Dialect) -> Self {
+        Self { dialect, all: Vec::new(), refused: Vec::new() }
+    }
+
+    /// Binds a program with those of the materials that compile, and sets their uniforms. It draws
+    /// nothing for the others, which [`Self::check`] reports.
+    pub fn bind(
+        &mut self,
+        variant: Variant,
+        slots: &[u16],
+        assets: &Assets,
+    ) -> Result<Locations, Error> {
+        if variant.effect && !self.dialect.is_modern() {
+            return Err(error!(Platform, "a material needs OpenGL 3, OpenGL ES 3 or WebGL 2"));
+        }
+        let index = loop {
+            self.check(variant, &[])?;
+            let mut wanted = MaterialSet::default();
+            for &slot in slots.iter().filter(|&&slot| self.check(variant, &[slot]).is_ok()) {
+                _ = wanted.insert(slot, assets);
+            }
+            if variant.effect && wanted.is_empty() {
+                self.check(variant, slots)?;
+            }
+            let serves = |program: &Program| {
+                program.variant == variant
+                    && wanted.as_slice().iter().all(|&slot| program.has(slot))
+            };
+            match self.all.iter().position(serves) {
+                Some(index) => break index,
+                None => self.compile(variant, wanted, assets),
+            }
+        };
+        let program = &self.all[index];
+        // SAFETY: see the parent module.
+        unsafe { glUseProgram(program.name) };
+        program.set_uniforms(assets);
+        Ok(program.locations)
+    }
+
+    /// Adds a program or a refusal.
+    #[cold]
+    fn compile(&mut self, variant: Variant, wanted: MaterialSet, assets: &Assets) {
+        let (dialect, slots) = (self.dialect, wanted.as_slice());
+        let compile = |slots: &[u16]| Program::new(variant, dialect, slots, assets);
+        for old in self.all.iter_mut().filter(|old| old.variant == variant && !variant.effect) {
+            let mut both = wanted;
+            if old.materials.iter().all(|&(slot, _)| both.insert(slot, assets))
+                && let Ok(program) = compile(both.as_slice())
+            {
+                return *old = program;
+            }
+        }
+        let error = match compile(slots) {
+            Ok(program) => return self.all.push(program),
+            Err(error) => error,
+        };
+        // Compiled alone, a material has its own names in the log.
+        let alone = slots.iter().find_map(|&slot| Some((Some(slot), compile(&[slot]).err()?)));
+        let (slot, error) = alone.unwrap_or((slots.last().copied(), error));
+        let material = slot.and_then(|slot| Some((slot, assets.material_in(slot)?.serial)));
+        self.refused.push(Refusal { variant, material, log: error.message().into() });
+    }
+
+    /// Fails with the log if the variant or one of the materials did not compile.
+    pub fn check(&self, variant: Variant, slots: &[u16]) -> Result<(), Error> {
+        let mut refused = self.refused.iter().filter(|own| own.variant == variant);
+        let own = refused.find(|own| own.material.is_none_or(|(slot, _)| slots.contains(&slot)));
+        own.map_or(Ok(()), |own| Err(error!(Platform, "{}", own.log)))
+    }
+
+    /// Fails if a built-in shader did not compile. Unlike a material's failure, that is fatal.
+    pub fn check_own_shaders(&self) -> Result<(), Error> {
+        let own = self.refused.iter().find(|own| own.material.is_none());
+        own.map_or(Ok(()), |own| self.check(own.variant, &[]))
+    }
+
+    pub fn forget_removed_materials(&mut self, assets: &Assets) {
+        let lives = |&(slot, serial): &MaterialKey| {
+            assets.material_in(slot).is_some_and(|own| own.serial == serial)
+        };
+        self.all.retain(|program| program.materials.iter().all(lives));
+        self.refused.retain(|own| own.material.iter().all(lives));
+    }
+}

@@ -1,0 +1,80 @@
+//! Reads a draw's buffers into quads, as the vertex shaders do.
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec2;
+
+use super::Heap;
+use crate::asset::FrameBits;
+use crate::backend::cache::DeviceCache;
+use crate::frame::{
+    BufferId, Customized, Detail, Draw, Extra, Frame, Instances, Owner, Part, Patch, Quad,
+    ShadingBits, Shapes, SideEntry,
+};
+
+impl DeviceCache<Heap> {
+    /// The quad at an index of a draw, with its style. An instance's is relative to `eye`.
+    pub(super) fn fetch(
+        &self,
+        frame: &Frame,
+        draw: &Draw,
+        index: usize,
+        eye: Vec2,
+    ) -> Option<(Quad, Extra)> {
+        match draw.shapes {
+            Shapes::Instances(instances) => self.instance((frame, draw), instances, index, eye),
+            Shapes::Quads { owner, .. } => {
+                let has_extras = draw.shading.detail == Detail::Styles;
+                let extra = has_extras.then(|| self.item(owner, Part::Extras, 4 * index));
+                Some((self.item(owner, Part::Quads, index), extra.unwrap_or(Extra::zeroed())))
+            }
+        }
+    }
+
+    fn item<T: Pod>(&self, owner: Owner, part: Part, index: usize) -> T {
+        let bytes = self.buffer(BufferId { owner, part });
+        bytemuck::pod_read_unaligned(&bytes[index * size_of::<T>()..][..size_of::<T>()])
+    }
+
+    fn instance(
+        &self,
+        (frame, draw): (&Frame, &Draw),
+        instances: Instances,
+        index: usize,
+        eye: Vec2,
+    ) -> Option<(Quad, Extra)> {
+        let (mut instance, detail, owner) =
+            (Customized::DEFAULT, draw.shading.detail, instances.owner());
+        for attribute in instances.attributes(detail).iter() {
+            let (binding, width) = (instances.binding(attribute), attribute.width());
+            let start = binding.offset + index * binding.stride;
+            bytemuck::bytes_of_mut(&mut instance)[attribute.offset()..][..width]
+                .copy_from_slice(&self.buffer(binding.buffer)[start..][..width]);
+        }
+        let head = &mut instance.transformed.positioned;
+        if let Some(tiles) =
+            draw.tiles.as_ref().filter(|_| head.frame_bits.has(FrameBits::ANIMATED_TILE))
+        {
+            let shown = frame.tile_frames[tiles.frames.clone()][head.frame_bits.frame() as usize];
+            head.frame_bits = head.frame_bits.with_frame(shown);
+        }
+        let (frame_bits, bits, has_tables) =
+            (head.frame_bits, ShadingBits(head.key), detail >= Detail::Tables);
+        let mut extra = Extra { frame_bits, ..Extra::zeroed() };
+        if has_tables && bits.entry() > 0 {
+            let entry: SideEntry = self.item(owner, Part::SideTable, bits.entry());
+            entry.apply(&mut instance);
+            extra.style = entry.style;
+        }
+        let (table, index) = (self.table()?, frame_bits.frame() as usize);
+        if has_tables && frame_bits.is_shaped() {
+            let quad =
+                self.item::<Patch>(owner, Part::Patches, index).of_instance(table, &instance, eye);
+            return Some((quad.flashed(bits.flash()), extra));
+        }
+        let mut quad = Quad::of_instance(table.get(index)?, &instance, eye);
+        if extra.style.outline_width > 0.0 {
+            extra.outline_step = quad.grow(extra.style.outline_width);
+        }
+        Some((quad.flashed(bits.flash()), extra))
+    }
+}

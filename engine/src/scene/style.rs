@@ -1,0 +1,45 @@
+//! The properties that change how a sprite's pixels are shaded.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::base::math::Color;
+
+/// A sprite's material, team colour and outline, which share a column. A plain sprite's is zeros.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Style {
+    /// The bits of a [`MaterialId`](crate::MaterialId), or 0.
+    pub material: u32,
+    pub team_color: Color,
+    pub outline_color: Color,
+    /// In world units. Finite, and 0 if and only if there is no outline.
+    pub outline_width: f32,
+}
+
+impl Style {
+    pub const PLAIN: Self = Self {
+        material: 0,
+        team_color: Color::CLEAR,
+        outline_color: Color::CLEAR,
+        outline_width: 0.0,
+    };
+
+    /// The material's slot, or 0 for none.
+    #[inline]
+    pub fn material_slot(self) -> u16 {
+        self.material as u16
+    }
+
+    #[inline]
+    pub fn with_team_color(self, color: Color) -> Self {
+        Self { team_color: if color.a > 0 { color } else { Color::CLEAR }, ..self }
+    }
+
+    #[inline]
+    pub fn with_outline(self, color: Color, width: f32) -> Self {
+        let shows = color.a > 0 && width > 0.0 && width.is_finite();
+        let (outline_color, outline_width) =
+            if shows { (color, width) } else { (Color::CLEAR, 0.0) };
+        Self { outline_color, outline_width, ..self }
+    }
+}
