@@ -76,19 +76,22 @@ fn teach(engine: &Engine) -> Result<Oracle, Error> {
     oracle.meshes.insert(army.art.mesh, fan.collect());
     if let Ok(mist) = engine.world.borrow::<UniqueView<Mist>>() {
         let image = Image::from_pixels(FOG_SIZE.x, FOG_SIZE.y, mist.pixels.clone())?;
-        let frame = engine.sprites().get(mist.sprite)?.frame().unwrap_or(FrameId::WHITE);
-        oracle.learn(frame, Art::new(image, Filter::Linear));
+        oracle.learn(mist.frame, Art::new(image, Filter::Linear));
     }
     Ok(oracle)
 }
 
 /// The sprites in painting order, on unsorted layers and with no parents, clips or materials. No
-/// parent in an army is turned, scaled or itself a child.
+/// parent in an army is scaled or is itself a child.
 fn flatten(engine: &Engine, rotations: &HashMap<EntityId, f32>) -> Result<Vec<Sprite>, Error> {
     let (sprites, army) = (engine.sprites(), engine.unique::<Army>());
     let (parents, births) = engine.world.borrow::<(View<Parent>, View<Birth>)>()?;
     let blend = engine.unique::<Time>().blend;
     let birth = |id| births.get(id).map_or(0, |birth| birth.0);
+    let turn = |id, own: SpriteRef| {
+        let before = rotations.get(&id).copied().unwrap_or(own.rotation());
+        before + (own.rotation() - before) * blend
+    };
     let mut all = Vec::new();
     for id in sprites.ids() {
         let own = sprites.get(id)?;
@@ -103,10 +106,10 @@ fn flatten(engine: &Engine, rotations: &HashMap<EntityId, f32>) -> Result<Vec<Sp
         let y = sprites.drawn_position(root_id)?.y + root.depth();
         let key = if is_sorted { (y * 64.0).floor() as i64 } else { 0 };
         let side = if id == root_id { 0 } else { 1 - 2 * i8::from(own.depth() < 0.0) };
-        let before = rotations.get(&id).copied().unwrap_or(own.rotation());
+        let turner = parent.filter(|&(it, _)| parents[id] != Parent::position_only(it));
         let plain = plain(own, &army)
             .at(sprites.drawn_position(id)?)
-            .rotation(before + (own.rotation() - before) * blend);
+            .rotation(turn(id, own) + turner.map_or(0.0, |(id, it)| turn(id, it)));
         all.push(((key, birth(root_id), side, birth(id)), plain));
     }
     all.sort_by_key(|(order, _)| *order);

@@ -37,7 +37,7 @@ fn every_cliff_matches_the_oracle() {
         return;
     }
     printed(&mut bench("cliffs --check"));
-    let others = "parts+relayer+redepth+blink+reparent+split battle+pixel+pivot+slices+meshes";
+    let others = "parts+relayer+redepth+blink+reparent+split battle+pixel+pivot+slices+meshes+spin+child-bars";
     assert_eq!(
         printed(&mut bench(&format!("cliffs --check {others}"))),
         "2 of 2 pictures are right.\n"

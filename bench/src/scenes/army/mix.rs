@@ -32,6 +32,10 @@ pub enum Feature {
     Multiply,
     /// Parts, with shadows that multiply by a colour
     MultiplyColor,
+    /// 20% have an upright health bar as a child
+    ChildBars,
+    /// The units turn
+    Spin,
     /// Each unit has one of two tints
     Tints,
     /// One unit has a pivot of its own

@@ -4,7 +4,7 @@ use bowsprite::Found;
 use bowsprite::prelude::*;
 
 use super::Feature::*;
-use super::units::{Flea, Foe, Team, Turret};
+use super::units::{Flea, Scout, Turning};
 use super::{AIR, Army, Mix, SHOTS, UNITS, add_rule};
 use crate::scenes::{MAX_SPEED, Velocity};
 
@@ -33,7 +33,7 @@ pub fn add(engine: &mut Engine, mix: Mix) -> Result<(), Error> {
     add_rule(engine, (mix, &[Front]), seek)?;
     add_rule(engine, (mix, &[Neighbours]), shy_away)?;
     add_rule(engine, (mix, &[]), march)?;
-    add_rule(engine, (mix, &[Aim]), aim)?;
+    add_rule(engine, (mix, &[Aim, Spin]), turn)?;
     add_rule(engine, (mix, &[Shots]), fire)?;
     add_rule(engine, (mix, &[Shots]), fly)?;
     add_rule(engine, (mix, &[Flashes, Relayer, Redepth, Blink]), bewitch)?;
@@ -72,13 +72,13 @@ fn march(
 
 fn seek(
     spatial: UniqueView<Spatial>,
-    (teams, mut foes): (View<Team>, ViewMut<Foe>),
+    mut scouts: ViewMut<Scout>,
     sprites: Sprites,
 ) -> Result<(), Error> {
     let units = spatial.on(UNITS)?;
-    (&teams, &mut foes, sprites.positions()).par_for_each(|(own, foe, &position)| {
-        let mut near = units.nearest::<16>(position, SIGHT).map(|other| other.entity);
-        foe.0 = near.find(|&other| teams.get(other).is_ok_and(|team| team != own));
+    (&mut scouts, sprites.positions()).par_for_each(|(scout, &position)| {
+        let mut near = units.matching(scout.enemies).nearest::<1>(position, SIGHT);
+        scout.foe = near.next().map(|other| other.entity);
     });
     Ok(())
 }
@@ -88,7 +88,7 @@ fn shy_away(
     mut velocities: ViewMut<Velocity>,
     sprites: Sprites,
 ) -> Result<(), Error> {
-    let units = spatial.on(UNITS)?;
+    let units = spatial.on(UNITS)?.without_children();
     (&mut velocities, sprites.positions()).par_for_each(|(velocity, &position)| {
         // The nearest is itself.
         let away: Vec2 =
@@ -103,13 +103,13 @@ fn select(
     mut selected: UniqueViewMut<Selected>,
 ) -> Result<(), Error> {
     let area = Rect::centered(cameras.main.position, vec2(300.0, 200.0));
-    spatial.on(UNITS)?.in_rect(area, &mut selected.0);
+    spatial.on(UNITS)?.without_children().in_rect(area, &mut selected.0);
     Ok(())
 }
 
-fn aim(time: UniqueView<Time>, turrets: View<Turret>, mut sprites: SpritesMut) {
+fn turn(time: UniqueView<Time>, turning: View<Turning>, mut sprites: SpritesMut) {
     let delta = time.delta;
-    (&turrets, sprites.rotations_mut()).par_for_each(|(turret, angle)| *angle += turret.0 * delta);
+    (&turning, sprites.rotations_mut()).par_for_each(|(rate, angle)| *angle += rate.0 * delta);
 }
 
 fn fire(

@@ -20,10 +20,10 @@ pub struct Health(pub f32);
 #[derive(Component)]
 pub struct Label(pub usize);
 
-/// The sprite that covers the field with fog.
+/// The image that covers the field with fog.
 #[derive(Unique)]
 pub struct Mist {
-    pub sprite: EntityId,
+    pub frame: FrameId,
     pub pixels: Vec<Color>,
 }
 
@@ -42,6 +42,7 @@ pub fn add(engine: &mut Engine, mix: Mix) -> Result<(), Error> {
     }
     if mix.has(Minimap) {
         let map = engine.unique::<Assets>().add_target(MINIMAP_SIZE, Filter::Linear)?;
+        engine.unique::<Assets>().set_redraw(map, Redraw::Every(MINIMAP_FRAMES as _))?;
         let mut above = Camera::default();
         (above.target, above.zoom) = (Some(map), MINIMAP_SIZE.x as f32 / field.x);
         above.layers = LayerMask::only([UNITS, AIR, FOG]);
@@ -49,9 +50,10 @@ pub fn add(engine: &mut Engine, mix: Mix) -> Result<(), Error> {
         engine.world.add_entity(Sprite::new(map.frame()).pivot(Vec2::ZERO).layer(HUD));
     }
     if mix.has(Fog) {
-        let sprite = engine.world.add_entity(Sprite::empty().size(field).layer(FOG));
+        let frame = engine.unique::<Assets>().add_blank(FOG_SIZE, Filter::Linear)?;
+        engine.world.add_entity(Sprite::new(frame).size(field).layer(FOG));
         let pixels = vec![Color::CLEAR; FOG_SIZE.element_product() as usize];
-        engine.world.add_unique(Mist { sprite, pixels });
+        engine.world.add_unique(Mist { frame, pixels });
         engine.on_update(drift)?;
     }
     if mix.has(Roam) {
@@ -114,17 +116,11 @@ fn drift(
     time: UniqueView<Time>,
     mut mist: UniqueViewMut<Mist>,
     mut assets: UniqueViewMut<Assets>,
-    mut sprites: SpritesMut,
 ) -> Result<(), Error> {
     for (y, row) in mist.pixels.chunks_mut(FOG_SIZE.x as usize).enumerate() {
         for (x, pixel) in row.iter_mut().enumerate() {
             *pixel = Color::rgba(0, 0, 0, ((x + y + time.frame as usize) % 128) as u8);
         }
     }
-    let image = Image::from_pixels(FOG_SIZE.x, FOG_SIZE.y, mist.pixels.clone())?;
-    let atlas = assets.add(Atlas::image(image))?;
-    let mut sprite = sprites.get_mut(mist.sprite)?;
-    let old = sprite.frame();
-    sprite.set_frame(assets.frame_at(atlas, 0)?);
-    old.map_or(Ok(()), |old| assets.remove(old.atlas()))
+    assets.write_pixels(mist.frame, PixelRect::new(0, 0, FOG_SIZE.x, FOG_SIZE.y), &mist.pixels)
 }

@@ -4,23 +4,23 @@ use bowsprite::prelude::*;
 use shipyard::sparse_set::TupleAddComponent;
 
 use super::Feature::*;
-use super::screen::{Health, Label};
+use super::screen::{Health, Label, MARKS};
 use super::{Army, Mix, UNITS, add_rule};
 use crate::scenes::{Birth, MAX_SPEED, Velocity};
 
 const TEAM_COLORS: [Color; 2] = [Color::hex(0xffb0a0), Color::hex(0xa0c0ff)];
 
-/// 0 or 1.
-#[derive(Clone, Copy, PartialEq, Component)]
-pub struct Team(pub usize);
-
-/// The nearest enemy.
 #[derive(Component)]
-pub struct Foe(pub Option<EntityId>);
+pub struct Scout {
+    /// A mask of categories.
+    pub enemies: u32,
+    /// The nearest of them.
+    pub foe: Option<EntityId>,
+}
 
 /// Radians a second.
 #[derive(Component)]
-pub struct Turret(pub f32);
+pub struct Turning(pub f32);
 
 /// It leaps from unit to unit.
 #[derive(Component)]
@@ -96,15 +96,24 @@ impl Army {
             () => !mix.has(Still),
         };
         let velocity = moves.then(|| Velocity(self.spread(Vec2::splat(MAX_SPEED))));
-        let team = mix.has(Front).then_some(Team(place % 2));
+        let scout = mix.has(Front).then_some(Scout { enemies: 2 >> (place % 2), foe: None });
+        let rate = mix.has(Spin).then(|| self.turning());
         let health = (mix.has(Bars) && place.is_multiple_of(5)).then(|| Health(self.rng.f32()));
         let label = (mix.has(Labels) && place % 100 == 3).then_some(Label(place % 1000));
-        let bundle = (body, velocity, team, team.map(|_| Foe(None)), health, label);
+        let bundle = (body, velocity, scout, rate, health, label);
         let unit = commands.spawn_with_id(entities, (bundle, self.next_birth()));
         if mix.has_any(&[Parts, Aim, Multiply, MultiplyColor]) {
             self.add_parts(place, unit, commands);
         }
+        if mix.has(ChildBars) && place.is_multiple_of(5) {
+            let bar = Sprite::solid(Color::GREEN, vec2(8.0, 2.0)).layer(MARKS).at(vec2(0.0, -9.0));
+            self.spawn(commands, (bar, Parent::position_only(unit)));
+        }
         unit
+    }
+
+    fn turning(&mut self) -> Turning {
+        Turning(self.rng.f32() * 4.0 - 2.0)
     }
 
     fn body(&mut self, place: usize) -> Sprite {
@@ -114,6 +123,9 @@ impl Army {
         let mut body = Sprite::new(sheet.frames[0]).layer(UNITS).at(at);
         if self.has_clips() {
             body = body.play(sheet.walk).clip_time(self.rng.f64());
+        }
+        if mix.has(Front) {
+            body = body.categories(1 << (place % 2));
         }
         if mix.has(Tints) {
             body = body.tint(TEAM_COLORS[place % 2]);
@@ -144,7 +156,7 @@ impl Army {
             shadow = shadow.tint(Color::hex(0xa0b0ff));
         }
         self.spawn(commands, (shadow, Parent::new(unit)));
-        let rate = self.mix.has(Aim).then(|| Turret(self.rng.f32() * 4.0 - 2.0));
+        let rate = self.mix.has(Aim).then(|| self.turning());
         self.spawn(commands, (turret, Parent::new(unit), rate));
     }
 
