@@ -62,6 +62,15 @@ impl std::ops::BitOr for DirtyMask {
     }
 }
 
+impl std::ops::BitAnd for DirtyMask {
+    type Output = Self;
+
+    #[inline]
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
 /// Stored with a chunk's dirty flags: the chunk also has a dirty bit for each row.
 const WATCHED: u32 = 1 << 31;
 

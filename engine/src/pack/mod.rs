@@ -15,6 +15,7 @@ mod marks;
 mod packs;
 mod par_join;
 mod rows;
+mod shared;
 mod visits;
 
 pub use access::{Column, ColumnMut, Row, RowMut};
@@ -25,4 +26,5 @@ pub(crate) use marks::{DirtyMask, bits_of, rows_in};
 pub(crate) use packs::{Move, PackId, Packs, Tag};
 pub use par_join::{Distinct, Join, Slots};
 pub(crate) use rows::{CHUNK, ChunksMut, Pack};
+pub(crate) use shared::{SharedRow, SharedRows};
 pub use visits::Visits;

@@ -88,16 +88,6 @@ impl Pack {
         self.columns[field.0].bytes(0..self.len)
     }
 
-    /// Copies some rows of one column to another, and marks nothing.
-    pub(crate) fn copy<T>(&mut self, from: Field<T>, to: Field<T>, rows: Range<usize>) {
-        if self.uses(from) || self.uses(to) {
-            self.claim(to);
-            let columns = self.columns.get_disjoint_mut([from.index(), to.index()]);
-            let [from, to] = columns.expect("the fields differ");
-            to.copy_from(rows.start, from, rows);
-        }
-    }
-
     /// A cell, or zero if its column is not in use. Even reading such a column would have the system
     /// map its pages.
     #[inline]
@@ -114,6 +104,11 @@ impl Pack {
     /// Counts up with each new row of any pack.
     pub(crate) fn serial(&self, row: usize) -> u64 {
         self.column(SERIAL)[row]
+    }
+
+    /// The first row whose serial is at least `serial`, or the length.
+    pub(crate) fn first_row_from(&self, serial: u64) -> usize {
+        self.column(SERIAL).partition_point(|own| *own < serial)
     }
 
     /// The index of each row's entity.
@@ -160,6 +155,10 @@ impl Pack {
     /// exact only in a watched chunk.
     pub(crate) fn touched(&self, word: usize) -> u64 {
         self.marks.touched(word)
+    }
+
+    pub(crate) fn is_watched(&self, chunk: usize) -> bool {
+        self.marks.is_watched(chunk)
     }
 
     /// Turns per-row dirty bits on or off for a chunk, from the next step on. They slow its writes.
@@ -413,6 +412,11 @@ impl<'a, A, B, C> ChunksMut<'a, A, B, C> {
 
     pub fn is_watched(&self, chunk: usize) -> bool {
         self.marks.is_watched(self.first + chunk)
+    }
+
+    /// As [`Pack::touched`].
+    pub fn touched(&self, word: usize) -> u64 {
+        self.marks.touched(self.first * CHUNK / 64 + word)
     }
 
     pub fn mark_row(&self, row: usize, dirty: DirtyMask) {

@@ -130,8 +130,12 @@ impl Step<'_> {
                 changed |= bits_column[row] != frame_bits;
                 resized |= (bits_column[row] != frame_bits) & *resizes;
             }
+            let rows = due[..count].iter().map(|&row| chunk * CHUNK + usize::from(row));
             *earliest =
                 due_times.iter().fold(DueTime::NEVER, |earliest, &due_time| earliest.max(due_time));
+            if changed && piece.is_watched(chunk) {
+                rows.for_each(|row| piece.mark_row(row, FRAME_ADVANCED));
+            }
             if changed {
                 piece.mark(
                     chunk,

@@ -1,28 +1,16 @@
 //! Sorts a list of keys with their indices.
 
-use std::ops::Range;
-
 use bytemuck::{Pod, Zeroable};
 
-use super::radix::{self, Input, Keyed, Span};
-use crate::base::cpu::{prefetch, retained};
+use super::radix::{self, Input, Keyed, Segment, Span};
+use crate::base::cpu::retained;
 use crate::pack::CHUNK;
-use crate::scene::Placed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Entry {
     pub key: u32,
     pub index: u32,
-}
-
-/// Prefetches the row 16 entries ahead, since sorted entries visit the pack in random order.
-#[inline]
-pub(super) fn prefetch_ahead(placed: Placed, entries: &[Entry]) {
-    if let Some(later) = entries.get(16) {
-        prefetch(placed.positions().as_ptr().wrapping_add(later.index as usize));
-        prefetch(placed.frame_bits().as_ptr().wrapping_add(later.index as usize));
-    }
 }
 
 impl Keyed for Entry {
@@ -37,7 +25,7 @@ impl Keyed for Entry {
 #[derive(Default)]
 pub struct SortScratch {
     keys: Vec<u32>,
-    rows: Vec<Range<usize>>,
+    segments: Vec<Segment>,
     entries: Vec<Entry>,
 }
 
@@ -52,10 +40,12 @@ impl SortScratch {
         let count = keys.len();
         let own_keys = retained(&mut self.keys, count);
         own_keys.iter_mut().zip(keys).for_each(|(own, key)| *own = key);
-        self.rows.clear();
-        self.rows.extend((0..count).step_by(CHUNK).map(|start| start..count.min(start + CHUNK)));
+        self.segments.clear();
+        self.segments
+            .extend((0..count).step_by(CHUNK).map(|it| Segment::Rows(it..count.min(it + CHUNK))));
         let (sorted, spare) = retained(&mut self.entries, 2 * count).split_at_mut(count);
-        let input = Input { keys: own_keys, rows: &self.rows, span: Span::of(own_keys) };
+        let (segments, span) = (&self.segments, Span::of(own_keys));
+        let input = Input { keys: own_keys, listed_keys: &[], listed_rows: &[], segments, span };
         radix::sort(input, |row, key| Entry { key, index: index(row) }, sorted, spare);
         sorted
     }

@@ -11,6 +11,7 @@ pub(crate) mod anim;
 pub(crate) mod cull;
 mod entries;
 pub(crate) mod handles;
+pub(crate) mod hierarchy;
 pub(crate) mod invalidation;
 pub(crate) mod prepare;
 pub(crate) mod radix;

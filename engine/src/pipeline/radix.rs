@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use crate::base::cpu::prefetch_to_write;
 use crate::base::parallel;
+use crate::pack::CHUNK;
 
 /// The key of a row that is left out.
 pub(super) const CULLED: u32 = u32::MAX;
@@ -62,19 +63,51 @@ pub(super) trait Keyed: Copy + Send + Sync {
     fn key(&self) -> u32;
 }
 
+/// Some of the rows to sort.
+pub(super) enum Segment {
+    /// At most a chunk of consecutive rows, whose keys are in [`Input::keys`].
+    Rows(Range<usize>),
+    /// A range of [`Input::listed_rows`] and [`Input::listed_keys`].
+    Listed(Range<usize>),
+}
+
+#[derive(Clone, Copy)]
 pub(super) struct Input<'a> {
     pub keys: &'a [u32],
-    /// The rows to take, in the order that breaks ties, and in ranges of about equal length.
-    pub rows: &'a [Range<usize>],
-    /// The span of the keys in `rows`.
+    pub listed_keys: &'a [u32],
+    pub listed_rows: &'a [u32],
+    /// In the order that breaks ties, and of about equal length.
+    pub segments: &'a [Segment],
+    /// The span of their keys.
     pub span: Span,
+}
+
+impl<'a> Input<'a> {
+    /// A segment's keys, and its rows as offsets from a first. One loop serves both kinds.
+    #[inline(always)]
+    fn read(&self, segment: &Segment) -> (&'a [u32], &'a [u32], usize) {
+        static COUNTING: [u32; CHUNK] = {
+            let (mut numbers, mut next) = ([0; CHUNK], 0);
+            while next < CHUNK {
+                numbers[next] = next as u32;
+                next += 1;
+            }
+            numbers
+        };
+        match segment {
+            Segment::Rows(rows) => (&self.keys[rows.clone()], &COUNTING[..rows.len()], rows.start),
+            Segment::Listed(it) => {
+                (&self.listed_keys[it.clone()], &self.listed_rows[it.clone()], 0)
+            }
+        }
+    }
 }
 
 /// Fills `sorted` with `record(row, key)` for each row that is not culled. `sorted` and `scratch`
 /// have `span.count` items. Little of `scratch` is touched unless the keys are clustered.
 #[inline]
 pub(super) fn sort<R: Keyed>(
-    Input { keys, rows, span }: Input,
+    input @ Input { segments, span, .. }: Input,
     record: impl Fn(usize, u32) -> R + Sync,
     sorted: &mut [R],
     scratch: &mut [R],
@@ -89,13 +122,13 @@ pub(super) fn sort<R: Keyed>(
         move |key: u32| (u64::from(key.wrapping_sub(min)) >> low_bits) as usize % BUCKETS;
     let threads = parallel::threads_for(span.count);
     let parts = if threads == 1 { 1 } else { (threads * 4).min(MAX_PARTS) };
-    let parts = rows.chunks(rows.len().div_ceil(parts));
+    let parts = segments.chunks(segments.len().div_ceil(parts));
 
     let mut counts = [[0u32; BUCKETS]; MAX_PARTS];
     let counts = &mut counts[..parts.len()];
     parallel::for_each(span.count, parts.clone().zip(&mut *counts), |(part, counts)| {
-        for rows in part {
-            for &key in &keys[rows.clone()] {
+        for segment in part {
+            for &key in input.read(segment).0 {
                 counts[bucket_of(key)] += u32::from(key != CULLED);
             }
         }
@@ -104,14 +137,14 @@ pub(super) fn sort<R: Keyed>(
     let mut sizes = [0; BUCKETS];
     with_places(sorted, counts, &mut sizes, |places| {
         parallel::for_each(span.count, parts.zip(places), |(part, places)| {
-            for rows in part {
-                for (row, &key) in rows.clone().zip(&keys[rows.clone()]) {
+            for (keys, rows, first) in part.iter().map(|segment| input.read(segment)) {
+                for (&key, &row) in keys.iter().zip(rows) {
                     if key != CULLED
                         && let Some(place) = places[bucket_of(key)].next()
                     {
                         // The hardware prefetcher tracks far fewer streams than 256.
                         prefetch_to_write(std::ptr::from_ref(place).wrapping_byte_add(128));
-                        *place = record(row, key);
+                        *place = record(first + row as usize, key);
                     }
                 }
             }

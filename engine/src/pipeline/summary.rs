@@ -49,18 +49,28 @@ pub(crate) fn summarise(
         let has_meshes_or_materials = own.total.is_shaped() || pack.uses(STYLE);
         own.is_invalid = invalid.atlases || invalid.meshes_or_materials && has_meshes_or_materials;
         if own.is_invalid || pack.dirty_mask().touches(Summary::DEPENDS_ON | DirtyMask::REMOVED) {
-            own.update(placed, uses, &assets);
+            own.update(placed, uses, &assets, Summary::DEPENDS_ON, false);
         }
     }
 }
 
 impl PackSummary {
-    fn update(&mut self, placed: Placed, uses: &[AtlasUse], assets: &Assets) {
+    /// Takes in the changes to some `columns`, or with `anew` all the rows.
+    pub(super) fn update(
+        &mut self,
+        placed: Placed,
+        uses: &[AtlasUse],
+        assets: &Assets,
+        columns: DirtyMask,
+        anew: bool,
+    ) {
         let pack = placed.pack;
         pack.fit_chunks(&mut self.chunks);
         let range = if self.is_invalid { 0..self.chunks.len() } else { pack.dirty_chunks() };
         let everywhere = if self.is_invalid { DirtyMask::of(ATLAS) } else { DirtyMask::NONE };
-        let dirty_mask_of = |chunk| pack.dirty_mask_of(chunk) | everywhere;
+        let everywhere = if anew { DirtyMask::ROWS } else { everywhere };
+        let causes = columns | DirtyMask::ROWS | DirtyMask::REMOVED;
+        let dirty_mask_of = |chunk| pack.dirty_mask_of(chunk) & causes | everywhere;
         let rows = range.clone().filter(|&i| dirty_mask_of(i).touches(Summary::DEPENDS_ON)).count()
             * CHUNK;
         let pieces = range
@@ -295,6 +305,11 @@ impl Summary {
         let states = FrameBits::MULTIPLY | FrameBits::SCREEN;
         let shared = FrameBits(self.any.0 & states);
         (shared.0 == self.all.0 & states).then(|| shared.blend().state())
+    }
+
+    /// The largest absolute scale of any row.
+    pub fn scale(&self) -> f32 {
+        self.scale
     }
 
     /// A bounding radius around its position that holds for every row.

@@ -40,10 +40,10 @@ fields! {
     FLASH: f32,
     STYLE: Style,
 
-    // The rest belong to `pipeline/transform`. They are in the packs so that they move with the rows.
-    /// Any of [`JUMPED`], [`TELEPORTED`] and [`FADED`].
+    // The rest belong to the stages. They are in the packs so that they move with the rows.
+    /// Any of [`JUMPED`], [`TELEPORTED`], [`RESCALED`] and [`FADED`].
     MOTION_FLAGS: u32,
-    /// The position to draw at. During a fixed step, the local position from before the step.
+    /// The local position to draw at. During a fixed step, that from before the step.
     DRAWN_POSITION: Vec2,
     /// The same for the rotation.
     DRAWN_ROTATION: f32,
@@ -51,7 +51,7 @@ fields! {
     TRAVEL: Vec2,
     /// The same for the local rotation.
     SPIN: f32,
-    /// With the parents applied. These four are kept only in a pack that has children.
+    /// As drawn, with the parents applied. These four are kept only in a pack that has children.
     WORLD_POSITION: Vec2,
     WORLD_ROTATION: f32,
     WORLD_SCALE: Vec2,
@@ -65,6 +65,8 @@ pub const JUMPED: u32 = 1;
 pub const TELEPORTED: u32 = 2;
 /// The sprite was fully transparent or of zero size when its tint and scale were last read.
 pub const FADED: u32 = 4;
+/// The sprite was mirrored or scaled in this step, so where its children were before is not known.
+pub const RESCALED: u32 = 8;
 
 /// Animation changed the frame index in [`FRAME_BITS`], and none of the other bits.
 pub const FRAME_ADVANCED: DirtyMask = DirtyMask::CUSTOM[0];

@@ -65,10 +65,6 @@ impl Links {
     /// A parent becomes a [hub](Self::is_hub) with more children than this.
     const MANY: u32 = 256;
 
-    pub fn pairs(&self) -> &[(EntityId, Parent)] {
-        &self.pairs
-    }
-
     pub fn is_empty(&self) -> bool {
         self.pairs.is_empty()
     }
@@ -123,6 +119,24 @@ impl Links {
     pub fn ancestors(&self, entity: EntityId) -> impl Iterator<Item = EntityId> {
         std::iter::successors(self.parent_of(entity), |&own| self.parent_of(own))
             .take(self.pairs.len())
+    }
+
+    /// Goes up for as long as `goes_on` accepts the parent. Returns the last entity, and whether it
+    /// stopped there because that is its own ancestor.
+    #[inline]
+    pub fn climb(&self, entity: EntityId, goes_on: impl Fn(EntityId) -> bool) -> (EntityId, bool) {
+        // Brent's cycle detection: the mark moves up to the climber after 1, 2, 4, ... steps.
+        let (mut own, mut mark, mut steps) = (entity, entity, 0usize);
+        while let Some(parent) = self.parent_of(own).filter(|&it| goes_on(it)) {
+            if parent == mark {
+                return (mark, true);
+            }
+            (own, steps) = (parent, steps + 1);
+            if steps.is_power_of_two() {
+                mark = own;
+            }
+        }
+        (own, false)
     }
 
     #[inline]

@@ -81,11 +81,36 @@ impl Space {
         Self { origin: sprite.position(), rotation: sprite.rotation(), scale }
     }
 
+    /// From a row's cells. A sprite that has a size in place of a scale does not scale its children.
+    #[inline]
+    pub fn new(origin: Vec2, rotation: f32, scale: Vec2, frame_bits: FrameBits) -> Self {
+        let sign = |flag| if frame_bits.has(flag) { -1.0 } else { 1.0 };
+        let scale = if frame_bits.has(FrameBits::SIZED) { Vec2::ONE } else { scale };
+        Self {
+            origin,
+            rotation,
+            scale: scale * Vec2::new(sign(FrameBits::FLIP_X), sign(FrameBits::FLIP_Y)),
+        }
+    }
+
+    /// The direction of its x axis.
+    #[inline]
+    pub fn axis(self) -> Vec2 {
+        if self.rotation == 0.0 { Vec2::X } else { Vec2::from_angle(self.rotation) }
+    }
+
     /// Composes transforms: `self * inner`, where `inner` is local to `self`.
+    #[inline]
     pub fn compose(self, inner: Self) -> Self {
+        self.compose_along(self.axis(), inner)
+    }
+
+    /// The same, given [`Self::axis`].
+    #[inline]
+    pub fn compose_along(self, axis: Vec2, inner: Self) -> Self {
         let mut offset = inner.origin * self.scale;
         if self.rotation != 0.0 {
-            offset = Vec2::from_angle(self.rotation).rotate(offset);
+            offset = axis.rotate(offset);
         }
         let mirrored = self.scale.x * self.scale.y < 0.0;
         Self {
@@ -108,6 +133,7 @@ impl Space {
     }
 
     /// Its mirroring, as the flip flags of a sprite.
+    #[inline]
     pub fn flips(self) -> FrameBits {
         FrameBits(0)
             .with(FrameBits::FLIP_X, self.scale.x < 0.0)

@@ -70,7 +70,7 @@ impl SpriteMut<'_> {
         self.row.set(DRAWN_ROTATION, self.rotation());
         self.row.set(TRAVEL, Vec2::ZERO);
         self.row.set(SPIN, 0.0);
-        self.flag_motion(TELEPORTED);
+        self.flag_motion_if(true, TELEPORTED);
     }
 
     /// Moves it by an offset. A sprite that is on its way between two fixed steps stays so.
@@ -91,6 +91,7 @@ impl SpriteMut<'_> {
     /// Sets a scale, in place of any size.
     #[inline]
     pub fn set_scale(&mut self, scale: Vec2) {
+        self.flag_motion_if(scale != self.row().get(SCALE), RESCALED);
         self.row.set(SCALE, scale);
         self.set_flag(FrameBits::SIZED, false);
     }
@@ -112,12 +113,14 @@ impl SpriteMut<'_> {
     /// Mirrors left and right, or stops.
     #[inline]
     pub fn set_flip_x(&mut self, flip: bool) {
+        self.flag_motion_if(flip != self.flip_x(), RESCALED);
         self.set_flag(FrameBits::FLIP_X, flip);
     }
 
     /// Mirrors top and bottom, or stops.
     #[inline]
     pub fn set_flip_y(&mut self, flip: bool) {
+        self.flag_motion_if(flip != self.flip_y(), RESCALED);
         self.set_flag(FrameBits::FLIP_Y, flip);
     }
 
@@ -282,14 +285,12 @@ impl SpriteMut<'_> {
     /// Skips interpolation for this step, after an edit that makes the old position meaningless.
     #[inline]
     fn jump_if(&mut self, jumps: bool) {
-        if jumps {
-            self.flag_motion(JUMPED);
-        }
+        self.flag_motion_if(jumps, JUMPED);
     }
 
     #[inline]
-    fn flag_motion(&mut self, flag: u32) {
-        if self.row().uses(TRAVEL) {
+    fn flag_motion_if(&mut self, is_so: bool, flag: u32) {
+        if is_so && self.row().uses(TRAVEL) {
             self.row.set(MOTION_FLAGS, self.row().get(MOTION_FLAGS) | flag);
         }
     }

@@ -203,7 +203,7 @@ impl SpriteStorage {
         if !std::mem::replace(&mut self.is_smooth, true) {
             for (_, pack) in self.packs.iter_mut() {
                 let chunks = (0..pack.chunk_count()).map(|chunk| pack.rows_of(chunk));
-                chunks.for_each(|rows| pack.mark(DirtyMask::of(TINT), rows));
+                chunks.for_each(|rows| pack.mark(DirtyMask::of(TINT) | DirtyMask::of(SCALE), rows));
             }
         }
     }

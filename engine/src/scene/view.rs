@@ -36,6 +36,12 @@ impl View {
         self.layers.contains(layer)
     }
 
+    /// [`Self::area`], padded by one pixel and by the floating-point error.
+    pub fn culled_area(&self) -> Rect {
+        let rounding = self.area.min.abs().max(self.area.max.abs()) * 4.0 * f32::EPSILON;
+        self.area.expanded(rounding + self.zoom.abs().recip())
+    }
+
     /// An upper bound on the visible distance from the eye, with a rounding margin of `3 / zoom`.
     pub fn reach(&self) -> DVec2 {
         self.reach.as_dvec2() + 3.0 / f64::from(self.zoom.abs())

@@ -1,6 +1,6 @@
 //! The systems that run at a fixed rate, whatever the display's.
 
-use shipyard::{UniqueView, UniqueViewMut, Workload, World};
+use shipyard::{EntitiesView, UniqueView, UniqueViewMut, Workload, World};
 
 use super::stages::{Stages, When};
 use super::system::Condition;
@@ -39,8 +39,9 @@ impl Fixed {
         world: &World,
     ) -> Result<(), Error> {
         world.borrow::<SpritesMut>()?.start_interpolating();
+        self.systems.push(workload, condition, world)?;
         self.advance = Some(Self::advance);
-        self.systems.push(workload, condition, world)
+        Ok(())
     }
 
     /// Whether there are no systems, so that the clips keep the frames' time.
@@ -67,8 +68,8 @@ impl Fixed {
             // What is pressed in a pause menu is not meant for the play behind it.
             self.input.end_step();
         }
-        let advance = self.advance.filter(|_| !self.is_empty());
-        advance.map_or(Ok(()), |advance| advance(self, world, passed, (machines, stages), upkeep))
+        self.advance
+            .map_or(Ok(()), |advance| advance(self, world, passed, (machines, stages), upkeep))
     }
 
     fn advance(
@@ -150,7 +151,12 @@ impl Fixed {
             clock.0.0 += ahead - std::mem::replace(&mut self.ahead.0, ahead);
         }
         time.blend = (self.owed.0 / step.0).min(1.0) as f32;
-        motions.measure(&mut sprites, time.tick != frame.tick, time.blend);
+        motions.measure(
+            &mut sprites,
+            &*world.borrow::<EntitiesView>()?,
+            time.tick != frame.tick,
+            time.blend,
+        );
         world.borrow::<UniqueViewMut<ClipEvents>>()?.regroup(&sprites.packs);
         Ok(())
     }

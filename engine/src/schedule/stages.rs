@@ -12,7 +12,7 @@ use crate::frame::{DrawList, Frame, StageTimes};
 use crate::input::Stopwatch;
 use crate::pack::CHUNK;
 use crate::pipeline::transform::{self, cameras};
-use crate::pipeline::{anim, cull, handles, invalidation, prepare, sort, summary};
+use crate::pipeline::{anim, cull, handles, hierarchy, invalidation, prepare, sort, summary};
 use crate::render::{self, batch, sync};
 use crate::scene::{Sprites, Views};
 use crate::spatial;
@@ -24,6 +24,7 @@ use When::{Frame as FRAME, Step as STEP, Update as UPDATE};
 fn list(stages: &mut Builder) {
     stages.timed_as(|times| &mut times.prepare);
     stages.add(&[UPDATE, FRAME], transform::cut_jumps);
+    stages.add(&[UPDATE],        transform::find_snapped);
     stages.add(&[UPDATE],        cameras::predict_cameras);
     stages.add(&[FRAME],         render::tiles::free_unused_tilesets);
     stages.add(&[STEP, FRAME],   invalidation::invalidate);
@@ -34,11 +35,13 @@ fn list(stages: &mut Builder) {
     stages.add(&[STEP, FRAME],   anim::anim);
 
     stages.timed_as(|times| &mut times.transform);
-    stages.add(&[STEP, FRAME],   transform::apply_parents);
     stages.add(&[STEP, FRAME],   spatial::index);
     stages.add(&[STEP],          transform::snapshot);
+    stages.add(&[FRAME],         transform::find_snapped);
+    stages.add(&[FRAME],         hierarchy::link);
     stages.add(&[FRAME],         transform::interpolate);
     stages.add(&[FRAME],         cameras::move_cameras);
+    stages.add(&[FRAME],         hierarchy::apply_parents);
     stages.add(&[FRAME],         summary::summarise);
     stages.add(&[FRAME],         cull::cull);
 
@@ -66,7 +69,7 @@ pub(crate) fn add_uniques(world: &World) {
     }
     add!(Omissions, invalidation::Invalidation, prepare::Moves, handles::AtlasUses);
     add!(anim::Clock, anim::DueTimes, cameras::CameraClock, Views);
-    add!(transform::Hierarchy, transform::Motions, transform::Transforms);
+    add!(hierarchy::Hierarchy, transform::Motions, transform::Transforms);
     add!(summary::Summaries, cull::Visible, sort::Interleaved, sort::PaintOrder, DrawList, Frame);
 }
 

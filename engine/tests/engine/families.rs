@@ -108,13 +108,3 @@ fn a_cycle_is_an_error_and_hides_only_its_own() {
     rig.engine.world.remove::<Parent>(a);
     assert_eq!(count(&rig.picture(), Color::RED), 12);
 }
-
-#[test]
-fn folding_leaves_a_family_alone() {
-    let mut rig = Rig::software((40, 40));
-    let ids = rig.engine.spawn_all([square(Color::RED, 2.0).mark_static(); 10]);
-    rig.engine.world.add_component(ids[7], Parent::new(ids[2]));
-    rig.step();
-    let report = rig.engine.fold_report().unwrap();
-    assert_eq!((report.folded, report.related), (8, 2));
-}

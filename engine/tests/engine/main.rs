@@ -1,6 +1,7 @@
 //! The engine through its public API. One program, so that it is linked once.
 
 mod anim;
+mod armies;
 mod art;
 mod bad_input;
 mod bitmap_fonts;

@@ -99,6 +99,8 @@ impl Flattener<'_> {
         let above = self.parent(id).map(|parent| self.world(parent));
         let (_, origin, angle, outer, shown) =
             above.unwrap_or((Sprite::empty(), Vec2::ZERO, 0.0, Vec2::ONE, true));
+        let is_upright = self.parents.get(id).is_ok_and(|link| link.is_position_only());
+        let (angle, outer) = if is_upright { (0.0, Vec2::ONE) } else { (angle, outer) };
         let (travel, spin) = self.model.changes.get(&id).copied().unwrap_or_default();
         let spin = (spin + PI).rem_euclid(TAU) - PI;
         let local = (own.position() - travel * self.lag) * outer;
@@ -164,7 +166,8 @@ fn edit(rig: &mut Rig, dice: &mut Dice, statics: bool) {
         // Either may be the older, and the ids rule out a cycle.
         4..7 if ids[a].index() > ids[b].index() => {
             cut_short(rig, ids[a], |rig| {
-                rig.engine.world.add_component(ids[a], Parent::new(ids[b]));
+                let link = if a % 3 == 0 { Parent::position_only } else { Parent::new };
+                rig.engine.world.add_component(ids[a], link(ids[b]));
                 let mut sprites = rig.engine.sprites();
                 let layer = sprites.get(ids[b]).unwrap().layer();
                 let mut child = sprites.get_mut(ids[a]).unwrap();

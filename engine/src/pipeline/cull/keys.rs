@@ -7,8 +7,9 @@ use glam::Vec2;
 use crate::asset::Assets;
 use crate::base::cpu::floor_to_int;
 use crate::base::math::Rect;
+use crate::pack::rows_in;
+use crate::pipeline::hierarchy::Subtrees;
 use crate::pipeline::radix::{CULLED, float_key};
-use crate::pipeline::transform::Subtrees;
 use crate::scene::fields::*;
 use crate::scene::{Order, PackTag, Placed};
 use crate::shape::Shaped;
@@ -35,13 +36,13 @@ pub(crate) struct Culler<'a> {
     pub placed: Placed<'a>,
     pub assets: &'a Assets,
     order: Order,
-    pub subtrees: &'a Subtrees,
+    pub subtrees: Subtrees<'a>,
     pub views: &'a [Rect],
 }
 
 impl<'a> Culler<'a> {
     /// Starts with no views; add them with [`Self::seeing`].
-    pub fn new(placed: Placed<'a>, subtrees: &'a Subtrees, assets: &'a Assets) -> Self {
+    pub fn new(placed: Placed<'a>, subtrees: Subtrees<'a>, assets: &'a Assets) -> Self {
         Self {
             placed,
             assets,
@@ -55,10 +56,9 @@ impl<'a> Culler<'a> {
         Self { views, ..self }
     }
 
-    /// Writes each row's key, or [`CULLED`]. `radius` bounds the extent of every sprite.
+    /// Writes each row's own key, or [`CULLED`]. `radius` bounds the extent of every sprite.
     #[inline(always)]
     pub fn write_keys(&self, rows: Range<usize>, radius: f32, keys: &mut [u32]) {
-        let (first, members) = (rows.start, self.subtrees.among(rows.clone()));
         match self.order {
             Order::Spawn | Order::Grouped => self.keep_seen(rows, radius, keys, |_, _| 0),
             Order::Depth => self.keep_seen(rows, radius, keys, |_, depth| float_key(*depth)),
@@ -66,10 +66,6 @@ impl<'a> Culler<'a> {
                 self.keep_seen(rows, radius, keys, |y, _| y_key(y))
             }
             Order::Y => self.keep_seen(rows, radius, keys, deep_y_key),
-        }
-        for member in members {
-            let key = &mut keys[member.row as usize - first];
-            *key = if *key == CULLED { CULLED } else { self.key(member.root as usize) };
         }
     }
 
@@ -109,8 +105,30 @@ impl<'a> Culler<'a> {
         }
     }
 
+    /// The rows from `64 * word` that are in `among` and in view. Where few are in view, this is
+    /// faster than [`Self::write_keys`], since it reads only the positions of the others.
+    #[inline(always)]
+    pub fn seen_among(&self, word: usize, among: u64, radius: f32) -> impl Iterator<Item = usize> {
+        let (positions, mut near) = (&self.placed.positions()[word * 64..], 0);
+        for view in self.views {
+            near |= inside_bits(positions, view.expanded(Vec2::splat(radius)));
+        }
+        rows_in(word, near & among).filter(move |&row| self.is_seen(row, radius))
+    }
+
+    #[inline(always)]
+    pub fn is_seen(&self, row: usize, radius: f32) -> bool {
+        let position = self.placed.positions()[row];
+        let shows = |view: &Rect| {
+            view.contains(position)
+                || view.expanded(Vec2::splat(radius)).contains(position)
+                    && view.overlaps(self.bounds(row))
+        };
+        self.placed.frame_bits()[row].is_drawn() && self.views.iter().any(shows)
+    }
+
     /// A row's own sort key, ignoring culling and its subtree's root.
-    #[inline]
+    #[inline(always)]
     pub fn key(&self, row: usize) -> u32 {
         let depth = self.placed.pack.cell(DEPTH, row);
         match self.order {
@@ -128,6 +146,21 @@ impl<'a> Culler<'a> {
             return Shaped::of_row(placed, row).bounds(self.assets);
         }
         self.assets.table.of(frame_bits).bounds_at(placed.positions()[row], placed.placement(row))
+    }
+}
+
+/// A bit for each of the first 64 positions, set if it is in the area.
+#[inline(always)]
+fn inside_bits(positions: &[Vec2], area: Rect) -> u64 {
+    let bits = |half: &[Vec2]| {
+        let each = half.iter().enumerate();
+        u64::from(each.fold(0, |all, (i, at)| all | u32::from(area.contains(*at)) << i))
+    };
+    match positions.first_chunk::<64>() {
+        Some(all) => bits(&all[..32]) | bits(&all[32..]) << 32,
+        None => {
+            (0..).zip(positions).fold(0, |all, (i, at)| all | u64::from(area.contains(*at)) << i)
+        }
     }
 }
 

@@ -3,32 +3,35 @@
 
 mod fold;
 mod keys;
+mod patch;
 mod report;
+mod rows;
 
 use std::f32::consts::SQRT_2;
-use std::ops::Range;
 
 use glam::Vec2;
 use shipyard::{Unique, UniqueView, UniqueViewMut};
 
 pub(super) use self::fold::Window;
 use self::fold::{Cells, Fold, Scene};
-pub(crate) use self::keys::{Culler, y_key};
-use self::keys::{SMALL, bounds_of, within_range};
+pub(crate) use self::keys::y_key;
+use self::keys::{Culler, SMALL, within_range};
+use self::patch::Trigger;
+pub(super) use self::patch::{Patch, shift};
 pub use self::report::FoldReport;
 pub(crate) use self::report::fold_report;
+use self::rows::Culled;
 use super::Settings;
 use super::entries::SortScratch;
+use super::hierarchy::Hierarchy;
 use super::invalidation::Invalidation;
-use super::radix::Span;
+use super::radix::Input;
 use super::summary::{Summaries, Summary};
 use super::transform::Transforms;
 use crate::asset::Assets;
-use crate::base::cpu::{retained, vectorized};
 use crate::base::math::Rect;
-use crate::base::parallel::{self, CHUNKS_IN_PIECE, PIECE};
 use crate::frame::DrawPath;
-use crate::pack::{CHUNK, DirtyMask, PackId};
+use crate::pack::{DirtyMask, PackId};
 use crate::scene::fields::*;
 use crate::scene::{Order, PackTag, SpritesMut, View, Views};
 
@@ -59,34 +62,44 @@ pub(crate) struct VisibleRows {
     pub route: Route,
     /// The pack may look different from the last frame.
     pub changed: bool,
-    /// For [`Route::Records`]: each row's sort key, the row ranges to sort (in tie-break order),
-    /// and the range and count of the keys that are not culled.
-    pub(super) keys: Vec<u32>,
-    pub(super) seen: Vec<Range<usize>>,
-    pub(super) span: Span,
-    /// Present while the pack is folded, when it replaces `keys` and `seen`.
+    count: usize,
+    culled: Culled,
+    /// Present while the pack is folded, when it replaces `culled`.
     fold: Option<Box<Fold>>,
+    /// Replaces `culled` from the frame after it begins, for as long as `is_patched`.
+    patch: Patch,
+    is_patched: bool,
+    trigger: Trigger,
     /// The areas of the last culling. Its result is reusable while they contain every view.
     culled_to: Vec<Rect>,
-    chunks: Vec<Chunk>,
+}
+
+/// What the sort gets of a pack that has [`Route::Records`].
+pub(super) enum Survivors<'a> {
+    Unsorted(Input<'a>),
+    Folded(&'a Window),
+    Patched(&'a Patch),
 }
 
 impl VisibleRows {
     /// With [`Route::Records`], the sprites that are left after culling.
     pub fn count(&self) -> usize {
-        self.span.count
+        self.count
     }
 
-    pub(super) fn window(&self) -> Option<&Window> {
-        self.fold.as_ref().map(|fold| &fold.window)
+    pub(super) fn survivors(&self) -> Survivors<'_> {
+        match &self.fold {
+            Some(fold) => Survivors::Folded(&fold.window),
+            None if self.is_patched && self.patch.frames > 0 => Survivors::Patched(&self.patch),
+            None => Survivors::Unsorted(self.culled.input()),
+        }
     }
-}
 
-#[derive(Default)]
-struct Chunk {
-    /// The bounding box of the positions. Computed only in a frame in which none changed.
-    bounds: Option<Rect>,
-    span: Span,
+    fn stop_patching(&mut self) {
+        if std::mem::take(&mut self.is_patched) {
+            self.trigger.reset(self.patch.frames);
+        }
+    }
 }
 
 /// How the sprites of a pack reach the GPU.
@@ -103,7 +116,7 @@ pub(crate) enum Route {
 /// The columns that go to the GPU.
 const DRAWN: DirtyMask = Summary::DEPENDS_ON.union(DirtyMask::of(POSITION)).union(FRAME_ADVANCED);
 
-/// Borrows the sprites mutably only to switch per-row dirty bits for folded chunks.
+/// Borrows the sprites mutably only to switch per-row dirty bits on and off.
 pub(crate) fn cull(
     mut sprites: SpritesMut,
     (assets, settings, invalid): (
@@ -111,7 +124,11 @@ pub(crate) fn cull(
         UniqueView<Settings>,
         UniqueView<Invalidation>,
     ),
-    (transforms, summaries): (UniqueView<Transforms>, UniqueView<Summaries>),
+    (transforms, hierarchy, summaries): (
+        UniqueView<Transforms>,
+        UniqueView<Hierarchy>,
+        UniqueView<Summaries>,
+    ),
     views: UniqueView<Views>,
     mut visible: UniqueViewMut<Visible>,
 ) {
@@ -122,11 +139,7 @@ pub(crate) fn cull(
         let (pack, summary) = (sprites.packs.get(id), summaries.of(id));
         let (layer, dirty, total) =
             (PackTag(pack.tag()).layer(), pack.dirty_mask(), &summary.total);
-        if dirty.touches(DirtyMask::of(POSITION)) {
-            pack.fit_chunks(&mut own.chunks);
-            let moved = |&chunk: &usize| pack.dirty_mask_of(chunk).touches(DirtyMask::of(POSITION));
-            pack.dirty_chunks().filter(moved).for_each(|chunk| own.chunks[chunk].bounds = None);
-        }
+        own.culled.forget_moved(pack);
         areas.clear();
         let shown_by = views.of(layer).filter(|_| total.shown > 0);
         areas.extend(shown_by.map(|view| area_of(view, total.outline)));
@@ -136,17 +149,18 @@ pub(crate) fn cull(
         }
 
         let sorted = matches!(layer.order, Order::Y | Order::Depth);
-        let changed = dirty.touches(if sorted { DRAWN | DirtyMask::of(DEPTH) } else { DRAWN })
-            || summary.is_invalid
-            || invalid.path_changed;
-        let culler =
-            Culler::new(transforms.drawn(id, &sprites.packs), transforms.subtrees(id), &assets);
+        let causes = if sorted { DRAWN | DirtyMask::of(DEPTH) } else { DRAWN };
+        let subtrees = hierarchy.subtrees(id, &sprites.packs);
+        // No dirty row accounts for these.
+        let is_invalid = summary.is_invalid || invalid.path_changed || subtrees.is_reordered;
+        let changed = dirty.touches(causes) || is_invalid;
+        let culler = Culler::new(transforms.drawn(id, &sprites.packs), subtrees, &assets);
         if settings.folding && Fold::is_worthwhile(total, own.fold.is_some()) {
             // Even an off-screen sprite can change how the pack's records are drawn.
             let form = (total.attributes, total.expands(invalid.path));
             let (anew, culler) = (own.fold.is_none() || summary.is_invalid, culler.seeing(areas));
             let fold = own.fold.get_or_insert_default();
-            fold.update(id, &sprites.packs, &culler, cells, anew);
+            fold.update((id, &sprites.packs), (&culler, &summary.chunks), cells, anew);
             let route = if areas.is_empty() { Route::Nothing } else { Route::Records };
             let scene = Scene {
                 id,
@@ -160,14 +174,27 @@ pub(crate) fn cull(
                 | (std::mem::replace(&mut own.route, route) != route)
                 | (fold.form.replace(form) != Some(form))
                 | invalid.path_changed;
-            own.span.count = fold.window.len();
+            own.count = fold.window.len();
             own.culled_to.clear();
             fold.watch(sprites.packs.get_mut(id));
+            own.stop_patching();
             continue;
         }
 
-        let covered = own.route == Route::Records
-            && areas.iter().all(|view| own.culled_to.iter().any(|area| area.holds(*view)));
+        let covers = |held: &[Rect]| areas.iter().all(|view| held.iter().any(|it| it.holds(*view)));
+        let was_watched = own.is_patched | own.fold.take().is_some();
+        if own.is_patched {
+            let holds = !areas.is_empty() && covers(&own.patch.areas) && !is_invalid;
+            if holds && (!changed || own.patch.update(&culler, &summary.chunks, causes)) {
+                (own.changed, own.count) = (changed, own.patch.order().len());
+                let pack = sprites.packs.get_mut(id);
+                pack.dirty_chunks().for_each(|chunk| pack.watch(chunk, true));
+                continue;
+            }
+            own.stop_patching();
+        }
+
+        let covered = own.route == Route::Records && covers(&own.culled_to);
         let rests = !changed && own.route != Route::Nothing;
         let needs_records = sorted
             || total.is_shaped()
@@ -185,24 +212,33 @@ pub(crate) fn cull(
         own.changed = changed || route != own.route || route == Route::Records && !covered;
         own.route = route;
         if route == Route::Records && own.changed {
-            if rests {
+            own.is_patched = changed && !is_invalid && own.trigger.fires(culler.placed);
+            if rests || own.is_patched {
                 widen(areas, pack.len());
             }
-            cull_rows(own, &culler.seeing(areas), &summary.chunks, total.shown);
+            own.culled.cull(&culler.seeing(areas), &summary.chunks);
+            own.count = own.culled.count();
+            own.culled_to.clear();
+            if own.is_patched {
+                own.patch.begin(own.culled.input(), &culler.seeing(areas));
+            } else {
+                let is_whole = own.count == total.shown;
+                own.culled_to.extend_from_slice(if is_whole { &[Rect::EVERYTHING] } else { areas });
+            }
         }
-        if own.fold.take().is_some() {
-            (0..own.chunks.len()).for_each(|chunk| sprites.packs.get_mut(id).watch(chunk, false));
+        if was_watched || own.is_patched {
+            let pack = sprites.packs.get_mut(id);
+            (0..pack.chunk_count()).for_each(|chunk| pack.watch(chunk, own.is_patched));
         }
     }
 }
 
-/// A view's world area, padded by one pixel, by the floating-point error and by the widest outline.
+/// A view's world area, padded by the widest outline.
 fn area_of(view: &View, outline: f32) -> Rect {
-    let rounding = view.area.min.abs().max(view.area.max.abs()) * 4.0 * f32::EPSILON;
-    within_range(view.area.expanded(rounding + view.zoom.abs().recip() + SQRT_2 * outline))
+    within_range(view.culled_area().expanded(Vec2::splat(SQRT_2 * outline)))
 }
 
-/// Pads the views when only the camera moved, so that the next frames can reuse the culling.
+/// Pads the views when little but the camera moves, so that the next frames can reuse the culling.
 fn widen(views: &mut Vec<Rect>, rows: usize) {
     if rows <= SMALL {
         views.truncate(1);
@@ -212,59 +248,19 @@ fn widen(views: &mut Vec<Rect>, rows: usize) {
     }
 }
 
-/// Estimates from 64 sampled rows. Hysteresis: switch to columns at 50% in view, and back below
-/// 25%, because each change of route uploads everything.
-fn is_mostly_seen(culler: &Culler, route: Route) -> bool {
-    const SAMPLES: usize = 64;
-    let (positions, bits_column) = (culler.placed.positions(), culler.placed.frame_bits());
-    let samples = bits_column.len().min(SAMPLES);
-    let seen = (0..samples).filter(|&i| {
-        // Jitter the samples: an even stride could alias with sprites laid out in a grid.
-        let row = i * (bits_column.len() / samples) + (i * 40_503) % (bits_column.len() / samples);
-        let shows =
-            |view: &Rect| view.contains(positions[row]) || view.overlaps(culler.bounds(row));
-        bits_column[row].is_drawn() && culler.views.iter().any(shows)
-    });
-    seen.count() * if route == Route::Columns { 4 } else { 2 } >= samples
+const SAMPLES: usize = 64;
+
+/// Up to [`SAMPLES`] rows, spread over a pack. They are jittered, since an even stride could alias
+/// with sprites that are laid out in a grid.
+fn sampled_rows(rows: usize) -> impl Iterator<Item = usize> {
+    let stride = (rows / SAMPLES).max(1);
+    (0..rows.min(SAMPLES)).map(move |i| i * stride + (i * 40_503) % stride)
 }
 
-fn cull_rows(state: &mut VisibleRows, culler: &Culler, summaries: &[Summary], shown: usize) {
-    let (pack, views) = (culler.placed.pack, culler.views);
-    retained(&mut state.keys, pack.capacity());
-    let keys = state.keys[..pack.len()].chunks_mut(PIECE);
-    let pieces = state.chunks.chunks_mut(CHUNKS_IN_PIECE).zip(keys).enumerate();
-    parallel::for_each(pack.len(), pieces, |(piece, (chunks, keys))| {
-        let chunks = chunks.iter_mut().zip(keys.chunks_mut(CHUNK));
-        for (chunk, (state, keys)) in (piece * CHUNKS_IN_PIECE..).zip(chunks) {
-            let (rows, radius) = (pack.rows_of(chunk), summaries[chunk].radius());
-            if state.bounds.is_none() && !pack.dirty_mask_of(chunk).touches(DirtyMask::of(POSITION))
-            {
-                state.bounds = Some(bounds_of(&culler.placed.positions()[rows.clone()]));
-            }
-            let reach = state.bounds.unwrap_or(Rect::EVERYTHING).expanded(Vec2::splat(radius));
-            state.span = Span::default();
-            if summaries[chunk].shown > 0 && views.iter().any(|view| view.overlaps(reach)) {
-                state.span = vectorized(
-                    #[inline(always)]
-                    || {
-                        culler.write_keys(rows, radius, keys);
-                        Span::of(keys)
-                    },
-                );
-            }
-        }
-    });
-    state.span = state.chunks.iter().fold(Span::default(), |all, chunk| all.union(chunk.span));
-    state.seen.clear();
-    state.seen.reserve(state.chunks.capacity());
-    let chunks = (0..state.chunks.len()).map(|chunk| pack.rows_of(chunk));
-    let is_seen = |row: usize| state.chunks[row / CHUNK].span.count > 0;
-    if culler.subtrees.is_empty() {
-        state.seen.extend(chunks.filter(|rows| is_seen(rows.start)));
-    } else {
-        culler.subtrees.arrange(chunks, is_seen, &mut state.seen);
-    }
-    state.culled_to.clear();
-    let complete = state.span.count == shown;
-    state.culled_to.extend_from_slice(if complete { &[Rect::EVERYTHING] } else { views });
+/// Estimates from sampled rows. Hysteresis: switch to columns at 50% in view, and back below 25%,
+/// because each change of route uploads everything.
+fn is_mostly_seen(culler: &Culler, route: Route) -> bool {
+    let rows = culler.placed.pack.len();
+    let seen = sampled_rows(rows).filter(|&row| culler.is_seen(row, f32::INFINITY));
+    seen.count() * if route == Route::Columns { 4 } else { 2 } >= rows.min(SAMPLES)
 }

@@ -10,8 +10,10 @@ use super::{Route, Visible};
 use crate::asset::{Assets, FrameBits};
 use crate::pack::PackId;
 use crate::pipeline::Settings;
+use crate::pipeline::hierarchy::Hierarchy;
 use crate::pipeline::transform::Transforms;
 use crate::scene::Sprites;
+use crate::scene::fields::FRAME_BITS;
 
 /// What has become of the sprites that are [marked static](crate::Sprite::mark_static). From
 /// [`Engine::fold_report`](crate::Engine::fold_report).
@@ -35,7 +37,7 @@ pub struct FoldReport {
     pub hidden: usize,
     /// Left alone because they have a clip.
     pub animated: usize,
-    /// Left alone because they have a parent or children.
+    /// Left alone because they have a parent or children, and changed in the last frame.
     pub related: usize,
     /// Left alone because one of their numbers is not finite.
     pub not_finite: usize,
@@ -49,30 +51,36 @@ pub struct FoldReport {
 pub(crate) fn fold_report(
     draws_of: &dyn Fn(PackId) -> usize,
     (sprites, assets, settings): (Sprites, UniqueView<Assets>, UniqueView<Settings>),
-    (transforms, visible): (UniqueView<Transforms>, UniqueView<Visible>),
+    (transforms, hierarchy, visible): (
+        UniqueView<Transforms>,
+        UniqueView<Hierarchy>,
+        UniqueView<Visible>,
+    ),
 ) -> FoldReport {
     let (mut report, mut chunks) = (FoldReport::default(), BTreeSet::new());
     for (id, own) in sprites.packs.ids().zip(&visible.packs) {
-        let placed = transforms.world(id, &sprites.packs);
-        let culler = Culler::new(placed, transforms.subtrees(id), &assets);
-        for row in
-            (0..placed.pack.len()).filter(|&row| placed.frame_bits()[row].has(FrameBits::STATIC))
+        let placed = transforms.drawn(id, &sprites.packs);
+        let culler = Culler::new(placed, hierarchy.subtrees(id, &sprites.packs), &assets);
+        for row in (0..placed.pack.len())
+            .filter(|&row| placed.pack.column(FRAME_BITS)[row].has(FrameBits::STATIC))
         {
             *match examine(&culler, row) {
                 Err(Unfit::Hidden) => &mut report.hidden,
                 Err(Unfit::Animated) => &mut report.animated,
-                Err(Unfit::Related) => &mut report.related,
                 Err(Unfit::NotFinite) => &mut report.not_finite,
                 Ok(_) if !settings.folding => &mut report.switched_off,
                 Ok(_) if own.fold.is_none() => &mut report.outnumbered,
+                Ok(_) if own.fold.as_ref().is_some_and(|it| it.is_unsettled(row)) => {
+                    &mut report.related
+                }
                 Ok(_) => {
                     chunks.extend(visible.cells.home(placed.pack.entities()[row]));
                     &mut report.folded
                 }
             } += 1;
         }
-        if let Some(window) = own.window().filter(|_| own.route != Route::Nothing) {
-            report.submitted += window.folded.len();
+        if let Some(fold) = own.fold.as_ref().filter(|_| own.route != Route::Nothing) {
+            report.submitted += fold.window.folded.len();
             report.draws += draws_of(id);
         }
     }
@@ -91,7 +99,7 @@ impl std::fmt::Display for FoldReport {
         let left = [
             (self.hidden, "hidden or empty"),
             (self.animated, "animated"),
-            (self.related, "with a parent or children"),
+            (self.related, "moving with a parent or children"),
             (self.not_finite, "not finite"),
             (self.outnumbered, "outnumbered in their layer"),
             (self.switched_off, "with folding off"),

@@ -2,6 +2,7 @@
 
 mod interleave;
 mod maker;
+mod merge;
 mod records;
 mod side_table;
 
@@ -10,19 +11,19 @@ use shipyard::{Unique, UniqueView, UniqueViewMut};
 
 pub(crate) use self::interleave::{Interleaved, OtherInstances};
 use self::maker::RecordMaker;
+use self::merge::Changes;
 pub(crate) use self::records::Records;
 pub(crate) use self::side_table::SideTable;
-use super::cull::{Route, Visible, VisibleRows, Window};
-use super::entries::{Entry, prefetch_ahead};
+use super::cull::{Route, Survivors, Visible};
 use super::invalidation::Invalidation;
 use super::radix::{self, Input, Keyed};
 use super::summary::Summaries;
-use super::transform::{Subtrees, Transforms};
+use super::transform::Transforms;
 use crate::base::cpu::retained;
 use crate::base::error::Omissions;
 use crate::frame::{DrawPath, Layout};
 use crate::pack::PackId;
-use crate::scene::{PackTag, Placed, Sprites};
+use crate::scene::{PackTag, Sprites};
 
 /// The records of each pack that has [`Route::Records`].
 #[derive(Default, Unique)]
@@ -47,6 +48,7 @@ pub(crate) struct SortedPack {
     pub side: SideTable,
     /// The records differ from the last frame's.
     pub changed: bool,
+    pub changes: Changes,
     /// The records include another source's [`OtherInstances`].
     pub has_others: bool,
     /// With `has_others`, the sprites alone, so that a change to the others needs only a merge.
@@ -89,83 +91,67 @@ pub(crate) fn sort(
         let is_reformed = own.side.is_rebuilt || sorted.layout != layout;
         let resorts = rows.changed || is_reformed || had_others != own.has_others;
         own.changed = resorts || others.is_some_and(|it| it.changed);
-        match rows.window() {
+        own.changes.clear();
+        // The records of the frame before can be edited, if they are the sprites' alone.
+        let is_editable = !is_reformed && !had_others && !own.has_others;
+        let mut is_finished = !resorts;
+        match rows.survivors() {
             _ if !resorts => {}
-            Some(window) => {
-                if window.is_fresh || is_reformed || own.folded.layout != layout {
-                    write_folded(window, placed, &maker, &mut own.folded);
-                }
-                merge_window(window, transforms.subtrees(id), &maker, &own.folded, sorted);
+            Survivors::Unsorted(input) => sort_rows(input, &maker, sorted, words),
+            Survivors::Patched(patch) if is_editable => {
+                merge::apply(patch, &maker, sorted, &mut own.changes);
+                is_finished = true;
             }
-            None => sort_rows(rows, &maker, sorted, words),
+            Survivors::Patched(patch) => {
+                merge::gather(
+                    patch.order().iter().map(|it| (it.row, it.key)),
+                    (placed, &maker),
+                    sorted,
+                );
+            }
+            Survivors::Folded(window) => {
+                let is_fresh = window.is_fresh || is_reformed || own.folded.layout != layout;
+                if is_fresh {
+                    let rows = window.folded.iter().map(|it| (it.index, it.key));
+                    merge::gather(rows, (placed, &maker), &mut own.folded);
+                }
+                is_finished = is_editable && !is_fresh && window.has_few_changes();
+                let changes = is_finished.then_some(&mut own.changes);
+                merge::merge_window(window, &maker, (&own.folded, sorted), changes);
+            }
         }
         if let Some(others) = others.filter(|_| own.changed) {
             others.merge(&own.sprites, &mut own.records);
+            is_finished = false;
         }
-        if own.changed {
+        if !is_finished {
             let layout = own.records.layout;
             maker.finish(own.records.words_mut(), layout);
+            own.changes.push(0..own.records.len);
         }
     }
 }
 
-fn sort_rows(
-    rows: &VisibleRows,
-    maker: &RecordMaker,
-    sorted: &mut Records,
-    scratch: &mut Vec<u32>,
-) {
+fn sort_rows(input: Input, maker: &RecordMaker, sorted: &mut Records, scratch: &mut Vec<u32>) {
     fn sort_as<R: Keyed + Pod>(
-        rows: &VisibleRows,
+        input: Input,
         record: impl Fn(usize, u32) -> R + Sync,
         sorted: &mut [u32],
         scratch: &mut Vec<u32>,
     ) {
         let scratch = bytemuck::cast_slice_mut(retained(scratch, sorted.len()));
-        let input = Input { keys: &rows.keys, rows: &rows.seen, span: rows.span };
         radix::sort(input, record, bytemuck::cast_slice_mut(sorted), scratch);
     }
-    let (maker, to) = (*maker, sorted.rewrite(maker.layout, rows.count()));
+    let (maker, to) = (*maker, sorted.rewrite(maker.layout, input.span.count));
     match maker.layout {
         Layout::Positioned => {
-            sort_as(rows, move |row, key| maker.positioned(row, key), to, scratch)
+            sort_as(input, move |row, key| maker.positioned(row, key), to, scratch)
         }
         Layout::Transformed => {
-            sort_as(rows, move |row, key| maker.transformed(row, key), to, scratch)
+            sort_as(input, move |row, key| maker.transformed(row, key), to, scratch)
         }
         Layout::Customized => {
-            sort_as(rows, move |row, key| maker.customized(row, key), to, scratch)
+            sort_as(input, move |row, key| maker.customized(row, key), to, scratch)
         }
     }
-}
-
-fn write_folded(window: &Window, placed: Placed, maker: &RecordMaker, folded: &mut Records) {
-    let records = folded.rewrite(maker.layout, window.folded.len());
-    for (i, to) in records.chunks_exact_mut(maker.layout.words()).enumerate() {
-        prefetch_ahead(placed, &window.folded[i..]);
-        maker.write(window.folded[i].index as usize, window.folded[i].key, to);
-    }
-}
-
-/// Merges a window's loose sprites into the records of its folded ones.
-fn merge_window(
-    window: &Window,
-    subtrees: &Subtrees,
-    maker: &RecordMaker,
-    folded: &Records,
-    merged: &mut Records,
-) {
-    let (layout, words) = (maker.layout, maker.layout.words());
-    let (mut room, mut done) = (merged.rewrite(layout, window.len()), 0);
-    for &entry in &window.loose {
-        let place = Entry { index: subtrees.place(entry.index)[0], ..entry };
-        let before = window.folded[done..].iter().take_while(|own| **own < place).count();
-        let (run, own);
-        (run, room) = room.split_at_mut(before * words);
-        (own, room) = room.split_at_mut(words);
-        run.copy_from_slice(&folded.words()[done * words..][..before * words]);
-        maker.write(entry.index as usize, entry.key, own);
-        done += before;
-    }
-    room.copy_from_slice(&folded.words()[done * words..]);
 }

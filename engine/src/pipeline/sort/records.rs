@@ -19,6 +19,14 @@ impl Records {
         retained(self.words.edit(), len * layout.words())
     }
 
+    /// Sets the length and keeps the records. Returns the words of the old ones and the new.
+    pub(super) fn resize(&mut self, len: usize) -> &mut [u32] {
+        let (words, needed) = (self.words.edit(), len * self.layout.words());
+        words.resize(words.len().max(needed), 0);
+        self.len = len;
+        words
+    }
+
     pub(super) fn words_mut(&mut self) -> &mut [u32] {
         &mut self.words.edit()[..self.len * self.layout.words()]
     }

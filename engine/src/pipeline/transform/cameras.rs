@@ -1,13 +1,13 @@
 //! Moves the cameras, and resolves them into the frame's views.
 
+use glam::Vec2;
 use shipyard::{Unique, UniqueView, UniqueViewMut};
 
-use super::Transforms;
 use crate::asset::{Assets, Ticks};
 use crate::base::error::Omissions;
 use crate::input::Screen;
 use crate::pipeline::anim::Clock;
-use crate::scene::{Cameras, Sprites, Views};
+use crate::scene::{Camera, Cameras, Sprites, Views};
 
 /// The time that the cameras have reached.
 #[derive(Default, Unique)]
@@ -19,6 +19,12 @@ impl CameraClock {
     }
 }
 
+/// Where the sprite that a camera follows is drawn.
+fn followed(camera: &Camera, sprites: &Sprites) -> Option<Vec2> {
+    let entity = camera.follow.map(|follow| follow.entity).filter(|&it| sprites.contains(it))?;
+    sprites.drawn_position(entity).ok()
+}
+
 /// Predicts following cameras before the update systems, which may convert to screen space.
 pub(crate) fn predict_cameras(
     sprites: Sprites,
@@ -27,15 +33,13 @@ pub(crate) fn predict_cameras(
     mut cameras: UniqueViewMut<Cameras>,
 ) {
     for camera in cameras.iter_mut() {
-        let entity = camera.follow.map(|follow| follow.entity).filter(|&it| sprites.contains(it));
-        let target = entity.and_then(|it| sprites.drawn_position(it).ok());
-        camera.predict(reached.seconds_to(&clock), target, &screen);
+        camera.predict(reached.seconds_to(&clock), followed(camera, &sprites), &screen);
     }
 }
 
 pub(crate) fn move_cameras(
     sprites: Sprites,
-    (assets, transforms): (UniqueView<Assets>, UniqueView<Transforms>),
+    assets: UniqueView<Assets>,
     screen: UniqueView<Screen>,
     (clock, mut reached): (UniqueView<Clock>, UniqueViewMut<CameraClock>),
     mut cameras: UniqueViewMut<Cameras>,
@@ -47,9 +51,7 @@ pub(crate) fn move_cameras(
     views.clear();
     for camera in cameras.iter_mut() {
         omissions.0.extend(camera.reset_non_finite().err());
-        let target = camera.follow.and_then(|follow| sprites.packs.locate(follow.entity));
-        let target = target.map(|(id, row)| transforms.drawn(id, &sprites.packs).positions()[row]);
-        let eye = camera.advance(seconds, target, &screen);
+        let eye = camera.advance(seconds, followed(camera, &sprites), &screen);
         // A removed target gets a view, for the batch stage to report.
         if camera.target.is_none_or(|it| assets.is_due(it) || assets.target(it).is_none()) {
             views.push(camera, eye, &screen);

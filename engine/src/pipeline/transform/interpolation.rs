@@ -84,6 +84,8 @@ pub(super) struct Motion {
     positions: Track,
     rotations: Track,
     /// A pixel camera has its positions rounded.
+    is_on_grid: bool,
+    /// The drawn column holds them rounded. In a pack with children the hierarchy rounds instead.
     pub snapped: bool,
 }
 
@@ -93,12 +95,6 @@ impl Motion {
         pack.claim(TRAVEL);
         self.positions.snapshot::<Vec2>(pack);
         self.rotations.snapshot::<f32>(pack);
-    }
-
-    /// Snapshots a child's local values into its drawn columns, which held world values.
-    pub fn snapshot_row(pack: &mut Pack, row: usize) {
-        pack.put(DRAWN_POSITION, row, pack.column(POSITION)[row]);
-        pack.put(DRAWN_ROTATION, row, pack.cell(ROTATION, row));
     }
 
     pub fn measure(&mut self, pack: &mut Pack) {
@@ -113,9 +109,11 @@ impl Motion {
         pack: &mut Pack,
         lag: Option<f32>,
         advanced: bool,
-        snapped: bool,
+        (is_on_grid, has_children): (bool, bool),
     ) -> [bool; 2] {
-        if std::mem::replace(&mut self.snapped, snapped) != snapped {
+        let (snapped, before) = (is_on_grid && !has_children, (self.is_on_grid, self.snapped));
+        (self.is_on_grid, self.snapped) = (is_on_grid, snapped);
+        if before != (is_on_grid, snapped) {
             (0..pack.chunk_count())
                 .for_each(|i| pack.mark(DirtyMask::of(POSITION), pack.rows_of(i)));
         }

@@ -1,5 +1,5 @@
-//! Works out where sprites and cameras are drawn: parents, interpolation between fixed steps,
-//! rounding to a pixel camera's grid, following and shake.
+//! Works out where sprites and cameras are drawn, before parents are applied: interpolation between
+//! fixed steps, rounding to a pixel camera's grid, following and shake.
 //!
 //! A game's columns always hold what the game wrote: local values, as of the latest fixed step. The
 //! results go in columns of the engine's own, and [`Transforms`] says which to read. A pack in which
@@ -7,40 +7,53 @@
 
 pub(crate) mod cameras;
 mod drawn;
-mod hierarchy;
 mod interpolation;
 mod jumps;
-mod subtrees;
 
-use shipyard::{Unique, UniqueView, UniqueViewMut};
+use shipyard::advanced::Entities;
+use shipyard::{EntityId, Unique, UniqueView, UniqueViewMut};
 
-pub(crate) use self::hierarchy::Hierarchy;
-use self::hierarchy::PackTransform;
+pub(crate) use self::drawn::{Drawn, Local};
 use self::interpolation::Motion;
-pub(crate) use self::subtrees::Subtrees;
-use crate::base::error::Omissions;
 use crate::input::Screen;
 use crate::pack::{PackId, Packs};
-use crate::scene::fields::{DRAWN_POSITION, DRAWN_ROTATION};
+use crate::scene::fields::{DRAWN_POSITION, DRAWN_ROTATION, POSITION, ROTATION};
 use crate::scene::{Cameras, PackTag, Parent, Placed, SpriteStorage, SpritesMut, TransformFields};
 
-/// Which columns hold each pack's world and drawn transforms.
+/// Which columns hold each pack's transforms.
 #[derive(Default, Unique)]
 pub(crate) struct Transforms(Vec<PackTransform>);
 
+#[derive(Clone, Copy)]
+struct PackTransform {
+    local: TransformFields,
+    has_children: bool,
+}
+
 impl Transforms {
-    /// In the world, as of the latest fixed step.
-    pub fn world<'a>(&self, id: PackId, packs: &'a Packs) -> Placed<'a> {
-        Placed { pack: packs.get(id), fields: self.0[id.index()].world }
+    pub fn fit(&mut self, packs: &Packs) {
+        let plain = PackTransform { local: TransformFields::LOCAL, has_children: false };
+        self.0.resize(packs.all().len(), plain);
     }
 
-    /// As this frame draws them.
+    /// In the world, as this frame draws them.
     pub fn drawn<'a>(&self, id: PackId, packs: &'a Packs) -> Placed<'a> {
-        Placed { pack: packs.get(id), fields: self.0[id.index()].drawn }
+        let fields = if self.has_children(id) { TransformFields::WORLD } else { self.local(id) };
+        Placed { pack: packs.get(id), fields }
     }
 
-    pub fn subtrees(&self, id: PackId) -> &Subtrees {
-        &self.0[id.index()].subtrees
+    /// The interpolated values, before parents are applied.
+    pub fn local(&self, id: PackId) -> TransformFields {
+        self.0[id.index()].local
+    }
+
+    pub fn has_children(&self, id: PackId) -> bool {
+        self.0[id.index()].has_children
+    }
+
+    /// Returns whether that is a change.
+    pub fn set_has_children(&mut self, id: PackId, has_children: bool) -> bool {
+        std::mem::replace(&mut self.0[id.index()].has_children, has_children) != has_children
     }
 }
 
@@ -52,7 +65,7 @@ pub(crate) struct Motions {
     /// The lag or the motions differ from the last frame's.
     advanced: bool,
     /// Scratch for [`jumps`].
-    jumped: Vec<u32>,
+    jumped: (Vec<u32>, Vec<EntityId>),
     starts: Vec<jumps::Start>,
     /// The rows from this serial on were spawned in the latest fixed step.
     first_new_serial: u64,
@@ -60,12 +73,23 @@ pub(crate) struct Motions {
 
 impl Motions {
     /// Call after a frame's fixed steps. `stepped` says whether any ran.
-    pub fn measure(&mut self, sprites: &mut SpriteStorage, stepped: bool, blend: f32) {
+    pub fn measure(
+        &mut self,
+        sprites: &mut SpriteStorage,
+        entities: &Entities,
+        stepped: bool,
+        blend: f32,
+    ) {
         if stepped {
             self.packs.resize_with(sprites.packs.all().len(), Motion::default);
             let packs = sprites.packs.iter_mut().zip(&mut self.packs);
-            packs.for_each(|((_, pack), own)| own.measure(pack));
-            jumps::follow_relinks(sprites, self.first_new_serial, &mut self.starts);
+            packs.for_each(|((_, pack), own)| {
+                pack.note_use();
+                own.measure(pack);
+            });
+            if Parent::any_made() {
+                jumps::follow_relinks(sprites, entities, self.first_new_serial, &mut self.starts);
+            }
         }
         self.advanced |=
             stepped | (std::mem::replace(&mut sprites.lag, 1.0 - blend) != 1.0 - blend);
@@ -73,34 +97,22 @@ impl Motions {
 }
 
 /// Snapshots positions and rotations. Runs last before each fixed step.
-pub(crate) fn snapshot(
-    mut sprites: SpritesMut,
-    hierarchy: UniqueView<Hierarchy>,
-    mut motions: UniqueViewMut<Motions>,
-) {
+pub(crate) fn snapshot(mut sprites: SpritesMut, mut motions: UniqueViewMut<Motions>) {
     jumps::forget(&mut sprites);
     sprites.lag = 0.0;
     let packs = &mut sprites.packs;
     motions.first_new_serial = packs.next_serial();
     motions.packs.resize_with(packs.all().len(), Motion::default);
     packs.iter_mut().zip(&mut motions.packs).for_each(|((_, pack), own)| own.snapshot(pack));
-    for (child, ..) in hierarchy.children() {
-        if let Some((pack, row)) = packs.locate(child) {
-            Motion::snapshot_row(packs.get_mut(pack), row);
-        }
-    }
 }
 
 /// Corrects the interpolation of the sprites that jumped.
 pub(crate) fn cut_jumps(
     mut sprites: SpritesMut,
     (cameras, screen): (UniqueView<Cameras>, UniqueView<Screen>),
-    hierarchy: UniqueView<Hierarchy>,
     mut motions: UniqueViewMut<Motions>,
 ) {
-    let SpriteStorage { packs, snapped, camera_targets, links, .. } = &mut *sprites;
-    snapped.clear();
-    snapped.extend(packs.all().iter().map(|pack| cameras.snaps(PackTag(pack.tag()).layer())));
+    let SpriteStorage { camera_targets, links, .. } = &mut *sprites;
     // Exempt camera targets and their ancestors from jumping, up to 1/16 of the view per step.
     // Otherwise a blinking player would jerk the camera each time it reappears.
     camera_targets.clear();
@@ -113,55 +125,36 @@ pub(crate) fn cut_jumps(
     if sprites.is_smooth {
         jumps::stop_flagged(&mut sprites, &mut motions.jumped);
         if !motions.advanced {
-            jumps::stop_edited(&mut sprites, &motions.packs, &hierarchy);
+            jumps::stop_edited(&mut sprites, &motions.packs);
         }
     }
 }
 
-/// Computes world transforms from the hierarchy.
-pub(crate) fn apply_parents(
-    mut sprites: SpritesMut,
-    mut hierarchy: UniqueViewMut<Hierarchy>,
-    mut transforms: UniqueViewMut<Transforms>,
-    mut omissions: UniqueViewMut<Omissions>,
-) {
-    transforms.0.resize_with(sprites.packs.all().len(), PackTransform::default);
-    if Parent::any_made() {
-        omissions.0.extend(hierarchy.link(&sprites.links, &sprites.packs).err());
-        hierarchy.update_world(&mut sprites.packs, &mut transforms.0);
-    }
-}
-
-/// Computes drawn transforms: interpolation, then pixel snapping.
+/// Interpolates, and then snaps to pixels.
 pub(crate) fn interpolate(
     mut sprites: SpritesMut,
-    cameras: UniqueView<Cameras>,
-    mut hierarchy: UniqueViewMut<Hierarchy>,
     mut motions: UniqueViewMut<Motions>,
+    cameras: UniqueView<Cameras>,
     mut transforms: UniqueViewMut<Transforms>,
 ) {
     let has_pixel_camera = cameras.iter().any(|camera| camera.resolution().is_some());
     let lag = (sprites.is_smooth || has_pixel_camera).then_some(sprites.lag);
-    let (advanced, packs) = (std::mem::take(&mut motions.advanced), &mut sprites.packs);
+    let (advanced, SpriteStorage { packs, snapped, .. }) =
+        (std::mem::take(&mut motions.advanced), &mut *sprites);
     motions.packs.resize_with(packs.all().len(), Motion::default);
-    for (((_, pack), motion), own) in
+    for (((id, pack), motion), own) in
         packs.iter_mut().zip(&mut motions.packs).zip(&mut transforms.0)
     {
-        let snapped = cameras.snaps(PackTag(pack.tag()).layer());
-        let [moved, turned] = motion.show(pack, lag, advanced, snapped);
-        let has_drawn_children = lag.is_some() && own.world != TransformFields::LOCAL;
-        own.drawn = TransformFields {
-            position: if moved || has_drawn_children { DRAWN_POSITION } else { own.world.position },
-            rotation: if turned || has_drawn_children {
-                DRAWN_ROTATION
-            } else {
-                own.world.rotation
-            },
-            ..own.world
-        };
+        let [moved, turned] =
+            motion.show(pack, lag, advanced, (snapped[id.index()], own.has_children));
+        own.local.position = if moved { DRAWN_POSITION } else { POSITION };
+        own.local.rotation = if turned { DRAWN_ROTATION } else { ROTATION };
     }
-    if Parent::any_made() {
-        hierarchy.update_drawn(packs, &motions.packs, lag);
-        sprites.links.end_frame();
-    }
+}
+
+/// Finds the packs that a pixel camera has drawn on whole units.
+pub(crate) fn find_snapped(mut sprites: SpritesMut, cameras: UniqueView<Cameras>) {
+    let SpriteStorage { packs, snapped, .. } = &mut *sprites;
+    snapped.clear();
+    snapped.extend(packs.all().iter().map(|pack| cameras.snaps(PackTag(pack.tag()).layer())));
 }

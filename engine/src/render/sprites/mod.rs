@@ -188,7 +188,16 @@ impl Buffers {
             input.cut(0..records.len, sprite, &mut self.runs);
         }
         if path == DrawPath::Instanced {
-            list.share(owner, Part::Records, records.contents(), changed);
+            let stride = records.layout.stride();
+            let changes =
+                input.sorted.changes.ranges().iter().map(|it| it.start * stride..it.end * stride);
+            if records.len > 0 {
+                list.share_changes(
+                    BufferId { owner, part: Part::Records },
+                    records.contents(),
+                    changes,
+                );
+            }
             return Ok(());
         }
         if changed || has_moved {

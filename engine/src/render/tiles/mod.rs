@@ -28,7 +28,7 @@ use self::layer::{LayerState, Style};
 use self::sorted::Sorted;
 use self::source::LayerTiles;
 use super::Own;
-use crate::asset::{Assets, FrameBits};
+use crate::asset::Assets;
 use crate::base::error::{Error, Omissions, error};
 use crate::frame::DrawList;
 use crate::pipeline::Settings;
@@ -36,7 +36,6 @@ use crate::pipeline::anim::Clock;
 use crate::pipeline::cull::{Route, Visible};
 use crate::pipeline::invalidation::Invalidation;
 use crate::pipeline::sort::Interleaved;
-use crate::pipeline::transform::Transforms;
 use crate::scene::{Layer, PackTag, Sprites, Views};
 use crate::tilemap::{MapLayer, Serial, TileGrid, Tilemap};
 
@@ -74,7 +73,7 @@ enum Item {
 /// Borrows the maps mutably only to clear their change flags.
 pub(crate) fn draw_tiles(
     mut maps: ViewMut<Tilemap>,
-    (sprites, transforms, visible): (Sprites, UniqueView<Transforms>, UniqueView<Visible>),
+    (sprites, visible): (Sprites, UniqueView<Visible>),
     (assets, views, clock): (UniqueView<Assets>, UniqueView<Views>, UniqueView<Clock>),
     (settings, invalid): (UniqueView<Settings>, UniqueView<Invalidation>),
     mut tiles: Own<Tiles>,
@@ -87,11 +86,11 @@ pub(crate) fn draw_tiles(
     let Some(draw) = tiles.draw else { return };
     let (path, clock, culls) = (invalid.path, clock.0, settings.culling);
     let context = Context { assets: &assets, views: &views, path, clock, culls };
-    let inputs = (&sprites, &*transforms, &*visible, &*invalid);
+    let inputs = (&sprites, &*visible, &*invalid);
     draw(&mut tiles, &mut maps, context, inputs, (&mut interleaved, &mut list, &mut omissions));
 }
 
-type Inputs<'a> = (&'a Sprites<'a>, &'a Transforms, &'a Visible, &'a Invalidation);
+type Inputs<'a> = (&'a Sprites<'a>, &'a Visible, &'a Invalidation);
 type Outputs<'a> = (&'a mut Interleaved, &'a mut DrawList, &'a mut Omissions);
 type Draw = fn(&mut Tiles, &mut ViewMut<Tilemap>, Context, Inputs, Outputs);
 
@@ -110,7 +109,7 @@ fn draw(
     tiles: &mut Tiles,
     maps: &mut ViewMut<Tilemap>,
     context: Context,
-    (sprites, transforms, visible, invalid): Inputs,
+    (sprites, visible, invalid): Inputs,
     (interleaved, list, omissions): Outputs,
 ) {
     let mut fail = |map: &Tilemap, layer: usize, cause: Error| {
@@ -120,7 +119,7 @@ fn draw(
     tiles.order.clear();
     tiles.members.clear();
     for (entity, map) in (&mut *maps).iter().with_id() {
-        let parent = place_of_parent(entity, sprites, transforms);
+        let parent = place_of_parent(entity, sprites);
         tiles.update(map, parent, context, invalid.atlases || invalid.path_changed, &mut fail);
     }
     tiles.maps.retain(|_, state| {
@@ -138,12 +137,10 @@ fn draw(
     tiles.push_draws(context, list);
 }
 
-/// Where the nearest ancestor of an entity that has a sprite is drawn, or `None` if it is hidden.
-fn place_of_parent(entity: EntityId, sprites: &Sprites, transforms: &Transforms) -> Option<Vec2> {
-    let found = sprites.links.ancestors(entity).find_map(|own| sprites.packs.locate(own));
-    let Some((pack, row)) = found else { return Some(Vec2::ZERO) };
-    let placed = transforms.drawn(pack, &sprites.packs);
-    (!placed.frame_bits()[row].has(FrameBits::HIDDEN)).then(|| placed.positions()[row])
+/// Where the parent of an entity is drawn, or `None` if it is hidden.
+fn place_of_parent(entity: EntityId, sprites: &Sprites) -> Option<Vec2> {
+    let Some(parent) = sprites.links.parent_of(entity) else { return Some(Vec2::ZERO) };
+    sprites.drawn(parent).ok().filter(|it| !it.is_hidden).map(|it| it.position)
 }
 
 impl Scratch {

@@ -22,6 +22,9 @@ use crate::pipeline::entries::SortScratch;
 use crate::pipeline::summary::Summary;
 use crate::scene::fields::*;
 
+/// What can make a row of a chunk with no static rows folded, loose or neither.
+const RECLASSIFIES: DirtyMask = DirtyMask::of(FRAME_BITS);
+
 /// The state of one folded pack.
 #[derive(Default)]
 pub(super) struct Fold {
@@ -38,7 +41,6 @@ pub(super) struct Fold {
 pub(super) enum Unfit {
     Hidden,
     Animated,
-    Related,
     NotFinite,
 }
 
@@ -50,9 +52,6 @@ pub(super) fn examine(culler: &Culler, row: usize) -> Result<Rect, Unfit> {
     }
     if pack.cell(CURSOR, row).clip().is_some() {
         return Err(Unfit::Animated);
-    }
-    if !culler.subtrees.among(row..row + 1).is_empty() {
-        return Err(Unfit::Related);
     }
     let bounds = culler.bounds(row);
     let finite = bounds.size().is_finite() && culler.placed.positions()[row].is_finite();
@@ -70,16 +69,15 @@ impl Fold {
     /// Re-indexes the rows that changed, or all rows if `anew`.
     pub fn update(
         &mut self,
-        id: PackId,
-        packs: &Packs,
-        culler: &Culler,
+        (id, packs): (PackId, &Packs),
+        (culler, summaries): (&Culler, &[Summary]),
         cells: &mut Cells,
         anew: bool,
     ) {
         let pack = culler.placed.pack;
         let words = pack.chunk_count() * WORDS;
         let room = pack.capacity().div_ceil(CHUNK) * WORDS;
-        for bits in [&mut self.rows.folded, &mut self.rows.loose] {
+        for bits in [&mut self.rows.folded, &mut self.rows.loose, &mut self.rows.unsettled] {
             bits.reserve(room.saturating_sub(bits.len()));
             bits.resize(words, 0);
         }
@@ -87,21 +85,28 @@ impl Fold {
             .loose_chunks
             .truncate(self.rows.loose_chunks.partition_point(|&c| c < pack.chunk_count()));
         self.window.stale |= anew || pack.dirty_mask().has(DirtyMask::MOVED);
-        for chunk in if anew { 0..pack.chunk_count() } else { pack.dirty_chunks() } {
+        let settles = std::mem::take(&mut self.rows.has_unsettled);
+        for chunk in if anew || settles { 0..pack.chunk_count() } else { pack.dirty_chunks() } {
             let whole = anew || pack.dirty_mask_of(chunk).has(DirtyMask::MOVED);
-            if !whole && pack.dirty_mask_of(chunk) == DirtyMask::NONE {
-                continue;
-            }
             let (words, rows) = (chunk * WORDS..(chunk + 1) * WORDS, pack.rows_of(chunk));
             let any = |bits: &[u64]| bits[words.clone()].iter().any(|word| *word != 0);
+            let dirty = pack.dirty_mask_of(chunk);
+            let stays_loose = summaries[chunk].statics == 0 && !dirty.touches(RECLASSIFIES);
+            if !whole && (stays_loose || dirty == DirtyMask::NONE && !any(&self.rows.unsettled)) {
+                continue;
+            }
             let was_watched = any(&self.rows.folded);
             for word in words.clone() {
                 let touched = if whole { u64::MAX } else { pack.touched(word) };
                 let was_folded = if whole { u64::MAX } else { self.rows.folded[word] };
-                self.rows.folded[word] &= !touched;
-                self.rows.loose[word] &= !touched;
-                for row in rows_in(word, touched & bits_of(&rows, word)) {
-                    self.reindex(id, packs, culler, cells, row, was_folded >> (row % 64) & 1 != 0);
+                let due = touched | std::mem::take(&mut self.rows.unsettled[word]);
+                self.rows.folded[word] &= !due;
+                self.rows.loose[word] &= !due;
+                for row in rows_in(word, due & bits_of(&rows, word)) {
+                    let [was_folded, is_touched] =
+                        [was_folded, touched].map(|it| it >> (row % 64) & 1 != 0);
+                    let waits = is_touched && !whole && culler.subtrees.is_linked(row);
+                    self.reindex(id, packs, culler, cells, row, (was_folded, waits));
                 }
             }
             if whole || any(&self.rows.folded) != was_watched {
@@ -123,11 +128,16 @@ impl Fold {
         culler: &Culler,
         cells: &mut Cells,
         row: usize,
-        was_folded: bool,
+        (was_folded, waits): (bool, bool),
     ) {
         let (frame_bits, entity) =
             (culler.placed.frame_bits()[row], culler.placed.pack.entities()[row]);
         let bounds = frame_bits.has(FrameBits::STATIC).then(|| examine(culler, row).ok()).flatten();
+        if waits && bounds.is_some() {
+            self.rows.unsettled[row / 64] |= 1 << (row % 64);
+            self.rows.has_unsettled = true;
+        }
+        let bounds = bounds.filter(|_| !waits);
         // A tombstone's entity index may have been reused. Leave the new entity's cell alone.
         let is_own = |at: (PackId, usize)| at == (id, row);
         // If another pack has re-indexed the entity, its old cell is unknown: rebuild the window.
@@ -142,6 +152,10 @@ impl Fold {
         }
         let bits = if bounds.is_some() { &mut self.rows.folded } else { &mut self.rows.loose };
         bits[row / 64] |= u64::from(frame_bits.is_drawn()) << (row % 64);
+    }
+
+    pub fn is_unsettled(&self, row: usize) -> bool {
+        self.rows.unsettled[row / 64] >> (row % 64) & 1 != 0
     }
 
     /// Brings the window up to date. Returns whether its picture may have changed.

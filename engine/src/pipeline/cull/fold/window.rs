@@ -1,14 +1,13 @@
 //! The sprites of a folded pack that are near the views. The folded ones are sorted once and
 //! cached; the loose ones are culled and sorted again whenever a row changes.
 
-use glam::Vec2;
-
 use super::cells::Cells;
+use crate::base::cpu::vectorized;
 use crate::base::math::Rect;
-use crate::pack::{CHUNK, PackId, Packs, bits_of, rows_in};
+use crate::pack::{CHUNK, PackId, Packs};
 use crate::pipeline::cull::keys::{Culler, SMALL, within_range};
-use crate::pipeline::entries::{Entry, SortScratch, prefetch_ahead};
-use crate::pipeline::radix::CULLED;
+use crate::pipeline::cull::patch::gallop;
+use crate::pipeline::entries::{Entry, SortScratch};
 use crate::pipeline::summary::Summary;
 
 pub(super) const WORDS: usize = CHUNK / 64;
@@ -18,6 +17,10 @@ pub(super) const WORDS: usize = CHUNK / 64;
 pub(super) struct Rows {
     pub folded: Vec<u64>,
     pub loose: Vec<u64>,
+    /// The static rows that are loose because they are linked and changed in the last frame. One
+    /// that a parent keeps moving would be indexed again in every frame.
+    pub unsettled: Vec<u64>,
+    pub has_unsettled: bool,
     /// The chunks with a loose row, in order.
     pub loose_chunks: Vec<usize>,
 }
@@ -28,9 +31,14 @@ pub(crate) struct Window {
     areas: Vec<Rect>,
     /// `folded` must be gathered again.
     pub(super) stale: bool,
+    /// Some folded row has a parent or children, so its order can change while it does not.
+    has_linked: bool,
     /// Both lists are in painting order.
     pub folded: Vec<Entry>,
     pub loose: Vec<Entry>,
+    /// For each loose sprite, how many folded ones paint before it: now, and before the last change.
+    pub places: Vec<usize>,
+    pub old_places: Vec<usize>,
     /// `folded` was gathered again in this frame.
     pub is_fresh: bool,
 }
@@ -55,6 +63,11 @@ impl Window {
         self.folded.len() + self.loose.len()
     }
 
+    /// Whether editing the last merge is cheaper than merging again.
+    pub fn has_few_changes(&self) -> bool {
+        self.places.len() == self.old_places.len() && self.loose.len() * 32 < self.folded.len()
+    }
+
     /// Returns whether its picture may have changed.
     pub(super) fn update(&mut self, scene: &Scene, rows: &Rows, scratch: &mut SortScratch) -> bool {
         let (areas, views) = (&mut self.areas, scene.culler.views);
@@ -72,7 +85,8 @@ impl Window {
             areas.extend(views.iter().map(around));
             self.stale = true;
         }
-        let stale = std::mem::take(&mut self.stale);
+        let stale = std::mem::take(&mut self.stale)
+            || scene.culler.subtrees.is_reordered && self.has_linked;
         self.is_fresh = stale;
         if stale {
             self.gather_folded(scene, rows, scratch);
@@ -85,8 +99,8 @@ impl Window {
     }
 
     fn gather_folded(&mut self, scene: &Scene, rows: &Rows, scratch: &mut SortScratch) {
-        let (culler, Window { areas, folded, .. }) = (&scene.culler, &mut *self);
-        let positions = culler.placed.positions();
+        let Window { areas, folded, has_linked, .. } = self;
+        let culler = scene.culler.seeing(areas);
         folded.clear();
         for &area in &*areas {
             let add = |row| folded.push(Entry { key: row as u32, index: row as u32 });
@@ -95,48 +109,59 @@ impl Window {
         // Sort by row first: spawn order breaks ties in the stable sort by key below.
         scratch.sort(folded);
         folded.dedup();
-        let mut kept = 0;
-        for i in 0..folded.len() {
-            prefetch_ahead(culler.placed, &folded[i..]);
-            let row = folded[i].index as usize;
-            let radius = Vec2::splat(scene.chunks[row / CHUNK].radius());
-            let shows = |area: &Rect| {
-                area.contains(positions[row])
-                    || area.expanded(radius).contains(positions[row])
-                        && area.overlaps(culler.bounds(row))
-            };
-            if rows.folded[row / 64] >> (row % 64) & 1 != 0 && areas.iter().any(shows) {
-                folded[kept] = Entry { key: culler.key(row), index: row as u32 };
-                kept += 1;
-            }
-        }
-        folded.truncate(kept);
-        scratch.sort(folded);
+        folded.retain(|entry| {
+            let row = entry.index as usize;
+            rows.folded[row / 64] >> (row % 64) & 1 != 0
+                && culler.is_seen(row, scene.chunks[row / CHUNK].radius())
+        });
+        *has_linked = folded.iter().any(|entry| culler.subtrees.is_linked(entry.index as usize));
+        sort_for_painting(folded, &culler, scratch);
     }
 
     fn gather_loose(&mut self, scene: &Scene, rows: &Rows, scratch: &mut SortScratch) {
-        let (Window { areas, loose, .. }, mut keys) = (&mut *self, [CULLED; 64]);
+        let Window { areas, folded, loose, places, old_places, .. } = self;
         let culler = scene.culler.seeing(areas);
         loose.clear();
-        for &chunk in &rows.loose_chunks {
-            let (range, radius) = (culler.placed.pack.rows_of(chunk), scene.chunks[chunk].radius());
-            for word in (chunk * WORDS..(chunk + 1) * WORDS).filter(|&word| rows.loose[word] != 0) {
-                let bits = rows.loose[word] & bits_of(&range, word);
-                let (start, end) =
-                    (bits.trailing_zeros() as usize, 64 - bits.leading_zeros() as usize);
-                culler.write_keys(
-                    word * 64 + start..word * 64 + end,
-                    radius,
-                    &mut keys[start..end],
-                );
-                let entries =
-                    rows_in(word, bits).map(|row| Entry { key: keys[row % 64], index: row as u32 });
-                loose.extend(entries.filter(|entry| entry.key != CULLED));
-            }
-        }
-        if !culler.subtrees.is_empty() {
-            loose.sort_unstable_by_key(|entry| culler.subtrees.place(entry.index));
-        }
-        scratch.sort(loose);
+        vectorized(
+            #[inline(always)]
+            || {
+                for &chunk in &rows.loose_chunks {
+                    let radius = scene.chunks[chunk].radius();
+                    for word in
+                        (chunk * WORDS..(chunk + 1) * WORDS).filter(|&it| rows.loose[it] != 0)
+                    {
+                        for row in culler.seen_among(word, rows.loose[word], radius) {
+                            loose.push(Entry { key: 0, index: row as u32 });
+                        }
+                    }
+                }
+            },
+        );
+        sort_for_painting(loose, &culler, scratch);
+
+        std::mem::swap(places, old_places);
+        places.clear();
+        let (place, mut at) = (|entry: &Entry| culler.subtrees.place(entry.index), 0);
+        places.extend(loose.iter().map(|entry| {
+            at += gallop(&folded[at..], |own| {
+                own.key < entry.key || own.key == entry.key && place(own) < place(entry)
+            });
+            at
+        }));
     }
+}
+
+/// Gives entries that are in the order of their rows their keys, and puts them in painting order.
+fn sort_for_painting(entries: &mut [Entry], culler: &Culler, scratch: &mut SortScratch) {
+    let mut sort_by = |key: &dyn Fn(u32) -> u32| {
+        entries.iter_mut().for_each(|entry| entry.key = key(entry.index));
+        if !entries.is_sorted_by_key(|entry| entry.key) {
+            scratch.sort(entries);
+        }
+    };
+    if !culler.subtrees.is_empty() {
+        sort_by(&|row| culler.subtrees.place(row)[1]);
+        sort_by(&|row| culler.subtrees.place(row)[0]);
+    }
+    sort_by(&|row| culler.key(culler.subtrees.place(row)[0] as usize));
 }

@@ -1,0 +1,182 @@
+//! Culls every row of a pack, and lists the survivors with their keys for the sort.
+
+use glam::Vec2;
+
+use super::keys::{Culler, bounds_of};
+use crate::base::cpu::{retained, vectorized};
+use crate::base::math::Rect;
+use crate::base::parallel::{self, CHUNKS_IN_PIECE, PIECE};
+use crate::pack::{CHUNK, DirtyMask, Pack};
+use crate::pipeline::hierarchy::Member;
+use crate::pipeline::radix::{CULLED, Input, Segment, Span};
+use crate::pipeline::summary::Summary;
+use crate::scene::fields::POSITION;
+
+#[derive(Default)]
+pub(super) struct Culled {
+    /// By row. Only those that a [`Segment::Rows`] names are sure to be written.
+    keys: Vec<u32>,
+    /// What the [`Segment::Listed`] name.
+    listed_keys: Vec<u32>,
+    listed_rows: Vec<u32>,
+    segments: Vec<Segment>,
+    span: Span,
+    chunks: Vec<Chunk>,
+}
+
+#[derive(Default)]
+struct Chunk {
+    /// The bounding box of the positions. Computed only in a frame in which none changed.
+    bounds: Option<Rect>,
+    /// Of its own rows.
+    span: Span,
+    /// Few of them were in view the last time, so they were looked for and not all given keys.
+    is_sparse: bool,
+    /// Of what paints at the places of its rows, if that is in the list.
+    listed: Option<Span>,
+}
+
+impl Culled {
+    pub fn input(&self) -> Input<'_> {
+        let Self { keys, listed_keys, listed_rows, segments, span, .. } = self;
+        Input { keys, listed_keys, listed_rows, segments, span: *span }
+    }
+
+    pub fn count(&self) -> usize {
+        self.span.count
+    }
+
+    /// Call it in every frame.
+    pub fn forget_moved(&mut self, pack: &Pack) {
+        if pack.dirty_mask().touches(DirtyMask::of(POSITION)) {
+            pack.fit_chunks(&mut self.chunks);
+            let moved = |&chunk: &usize| pack.dirty_mask_of(chunk).touches(DirtyMask::of(POSITION));
+            pack.dirty_chunks().filter(moved).for_each(|chunk| self.chunks[chunk].bounds = None);
+        }
+    }
+
+    pub fn cull(&mut self, culler: &Culler, summaries: &[Summary]) {
+        let (pack, subtrees) = (culler.placed.pack, culler.subtrees);
+        let room_at =
+            |chunk| subtrees.listed_at(chunk).map_or(pack.rows_of(chunk).len(), <[_]>::len);
+        let room = pack.capacity().max((0..pack.chunk_count()).map(room_at).sum());
+        let keys = &mut retained(&mut self.keys, pack.capacity())[..pack.len()];
+        let mut lists =
+            (retained(&mut self.listed_keys, room), retained(&mut self.listed_rows, room));
+
+        let pieces = self.chunks.chunks_mut(CHUNKS_IN_PIECE).zip(keys.chunks_mut(PIECE));
+        let pieces = pieces.zip(lists.0.chunks_mut(PIECE).zip(lists.1.chunks_mut(PIECE)));
+        parallel::for_each(pack.len(), pieces.enumerate(), |(piece, ((chunks, keys), lists))| {
+            let lists = lists.0.chunks_mut(CHUNK).zip(lists.1.chunks_mut(CHUNK));
+            let chunks = chunks.iter_mut().zip(keys.chunks_mut(CHUNK)).zip(lists);
+            for (chunk, ((own, keys), list)) in (piece * CHUNKS_IN_PIECE..).zip(chunks) {
+                let list = subtrees.is_empty().then_some(list);
+                vectorized(
+                    #[inline(always)]
+                    || own.cull(chunk, culler, &summaries[chunk], keys, list),
+                );
+            }
+        });
+        if !subtrees.is_empty() {
+            let (keys, chunks) = (&*keys, self.chunks.iter_mut().enumerate());
+            let chunks = chunks.filter_map(|(chunk, own)| {
+                let room = ..room_at(chunk);
+                let list = (lists.0.split_off_mut(room)?, lists.1.split_off_mut(room)?);
+                Some((own, subtrees.listed_at(chunk)?, list))
+            });
+            parallel::for_each(pack.len(), chunks, |(own, members, list)| {
+                own.listed = Some(vectorized(
+                    #[inline(always)]
+                    || list_members(members, keys, culler, list),
+                ));
+            });
+        }
+
+        self.segments.clear();
+        self.segments.reserve(room.div_ceil(CHUNK) * 2);
+        self.span = Span::default();
+        let mut start = 0;
+        for (chunk, own) in self.chunks.iter().enumerate() {
+            let span = own.listed.unwrap_or(own.span);
+            if own.listed.is_some() {
+                let end = start + span.count;
+                self.segments.extend(
+                    (start..end)
+                        .step_by(2 * CHUNK)
+                        .map(|it| Segment::Listed(it..end.min(it + 2 * CHUNK))),
+                );
+            } else if span.count > 0 {
+                self.segments.push(Segment::Rows(pack.rows_of(chunk)));
+            }
+            (self.span, start) = (self.span.union(span), start + room_at(chunk));
+        }
+    }
+}
+
+type List<'a> = (&'a mut [u32], &'a mut [u32]);
+
+impl Chunk {
+    /// Writes the keys of its rows, or if few are in view and there is a `list`, lists those.
+    #[inline(always)]
+    fn cull(
+        &mut self,
+        chunk: usize,
+        culler: &Culler,
+        summary: &Summary,
+        keys: &mut [u32],
+        mut list: Option<List>,
+    ) {
+        let (pack, radius) = (culler.placed.pack, summary.radius());
+        let rows = pack.rows_of(chunk);
+        if self.bounds.is_none() && !pack.dirty_mask_of(chunk).touches(DirtyMask::of(POSITION)) {
+            self.bounds = Some(bounds_of(&culler.placed.positions()[rows.clone()]));
+        }
+        let reach = self.bounds.unwrap_or(Rect::EVERYTHING).expanded(Vec2::splat(radius));
+        let is_seen = summary.shown > 0 && culler.views.iter().any(|view| view.overlaps(reach));
+        (self.span, self.listed) = (Span::default(), None);
+        if is_seen && !self.is_sparse {
+            culler.write_keys(rows.clone(), radius, keys);
+            self.span = Span::of(keys);
+        } else {
+            if list.is_none() {
+                keys.fill(CULLED);
+            }
+            let (first, mut count) = (rows.start, 0);
+            for word in if is_seen { first / 64..rows.end.div_ceil(64) } else { 0..0 } {
+                for row in culler.seen_among(word, u64::MAX, radius) {
+                    match &mut list {
+                        Some((keys, rows)) => {
+                            (keys[count], rows[count]) = (culler.key(row), row as u32)
+                        }
+                        None => keys[row - first] = culler.key(row),
+                    }
+                    count += 1;
+                }
+            }
+            self.span = Span::of(list.as_ref().map_or(keys, |(keys, _)| &keys[..count]));
+            self.listed = list.map(|_| self.span);
+        }
+        self.is_sparse = self.span.count * 4 < rows.len();
+    }
+}
+
+/// Lists the members that are not culled, each with the key of its root.
+#[inline(always)]
+fn list_members(
+    members: &[Member],
+    keys: &[u32],
+    culler: &Culler,
+    (listed_keys, rows): List,
+) -> Span {
+    // Which are in view is unpredictable, so this loop has no branch. It notes roots in place of keys.
+    let mut count = 0;
+    for member in members {
+        (listed_keys[count], rows[count]) = (member.root, member.row);
+        count += usize::from(keys[member.row as usize] != CULLED);
+    }
+    for key in &mut listed_keys[..count] {
+        let root = *key as usize;
+        *key = if keys[root] == CULLED { culler.key(root) } else { keys[root] };
+    }
+    Span::of(&listed_keys[..count])
+}
