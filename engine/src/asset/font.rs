@@ -26,6 +26,9 @@ pub(crate) trait Face: Send + Sync {
 
     fn kerning(&self, first: u16, second: u16) -> i32;
 
+    /// How far any glyph's ink may lie from its pen, along an axis.
+    fn reach(&self) -> f32;
+
     /// Draws at `scale` pixels to a unit, `shift` of a pixel to the right. False if it is too large.
     fn draw(&self, glyph: u16, scale: f32, shift: f32, raster: &mut Raster) -> bool;
 }
@@ -103,13 +106,15 @@ impl Raster {
 pub(crate) struct Font {
     pub metrics: Metrics,
     pub face: Box<dyn Face>,
+    /// See [`Face::reach`].
+    pub reach: f32,
     glyphs: Memo<1024>,
     pairs: Memo<4096>,
 }
 
 impl Font {
     pub fn new(metrics: Metrics, face: Box<dyn Face>) -> Self {
-        Self { metrics, face, glyphs: Memo::new(), pairs: Memo::new() }
+        Self { metrics, reach: face.reach(), face, glyphs: Memo::new(), pairs: Memo::new() }
     }
 
     #[inline]

@@ -1,27 +1,30 @@
 //! Immediate-mode drawing, layer by layer. Calls are recorded as compact commands, which
-//! `render/canvas` expands into vertices in parallel.
+//! `render/canvas` culls once the cameras have moved, and expands into vertices in parallel.
 
-use std::ops::Range;
-
-use glam::Vec2;
 use shipyard::Unique;
 
-use super::texts::Texts;
-use super::{Layer, Pen, Sprite};
-use crate::asset::{AtlasId, FrameBits, Vertex};
-use crate::base::math::{Color, Rect};
+use super::texts::{Blanks, Texts};
+use super::{Calls, Geometry, Layer, Pen, Sprite, Views};
+use crate::asset::{Assets, AtlasId, FrameBits};
+use crate::base::math::Rect;
 
 /// Immediate drawing on any layer. A unique in the world.
 ///
 /// What is drawn on a layer paints over that layer's entities, in the order of the calls. It is
-/// shown by the next step and then cleared, unless the layer is [kept](Canvas::keep).
+/// shown by the next step and then cleared, unless the layer is [kept](Canvas::keep). A call
+/// that no camera sees costs little more than storing it.
 #[derive(Default, Unique)]
 pub struct Canvas {
     /// In painting order.
     pub(crate) layers: Vec<CanvasLayer>,
     /// The author that new calls are attributed to.
     pub(crate) author: Author,
+    /// Registered by the first pen, so that a program which takes none does not link it.
+    pub(crate) cull: Option<Cull>,
 }
+
+/// Brings a layer's [`Seen`] up to date. The flag is [`Settings::culling`](crate::Settings::culling).
+type Cull = fn(&mut CanvasLayer, &Assets, &Views, bool);
 
 /// The index of the state type whose systems made a call, so that leaving a state can undo its
 /// calls. `None` is for the systems that run in every state.
@@ -29,84 +32,62 @@ pub(crate) type Author = Option<usize>;
 
 /// Where the calls of one author start in the lists of a [`CanvasLayer`].
 #[derive(Clone, Copy)]
-pub(super) struct AuthorStart {
+struct AuthorStart {
     author: Author,
-    pub item: usize,
+    item: usize,
     instance: usize,
-    text: usize,
 }
 
 #[derive(Default)]
 pub(crate) struct CanvasLayer {
     pub layer: Layer,
-    /// Each is one quad, unless it is a shaped sprite.
-    pub items: Vec<Item>,
-    /// Some item is a shaped sprite.
-    pub shaped: bool,
-    pub regions: Vec<[Rect; 2]>,
-    pub sprites: Vec<Sprite>,
-    pub corners: Vec<[Vertex; 4]>,
-    /// (Number of `items` painted before the batch, its range of `instances`).
-    pub batches: Vec<(usize, Range<usize>)>,
-    pub instances: Vec<Instance>,
+    pub calls: Calls,
     pub texts: Texts,
+    pub seen: Seen,
     /// Modified since the renderer last read it.
     pub changed: bool,
     /// A state was exited after these calls were recorded, so stale handles in them are no error.
     pub outlived_state: bool,
-    kept: bool,
+    pub kept: bool,
     /// In order. The calls before the first have no author.
-    pub(super) author_starts: Vec<AuthorStart>,
+    author_starts: Vec<AuthorStart>,
     /// Already drawn. Clearing waits for the next step or call, so a screenshot can still see it.
     spent: bool,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Item {
-    pub frame_bits: FrameBits,
-    pub atlas: AtlasId,
-    pub tint: Color,
-    pub geometry: Geometry,
-}
-
-/// The numbers index the lists of the [`CanvasLayer`].
-#[derive(Clone, Copy)]
-pub(crate) enum Geometry {
-    Whole(Rect),
-    /// The source and the destination.
-    Region(u32),
-    Sprite(u32),
-    Corners(u32),
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Instance {
-    pub frame_bits: FrameBits,
-    pub atlas: AtlasId,
-    pub position: Vec2,
-    pub rotation: f32,
-    pub scale: Vec2,
-    pub tint: Color,
+/// What the cameras see of a layer.
+#[derive(Default)]
+pub(crate) struct Seen {
+    /// Whether `calls` is drawn. If not, the layer's own are, with none left out.
+    pub is_used: bool,
+    /// Those that may touch a window, with circles as quads and texts as blanks.
+    pub calls: Calls,
+    pub blanks: Blanks,
+    /// The areas that were kept.
+    pub windows: Vec<Rect>,
+    /// Some call was left out.
+    pub clipped: bool,
+    /// The count of removed fonts when the texts were measured.
+    pub font_removals: u32,
 }
 
 impl CanvasLayer {
+    /// What is to be drawn, as of the last culling.
+    pub fn drawn(&self) -> &Calls {
+        if self.seen.is_used { &self.seen.calls } else { &self.calls }
+    }
+
     fn clear(&mut self) {
-        self.changed |= !self.items.is_empty() || !self.batches.is_empty();
-        (self.spent, self.shaped, self.outlived_state) = (false, false, false);
-        self.items.clear();
-        self.regions.clear();
-        self.sprites.clear();
-        self.corners.clear();
-        self.batches.clear();
-        self.instances.clear();
+        self.changed |= !self.calls.is_empty();
+        (self.spent, self.outlived_state) = (false, false);
+        self.calls.clear();
         self.texts.clear();
         self.author_starts.clear();
     }
 
     /// A marker at the current end of each list.
     fn start(&self, author: Author) -> AuthorStart {
-        let (item, instance) = (self.items.len(), self.instances.len());
-        AuthorStart { author, item, instance, text: self.texts.calls.len() }
+        AuthorStart { author, item: self.calls.items.len(), instance: self.calls.instances.len() }
     }
 
     /// Blanks an author's calls in place, because other calls hold indices into the same lists.
@@ -116,35 +97,24 @@ impl CanvasLayer {
         for (from, to) in
             self.author_starts.iter().zip(ends).filter(|(start, _)| start.author == author)
         {
-            for item in &mut self.items[from.item..to.item] {
+            for item in &mut self.calls.items[from.item..to.item] {
                 if let Geometry::Sprite(index) = item.geometry {
-                    self.sprites[index as usize] = Sprite::empty();
+                    self.calls.sprites[index as usize] = Sprite::empty();
                 }
                 (item.frame_bits, item.atlas) = (blank(item.frame_bits), AtlasId::BUILT_IN);
                 item.geometry = Geometry::Whole(Rect::default());
             }
-            for instance in &mut self.instances[from.instance..to.instance] {
+            for instance in &mut self.calls.instances[from.instance..to.instance] {
                 (instance.frame_bits, instance.atlas) =
                     (blank(instance.frame_bits), AtlasId::BUILT_IN);
             }
-            self.texts.withdraw(from.text..to.text);
-        }
-    }
-
-    /// Batches `instances[start..]` after the current items, extending the last batch if adjacent.
-    pub(super) fn end_batch(&mut self, start: usize) {
-        let (items, end) = (self.items.len(), self.instances.len());
-        match self.batches.last_mut() {
-            Some((after, batch)) if *after == items => batch.end = end,
-            _ => self.batches.push((items, start..end)),
         }
     }
 }
 
 impl Canvas {
-    /// A pen for a layer, which blends by alpha until it is told otherwise.
     #[inline]
-    pub fn on(&mut self, layer: Layer) -> Pen<'_> {
+    pub(crate) fn pen(&mut self, layer: Layer) -> Pen<'_> {
         let (author, layer) = (self.author, self.entry(layer));
         if layer.spent {
             layer.clear();
@@ -156,7 +126,8 @@ impl Canvas {
     }
 
     /// Sets whether calls on a layer accumulate from step to step until it is
-    /// [cleared](Canvas::clear). A kept layer that does not change uploads nothing.
+    /// [cleared](Canvas::clear). A kept layer that does not change uploads nothing, unless it is so
+    /// large that only the part near the cameras is sent.
     pub fn keep(&mut self, layer: Layer, keep: bool) {
         let layer = self.entry(layer);
         layer.kept = keep;
@@ -194,7 +165,7 @@ impl Canvas {
     /// Undoes this step's calls by the systems of a state that is being exited.
     pub(crate) fn leave_state(&mut self, author: Author) {
         for layer in self.layers.iter_mut().filter(|layer| !layer.kept && !layer.spent) {
-            layer.outlived_state = !layer.items.is_empty() || !layer.instances.is_empty();
+            layer.outlived_state = !layer.calls.is_empty();
             layer.withdraw(author);
         }
     }

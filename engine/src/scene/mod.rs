@@ -4,6 +4,7 @@
 //! them before it draws.
 
 mod borrow;
+mod calls;
 mod camera;
 mod camera_motion;
 mod cameras;
@@ -30,11 +31,12 @@ mod texts;
 mod view;
 
 pub use borrow::{Sprites, SpritesMut};
+pub(crate) use calls::{Calls, Geometry, Instance, Item};
 pub use camera::Camera;
 pub use camera_motion::Follow;
 pub use cameras::{CameraId, Cameras};
 pub use canvas::Canvas;
-pub(crate) use canvas::{Author, CanvasLayer, Geometry, Instance, Item};
+pub(crate) use canvas::{Author, CanvasLayer, Seen};
 pub use commands::{CommandQueue, Commands};
 pub(crate) use cursor::{Cursor, DueTime};
 pub use events::{ClipEvent, ClipEventKind, ClipEvents};
@@ -54,4 +56,5 @@ pub(crate) use spawn::{BATCH, spawn_batch};
 pub use sprite::Sprite;
 pub use storage::{Columns, SpriteStorage};
 pub(crate) use style::Style;
+pub(crate) use texts::{TextStages, Texts};
 pub(crate) use view::{View, Views};

@@ -1,13 +1,16 @@
 //! The drawing calls of the canvas.
 
-use std::f32::consts::TAU;
+use std::fmt::{Display, Write};
 
 use glam::Vec2;
 
+use super::calls::append;
+use super::texts::TextCall;
 use super::{CanvasLayer, Geometry, Instance, Item, Sprite};
 use crate::asset::{Blend, FrameBits, FrameId, Vertex, triangles};
 use crate::base::error::{Error, same_length};
 use crate::base::math::{Color, Rect};
+use crate::text::TextStyle;
 
 /// A game's own slices, to be drawn [as one instanced batch](Pen::instances).
 #[derive(Clone, Copy, Debug)]
@@ -56,7 +59,7 @@ impl<'a> Instances<'a> {
 pub struct Pen<'a> {
     pub(crate) layer: &'a mut CanvasLayer,
     /// Only the blend mode is set. Each call adds its own frame index.
-    pub(crate) frame_bits: FrameBits,
+    frame_bits: FrameBits,
 }
 
 impl<'a> Pen<'a> {
@@ -75,7 +78,7 @@ impl<'a> Pen<'a> {
     /// A whole frame, stretched over `to`.
     #[inline]
     pub fn image(&mut self, frame: FrameId, to: Rect, tint: Color) {
-        self.layer.items.push(item(self.frame_bits, frame, tint, Geometry::Whole(to)));
+        self.layer.calls.items.push(item(self.frame_bits, frame, tint, to));
     }
 
     /// [`Pen::image`] for each frame, rectangle and tint.
@@ -91,9 +94,8 @@ impl<'a> Pen<'a> {
         same_length(("frames", frames.len()), ("rectangles", to.len()))?;
         same_length(("frames", frames.len()), ("tints", tints.len()))?;
         let calls = frames.iter().zip(to).zip(tints);
-        let items = calls
-            .map(|((&frame, &to), &tint)| item(self.frame_bits, frame, tint, Geometry::Whole(to)));
-        self.layer.items.extend(items);
+        let items = calls.map(|((&frame, &to), &tint)| item(self.frame_bits, frame, tint, to));
+        self.layer.calls.items.extend(items);
         Ok(())
     }
 
@@ -101,8 +103,7 @@ impl<'a> Pen<'a> {
     /// is clear.
     #[inline]
     pub fn region(&mut self, frame: FrameId, from: Rect, to: Rect, tint: Color) {
-        let geometry = Geometry::Region(append(&mut self.layer.regions, [from, to]));
-        self.layer.items.push(item(self.frame_bits, frame, tint, geometry));
+        self.layer.calls.add_region(item(self.frame_bits, frame, tint, to), [from, to]);
     }
 
     /// [`Pen::region`] for each pair of rectangles and tint.
@@ -128,10 +129,7 @@ impl<'a> Pen<'a> {
     /// not count, and its clip does not advance.
     #[inline]
     pub fn sprite(&mut self, sprite: Sprite) {
-        let geometry = Geometry::Sprite(append(&mut self.layer.sprites, sprite));
-        let Sprite { frame_bits, atlas, tint, .. } = sprite;
-        self.layer.shaped |= frame_bits.is_shaped();
-        self.layer.items.push(Item { frame_bits, atlas, tint, geometry });
+        self.layer.calls.add_sprite(sprite);
     }
 
     /// A frame over `to`, with borders that [keep their size](crate::Shape::NineSlice).
@@ -153,19 +151,14 @@ impl<'a> Pen<'a> {
     /// A line with square ends that stop at the two places.
     pub fn line(&mut self, from: Vec2, to: Vec2, width: f32, color: Color) {
         let side = (to - from).normalize_or_zero().perp() * width / 2.0;
-        self.solid([from - side, to - side, to + side, from + side], color);
+        let solid = self.placeless(FrameId::WHITE, color);
+        self.layer.calls.add_solid(solid, [from - side, to - side, to + side, from + side]);
     }
 
     /// A filled circle: a polygon of 48 to 512 sides, more for a greater radius.
     pub fn circle(&mut self, center: Vec2, radius: f32, color: Color) {
-        // Keeps the edge within 0.1 units up to a radius of 5,000. Each quad covers two sides.
-        let quads = ((3.6 * radius.abs().sqrt()).ceil() as usize).clamp(24, 256);
-        let rim = |i: usize| {
-            center + radius * Vec2::from_angle((i % (2 * quads)) as f32 * TAU / (2 * quads) as f32)
-        };
-        for quad in 0..quads {
-            self.solid([center, rim(2 * quad), rim(2 * quad + 1), rim(2 * quad + 2)], color);
-        }
+        let geometry = Geometry::Circle(center, radius);
+        self.defer(Item { geometry, ..self.placeless(FrameId::WHITE, color) });
     }
 
     /// Triangles, three indices each, that show a frame. [`FrameId::WHITE`] leaves only the
@@ -179,8 +172,9 @@ impl<'a> Pen<'a> {
         vertices: &[Vertex],
         indices: &[u32],
     ) -> Result<(), Error> {
+        let item = self.placeless(frame, Color::WHITE);
         for &[a, b, c] in triangles(indices, vertices.len())? {
-            self.corners(frame, [a, b, c, c].map(|index| vertices[index as usize]));
+            self.layer.calls.add_corners(item, [a, b, c, c].map(|index| vertices[index as usize]));
         }
         Ok(())
     }
@@ -200,7 +194,7 @@ impl<'a> Pen<'a> {
         for (name, length) in lengths {
             same_length(("positions", positions.len()), (name, length.unwrap_or(positions.len())))?;
         }
-        let instances = &mut self.layer.instances;
+        let instances = &mut self.layer.calls.instances;
         let start = instances.len();
         instances.extend(positions.iter().enumerate().map(|(i, &position)| {
             let frame = frames.map_or(frame, |frames| frames[i]);
@@ -213,7 +207,7 @@ impl<'a> Pen<'a> {
                 tint: tints.map_or(Color::WHITE, |tints| tints[i]),
             }
         }));
-        self.layer.end_batch(start);
+        self.layer.calls.end_batch(start);
         Ok(())
     }
 
@@ -221,26 +215,31 @@ impl<'a> Pen<'a> {
         Sprite::new(frame).at(to.min).pivot(Vec2::ZERO).tint(tint).blend(self.frame_bits.blend())
     }
 
-    fn solid(&mut self, corners: [Vec2; 4], color: Color) {
-        let vertices = corners.map(|position| Vertex { position, uv: Vec2::ZERO, color });
-        self.corners(FrameId::WHITE, vertices);
+    pub(crate) fn add_text(&mut self, text: &dyn Display, position: Vec2, style: TextStyle) {
+        let texts = &mut self.layer.texts;
+        let start = texts.letters.len();
+        _ = write!(texts.letters, "{text}");
+        let call = TextCall { letters: start..texts.letters.len(), position, style };
+        let geometry = Geometry::Text(append(&mut texts.calls, call));
+        self.defer(Item { geometry, ..self.placeless(FrameId::EMPTY, Color::CLEAR) });
     }
 
-    fn corners(&mut self, frame: FrameId, corners: [Vertex; 4]) {
-        let geometry = Geometry::Corners(append(&mut self.layer.corners, corners));
-        self.layer.items.push(item(self.frame_bits, frame, Color::WHITE, geometry));
+    fn defer(&mut self, item: Item) {
+        self.layer.calls.deferred = true;
+        self.layer.calls.items.push(item);
+    }
+
+    /// An item that is still to be given its geometry.
+    #[inline]
+    fn placeless(&self, frame: FrameId, tint: Color) -> Item {
+        item(self.frame_bits, frame, tint, Rect::default())
     }
 }
 
 #[inline]
-fn item(frame_bits: FrameBits, frame: FrameId, tint: Color, geometry: Geometry) -> Item {
+fn item(frame_bits: FrameBits, frame: FrameId, tint: Color, to: Rect) -> Item {
+    let geometry = Geometry::Whole(to);
     Item { frame_bits: frame_bits.with_frame(frame.index), atlas: frame.atlas, tint, geometry }
-}
-
-#[inline]
-fn append<T>(list: &mut Vec<T>, value: T) -> u32 {
-    list.push(value);
-    list.len() as u32 - 1
 }
 
 impl std::fmt::Debug for Pen<'_> {

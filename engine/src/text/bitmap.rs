@@ -52,6 +52,13 @@ impl Face for BitmapFace {
         self.pairs.get(&(first, second)).map_or(0, |&amount| amount.into())
     }
 
+    fn reach(&self) -> f32 {
+        let reach = |Raster { offset, size, .. }: &Raster| {
+            offset.as_vec2().abs().max((offset.as_vec2() + size.as_vec2()).abs()).max_element()
+        };
+        self.glyphs.iter().map(|(raster, _)| reach(raster)).fold(0.0, f32::max)
+    }
+
     fn draw(&self, glyph: u16, scale: f32, shift: f32, raster: &mut Raster) -> bool {
         let source = &self.glyphs[usize::from(glyph)].0;
         if source.pixels.is_empty() {

@@ -30,6 +30,7 @@ pub use style::{Align, TextStyle};
 
 use crate::asset::{Assets, Font, FontId, Fonts};
 use crate::base::error::Error;
+use crate::base::math::Rect;
 
 #[inline]
 fn font_of(fonts: &Fonts, id: FontId) -> Result<&Font, Error> {
@@ -48,11 +49,39 @@ impl Assets {
         let (font, mut letters) = (font_of(&self.fonts, style.font)?, SCRATCH.take());
         letters.clear();
         _ = write!(letters, "{text}");
-        let (mut width, mut lines) = (0.0, 0);
-        layout::lines(font, &letters, &style, |line| {
-            (width, lines) = (line.width.max(width), lines + 1);
-        });
+        let size = measure(font, &letters, &style);
         SCRATCH.set(letters);
-        Ok(Vec2::new(width, layout::height(font, &style, lines)) * (style.size / font.metrics.em))
+        Ok(size)
     }
+
+    /// Whether `touches` is true of a box around all that a text draws. It may first be asked of a
+    /// larger one. True also if the font has been removed, so that layout reports it.
+    pub(crate) fn text_may_touch(
+        &self,
+        letters: &str,
+        position: Vec2,
+        style: &TextStyle,
+        mut touches: impl FnMut(Rect) -> bool,
+    ) -> bool {
+        let Ok(font) = font_of(&self.fonts, style.font) else { return true };
+        let scale = style.size / font.metrics.em;
+        // Three ems cover the outline, and the rounding to glyph pixels that may be an em wide.
+        let margin = style.shadow.0.abs() + (font.reach * scale + 3.0 * style.size);
+        let around = |size: Vec2| {
+            let (across, down) = style.align.fractions();
+            let top = down.map_or(font.metrics.ascent * scale, |down| down * size.y);
+            let corner = position - Vec2::new(across * size.x, top);
+            Rect::around([corner, corner + size]).expanded(margin)
+        };
+        // Before measuring: a text has at most a line for each byte, and one more.
+        let tallest = layout::height(font, style, letters.len() + 1) * scale;
+        let band = around(Vec2::new(0.0, tallest)).expanded(Vec2::new(f32::INFINITY, 0.0));
+        touches(band) && touches(around(measure(font, letters, style)))
+    }
+}
+
+fn measure(font: &Font, letters: &str, style: &TextStyle) -> Vec2 {
+    let (mut width, mut lines) = (0.0, 0);
+    layout::lines(font, letters, style, |line| (width, lines) = (line.width.max(width), lines + 1));
+    Vec2::new(width, layout::height(font, style, lines)) * (style.size / font.metrics.em)
 }

@@ -7,6 +7,7 @@ mod bad_input;
 mod bitmap_fonts;
 mod cameras;
 mod canvas;
+mod canvas_culling;
 #[cfg(feature = "all-formats")]
 mod corpus;
 mod costs;

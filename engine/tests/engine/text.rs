@@ -12,6 +12,11 @@ pub fn write(rig: &Rig, text: impl std::fmt::Display, at: Vec2, style: TextStyle
     rig.engine.unique::<Canvas>().on(LAYER).text(text, at, style);
 }
 
+/// For the tests that fill the glyph atlas with texts out of view.
+pub fn stop_culling(engine: &Engine) {
+    engine.unique::<bowsprite::Settings>().culling = false;
+}
+
 /// A line for each row that has ink, with `#` for white, from the first column that has ink.
 pub fn sketch(picture: &Image) -> String {
     let rows = picture.pixels().chunks(picture.size().x as usize);
@@ -183,7 +188,7 @@ fn five_thousand_changing_numbers_take_one_draw_and_a_hud_takes_another() {
     for frame in 0..3 {
         let mut canvas = engine.unique::<Canvas>();
         for i in 0..5000 {
-            canvas.on(LAYER).text(1000 + i + frame, vec2(i as f32, 0.0), style);
+            canvas.on(LAYER).text(1000 + i + frame, vec2(i as f32 / 10.0, 0.0), style);
         }
         for i in 0..20 {
             let mut pen = canvas.on(Layer::new(1));
@@ -213,6 +218,7 @@ fn kept_text_uploads_nothing_and_follows_the_zoom() {
 fn the_glyph_atlas_is_bounded_and_earlier_text_stays_intact() {
     everywhere("runaway", (120, 60), |rig| {
         let (kept, style) = (Layer::new(1), SMALL.size(13.0));
+        stop_culling(&rig.engine);
         rig.engine.unique::<Canvas>().keep(kept, true);
         rig.engine.unique::<Canvas>().on(kept).text("kept", vec2(-50.0, 0.0), style);
         let expected = shot(rig, "first 0123", vec2(-50.0, -20.0), style);
@@ -235,6 +241,7 @@ fn the_glyph_atlas_is_bounded_and_earlier_text_stays_intact() {
 #[test]
 fn more_glyphs_than_the_atlas_holds_are_all_drawn_and_sharpness_comes_back() {
     let (mut rig, style) = (Rig::software((200, 100)), SMALL.size(45.0).align(Align::Center));
+    stop_culling(&rig.engine);
     let sharp = shot(&mut rig, "HUD", Vec2::ZERO, style);
     let letters = String::from_iter('!'..='~');
     for size in 30..63 {

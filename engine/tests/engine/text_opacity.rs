@@ -3,7 +3,7 @@
 use bowsprite::prelude::*;
 
 use crate::rig::{Rig, count, everywhere};
-use crate::text::{shot, write};
+use crate::text::{shot, stop_culling, write};
 
 const HALF_BLACK: Color = Color::rgba(0, 0, 0, 128);
 
@@ -118,6 +118,7 @@ fn a_faded_text_is_the_opaque_one_mixed_with_the_background() {
             let (opacity, repeats) = (rng.u8(1..), if round % 10 == 9 { 400 } else { 0 });
             let opaque = shot(rig, &text, Vec2::ZERO, style.color(ink));
             // A long run of texts is drawn as instances.
+            stop_culling(&rig.engine);
             (0..repeats).for_each(|_| write(rig, "aa", Vec2::splat(900.0), style));
             let found = shot(rig, &text, Vec2::ZERO, style.color(Color { a: opacity, ..ink }));
             let mixed = |x, y| paper.lerp(opaque.get(x, y).unwrap(), f32::from(opacity) / 255.0);
@@ -165,6 +166,7 @@ fn a_short_line_may_touch_a_very_long_one_and_a_shadow_may_lie_far_off() {
 #[test]
 fn a_crowd_of_fading_numbers_is_one_draw_and_rasterises_nothing_as_it_fades() {
     let mut rig = Rig::software((8, 8));
+    stop_culling(&rig.engine);
     let mut step = |opacity: u8| {
         let style = TextStyle::new(16.0).outline(2.0, Color::hex(0x201030));
         for i in 0..5000 {
@@ -183,6 +185,7 @@ fn more_translucent_text_than_the_atlas_holds_is_drawn_in_layers_until_it_is_gon
     let mut rig = Rig::software((80, 40));
     on_white(&mut rig);
     let style = TextStyle::new(21.0).align(Align::Center).outline(4.0, HALF_BLACK);
+    stop_culling(&rig.engine);
     let composited = shot(&mut rig, "aa", Vec2::ZERO, style);
     for i in 0..3000 {
         write(

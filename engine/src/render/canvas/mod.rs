@@ -1,13 +1,14 @@
 //! The draws of the canvas: each layer's calls, as quads and instances.
 
+mod cull;
 mod quads;
 
-use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use glam::Vec2;
 use shipyard::{Unique, UniqueView, UniqueViewMut};
 
+pub(crate) use self::cull::cull_canvas;
 use self::quads::{Tally, write_quads};
 use super::Own;
 use crate::asset::{Assets, FrameBits, FrameTable, MaterialId};
@@ -20,7 +21,7 @@ use crate::frame::{
     RunSet, Shared, Source, Transformed,
 };
 use crate::pipeline::invalidation::Invalidation;
-use crate::scene::{Canvas, CanvasLayer, Geometry, Instance, Layer, Style, Views};
+use crate::scene::{Calls, Canvas, Geometry, Instance, Layer, Style, Views};
 use crate::shape::{Expansion, Shaped};
 
 const SOURCE: Source = Source(200);
@@ -78,10 +79,9 @@ pub(crate) fn draw_canvas(
             | !std::mem::replace(&mut own.resident, true)
             | (std::mem::replace(&mut own.origin, origin) != origin)
             | (own.shaped && !own.expansion.covers(&views, layer))
-            | invalid.of_assets()
             | invalid.path_changed;
         if changed
-            && let Err(error) = own.rebuild(calls, &assets, invalid.path, &views)
+            && let Err(error) = own.rebuild(calls.drawn(), &assets, invalid.path, &views)
             && !(calls.outlived_state && error.kind() == ErrorKind::Stale)
         {
             omissions.0.push(error);
@@ -111,7 +111,7 @@ impl Buffers {
 
     fn rebuild(
         &mut self,
-        calls: &CanvasLayer,
+        calls: &Calls,
         assets: &Assets,
         path: DrawPath,
         views: &Views,
@@ -192,8 +192,8 @@ impl Buffers {
         shapes.map_err(|error| error.within(format_args!("the canvas of {layer:?}")))
     }
 
-    fn cut(&mut self, calls: &CanvasLayer, table: &FrameTable, path: DrawPath) {
-        for (items, batch) in stretches(calls) {
+    fn cut(&mut self, calls: &Calls, table: &FrameTable, path: DrawPath) {
+        for (items, batch) in calls.stretches() {
             let bits_column = calls.items[items.clone()].iter().map(|item| item.frame_bits);
             runs::cut(items.start as u32, bits_column, table, DrawPath::Vertices, &mut self.runs);
             let first =
@@ -204,9 +204,9 @@ impl Buffers {
     }
 
     /// Copies the quads into the expansion, replacing each shaped sprite's quad with its geometry.
-    fn expand(&mut self, calls: &CanvasLayer, assets: &Assets, path: DrawPath) {
+    fn expand(&mut self, calls: &Calls, assets: &Assets, path: DrawPath) {
         let (expansion, table) = (&mut self.expansion, &assets.table);
-        for (items, batch) in stretches(calls) {
+        for (items, batch) in calls.stretches() {
             for (item, &quad) in calls.items[items.clone()].iter().zip(&self.quads[items]) {
                 match (item.geometry, assets.group(item.atlas)) {
                     (Geometry::Sprite(index), Some(_)) => {
@@ -236,10 +236,4 @@ impl Buffers {
         }
         expansion.cut(assets, &mut self.runs);
     }
-}
-
-/// Alternating ranges of items and of instances, in painting order.
-fn stretches(calls: &CanvasLayer) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
-    let (mut done, batches) = (0, calls.batches.iter().cloned().chain([(calls.items.len(), 0..0)]));
-    batches.map(move |(before, batch)| (std::mem::replace(&mut done, before)..before, batch))
 }

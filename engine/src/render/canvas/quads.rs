@@ -10,7 +10,7 @@ use crate::asset::{Assets, AtlasId, BlendState, FrameBits, FrameRecord};
 use crate::base::cpu::Streamer;
 use crate::base::math::Rect;
 use crate::frame::{Corner, PageSet, Quad, ShadingBits};
-use crate::scene::{CanvasLayer, Geometry, Item};
+use crate::scene::{Calls, Geometry, Item};
 
 /// Aggregates over a range of canvas calls.
 #[derive(Clone, Copy)]
@@ -49,7 +49,7 @@ struct Template {
 #[inline(always)]
 pub(super) fn write_quads(
     (items, quads): (&[Item], &mut [Quad]),
-    calls: &CanvasLayer,
+    calls: &Calls,
     assets: &Assets,
     origin: Vec2,
     streaming: bool,
@@ -93,7 +93,7 @@ pub(super) fn write_quads(
 }
 
 #[inline]
-fn quad_of(item: &Item, record: &FrameRecord, calls: &CanvasLayer, origin: Vec2) -> Quad {
+fn quad_of(item: &Item, record: &FrameRecord, calls: &Calls, origin: Vec2) -> Quad {
     let Item { frame_bits, tint, .. } = *item;
     match item.geometry {
         Geometry::Whole(to) => {
@@ -124,6 +124,8 @@ fn quad_of(item: &Item, record: &FrameRecord, calls: &CanvasLayer, origin: Vec2)
             let points = corners.map(|corner| corner.uv * record.full_size());
             Quad::new(record, frame_bits, positions, points, corners.map(|corner| corner.color))
         }
+        // Culling has replaced these.
+        Geometry::Circle(..) | Geometry::Text(_) => Quad::zeroed(),
     }
 }
 

@@ -1,5 +1,5 @@
-//! Lays out the canvas's texts, with glyphs of the size that the views show. It fills the blanks that
-//! each call left among the canvas's quads, so that a text shares their draws.
+//! Lays out the canvas's texts that are in view, with glyphs of the size that the views show. It fills
+//! the blanks that each got among the canvas's quads, so that a text shares their draws.
 
 use std::fmt::Display;
 
@@ -7,10 +7,12 @@ use glam::Vec2;
 use shipyard::{Unique, UniqueView, UniqueViewMut};
 
 use super::Own;
-use crate::asset::Assets;
+use crate::asset::{Assets, FrameBits};
 use crate::base::error::{Error, ErrorKind, Omissions, error};
 use crate::base::math::{Color, Rect};
-use crate::scene::{Canvas, CanvasLayer, Geometry, Layer, Pen, Views};
+use crate::scene::{
+    Calls, Canvas, CanvasLayer, Geometry, Layer, Pen, Seen, TextStages, Texts, Views,
+};
 use crate::text::{Demand, LayoutError, Mark, Text, TextStyle, Typesetter, View};
 
 impl Pen<'_> {
@@ -28,8 +30,15 @@ impl Pen<'_> {
     /// ```
     #[inline]
     pub fn text(&mut self, text: impl Display, position: Vec2, style: TextStyle) {
-        self.layer.texts.lay_out = Some(lay_out);
-        self.layer.add_text(&text, position, &style, self.frame_bits);
+        self.layer.texts.stages = Some(&TextStages { cull, lay_out });
+        self.add_text(&text, position, style);
+    }
+}
+
+fn cull(seen: &mut Seen, texts: &Texts, text: (u32, FrameBits), assets: &Assets) {
+    let (call, letters) = texts.get(text.0);
+    if assets.text_may_touch(letters, call.position, &call.style, |bounds| seen.admits(bounds)) {
+        seen.blanks.add(&mut seen.calls, texts, text);
     }
 }
 
@@ -45,9 +54,9 @@ pub(crate) fn lay_out_text(
     mut glyphs: Own<Glyphs>,
     mut omissions: UniqueViewMut<Omissions>,
 ) {
-    let mut texts = canvas.layers.iter().map(|calls| &calls.texts);
-    if let Some(lay_out) = texts.find_map(|it| it.lay_out.filter(|_| !it.calls.is_empty())) {
-        lay_out(&mut canvas, &mut assets, &views, &mut glyphs.0, &mut omissions.0);
+    let mut layers = canvas.layers.iter().filter(|layer| !layer.seen.blanks.texts.is_empty());
+    if let Some(stages) = layers.find_map(|layer| layer.texts.stages) {
+        (stages.lay_out)(&mut canvas, &mut assets, &views, &mut glyphs.0, &mut omissions.0);
     }
 }
 
@@ -63,7 +72,7 @@ fn lay_out(
     let mut last_try = false;
     loop {
         if emptied {
-            canvas.layers.iter_mut().for_each(|calls| calls.texts.filled.1 = 0);
+            canvas.layers.iter_mut().for_each(|calls| calls.seen.blanks.filled = None);
         }
         let mut filler = Filler { setter, assets, last_try, omissions };
         if canvas.layers.iter_mut().all(|calls| filler.fill(calls, views)) {
@@ -85,16 +94,17 @@ struct Filler<'a> {
 impl Filler<'_> {
     /// Returns false if it stopped because the glyph atlas is full.
     fn fill(&mut self, calls: &mut CanvasLayer, views: &Views) -> bool {
-        let CanvasLayer { layer, texts, items, instances, changed, outlived_state, .. } = calls;
+        let CanvasLayer { layer, texts, seen, changed, outlived_state, .. } = calls;
+        let Seen { calls: Calls { items, instances, .. }, blanks: all, .. } = seen;
         let Some(view) = view_of(*layer, views) else { return true };
-        if texts.filled.0 != view {
-            texts.filled = (view, 0);
+        if all.filled == Some(view) {
+            return true;
         }
-        for call in &texts.calls[texts.filled.1..] {
+        for own in &all.texts {
             *changed = true;
-            let mut blanks = call.blanks.clone();
+            let mut blanks = own.range.clone();
             let mut put = |blank: usize, Mark { frame, position, size, scale, tint }| {
-                if call.instanced {
+                if own.instanced {
                     let instance = &mut instances[blank];
                     (instance.frame_bits, instance.tint) =
                         (instance.frame_bits.with_frame(frame), tint);
@@ -105,9 +115,13 @@ impl Filler<'_> {
                     item.geometry = Geometry::Whole(Rect { min: position, max: position + size });
                 }
             };
-            let (letters, style) = (&texts.letters[call.letters.clone()], &call.style);
-            let text =
-                Text { letters, position: call.position, style, composited: call.composited };
+            let (call, letters) = texts.get(own.call);
+            let text = Text {
+                letters,
+                position: call.position,
+                style: &call.style,
+                composited: own.composited,
+            };
             let set = self.setter.set(text, view, self.assets, |mark| {
                 put(blanks.next().expect("a call leaves a blank for each glyph"), mark);
             });
@@ -122,7 +136,7 @@ impl Filler<'_> {
                 Err(unset) => self.omissions.push(failure(unset, *layer)),
             }
         }
-        texts.filled.1 = texts.calls.len();
+        all.filled = Some(view);
         true
     }
 }
@@ -160,12 +174,12 @@ fn demand(canvas: &Canvas, views: &Views) -> Demand {
     let mut demand = Demand::default();
     for calls in &canvas.layers {
         let Some(view) = view_of(calls.layer, views) else { continue };
-        for call in &calls.texts.calls {
+        for text in &calls.seen.blanks.texts {
+            let size = calls.texts.get(text.call).0.style.size;
             // `min` also turns NaN into 1024.
-            let area =
-                call.blanks.len() as f32 * (call.style.size * view.density).min(1024.0).powi(2);
+            let area = text.range.len() as f32 * (size * view.density).min(1024.0).powi(2);
             demand.all += area;
-            demand.composited += if call.composited { area } else { 0.0 };
+            demand.composited += if text.composited { area } else { 0.0 };
         }
     }
     demand

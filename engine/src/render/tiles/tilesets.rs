@@ -23,7 +23,7 @@ pub(crate) fn free_unused_tilesets(
         let shows = |user: &EntityId| sprites.packs.column(ATLAS).get(*user) == Some(&atlas.into());
         held.user = held.user.filter(shows).or_else(|| last_user(&sprites, atlas));
         let mut kinds = maps.iter().flat_map(|map| &map.kinds);
-        let mut layers = canvas.layers.iter();
+        let mut layers = canvas.layers.iter().map(|layer| &layer.calls);
         let is_used = held.user.is_some()
             || kinds.any(|kind| kind.frame().atlas() == atlas)
             || layers.any(|calls| {

@@ -101,6 +101,13 @@ impl Face for OutlineFace {
         self.kerning.between(&self.font(), first, second)
     }
 
+    fn reach(&self) -> f32 {
+        let bounds = self.font().metrics(Size::unscaled(), &self.location).bounds;
+        let edges = bounds.iter().flat_map(|it| [it.x_min, it.y_min, it.x_max, it.y_max]);
+        let (reach, most) = (edges.map(f32::abs).fold(0.0, f32::max), MAX_REACH * self.em);
+        if reach > 0.0 { reach.min(most) } else { most }
+    }
+
     fn draw(&self, glyph: u16, scale: f32, shift: f32, raster: &mut Raster) -> bool {
         let (curves, rasterizer) =
             &mut *self.scratch.lock().unwrap_or_else(PoisonError::into_inner);
