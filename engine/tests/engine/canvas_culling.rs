@@ -33,6 +33,8 @@ fn random_call(rig: &Rig, dice: &mut Dice, layer: Layer) {
                 .unwrap();
         }
         _ => {
+            // Few are translucent, since too many for the glyph atlas are drawn in another way.
+            let tint = if dice.rng.u32(..40) == 0 { tint } else { tint.with_alpha(1.0) };
             let aligns = [Align::TopLeft, Align::Center, Align::BottomRight, Align::Baseline];
             let style =
                 TextStyle::new(dice.pick(&[4.0, 8.0])).color(tint).align(dice.pick(&aligns));
