@@ -12,6 +12,12 @@ pub(super) fn has_bit(bits: &[u64], slot: Slot) -> bool {
     bits.get(slot as usize / 64).is_some_and(|word| word >> (slot % 64) & 1 != 0)
 }
 
+#[inline]
+pub(super) fn set_bit(bits: &mut [u64], slot: Slot, on: bool) {
+    let word = &mut bits[slot as usize / 64];
+    *word = *word & !(1 << (slot % 64)) | u64::from(on) << (slot % 64);
+}
+
 /// What an update has invalidated. Each includes those before it.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Stale {

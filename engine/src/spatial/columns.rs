@@ -1,6 +1,7 @@
 //! A snapshot's copy of the local columns, and of what it needs of the assets.
 
 use std::ops::Range;
+use std::sync::atomic::AtomicU32;
 
 use bytemuck::Pod;
 use glam::Vec2;
@@ -11,7 +12,7 @@ use super::ancestors::Link;
 use crate::asset::{Assets, FrameBits, FrameRecord, FrameTable, Placement};
 use crate::base::cpu::zeroed;
 use crate::base::math::Rect;
-use crate::pack::{DirtyMask, Field, Pack};
+use crate::pack::{CHUNK, DirtyMask, Field, Pack};
 use crate::scene::SpriteStorage;
 use crate::scene::fields::*;
 use crate::shape::Shaped;
@@ -58,9 +59,15 @@ pub(super) struct Columns {
     /// A bit for each slot that has a sprite, and for each that has a link.
     pub live: Vec<u64>,
     pub linked: Vec<u64>,
+    /// A bit for each slot whose parent is known to have a sprite. It may lack some.
+    pub under_sprite: Vec<u64>,
+    /// For each chunk, the bits of a bound on how far its sprites with no link reach. Scans fill it in.
+    pub chunk_reaches: Vec<AtomicU32>,
 }
 
 impl Columns {
+    pub const UNKNOWN_REACH: u32 = u32::MAX;
+
     pub fn new(slots: usize) -> Self {
         Self {
             entities: vec![EntityId::dead(); slots],
@@ -69,11 +76,13 @@ impl Columns {
             scales: zeroed(slots),
             live: vec![0; slots / 64],
             linked: vec![0; slots / 64],
+            under_sprite: vec![0; slots / 64],
+            chunk_reaches: Vec::from_iter((0..slots / CHUNK).map(|_| Self::UNKNOWN_REACH.into())),
             ..Self::default()
         }
     }
 
-    /// Copies the `dirty` columns of some rows. The pack's slots start at `first`.
+    /// Copies the `dirty` columns of the rows of a chunk. The pack's slots start at `first`.
     pub fn copy(
         &mut self,
         (pack, first): (&Pack, usize),
@@ -83,7 +92,11 @@ impl Columns {
     ) {
         let source = Source { pack, rows, first, dirty, len: self.positions.len() };
         let reshaped = dirty.touches(DirtyMask::of(SHAPE) | DirtyMask::of(PIVOT));
-        if reshaped || dirty.has(DirtyMask::of(FRAME_BITS) | BOX_CHANGED) {
+        let reframed = reshaped || dirty.has(DirtyMask::of(FRAME_BITS) | BOX_CHANGED);
+        if reframed || dirty.has(DirtyMask::of(SCALE)) {
+            self.forget_reach(first + source.rows.start);
+        }
+        if reframed {
             self.measure_shapes(&source, reshaped, sprites, assets);
             source.write(FRAME_BITS, &mut self.frame_bits);
         }
@@ -96,6 +109,10 @@ impl Columns {
         source.write_if_used(PIVOT, &mut self.pivots);
         source.write_if_used(DEPTH, &mut self.depths);
         source.write_if_used(CATEGORIES, &mut self.categories);
+    }
+
+    pub fn forget_reach(&mut self, slot: usize) {
+        self.chunk_reaches[slot / CHUNK] = Self::UNKNOWN_REACH.into();
     }
 
     /// A query has no access to meshes, so their boxes are found here. Call it before the frame

@@ -1,14 +1,17 @@
 //! Lists the sprites of a snapshot that pass a filter: to answer one query, or to fill a grid.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use glam::Vec2;
 
 use super::Slot;
 use super::ancestors::Link;
+use super::columns::Columns;
 use super::grid::Item;
 use super::snapshot::Snapshot;
 use crate::base::cpu::vectorized;
 use crate::base::math::Rect;
-use crate::pack::rows_in;
+use crate::pack::{CHUNK, rows_in};
 use crate::scene::Space;
 
 /// What a query makes of a sprite that has another among its ancestors.
@@ -63,16 +66,24 @@ impl Snapshot {
                 continue;
             }
             let matching = filter.mask.map_or(u64::MAX, |mask| self.matching(word, mask));
-            for slot in rows_in(word, present & matching & !linked) {
+            let mut unlinked = present & matching & !linked;
+            if unlinked != 0 && area != Rect::EVERYTHING {
+                let reach = if filter.boxes { self.chunk_reach(word * 64 / CHUNK) } else { 0.0 };
+                unlinked &= self.within(word, area.expanded(Vec2::splat(reach)));
+            }
+            for slot in rows_in(word, unlinked) {
                 let (position, slot) = (columns.positions[slot], slot as Slot);
                 let reach = reach(slot, &Space::WORLD);
                 if is_near(position, reach) {
                     visit(Item { position, slot, reach });
                 }
             }
-            let as_roots = filter.children == Children::AsRoots;
-            for slot in rows_in(word, present & linked & if as_roots { u64::MAX } else { matching })
-            {
+            let candidates = match filter.children {
+                Children::Kept => matching,
+                Children::LeftOut => matching & !columns.under_sprite[word],
+                Children::AsRoots => u64::MAX,
+            };
+            for slot in rows_in(word, present & linked & candidates) {
                 let (origin, slot) = (columns.positions[slot], slot as Slot);
                 let link = columns.links.get(slot);
                 if link != last.0 {
@@ -107,15 +118,46 @@ impl Snapshot {
     /// A bit for each of the 64 slots from `64 * word` that is in a category of the mask.
     #[inline]
     fn matching(&self, word: usize, mask: u32) -> u64 {
-        let (words, _) = self.columns.categories.as_slice().as_chunks::<64>();
-        words.get(word).map_or(0, |categories| {
-            vectorized(
-                #[inline(always)]
-                || {
-                    let bits = categories.iter().enumerate();
-                    bits.fold(0, |all, (i, own)| all | u64::from(own & mask != 0) << i)
-                },
-            )
-        })
+        bits_where(self.columns.categories.as_slice(), word, |own| own & mask != 0)
     }
+
+    /// The same for those whose local position is in an area.
+    #[inline]
+    fn within(&self, word: usize, area: Rect) -> u64 {
+        bits_where(&self.columns.positions, word, |position| area.contains(position))
+    }
+
+    /// A bound on how far the sprites of a chunk that have no link reach, however they are turned.
+    #[inline]
+    fn chunk_reach(&self, chunk: usize) -> f32 {
+        let Columns { live, linked, chunk_reaches, .. } = &self.columns;
+        if chunk_reaches[chunk].load(Relaxed) == Columns::UNKNOWN_REACH {
+            let (turned, mut most) = (Space { rotation: 1.0, ..Space::WORLD }, 0);
+            for word in chunk * CHUNK / 64..(chunk + 1) * CHUNK / 64 {
+                for slot in rows_in(word, live[word] & !linked[word]) {
+                    // The bits of numbers that are not negative compare as the numbers do.
+                    most = most.max(self.reach(slot as Slot, &turned).abs().to_bits());
+                }
+            }
+            chunk_reaches[chunk].store(most, Relaxed);
+        }
+        f32::from_bits(chunk_reaches[chunk].load(Relaxed))
+    }
+}
+
+/// A bit for each of the 64 cells from `64 * word` that passes a test. An empty column has none.
+#[inline(always)]
+fn bits_where<T: Copy>(column: &[T], word: usize, passes: impl Fn(T) -> bool) -> u64 {
+    column.as_chunks::<64>().0.get(word).map_or(0, |cells| {
+        vectorized(
+            #[inline(always)]
+            || {
+                let half = |cells: &[T]| {
+                    let bits = cells.iter().enumerate();
+                    u64::from(bits.fold(0, |all, (i, &own)| all | u32::from(passes(own)) << i))
+                };
+                half(&cells[..32]) | half(&cells[32..]) << 32
+            },
+        )
+    })
 }

@@ -7,7 +7,7 @@
 use shipyard::EntityId;
 
 use super::ancestors::{Ancestor, Ancestors, Link};
-use super::changes::{Changes, Stale, has_bit};
+use super::changes::{Changes, Stale, has_bit, set_bit};
 use super::columns::{Columns, Frames};
 use super::lazy::Lazy;
 use super::place::{Carried, DeepChains};
@@ -155,6 +155,7 @@ impl Snapshot {
         }
         for word in pack.len() / 64..old_len.div_ceil(64) {
             let lost = bits_of(&(pack.len()..old_len), word);
+            self.note_departures(first / 64 + word, lost, sprites);
             self.columns.live[first / 64 + word] &= !lost;
             self.changes.mark(first / 64 + word, lost);
         }
@@ -165,6 +166,8 @@ impl Snapshot {
                 self.changes.mark(first / 64 + word, changed_rows(pack, word));
                 if dirty.touches(DirtyMask::REMOVED) {
                     let live = bits_of(&rows, word) & !pack.tombstones()[word];
+                    let left = if dirty.has(DirtyMask::MOVED) { u64::MAX } else { !live };
+                    self.note_departures(first / 64 + word, left, sprites);
                     self.columns.live[first / 64 + word] = live;
                     if dirty.has(DirtyMask::ROWS) {
                         rows_in(word, live).for_each(|row| self.copy_entity(index, row, sprites));
@@ -176,6 +179,28 @@ impl Snapshot {
         let segment = &mut self.segments[index];
         segment.len = pack.len();
         segment.last_serial = pack.len().checked_sub(1).map_or(0, |last| pack.serial(last));
+    }
+
+    /// Looks among the sprites that have left some slots for parents that live on with no sprite.
+    fn note_departures(&mut self, word: usize, bits: u64, sprites: &SpriteStorage) {
+        if self.ancestors.0.is_empty() {
+            return;
+        }
+        for slot in rows_in(word, bits & self.columns.live[word]) {
+            let entity = self.columns.entities[slot];
+            if self.ancestors.get_mut(entity).is_some() && !sprites.contains(entity) {
+                for (child, _) in sprites.links.children(entity) {
+                    if let Some(slot) = self.own_slot_of(child, &sprites.packs) {
+                        set_bit(&mut self.columns.under_sprite, slot, false);
+                    }
+                }
+            }
+        }
+    }
+
+    fn own_slot_of(&self, entity: EntityId, packs: &Packs) -> Option<Slot> {
+        let (pack, row) = packs.locate(entity)?;
+        slot_in(&self.segments[..self.own], pack, row)
     }
 
     #[inline]
@@ -196,15 +221,15 @@ impl Snapshot {
 
     /// Returns whether it differs from the slot's last.
     fn copy_link(&mut self, slot: Slot, entity: EntityId, sprites: &SpriteStorage) -> bool {
-        let (link, Columns { links, linked, .. }) =
-            (Link::of(entity, &sprites.links), &mut self.columns);
-        let differs = links.get(slot) != link;
+        let (link, columns) = (Link::of(entity, &sprites.links), &mut self.columns);
+        let differs = columns.links.get(slot) != link;
         if differs {
-            links.edit(linked.len() * 64)[slot as usize] = link;
-            let word = &mut linked[slot as usize / 64];
-            *word = *word & !(1 << (slot % 64)) | u64::from(link != Link::NONE) << (slot % 64);
+            columns.links.edit(columns.positions.len())[slot as usize] = link;
+            set_bit(&mut columns.linked, slot, link != Link::NONE);
+            columns.forget_reach(slot as usize);
         }
-        if link != Link::NONE {
+        if let Some(parent) = sprites.links.parent_of(entity) {
+            set_bit(&mut columns.under_sprite, slot, sprites.contains(parent));
             self.add_ancestors(entity, sprites);
         }
         differs
@@ -223,8 +248,7 @@ impl Snapshot {
     }
 
     fn relink(&mut self, child: EntityId, sprites: &SpriteStorage) {
-        let place = sprites.packs.locate(child);
-        let slot = place.and_then(|(pack, row)| slot_in(&self.segments[..self.own], pack, row));
+        let slot = self.own_slot_of(child, &sprites.packs);
         if let Some(slot) = slot.filter(|&slot| self.copy_link(slot, child, sprites)) {
             self.changes.mark_slot(slot);
         }

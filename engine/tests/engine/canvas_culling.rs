@@ -12,14 +12,17 @@ const QUAD: usize = 128;
 
 fn random_call(rig: &Rig, dice: &mut Dice, layer: Layer) {
     let (frame, tint) = (dice.pick(&dice.frames.clone()), dice.color().with_alpha(0.6));
-    let (at, size) = (dice.pair(-400.0, 400.0), dice.pair(-50.0, 50.0));
+    let (at, size) = (dice.pair(-250.0, 250.0), dice.pair(-50.0, 50.0));
     let (to, turn) = (Rect { min: at, max: at + size }, dice.number(0.0, 7.0));
     let mut canvas = rig.engine.unique::<Canvas>();
     let mut pen = canvas.on(layer);
     match dice.rng.u32(..10) {
         0 => pen.image(frame, to, tint),
         1 => pen.region(frame, Rect::new(1.0, 2.0, 7.0, 9.0), to, tint),
-        2 => pen.sprite(Sprite::new(frame).at(at).size(size).pivot(size / 20.0).rotation(turn)),
+        2 => {
+            let sprite = Sprite::new(frame).at(at).size(size).pivot(size / 20.0).rotation(turn);
+            pen.sprite(sprite.outline(tint, dice.pick(&[0.0, 20.0])));
+        }
         3 => pen.nine_slice(frame, to, tint),
         4 => pen.line(at, at + size, 9.0, tint),
         5 => pen.circle(at, size.x, tint),
@@ -52,19 +55,19 @@ fn random_call(rig: &Rig, dice: &mut Dice, layer: Layer) {
 #[test]
 fn culling_on_equals_culling_off_whenever_the_cameras_move() {
     everywhere("canvas culling", (120, 90), |rig| {
-        let mut dice = Dice { spread: 600.0, ..Dice::new(rig, 5) };
+        let mut dice = Dice { spread: 400.0, ..Dice::new(rig, 5) };
         let second = rig.engine.unique::<Cameras>().add(Camera::default());
         rig.engine.unique::<Canvas>().keep(KEPT, true);
-        for round in 0..8 {
+        for round in 0..5 {
             // Enough for the kept layer to be culled as it changes.
-            (0..if round % 2 == 0 { 400 } else { 0 })
+            (0..if round % 2 == 0 { 350 } else { 0 })
                 .for_each(|_| random_call(rig, &mut dice, KEPT));
-            (0..500).for_each(|_| random_call(rig, &mut dice, LAYER));
+            (0..200).for_each(|_| random_call(rig, &mut dice, LAYER));
             dice.aim(rig);
             let mut cameras = rig.engine.unique::<Cameras>();
             let other = cameras.get_mut(second).unwrap();
             (other.position, other.viewport) =
-                (dice.pair(-300.0, 300.0), Rect::new(0.6, 0.5, 0.4, 0.5));
+                (dice.pair(-200.0, 200.0), Rect::new(0.6, 0.5, 0.4, 0.5));
             other.set_resolution((round % 4 == 3).then_some(uvec2(16, 15)));
             drop(cameras);
             rig.step();

@@ -3,6 +3,8 @@
 //! The calls near the views are copied, in their order, into the layer's [`Seen`], which is drawn in
 //! their place. A call that is left out is never made into quads, laid out or uploaded.
 
+use std::f32::consts::SQRT_2;
+
 use glam::Vec2;
 use shipyard::{UniqueView, UniqueViewMut};
 
@@ -192,7 +194,8 @@ impl Culler<'_> {
                 if touches(windows, sprite.position, sprite.position) {
                     return true;
                 }
-                Shaped::of_sprite(sprite).bounds(self.assets)
+                let outline = Vec2::splat(SQRT_2 * sprite.style.outline_width);
+                Shaped::of_sprite(sprite).bounds(self.assets).expanded(outline)
             }
         };
         touches(windows, min, max)
