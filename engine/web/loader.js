@@ -52,6 +52,18 @@ function mendLoader(env) {
         glTexSubImage2D: (target, level, x, y, width, height, format, type, from) => {
             gl.texSubImage2D(target, level, x, y, width, height, format, type, texels(from, width, height, format, type));
         },
+        // These three are missing.
+        glTexImage3D: (target, level, inner, width, height, depth, border, format, type, from) => {
+            const pixels = texels(from, width, height * depth, format, type);
+            gl.texImage3D(target, level, inner, width, height, depth, border, format, type, pixels);
+        },
+        glTexSubImage3D: (target, level, x, y, z, width, height, depth, format, type, from) => {
+            const pixels = texels(from, width, height * depth, format, type);
+            gl.texSubImage3D(target, level, x, y, z, width, height, depth, format, type, pixels);
+        },
+        glFramebufferTextureLayer: (target, attachment, texture, level, layer) => {
+            gl.framebufferTextureLayer(target, attachment, GL.textures[texture], level, layer);
+        },
         glGetError: () => gl.getError(),
         // WebGL's own returns at once in Chromium. Reading a pixel does wait.
         glFinish: () => gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4)),

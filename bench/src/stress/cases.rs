@@ -125,7 +125,7 @@ fn textures(gl: &mut Offscreen) -> Result<String> {
         engine.world.add_entity(stairs(frame, x).depth(x as f32).layer(Layer::y_sorted(0)));
     }
     let draws = steps(gl, &mut engine, 10)?.draws;
-    ensure!(draws == 125, "{draws} draws");
+    ensure!(draws == 1, "{draws} draws");
     expect_row(gl, &mut engine, |x| x)?;
     Ok(format!("In order, {draws} draws"))
 }

@@ -39,6 +39,7 @@ pub const SCENES: &[Scene] = &[
     Scene { name: "map", build: map, check: Check::Within(8) },
     Scene { name: "text", build: text, check: Check::Within(8) },
     Scene { name: "targets", build: targets, check: Check::Within(8) },
+    Scene { name: "textures", build: textures, check: Check::Within(8) },
     Scene { name: "quads-in-columns", build: quads_in_columns, check: Check::Once },
     Scene { name: "quads-in-records", build: quads_in_records, check: Check::Once },
     Scene { name: "quads-in-vertices", build: quads_in_vertices, check: Check::Once },
@@ -152,6 +153,37 @@ fn targets(engine: &mut Engine, assets: &Path) -> Result<(), Error> {
         canvas.on(Layer::new(0)).sprite(shifted.at(vec2(128.0, 128.0)));
         canvas.on(Layer::new(0).on_screen()).text("HUD", vec2(8.0, 8.0), TextStyle::new(16.0));
     })?;
+    Ok(())
+}
+
+/// Many images of mixed sizes and filters in one sorted layer, each written anew in every frame, and
+/// a target that is drawn only on request.
+fn textures(engine: &mut Engine, _: &Path) -> Result<(), Error> {
+    const SORTED: Layer = Layer::y_sorted(0);
+    let mut frames = Vec::new();
+    for i in 0..48 {
+        let size = UVec2::new(16 + i % 5 * 11, 16 + i % 7 * 6);
+        let filter = [Filter::Nearest, Filter::Linear, Filter::Mipmapped][i as usize % 3];
+        let frame = engine.unique::<Assets>().add_blank(size, filter)?;
+        let image =
+            Image::from_fn(size.x, size.y, |x, y| Color::hex(0x050301 * i + 0x300 * x + 3 * y))?;
+        let whole = PixelRect::new(0, 0, size.x, size.y);
+        engine.unique::<Assets>().write_pixels(frame, whole, image.pixels())?;
+        let spot = UVec2::new(i % 8, i / 8).as_vec2() * 56.0 - 240.0;
+        engine.world.add_entity(Sprite::new(frame).pivot(Vec2::ZERO).at(spot).layer(SORTED));
+        frames.push(frame);
+    }
+    engine.on_update(move |mut assets: UniqueViewMut<Assets>| {
+        let (area, pixels) = (PixelRect::new(3, 5, 7, 4), [Color::rgba(255, 255, 0, 200); 28]);
+        frames.iter().try_for_each(|&frame| assets.write_pixels(frame, area, &pixels))
+    })?;
+
+    let map = engine.unique::<Assets>().add_target(UVec2::splat(128), Filter::Nearest)?;
+    engine.unique::<Assets>().set_redraw(map, Redraw::OnRequest)?;
+    engine.world.add_entity(Sprite::new(map.frame()).at(vec2(0.0, 181.0)).layer(SORTED));
+    let mut camera = Camera::default();
+    camera.target = Some(map);
+    engine.unique::<Cameras>().add(camera);
     Ok(())
 }
 

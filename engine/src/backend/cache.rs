@@ -3,26 +3,34 @@
 use std::collections::BTreeMap;
 
 use super::Counts;
-use crate::asset::{Assets, FrameRecord, FrameTable, Page, PageChange, PageId};
+use crate::asset::{FrameRecord, FrameTable, Page, PageChange, PageId, Pages};
 use crate::base::error::Error;
 use crate::base::math::{Color, PixelRect};
 use crate::frame::{BufferId, Frame, FrameSerial, Part, Resources};
 
-/// Allocates and writes a device's textures and buffers. Dropping one frees it.
+/// Holds a device's copies of the pages.
+pub(super) trait PageMemory {
+    /// Makes room anew for each page that has `changed`, by [`PageId::index`], or frees it if it is
+    /// gone. Also marks the pages that it moves. The pixels of both are undefined until written.
+    fn allocate(&mut self, pages: &Pages, changed: &mut [bool], refusals: &mut Vec<Error>);
+    /// Returns false if the device has no such page or level.
+    fn write(&mut self, page: PageId, level: u32, area: PixelRect, pixels: &[Color]) -> bool;
+    fn bytes(&self) -> TextureBytes;
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct TextureBytes {
+    pub all: u64,
+    /// The part that holds no page.
+    pub spare: u64,
+}
+
+/// Allocates and writes a device's tables and buffers. Dropping one frees it.
 pub(super) trait Memory {
-    type Texture;
+    type Pages: PageMemory;
     type Table;
     type Buffer: Default;
 
-    /// Its pixels are undefined until they are written.
-    fn texture(&self, page: &Page) -> Result<Self::Texture, Error>;
-    fn write_texture(
-        &self,
-        texture: &mut Self::Texture,
-        level: u32,
-        area: PixelRect,
-        pixels: &[Color],
-    );
     fn table(&self, rows: u32) -> Self::Table;
     /// `records` are whole rows.
     fn write_table(&self, table: &mut Self::Table, first_row: u32, records: &[FrameRecord]);
@@ -40,16 +48,13 @@ const SMALL: usize = 1 << 20;
 
 pub(super) struct DeviceCache<M: Memory> {
     pub memory: M,
+    pub pages: M::Pages,
     /// The last frame uploaded.
     serial: Option<FrameSerial>,
     frames: u64,
-    /// By [`PageId::index`], each with its size in bytes.
-    textures: Vec<Option<(M::Texture, usize)>>,
     /// The frame table, with its number of rows.
     table: Option<(M::Table, u32)>,
     buffers: BTreeMap<BufferId, Held<M::Buffer>>,
-    /// The errors of the pages that the device refused in this update.
-    refusals: Vec<Error>,
     /// For the pixels of a rectangle that is uploaded.
     scratch: Vec<Color>,
 }
@@ -63,31 +68,14 @@ struct Held<B> {
 }
 
 impl<M: Memory> DeviceCache<M> {
-    pub fn new(memory: M) -> Self {
-        let (textures, buffers) = (Vec::new(), BTreeMap::new());
-        Self {
-            memory,
-            serial: None,
-            frames: 0,
-            textures,
-            table: None,
-            buffers,
-            refusals: Vec::new(),
-            scratch: Vec::new(),
-        }
+    pub fn new(memory: M, pages: M::Pages) -> Self {
+        let (serial, frames, table, buffers, scratch) = Default::default();
+        Self { memory, pages, serial, frames, table, buffers, scratch }
     }
 
     /// Whether this is the last frame that it took.
     pub fn holds(&self, frame: FrameSerial) -> bool {
         self.serial == Some(frame)
-    }
-
-    pub fn texture(&self, page: PageId) -> Option<&M::Texture> {
-        self.textures.get(page.index())?.as_ref().map(|(texture, _)| texture)
-    }
-
-    pub fn texture_mut(&mut self, page: PageId) -> Option<&mut M::Texture> {
-        self.textures.get_mut(page.index())?.as_mut().map(|(texture, _)| texture)
     }
 
     pub fn table(&self) -> Option<&M::Table> {
@@ -107,55 +95,54 @@ impl<M: Memory> DeviceCache<M> {
     pub fn update(&mut self, frame: &Frame, resources: Resources) -> Counts {
         let late = self.serial.take() != Some(frame.previous);
         self.frames += 1;
-        let uploaded_bytes = self.update_textures(frame, resources.assets, late)
-            + self.update_table(frame, &resources.assets.table, late)
-            + self.update_buffers(frame, resources, late);
+        let mut omissions = Vec::new();
+        let uploaded_bytes =
+            self.update_pages(frame, &resources.assets.pages, late, &mut omissions)
+                + self.update_table(frame, &resources.assets.table, late)
+                + self.update_buffers(frame, resources, late);
         self.serial = Some(frame.id);
-        let gpu_bytes = self.textures.iter().flatten().map(|(_, bytes)| bytes).sum::<usize>()
+        let TextureBytes { all, spare } = self.pages.bytes();
+        let gpu_bytes = all as usize
             + self.table.as_ref().map_or(0, |(_, rows)| *rows as usize * ROW_BYTES)
             + self.buffers.values().map(|held| held.capacity).sum::<usize>();
-        Counts {
-            draws: 0,
-            uploaded_bytes,
-            gpu_bytes,
-            omissions: std::mem::take(&mut self.refusals),
-        }
+        Counts { draws: 0, uploaded_bytes, gpu_bytes, wasted_bytes: spare as usize, omissions }
     }
 
-    fn update_textures(&mut self, frame: &Frame, assets: &Assets, late: bool) -> usize {
-        if late {
-            self.textures.clear();
-            return assets.pages.iter().map(|(id, page)| self.replace(id, Some(page))).sum();
+    fn update_pages(
+        &mut self,
+        frame: &Frame,
+        pages: &Pages,
+        late: bool,
+        refusals: &mut Vec<Error>,
+    ) -> usize {
+        let changes = frame.page_changes.iter();
+        let replaced = changes.clone().filter(|change| !matches!(change, PageChange::Updated(..)));
+        let (mut whole, mut sent) = (Vec::new(), 0);
+        if late || replaced.clone().next().is_some() {
+            whole.resize(pages.index_count(), late);
+            replaced.for_each(|change| whole[change.page().index()] = true);
+            self.pages.allocate(pages, &mut whole, refusals);
+            for (id, page) in pages.iter().filter(|(id, _)| whole[id.index()]) {
+                sent += self.upload((id, page), PixelRect::whole(page.size));
+            }
+            self.scratch = Vec::new();
         }
-        let sent = frame.page_changes.iter().map(|change| match *change {
-            PageChange::Created(id) => self.replace(id, assets.pages.get(id)),
-            PageChange::Updated(id, area) => self.patch(id, assets.pages.get(id), area),
-            PageChange::Removed(id) => self.replace(id, None),
-        });
-        sent.sum()
+        for &change in changes {
+            if let PageChange::Updated(id, area) = change
+                && let Some(page) = pages.get(id).filter(|_| whole.get(id.index()) != Some(&true))
+            {
+                sent += self.upload((id, page), area);
+            }
+        }
+        sent
     }
 
-    fn replace(&mut self, id: PageId, page: Option<&Page>) -> usize {
-        if self.textures.len() <= id.index() {
-            self.textures.resize_with(id.index() + 1, || None);
-        }
-        self.textures[id.index()] = None;
-        let Some(page) = page else { return 0 };
-        let texture = self.memory.texture(page).map_err(|error| self.refusals.push(error));
-        let held = texture.ok().map(|texture| (texture, page.bytes_of(page.size)));
-        self.textures[id.index()] = held;
-        let bytes = self.patch(id, Some(page), PixelRect::whole(page.size));
-        self.scratch = Vec::new();
-        bytes
-    }
-
-    fn patch(&mut self, id: PageId, page: Option<&Page>, area: PixelRect) -> usize {
-        let texture = self.textures.get_mut(id.index()).and_then(Option::as_mut);
-        let Some(((texture, _), page)) = texture.zip(page) else { return 0 };
+    fn upload(&mut self, (id, page): (PageId, &Page), area: PixelRect) -> usize {
+        let mut sent = 0;
         page.for_each_level(area, &mut self.scratch, &mut |level, area, pixels| {
-            self.memory.write_texture(texture, level, area, pixels)
+            sent += usize::from(self.pages.write(id, level, area, pixels)) * size_of_val(pixels);
         });
-        page.bytes_of(area.size())
+        sent
     }
 
     fn update_table(&mut self, frame: &Frame, source: &FrameTable, late: bool) -> usize {

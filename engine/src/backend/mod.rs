@@ -40,6 +40,7 @@ pub(crate) struct Counts {
     pub draws: usize,
     pub uploaded_bytes: usize,
     pub gpu_bytes: usize,
+    pub wasted_bytes: usize,
     /// Why parts of the frame were left out.
     pub omissions: Vec<Error>,
 }

@@ -24,6 +24,8 @@ pub struct Stats {
     pub uploaded_bytes: usize,
     /// The bytes of buffers and textures that the GPU holds.
     pub gpu_bytes: usize,
+    /// The part of `gpu_bytes` that is unused room in the texture arrays that images share.
+    pub wasted_bytes: usize,
     /// The time that each stage took.
     pub stages: StageTimes,
 }
@@ -40,7 +42,7 @@ pub struct Breaks {
     pub group: usize,
     /// From entities to the canvas, or between its shapes and its instances.
     pub canvas: usize,
-    /// A ninth texture.
+    /// A ninth [target](crate::Target) that sprites show. Any number of images share a draw.
     pub pages: usize,
     /// Blending that needs another state.
     pub blend: usize,

@@ -19,7 +19,7 @@ pub(crate) struct AtlasUses(pub(super) Vec<Vec<AtlasUse>>);
 /// The pages and extents of all frames of a chunk's atlases, so animation cannot invalidate it.
 #[derive(Clone, Copy)]
 pub(super) struct AtlasUse {
-    /// `None` if there are more pages than one draw can bind.
+    /// `None` if there are more targets than one draw can bind.
     pub pages: Option<PageSet>,
     pub reach: Reach,
     /// Some row names an atlas that has been removed.

@@ -83,6 +83,8 @@ impl PackSummary {
                 || {
                     for (chunk, summary) in (first..).zip(piece) {
                         (summary.pages, summary.reach) = (uses[chunk].pages, uses[chunk].reach);
+                        summary
+                            .keep_shown_targets(&placed.frame_bits()[pack.rows_of(chunk)], assets);
                         summary.update(placed, pack.rows_of(chunk), dirty_mask_of(chunk), assets);
                     }
                 },
@@ -99,7 +101,7 @@ pub(crate) struct Summary {
     pub shown: usize,
     /// The shown rows that are marked static.
     pub statics: usize,
-    /// `None` if there are more pages than one draw can bind.
+    /// `None` if there are more targets than one draw can bind.
     pub pages: Option<PageSet>,
     /// The attributes in which some row differs from the default.
     pub attributes: Attributes,
@@ -153,6 +155,15 @@ impl Summary {
         .union(DirtyMask::of(FLASH))
         .union(DirtyMask::of(STYLE))
         .union(DirtyMask::of(SHAPE));
+
+    /// Leaves out the targets of hidden rows, since passes are ordered by the targets that they bind.
+    fn keep_shown_targets(&mut self, rows: &[FrameBits], assets: &Assets) {
+        if let Some(pages) = self.pages.as_mut().filter(|pages| !pages.listed().is_empty()) {
+            let shown =
+                rows.iter().filter(|row| row.is_drawn()).map(|&row| assets.table.of(row).page);
+            *pages = pages.without(|target| !shown.clone().any(|page| page == target));
+        }
+    }
 
     /// Rescans the columns that `dirty` touches.
     #[inline(always)]
@@ -282,7 +293,7 @@ impl Summary {
             return self;
         }
         if self.pages != other.pages {
-            self.pages = self.pages.zip(other.pages).and_then(|(a, b)| a.with(b.as_slice()));
+            self.pages = self.pages.zip(other.pages).and_then(|(a, b)| a.union(b));
         }
         if other.has_materials() {
             let both = self.materials.zip(other.materials);

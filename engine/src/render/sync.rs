@@ -2,7 +2,7 @@
 
 use shipyard::{UniqueView, UniqueViewMut};
 
-use crate::asset::{Assets, FrameRecord, FrameTable, PageChange};
+use crate::asset::{Assets, FrameRecord, FrameTable, PageChange, mip_bytes};
 use crate::frame::{DrawList, Frame};
 use crate::input::Screen;
 use crate::pipeline::invalidation::Invalidation;
@@ -40,14 +40,16 @@ pub(crate) fn sync(
 
 fn changed_bytes(frame: &Frame, assets: &Assets) -> usize {
     let pixels = frame.page_changes.iter().filter_map(|change| match *change {
-        PageChange::Created(id) => assets.pages.get(id).map(|page| page.bytes_of(page.size)),
+        PageChange::Created(id) => {
+            assets.pages.get(id).map(|page| mip_bytes(page.size, page.levels))
+        }
         PageChange::Updated(id, area) => {
-            assets.pages.get(id).map(|page| page.bytes_of(area.size()))
+            assets.pages.get(id).map(|page| mip_bytes(area.size(), page.levels))
         }
         PageChange::Removed(_) => None,
     });
     let rows = frame.table_changes.as_ref().map_or(0, |rows| rows.len());
     frame.buffer_changes.iter().map(|bytes| bytes.len()).sum::<usize>()
-        + pixels.sum::<usize>()
+        + pixels.sum::<u64>() as usize
         + rows * FrameTable::ROW as usize * size_of::<FrameRecord>()
 }

@@ -14,7 +14,7 @@ pub(super) fn order_passes(Frame { passes, draws, .. }: &mut Frame) -> Result<()
         let passes_of = |target| rest.iter().filter(move |pass| pass.target == Some(target));
         let waits = |target: PageId| {
             let own = passes_of(target).flat_map(|pass| &draws[pass.draws.clone()]);
-            own.flat_map(|draw| draw.pages.as_slice()).any(|&page| page != target && is_due(page))
+            own.flat_map(|draw| draw.pages.listed()).any(|&page| page != target && is_due(page))
         };
         let next = rest.iter().filter_map(|pass| pass.target).find(|&target| !waits(target));
         if next.is_none() {

@@ -182,7 +182,7 @@ impl<'a> Figure<'a> {
     pub(super) fn has_mean(&self) -> bool {
         self.sprite.style.material == 0
             && self.sprite.style.team_color.a == 0
-            && !self.assets.pages.any_is_target(&[self.record.page])
+            && !self.record.page.is_target()
     }
 
     /// Each of the nine samples only its own pixels, so a stretched middle takes no colour from

@@ -177,7 +177,7 @@ impl GlyphAtlas {
 
     fn page(&mut self, pages: &mut Pages) -> Option<PageId> {
         if self.page.is_none() {
-            pages.check_room(1).ok()?;
+            pages.check_room(1, false).ok()?;
             let (size, pixels) = (UVec2::ONE, vec![Color::CLEAR]);
             let page = Page {
                 has_default_filter: true,
@@ -186,9 +186,8 @@ impl GlyphAtlas {
                 filter: Filter::Linear,
                 trimmed: false,
                 levels: 0,
-                is_target: false,
             };
-            self.page = Some(pages.insert(page));
+            self.page = Some(pages.insert(page, false));
         }
         self.page
     }

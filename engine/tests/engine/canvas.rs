@@ -149,19 +149,15 @@ fn calls_last_a_frame_unless_the_layer_is_kept() {
 }
 
 #[test]
-fn a_draw_takes_eight_textures() {
+fn a_draw_takes_any_number_of_textures() {
     let mut rig = Rig::software((8, 8));
-    let frames: Vec<_> =
-        (0..9).map(|_| rig.image(flat(2, 2, Color::RED), Filter::Linear)).collect();
-    for (textures, draws) in [(8, 1), (9, 4)] {
-        for &frame in frames[..textures].iter().cycle().take(3 * textures) {
-            let mut canvas = rig.engine.unique::<Canvas>();
-            canvas.on(LAYER).image(frame, Rect::new(0.0, 0.0, 2.0, 2.0), Color::WHITE);
-            canvas.on(LAYER).circle(Vec2::ZERO, 2.0, Color::WHITE);
-        }
-        let stats = rig.step();
-        assert_eq!((stats.draws, stats.breaks.pages), (draws, draws - 1));
+    for _ in 0..100 {
+        let frame = rig.image(flat(2, 2, Color::RED), Filter::Linear);
+        let mut canvas = rig.engine.unique::<Canvas>();
+        canvas.on(LAYER).image(frame, Rect::new(0.0, 0.0, 2.0, 2.0), Color::WHITE);
+        canvas.on(LAYER).circle(Vec2::ZERO, 2.0, Color::WHITE);
     }
+    assert_eq!(rig.step().draws, 1);
 }
 
 #[test]

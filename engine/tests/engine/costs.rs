@@ -23,16 +23,14 @@ fn nudge_all(rig: &Rig) {
 }
 
 #[test]
-fn eight_pages_and_plain_colours_are_one_draw() {
+fn any_number_of_pages_and_plain_colours_are_one_draw() {
     for layer in [Layer::new(0), Layer::y_sorted(0), Layer::depth_sorted(0)] {
-        let (mut rig, mut frames) = rig_with(9);
-        let ninth = std::mem::replace(&mut frames[8], FrameId::WHITE);
+        let (mut rig, mut frames) = rig_with(100);
+        frames.push(FrameId::WHITE);
         scatter(&mut rig, &frames, layer, 900, 50.0);
         rig.spawn(Sprite::new(frames[0]).blend(Blend::Additive).layer(layer));
-        assert_eq!(rig.step().draws, 1);
-        rig.spawn(Sprite::new(ninth).layer(layer).at(vec2(0.0, 30.0)).depth(1.0));
         let stats = rig.step();
-        assert_eq!((stats.draws, stats.breaks.pages, stats.visible), (2, 1, 902));
+        assert_eq!((stats.draws, stats.visible), (1, 901));
     }
 }
 

@@ -48,6 +48,7 @@ mod systems;
 mod targets;
 mod text;
 mod text_opacity;
+mod textures;
 mod time;
 mod tutorial;
 mod writing;

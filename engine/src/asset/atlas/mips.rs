@@ -144,10 +144,10 @@ impl Page {
             take(level + 1, area, scratch);
         }
     }
+}
 
-    /// The bytes of an area of whole blocks, over all the levels.
-    pub fn bytes_of(&self, size: UVec2) -> usize {
-        let pixels = (0..=self.levels).map(|level| (size >> level).element_product() as usize);
-        pixels.sum::<usize>() * size_of::<Color>()
-    }
+/// The bytes of an area of whole blocks, at level 0 and as many further `levels`.
+pub(crate) fn mip_bytes(size: UVec2, levels: u32) -> u64 {
+    let pixels = (0..=levels).map(|level| u64::from((size >> level).element_product()));
+    pixels.sum::<u64>() * size_of::<Color>() as u64
 }

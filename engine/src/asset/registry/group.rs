@@ -24,6 +24,7 @@ pub(crate) struct Group {
     pub reach: Reach,
     /// The default filter at the time of registration.
     default_filter: Filter,
+    is_target: bool,
     lease: Option<Lease>,
     /// Its ranges of the frame table. Each reload that adds frames adds a range.
     ranges: Vec<Range<u32>>,
@@ -73,8 +74,8 @@ impl Reach {
 }
 
 impl Group {
-    pub(in crate::asset) fn new(order: u64, default_filter: Filter) -> Self {
-        Self { order, default_filter, ..Self::default() }
+    pub(in crate::asset) fn new(order: u64, default_filter: Filter, is_target: bool) -> Self {
+        Self { order, default_filter, is_target, ..Self::default() }
     }
 
     pub(in crate::asset) fn built_in() -> Self {
@@ -133,7 +134,7 @@ impl Assets {
             regions.iter().filter(|region| !names.knows(&region.name)).count() as u32
         };
         let added = count_new(&group.names, &atlas.regions) + count_new(&group.cutouts, &cutouts);
-        self.pages.check_room(atlas.pages.len())?;
+        self.pages.check_room(atlas.pages.len(), group.is_target)?;
         self.timelines.check_room(atlas.clips.len())?;
         let mut fresh = self.table.allocate(added)?;
         group.ranges.extend(Some(fresh.clone()).filter(|range| !range.is_empty()));
@@ -153,7 +154,8 @@ impl Assets {
             (group.pages, shift) = (vec![lease.page], lease.origin);
             group.lease = Some(lease);
         } else {
-            group.pages = pages.into_iter().map(|page| self.pages.insert(page)).collect();
+            group.pages =
+                pages.into_iter().map(|page| self.pages.insert(page, group.is_target)).collect();
         }
 
         // A frame that has left the sheet draws nothing, until its name comes back.

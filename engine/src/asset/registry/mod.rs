@@ -113,15 +113,19 @@ impl Assets {
     ///
     /// # Errors
     /// If a region lies outside its image, two share a name, or there would be more than 65,535
-    /// atlases, 65,535 pages or 2,097,152 frames. Nothing is registered then.
-    pub fn add(&mut self, mut atlas: Atlas) -> Result<AtlasId, Error> {
+    /// atlases, 61,440 pages or 2,097,152 frames. Nothing is registered then.
+    pub fn add(&mut self, atlas: Atlas) -> Result<AtlasId, Error> {
+        self.register(atlas, false)
+    }
+
+    fn register(&mut self, mut atlas: Atlas, is_target: bool) -> Result<AtlasId, Error> {
         if self.free_slots.is_empty() && self.slots.len() > Self::MAX_ATLASES {
             return Err(error!(Limit, "the limit of {} atlases is reached", Self::MAX_ATLASES));
         }
         let slot = self.free_slots.last().copied().unwrap_or(self.slots.len() as u16);
         let generation = self.slots.get(usize::from(slot)).map_or(0, |slot| slot.generation);
         let (id, recipe) = (AtlasId { slot, generation }, atlas.recipe.take());
-        let mut group = Group::new(self.registrations + 1, self.default_filter);
+        let mut group = Group::new(self.registrations + 1, self.default_filter, is_target);
         self.install(id, &mut group, atlas)?;
 
         self.registrations += 1;

@@ -9,7 +9,8 @@ use crate::asset::{AtlasPage, Filter};
 use crate::base::error::{Error, error};
 use crate::base::math::{Color, PixelRect};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+/// Every sixteenth number is kept for a target, so that batching can tell one without a look-up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(transparent)]
 pub(crate) struct PageId(pub u16);
 
@@ -20,6 +21,16 @@ impl PageId {
     #[inline]
     pub fn index(self) -> usize {
         self.0.into()
+    }
+
+    /// Neither a target nor [`Self::NONE`].
+    #[inline]
+    pub fn is_image(self) -> bool {
+        self.0 % 16 != 15
+    }
+
+    pub fn is_target(self) -> bool {
+        !self.is_image() && self != Self::NONE
     }
 
     /// The page's bit in a Bloom filter of pages: a set bit means that it may be a member.
@@ -41,8 +52,6 @@ pub(crate) struct Page {
     pub trimmed: bool,
     /// How often it is halved. Its sides are multiples of 2 to this power.
     pub levels: u32,
-    /// Whether cameras may draw into it.
-    pub is_target: bool,
 }
 
 impl Page {
@@ -52,15 +61,7 @@ impl Page {
         if !source.premultiplied {
             pixels.iter_mut().for_each(|pixel| *pixel = pixel.premultiplied());
         }
-        Self {
-            size,
-            pixels,
-            filter,
-            has_default_filter: false,
-            trimmed: false,
-            levels: 0,
-            is_target: false,
-        }
+        Self { size, pixels, filter, has_default_filter: false, trimmed: false, levels: 0 }
     }
 
     /// Where the rows of an area lie among the pixels.
@@ -107,7 +108,10 @@ impl PageChange {
 #[derive(Default)]
 pub(crate) struct Pages {
     slots: Vec<Option<Page>>,
-    free: Vec<PageId>,
+    /// The unused numbers for images, and those for targets.
+    free: [Vec<PageId>; 2],
+    /// How many of each are in use.
+    counts: [usize; 2],
     /// For a page, either updates or one other change.
     changes: Vec<PageChange>,
     /// The [bits](PageId::bit) of the pages whose mean colours may be in use.
@@ -115,26 +119,34 @@ pub(crate) struct Pages {
 }
 
 impl Pages {
-    const MAX: usize = PageId::NONE.0 as usize;
+    /// The most images and the most targets.
+    const MAX: [usize; 2] = [61_440, 4095];
     /// The most rectangles of one page that a frame uploads. Further ones merge with the nearest.
     const MAX_UPDATES: usize = 64;
     /// Rectangles also merge if that adds no more than this many pixels, which saves a call.
     const CHEAP_MERGE: i64 = 64;
 
-    pub fn check_room(&self, count: usize) -> Result<(), Error> {
-        let (total, most) = (self.slots.len() - self.free.len() + count, Self::MAX);
+    pub fn check_room(&self, count: usize, is_target: bool) -> Result<(), Error> {
+        let kind = usize::from(is_target);
+        let (total, most, name) =
+            (self.counts[kind] + count, Self::MAX[kind], ["pages", "targets"][kind]);
         if total > most {
-            return Err(error!(Limit, "{total} pages are over the limit of {most}"));
+            return Err(error!(Limit, "{total} {name} are over the limit of {most}"));
         }
         Ok(())
     }
 
     /// There must be [room](Self::check_room).
-    pub fn insert(&mut self, page: Page) -> PageId {
-        let id = self.free.pop().unwrap_or_else(|| {
+    pub fn insert(&mut self, page: Page, is_target: bool) -> PageId {
+        let id = loop {
+            if let Some(id) = self.free[usize::from(is_target)].pop() {
+                break id;
+            }
+            let new = PageId(self.slots.len() as u16);
             self.slots.push(None);
-            PageId(self.slots.len() as u16 - 1)
-        });
+            self.free[usize::from(new.is_target())].push(new);
+        };
+        self.counts[usize::from(is_target)] += 1;
         self.slots[id.index()] = Some(page);
         self.supersede(PageChange::Created(id));
         id
@@ -191,17 +203,6 @@ impl Pages {
         self.averaged.fetch_and(!id.bit(), Relaxed) & id.bit() != 0
     }
 
-    pub fn mark_as_target(&mut self, id: PageId) {
-        self.slots[id.index()].iter_mut().for_each(|page| page.is_target = true);
-    }
-
-    /// Whether any of the pages is a render target. A draw may bind a page that it does not sample,
-    /// but not such a page, because render passes are ordered by the targets that they bind.
-    pub fn any_is_target(&self, ids: &[PageId]) -> bool {
-        let is_target = |&id: &PageId| self.get(id).is_some_and(|page| page.is_target);
-        ids.iter().any(is_target)
-    }
-
     fn supersede(&mut self, change: PageChange) {
         self.changes.retain(|earlier| earlier.page() != change.page());
         self.changes.push(change);
@@ -209,12 +210,18 @@ impl Pages {
 
     pub fn remove(&mut self, id: PageId) {
         self.slots[id.index()] = None;
-        self.free.push(id);
+        self.free[usize::from(id.is_target())].push(id);
+        self.counts[usize::from(id.is_target())] -= 1;
         self.supersede(PageChange::Removed(id));
     }
 
     pub fn get(&self, id: PageId) -> Option<&Page> {
         self.slots.get(id.index())?.as_ref()
+    }
+
+    /// One more than the greatest index that a page has had.
+    pub fn index_count(&self) -> usize {
+        self.slots.len()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (PageId, &Page)> {

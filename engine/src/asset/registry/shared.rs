@@ -49,7 +49,7 @@ impl SharedPages {
         }
         let page_size = image.size.map(u32::next_power_of_two);
         let mut shared = Shared {
-            id: pages.insert(image.enlarged(page_size)),
+            id: pages.insert(image.enlarged(page_size), false),
             filter,
             space: AtlasAllocator::new(Size::new(page_size.x as i32, page_size.y as i32)),
             images: 0,

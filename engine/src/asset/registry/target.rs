@@ -89,14 +89,15 @@ impl Assets {
     /// memory as an image of that size.
     ///
     /// # Errors
-    /// If the filter is [`Filter::Mipmapped`], or as [`Assets::add_blank`].
+    /// If the filter is [`Filter::Mipmapped`], if there would be more than 4,095 targets, or as
+    /// [`Assets::add_blank`].
     pub fn add_target(&mut self, size: UVec2, filter: Filter) -> Result<Target, Error> {
         if filter == Filter::Mipmapped {
             return Err(error!(Invalid, "a target has no mipmaps: use Filter::Linear"));
         }
-        let frame = self.add_blank(size, filter).map_err(|error| error.within("a target"))?;
+        let frame =
+            self.register_blank(size, filter, true).map_err(|error| error.within("a target"))?;
         let (target, page) = (Target { frame, size }, self.record(frame)?.page);
-        self.pages.mark_as_target(page);
         self.targets.push(TargetState {
             target,
             page,

@@ -13,9 +13,18 @@ impl Assets {
     /// # Errors
     /// If a side is 0 or over [`Image::MAX_SIDE`], or as [`Assets::add`].
     pub fn add_blank(&mut self, size: UVec2, filter: Filter) -> Result<FrameId, Error> {
+        self.register_blank(size, filter, false)
+    }
+
+    pub(super) fn register_blank(
+        &mut self,
+        size: UVec2,
+        filter: Filter,
+        is_target: bool,
+    ) -> Result<FrameId, Error> {
         let image = Image::from_fn(size.x, size.y, |_, _| Color::CLEAR)?;
         let atlas = Atlas::regions(image, [Region::new("", PixelRect::whole(size))]);
-        let atlas = self.add(atlas.filter(filter).premultiplied())?;
+        let atlas = self.register(atlas.filter(filter).premultiplied(), is_target)?;
         self.frame_at(atlas, 0)
     }
 
@@ -76,7 +85,7 @@ impl Assets {
         let record = *self.record(frame)?;
         let reason = match self.pages.get(record.page) {
             None => "it has no pixels",
-            Some(page) if page.is_target => "only cameras draw into a target",
+            Some(_) if record.page.is_target() => "only cameras draw into a target",
             Some(_) if self.checked_group(frame.atlas)?.position(frame.index).is_none() => {
                 "it is a slice, so write to the frame that it is cut from"
             }

@@ -54,10 +54,11 @@ impl Dialect {
         Self { glsl, can_instance }
     }
 
-    /// Whether it is version 3 or later, with integers, `textureLod` and vertex array objects. A core
-    /// or forward-compatible context draws nothing without a vertex array.
+    /// Whether it is version 3 or later, with integers, `textureLod`, texture arrays and vertex array
+    /// objects. A core or forward-compatible context draws nothing without a vertex array.
     pub fn is_modern(self) -> bool {
-        !matches!(self.glsl, Glsl::Es100 | Glsl::Desktop120)
+        // A page has WebGL 2 or nothing, so it links no code for the older dialects.
+        cfg!(target_arch = "wasm32") || !matches!(self.glsl, Glsl::Es100 | Glsl::Desktop120)
     }
 
     pub fn can_instance(self) -> bool {
@@ -78,7 +79,10 @@ impl Dialect {
     pub fn prelude(self, stage: GLenum) -> [&'static str; 3] {
         let version = match self.glsl {
             Glsl::Es100 => "#version 100\nprecision highp float;\n",
-            Glsl::Es300 => "#version 300 es\nprecision highp float;\nprecision highp int;\n",
+            Glsl::Es300 => {
+                "#version 300 es\nprecision highp float;\nprecision highp int;\n\
+                 precision mediump sampler2DArray;\n"
+            }
             Glsl::Desktop120 => "#version 120\n",
             Glsl::Desktop130 => "#version 130\n",
             Glsl::Desktop140 => "#version 140\n",

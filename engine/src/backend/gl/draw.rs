@@ -3,21 +3,20 @@
 use std::mem::offset_of;
 use std::ops::Range;
 
-use glam::{Vec2, Vec4};
+use glam::Vec2;
 use miniquad::gl::*;
 
 use super::dialect::Dialect;
-use super::memory::{Buffer, Driver, Texture};
+use super::memory::{Buffer, Driver};
 use super::program::{Locations, TABLE_UNIT};
 use super::programs::Programs;
 use super::source::Variant;
-use crate::asset::{Assets, BlendState, Filter};
+use crate::asset::{Assets, BlendState};
 use crate::backend::cache::DeviceCache;
 use crate::base::error::{Error, error};
-use crate::base::math::Color;
 use crate::frame::{
-    Attribute, BufferId, Corner, Detail, Draw, Extra, Frame, Instances, Owner, PageSet, Part, Pass,
-    Quad, Shading, Shapes,
+    Attribute, BufferId, Corner, Detail, Draw, Extra, Frame, Instances, Owner, Part, Pass, Quad,
+    Shading, Shapes,
 };
 
 pub(super) struct Renderer {
@@ -26,8 +25,6 @@ pub(super) struct Renderer {
     /// The unit quad that every instance draws, as a triangle strip.
     strip: Buffer,
     _indices: Buffer,
-    /// Bound to unused texture slots, because browsers warn about unbound samplers.
-    blank: Texture,
     inputs: Inputs,
 }
 
@@ -52,7 +49,6 @@ impl Renderer {
             programs: Programs::new(dialect),
             strip: Buffer::fixed(GL_ARRAY_BUFFER, bytemuck::cast_slice(&strip)),
             _indices: Buffer::fixed(GL_ELEMENT_ARRAY_BUFFER, bytemuck::cast_slice(&indices)),
-            blank: Texture::rgba(glam::UVec2::ONE, Filter::Nearest, Some(&[Color::WHITE])),
             inputs: Inputs::default(),
         }
     }
@@ -101,45 +97,36 @@ impl Renderer {
             }
             Shading { detail, ref materials, .. } => (detail, materials.as_slice()),
         };
-        let pages = draw.pages.as_slice();
+        let slots = cache.pages.bind(&draw.pages);
         let (attributes, origin) = match draw.shapes {
             Shapes::Instances(instances) => (Some(instances.attributes(Detail::Plain)), Vec2::ZERO),
             Shapes::Quads { origin, .. } => (None, origin),
         };
         let is_basic = |attribute| matches!(attribute, Attribute::Position | Attribute::FrameBits);
-        let mut variant = Variant {
+        let variant = Variant {
             instanced: attributes.is_some(),
             position_only: attributes.is_some_and(|all| all.iter().all(is_basic)),
-            slots: pages.len().next_power_of_two(),
+            slots: slots.count,
+            trimmed: slots.trimmed,
+            mips: slots.mips,
             tiles: draw.tiles.is_some(),
             detail,
             materials: !materials.is_empty(),
             ..Variant::default()
         };
-        let mut slots = [Vec4::NEG_ONE; PageSet::MAX];
-        for (unit, slot) in slots.iter_mut().enumerate().take(variant.slots) {
-            let page = pages.get(unit).and_then(|&id| Some((id, cache.texture(id)?)));
-            bind(unit, page.map_or(&self.blank, |(_, texture)| texture));
-            if let Some((id, texture)) = page {
-                let is_nearest = pass.is_small && texture.has_default_filter;
-                *slot =
-                    texture.size.as_vec2().recip().extend(id.0.into()).extend(is_nearest.into());
-                variant.trimmed |= texture.trimmed;
-                variant.mips |= texture.levels > 0;
-            }
-        }
         let program = self.programs.bind(variant, materials, assets)?;
 
         let camera = [draw.tiles.as_ref().map_or(origin - pass.eye, |own| own.shift), pass.center];
         let is_texture = pass.target.is_some() || pass.is_small;
         let to_clip = Vec2::new(2.0, if is_texture { 2.0 } else { -2.0 }) / pass.size.as_vec2();
+        let to_clip = to_clip.extend(pass.tie_point()).extend(pass.is_small.into());
         let (source, under) = factors(draw.shading.blend);
         // SAFETY: see the parent module. Each value has as many numbers as its uniform.
         unsafe {
             glUniform4fv(program.to_pixels, 1, pass.to_pixels.as_ref().as_ptr());
             glUniform4fv(program.camera, 1, camera.as_ptr().cast());
-            glUniform3fv(program.to_clip, 1, to_clip.extend(pass.tie_point()).as_ref().as_ptr());
-            glUniform4fv(program.pages, variant.slots as _, slots.as_ptr().cast());
+            glUniform4fv(program.to_clip, 1, to_clip.as_ref().as_ptr());
+            glUniform4fv(program.pages, variant.slots as _, slots.values.as_ptr().cast());
             glBlendFuncSeparate(source, under, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
         }
         if let Some(tiles) = &draw.tiles {
@@ -174,7 +161,7 @@ impl Renderer {
                 let own = own.and_then(|buffer| buffer.table.as_ref());
                 own.or(cache.table().and_then(Option::as_ref))
                     .into_iter()
-                    .for_each(|it| bind(unit, it));
+                    .for_each(|it| it.bind(unit));
             }
         }
         point(0, &self.strip, Format::Floats(2), size_of::<Vec2>(), 0);
@@ -289,13 +276,5 @@ fn point(location: GLuint, buffer: &Buffer, format: Format, stride: usize, offse
             }
         };
         glVertexAttribPointer(location, count, kind, normalized, stride, offset);
-    }
-}
-
-pub(super) fn bind(unit: usize, texture: &Texture) {
-    // SAFETY: see the parent module.
-    unsafe {
-        glActiveTexture(GL_TEXTURE0 + unit as GLenum);
-        glBindTexture(GL_TEXTURE_2D, texture.name);
     }
 }

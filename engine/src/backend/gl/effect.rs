@@ -5,8 +5,8 @@ use glam::Vec4;
 use miniquad::gl::*;
 
 use super::draw::Renderer;
-use super::memory::Texture;
 use super::source::Variant;
+use super::texture::Texture;
 use crate::asset::{Assets, Filter};
 use crate::base::error::Error;
 use crate::base::math::PixelRect;
@@ -36,7 +36,7 @@ impl Renderer {
             Vec4::new(area.width as _, area.height as _, (!is_page).into(), is_window.into());
         // SAFETY: see the parent module.
         unsafe { glActiveTexture(GL_TEXTURE0) };
-        let copy = copy.get_or_insert_with(|| Texture::bound(area.size(), Filter::Linear));
+        let copy = copy.get_or_insert_with(|| Texture::empty(area.size(), Filter::Linear));
         copy.size = area.size();
         self.point_at_strip(0);
         let [x, y, width, height] = [area.x, area.y, area.width, area.height].map(|n| n as GLint);

@@ -3,10 +3,10 @@
 use glam::Vec2;
 use miniquad::gl::*;
 
-use super::draw::{Renderer, bind, factors};
+use super::draw::{Renderer, factors};
 use super::effect::Picture;
-use super::memory::Texture;
 use super::source::Variant;
+use super::texture::Texture;
 use crate::asset::{Assets, BlendState};
 use crate::base::error::Error;
 use crate::base::math::PixelRect;
@@ -38,7 +38,7 @@ impl Renderer {
             }
             Base::Blended(blend) => (factors(blend), factors(BlendState::Over)),
         };
-        bind(0, small);
+        small.bind(0);
         self.point_at_strip(program.corner[0] as GLuint);
         let (span, [x, y, width, height]): ([Vec2; 2], _) =
             ([first, last - first], [area.x, area.y, area.width, area.height].map(|n| n as GLint));

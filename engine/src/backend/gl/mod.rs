@@ -8,17 +8,21 @@
 //! its context current on the calling thread.
 #![allow(unsafe_code)]
 
+mod arrays;
 mod dialect;
 mod draw;
 mod effect;
 mod enlarge;
 mod errors;
 mod memory;
+mod pages;
 mod pass;
 mod program;
 mod programs;
 mod source;
+mod split;
 mod target;
+mod texture;
 
 use std::ffi::CStr;
 
@@ -27,9 +31,11 @@ use miniquad::gl::*;
 
 use self::dialect::Dialect;
 use self::draw::Renderer;
-use self::memory::{Driver, Texture};
+use self::memory::Driver;
+use self::pages::PageTextures;
 use self::target::Framebuffer;
 pub(crate) use self::target::Output;
+use self::texture::Texture;
 use super::cache::DeviceCache;
 use super::{Backend, Counts, picture};
 use crate::asset::Image;
@@ -67,11 +73,12 @@ impl Gl {
         // Discard any error flags left by the code that created the context.
         _ = errors::take();
         let driver = Driver { longest_side: integer(GL_MAX_TEXTURE_SIZE) as u32, dialect };
+        let pages = PageTextures::new(dialect, driver.longest_side);
         let (name, renderer) = (string(GL_RENDERER)?, Renderer::new(dialect));
         Ok(Self {
             name,
             dialect,
-            cache: DeviceCache::new(driver),
+            cache: DeviceCache::new(driver, pages),
             renderer,
             output,
             framebuffer: None,
@@ -116,10 +123,11 @@ impl Gl {
                 self.output.is_window(),
             );
         }
-        if let Some(Some(table)) = self.cache.table() {
-            draw::bind(program::TABLE_UNIT, table);
+        if let (Some(Some(frames)), Some(pages)) = (self.cache.table(), &self.cache.pages.table) {
+            frames.bind(program::TABLE_UNIT);
+            pages.bind(program::PAGE_TABLE_UNIT);
         }
-        frame.passes.iter().for_each(|pass| self.run(frame, pass, resources.assets, &mut counts));
+        frame.passes.iter().for_each(|pass| self.run(frame, pass, resources, &mut counts));
         if !self.output.is_window() {
             // SAFETY: see the module. A window does this by swapping its buffers.
             unsafe { glFlush() };

@@ -4,20 +4,26 @@ use glam::UVec2;
 use miniquad::gl::*;
 
 use super::effect::Picture;
-use super::memory::Texture;
 use super::target::Framebuffer;
-use super::{Gl, clear};
-use crate::asset::{Assets, Filter, PageId};
+use super::texture::Texture;
+use super::{Gl, clear, split};
+use crate::asset::PageId;
 use crate::backend::Counts;
 use crate::base::math::PixelRect;
-use crate::frame::{Enlargement, Frame, Pass};
+use crate::frame::{Draw, Enlargement, Frame, Pass, Resources};
 
 impl Gl {
     /// A target page is drawn y-flipped, so that its first row is the top, as in any other page. A
     /// shader that fails skips only its own draws.
-    pub(super) fn run(&mut self, frame: &Frame, pass: &Pass, assets: &Assets, counts: &mut Counts) {
-        let page = pass.target;
-        if page.is_some_and(|page| self.cache.texture(page).is_none()) {
+    pub(super) fn run(
+        &mut self,
+        frame: &Frame,
+        pass: &Pass,
+        resources: Resources,
+        counts: &mut Counts,
+    ) {
+        let (page, assets) = (pass.target, resources.assets);
+        if page.is_some_and(|page| self.cache.pages.own(page).is_none()) {
             return;
         }
         let (clip, is_page) = (pass.clip, page.is_some());
@@ -30,11 +36,11 @@ impl Gl {
         restrict(pass.size, picture.area);
         pass.background.into_iter().for_each(|color| clear(color.premultiplied(), is_window));
         if pass.enlargements.is_empty() {
-            self.draw_all(frame, pass, assets, counts);
+            self.draw_all(frame, pass, resources, counts);
         }
         let enlargements = &frame.enlargements[pass.enlargements.clone()];
         for enlargement in enlargements.iter() {
-            let small = self.draw_small(frame, enlargement, assets, counts);
+            let small = self.draw_small(frame, enlargement, resources, counts);
             self.draw_into(page);
             restrict(pass.size, picture.area);
             let drawn = self.renderer.enlarge((enlargement, &small), (picture, clip), assets);
@@ -49,9 +55,16 @@ impl Gl {
         }
     }
 
-    fn draw_all(&mut self, frame: &Frame, pass: &Pass, assets: &Assets, counts: &mut Counts) {
+    fn draw_all(&mut self, frame: &Frame, pass: &Pass, resources: Resources, counts: &mut Counts) {
+        let mut make = |draw: &Draw| {
+            counts.add_draw(self.renderer.draw((frame, pass, draw), &self.cache, resources.assets))
+        };
         for draw in &frame.draws[pass.draws.clone()] {
-            counts.add_draw(self.renderer.draw((frame, pass, draw), &self.cache, assets));
+            if self.dialect.is_modern() {
+                make(draw);
+            } else {
+                split::by_pages((frame, draw), resources, &mut make);
+            }
         }
     }
 
@@ -60,7 +73,7 @@ impl Gl {
         &mut self,
         frame: &Frame,
         Enlargement { pass, base, .. }: &Enlargement,
-        assets: &Assets,
+        resources: Resources,
         counts: &mut Counts,
     ) -> Texture {
         // The texture only grows, so that cameras of different sizes can share it.
@@ -68,18 +81,18 @@ impl Gl {
         let small = self.small.take().filter(|small| small.size == size).unwrap_or_else(|| {
             // SAFETY: see the parent module.
             unsafe { glActiveTexture(GL_TEXTURE0) };
-            Texture::rgba(size, Filter::Nearest, None)
+            Texture::rgba(size)
         });
         self.framebuffer.get_or_insert_with(Framebuffer::new).bind(Some(&small));
         restrict(pass.size, pass.clip);
         clear(base.start(), false);
-        self.draw_all(frame, pass, assets, counts);
+        self.draw_all(frame, pass, resources, counts);
         small
     }
 
     /// Binds a page, or else the output.
     fn draw_into(&mut self, page: Option<PageId>) {
-        let texture = page.and_then(|page| self.cache.texture(page));
+        let texture = page.and_then(|page| self.cache.pages.own(page));
         self.framebuffer.get_or_insert_with(Framebuffer::new).bind(texture);
         if page.is_none() {
             self.output.bind();

@@ -5,11 +5,11 @@ use std::ffi::{CStr, CString};
 use miniquad::gl::*;
 
 use super::dialect::Dialect;
+use super::pages::MAX_SLOTS;
 use super::programs::MaterialKey;
 use super::source::Variant;
 use crate::asset::Assets;
 use crate::base::error::{Error, error};
-use crate::frame::PageSet;
 
 pub(super) struct Program {
     pub variant: Variant,
@@ -34,9 +34,15 @@ pub(super) struct Locations {
     pub corner: [GLint; 8],
 }
 
-/// The texture unit of the frame table, after those of the pages. The next two are for a draw's side
-/// table and patches.
-pub(super) const TABLE_UNIT: usize = PageSet::MAX;
+/// The texture unit of the frame table. The next two are for a draw's side table and patches.
+pub(super) const TABLE_UNIT: usize = 8;
+pub(super) const PAGE_TABLE_UNIT: usize = TABLE_UNIT + 3;
+
+/// The slots of pages lie on both sides of the tables, so that the first 8 are within what OpenGL
+/// ES 2 guarantees, and the first 12 within OpenGL 3.0's 16 units.
+pub(super) fn unit_of_slot(slot: usize) -> usize {
+    if slot < TABLE_UNIT { slot } else { slot - TABLE_UNIT + PAGE_TABLE_UNIT + 1 }
+}
 
 impl Program {
     /// Compiles and links a variant, and leaves the program bound.
@@ -56,12 +62,14 @@ impl Program {
         let uniform = |text: &CStr| unsafe { glGetUniformLocation(name, text.as_ptr()) };
         // SAFETY: as above.
         let input = |text: &CStr| unsafe { glGetAttribLocation(name, text.as_ptr()) };
-        let units: [GLint; PageSet::MAX] = std::array::from_fn(|unit| unit as _);
+        let units: [GLint; MAX_SLOTS] = std::array::from_fn(|slot| unit_of_slot(slot) as _);
         // SAFETY: see the parent module. There are no more slots than units.
         unsafe {
             glUseProgram(name);
             glUniform1iv(uniform(c"u_textures"), variant.slots as _, units.as_ptr());
-            for (unit, table) in (TABLE_UNIT..).zip([c"u_table", c"u_side_table", c"u_patches"]) {
+            for (unit, table) in
+                (TABLE_UNIT..).zip([c"u_table", c"u_side_table", c"u_patches", c"u_page_table"])
+            {
                 glUniform1i(uniform(table), unit as _);
             }
         }

@@ -3,7 +3,7 @@
 use miniquad::gl::*;
 
 use super::dialect::Dialect;
-use super::memory::TABLE_WIDTH;
+use super::texture::TABLE_WIDTH;
 use crate::asset::{FrameBits, FrameRecord, FrameTable, PageId, Registered};
 use crate::frame::{Attribute, Attributes, Corner, Detail, Pass, ShadingBits, TileDraw};
 
@@ -69,7 +69,7 @@ pub(super) struct Variant {
     pub instanced: bool,
     /// The instances have only a position and `FrameBits`.
     pub position_only: bool,
-    /// The number of texture slots: 1, 2, 4 or 8.
+    /// The number of textures that hold its pages.
     pub slots: usize,
     pub trimmed: bool,
     pub mips: bool,
@@ -102,6 +102,12 @@ impl Variant {
         if self.tiles {
             defines += &format!("#define TILES {}\n", TileDraw::MAX_CLIPS);
         }
+        // An array of samplers takes only constant indices.
+        defines += "#define TAKE_ANY";
+        for next in 1..self.slots {
+            defines += &format!(" slot < {next}.0 ? TAKE({next} - 1) :");
+        }
+        defines += " TAKE(SLOTS - 1)\n";
         let main = if self.instanced { shader!("instanced.vert") } else { shader!("quads.vert") };
         let [mut vertex, mut fragment] = [GL_VERTEX_SHADER, GL_FRAGMENT_SHADER]
             .map(|stage| dialect.prelude(stage).concat() + &defines);

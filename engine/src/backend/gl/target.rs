@@ -3,8 +3,7 @@
 use glam::UVec2;
 use miniquad::gl::*;
 
-use super::memory::Texture;
-use crate::asset::Filter;
+use super::texture::Texture;
 use crate::backend::check_size;
 use crate::base::error::{Error, error};
 
@@ -34,7 +33,7 @@ impl Output {
             return Ok(());
         }
         check_size(size, longest_side)?;
-        let (framebuffer, color) = (Framebuffer::new(), Texture::rgba(size, Filter::Nearest, None));
+        let (framebuffer, color) = (Framebuffer::new(), Texture::rgba(size));
         framebuffer.bind(Some(&color));
         // SAFETY: see the parent module.
         let status = unsafe { glCheckFramebufferStatus(GL_FRAMEBUFFER) };
@@ -66,11 +65,15 @@ impl Framebuffer {
 
     /// Binds the framebuffer and attaches `color`. `None` detaches, so the texture can be freed.
     pub fn bind(&self, color: Option<&Texture>) {
-        let color = color.map_or(0, |texture| texture.name);
+        let (kind, name) = color.map_or((GL_TEXTURE_2D, 0), |texture| (texture.kind, texture.name));
         // SAFETY: see the parent module.
         unsafe {
             glBindFramebuffer(GL_FRAMEBUFFER, self.0);
-            glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, color, 0);
+            if kind == GL_TEXTURE_2D {
+                glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, kind, name, 0);
+            } else {
+                glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, name, 0, 0);
+            }
         }
     }
 }

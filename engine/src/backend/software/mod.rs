@@ -7,9 +7,9 @@ mod raster;
 use glam::UVec2;
 
 use self::raster::Surface;
-use super::cache::{DeviceCache, Memory};
+use super::cache::{DeviceCache, Memory, PageMemory, TextureBytes};
 use super::{Backend, Counts, check_size, picture};
-use crate::asset::{Assets, FrameRecord, FrameTable, Image, Page};
+use crate::asset::{Assets, FrameRecord, FrameTable, Image, PageId, Pages};
 use crate::base::error::{Error, error};
 use crate::base::math::{Color, PixelRect};
 use crate::frame::{Draw, Frame, FrameSerial, Part, Pass, Quad, Resources, Shapes};
@@ -23,33 +23,41 @@ pub(crate) struct Software {
 
 struct Heap;
 
-impl Memory for Heap {
-    /// By mip level.
-    type Texture = Vec<Surface>;
-    type Table = Vec<FrameRecord>;
-    type Buffer = Vec<u8>;
+/// By [`PageId::index`] and then by mip level. There are no levels where there is no page.
+struct Surfaces(Vec<Vec<Surface>>);
 
-    fn texture(&self, page: &Page) -> Result<Vec<Surface>, Error> {
+impl PageMemory for Surfaces {
+    fn allocate(&mut self, pages: &Pages, changed: &mut [bool], _: &mut Vec<Error>) {
+        self.0.resize_with(changed.len(), Vec::new);
+        self.0.iter_mut().zip(&*changed).filter(|(_, is)| **is).for_each(|(own, _)| own.clear());
         let blank = |size: UVec2| Surface {
             size,
             pixels: vec![Color::CLEAR; size.element_product() as usize],
         };
-        Ok((0..=page.levels).map(|level| blank(page.size >> level)).collect())
+        for (id, page) in pages.iter().filter(|(id, _)| changed[id.index()]) {
+            self.0[id.index()].extend((0..=page.levels).map(|level| blank(page.size >> level)));
+        }
     }
 
-    fn write_texture(
-        &self,
-        texture: &mut Vec<Surface>,
-        level: u32,
-        area: PixelRect,
-        new: &[Color],
-    ) {
-        let Surface { size, pixels } = &mut texture[level as usize];
+    fn write(&mut self, page: PageId, level: u32, area: PixelRect, new: &[Color]) -> bool {
+        let Surface { size, pixels } = &mut self.0[page.index()][level as usize];
         let rows = pixels.chunks_exact_mut(size.x as usize).skip(area.y as usize);
         for (row, new) in rows.zip(new.chunks(area.width as usize)) {
             row[area.x as usize..][..new.len()].copy_from_slice(new);
         }
+        true
     }
+
+    fn bytes(&self) -> TextureBytes {
+        let all = self.0.iter().flatten().map(|level| size_of_val(&*level.pixels) as u64).sum();
+        TextureBytes { all, spare: 0 }
+    }
+}
+
+impl Memory for Heap {
+    type Pages = Surfaces;
+    type Table = Vec<FrameRecord>;
+    type Buffer = Vec<u8>;
 
     fn table(&self, rows: u32) -> Self::Table {
         vec![FrameRecord::EMPTY; (rows * FrameTable::ROW) as usize]
@@ -74,7 +82,7 @@ impl Software {
 
     pub fn new() -> Self {
         Self {
-            cache: DeviceCache::new(Heap),
+            cache: DeviceCache::new(Heap, Surfaces(Vec::new())),
             surface: Surface { size: UVec2::ZERO, pixels: Vec::new() },
             met_material: false,
         }
@@ -82,7 +90,8 @@ impl Software {
 
     /// Exchanges the pixels that are drawn into with those of the pass's target, if it has one.
     fn swap_surface(&mut self, pass: &Pass, size: UVec2) {
-        if let Some(levels) = pass.target.and_then(|page| self.cache.texture_mut(page)) {
+        if let Some(levels) = pass.target.and_then(|page| self.cache.pages.0.get_mut(page.index()))
+        {
             std::mem::swap(&mut levels[0].pixels, &mut self.surface.pixels);
             self.surface.size = size;
         }
@@ -113,8 +122,9 @@ impl Software {
                     corner.local += FrameRecord::NEAREST_BIAS;
                 }
             }
-            if draw.pages.with(&[first.page]) == Some(draw.pages) {
-                let page = self.cache.texture(first.page).map(Vec::as_slice);
+            if draw.pages.may_have(first.page) {
+                let page = self.cache.pages.0.get(first.page.index()).map(Vec::as_slice);
+                let page = page.filter(|levels| !levels.is_empty());
                 self.surface.fill((&quad, &extra), origin, pass, page, draw.shading.blend);
             }
         }

@@ -4,7 +4,8 @@
 use shipyard::Unique;
 
 use super::records::Records;
-use crate::frame::{Attributes, Customized, Layout};
+use crate::asset::{BlendState, FrameBits, FrameTable};
+use crate::frame::{Attributes, Customized, Layout, PageSet};
 use crate::scene::Layer;
 
 /// At most one for each layer. A layer whose sprites are not sorted in this frame takes none.
@@ -23,6 +24,18 @@ pub(crate) struct OtherInstances {
 }
 
 impl OtherInstances {
+    /// Adds its pages to a draw's. `None` if some instance cannot join that draw.
+    pub fn join(
+        &self,
+        (mut pages, blend): (PageSet, BlendState),
+        table: &FrameTable,
+    ) -> Option<(PageSet, BlendState)> {
+        let all = self.instances.iter().map(|it| it.transformed.positioned.frame_bits);
+        let joins =
+            |bits: FrameBits| bits.blend().state() == blend && pages.insert(table.of(bits).page);
+        all.filter(|bits| bits.is_drawn()).all(joins).then_some((pages, blend))
+    }
+
     pub(super) fn merge(&self, sprites: &Records, merged: &mut Records) {
         let layout = Layout::holding(sprites.layout.attributes().union(self.attributes));
         let (words, mut room) =

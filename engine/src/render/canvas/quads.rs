@@ -17,7 +17,7 @@ use crate::scene::{Calls, Geometry, Item};
 pub(super) struct Tally {
     /// The number of calls that name a removed atlas.
     pub stale: usize,
-    /// `None` if there are more pages than one draw can bind.
+    /// `None` if there are more targets than one draw can bind.
     pages: Option<PageSet>,
     /// A bit for each [`BlendState`].
     blends: u8,
@@ -27,7 +27,7 @@ impl Tally {
     pub const NONE: Self = Self { stale: 0, pages: Some(PageSet::EMPTY), blends: 0 };
 
     pub fn union(self, other: Self) -> Self {
-        let pages = self.pages.zip(other.pages).and_then(|(a, b)| a.with(b.as_slice()));
+        let pages = self.pages.zip(other.pages).and_then(|(a, b)| a.union(b));
         Self { stale: self.stale + other.stale, pages, blends: self.blends | other.blends }
     }
 

@@ -21,7 +21,7 @@ use crate::frame::{
 use crate::pack::PackId;
 use crate::pipeline::cull::{Route, Visible};
 use crate::pipeline::invalidation::Invalidation;
-use crate::pipeline::sort::{PaintOrder, SortedPack};
+use crate::pipeline::sort::{Interleaved, OtherInstances, PaintOrder, SortedPack};
 use crate::pipeline::summary::{Summaries, Summary};
 use crate::pipeline::transform::Transforms;
 use crate::scene::{Layer, PackTag, Placed, Sprites, Views};
@@ -60,6 +60,8 @@ struct Input<'a> {
     placed: Placed<'a>,
     total: &'a Summary,
     sorted: &'a SortedPack,
+    /// What has been merged into `sorted`.
+    others: Option<&'a OtherInstances>,
     layer: Layer,
     owner: Owner,
     origin: Vec2,
@@ -74,7 +76,11 @@ pub(crate) fn draw_sprites(
         UniqueView<Transforms>,
         UniqueView<Summaries>,
     ),
-    (visible, sorted): (UniqueView<Visible>, UniqueView<PaintOrder>),
+    (visible, sorted, interleaved): (
+        UniqueView<Visible>,
+        UniqueView<PaintOrder>,
+        UniqueView<Interleaved>,
+    ),
     mut own: Own<SpriteBuffers>,
     (mut list, mut frame): (UniqueViewMut<DrawList>, UniqueViewMut<Frame>),
     mut omissions: UniqueViewMut<Omissions>,
@@ -100,6 +106,7 @@ pub(crate) fn draw_sprites(
             placed,
             total,
             sorted,
+            others: interleaved.0.iter().find(|it| sorted.has_others && it.layer == layer),
             layer,
             owner,
             origin,
@@ -230,11 +237,13 @@ impl Input<'_> {
         runs: &mut Vec<Run>,
     ) {
         let (Self { total, path, assets, sorted, .. }, first) = (self, runs.len());
-        // The summary's pages omit those of other instances.
-        let pages = total
-            .pages
-            .filter(|it| !sorted.has_others && !assets.pages.any_is_target(it.as_slice()));
-        match (total.materials, pages.zip(total.blend())) {
+        let mut shared = total.pages.zip(total.blend());
+        if let Some(others) = self.others {
+            // Looking at the others pays only if they are fewer than the sprites in question.
+            let is_quicker = others.instances.len() < range.len();
+            shared = shared.filter(|_| is_quicker).and_then(|own| others.join(own, &assets.table));
+        }
+        match (total.materials, shared) {
             (Some(_), Some(shared)) => {
                 runs::cut_alike(range.start as u32..range.end as u32, path, shared, runs)
             }

@@ -64,7 +64,7 @@ impl Batch {
                 continue;
             };
             let pages = assets.group(id.first.atlas).map_or(&[][..], |group| &group.pages);
-            if self.layout.is_some() && pages.len() <= PageSet::MAX {
+            if self.layout.is_some() {
                 alike
                     .iter()
                     .for_each(|piece| self.add_animated(piece, id.index, pages, &mut bytes));

@@ -4,7 +4,7 @@
 #undef TABLES
 
 in vec2 v_uv;
-flat in vec4 v_custom, v_stored, v_whole;
+flat in vec4 v_custom, v_stored, v_whole, v_spot;
 flat in float v_turn;
 
 #define UV v_uv
@@ -15,11 +15,17 @@ flat in float v_turn;
 
 vec4 u_frame() {
     vec2 size = v_turn == 0.0 ? v_stored.zw : v_stored.wz;
-    return v_frame.z < -0.5 ? vec4(0.0, 0.0, 1.0, 1.0) : vec4(v_stored.xy, size) * v_page.zwzw;
+    return v_frame.z < -0.5 ? vec4(0.0, 0.0, 1.0, 1.0) : vec4(v_stored.xy, size) / v_spot.zwzw;
+}
+
+// `at` is in pixels of the page, which may have neighbours in its layer.
+vec4 u_page(vec2 at) {
+    at = v_spot.xy + clamp(at, vec2(0.5), v_spot.zw - 0.5);
+    return v_frame.z < -0.5 ? vec4(1.0) : u_take(at * v_page.zw, 0.0);
 }
 
 vec4 atlas(vec2 uv) {
-    return v_frame.z < -0.5 ? vec4(1.0) : u_take(v_frame.z, uv, 0.0);
+    return u_page(u_snap(uv * v_spot.zw));
 }
 
 vec4 picture(vec2 uv) {
@@ -32,5 +38,5 @@ vec4 picture(vec2 uv) {
     if (v_turn != 0.0) {
         at = v_turn > 0.0 ? vec2(size.y - at.y, at.x) : vec2(at.y, size.x - at.x);
     }
-    return atlas((v_stored.xy + at) * v_page.zw) * fade.x * fade.y;
+    return u_page(v_stored.xy + at) * fade.x * fade.y;
 }

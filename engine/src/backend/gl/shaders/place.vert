@@ -6,10 +6,15 @@ uniform vec4 u_to_pixels;
 // xy: the offset that makes a position camera-relative. zw: the camera's centre, in pixels.
 uniform vec4 u_camera;
 // From pixels to clip space. Its y is positive for a page, which is drawn upside down.
-// Its z is Pass::tie_point.
-uniform vec3 u_to_clip;
-// For each texture: one over its size, its page, and 1 if all of it takes the nearest filter.
+// Its z is Pass::tie_point, and its w is 1 if the default filter is the nearest.
+uniform vec4 u_to_clip;
+// For each texture: one over its size, its number as in a Spot, and 1 if it is one page that has the
+// default filter.
 uniform vec4 u_pages[SLOTS];
+#if __VERSION__ >= 130
+// A Spot for each page.
+uniform highp usampler2D u_page_table;
+#endif
 #ifdef TILES
 uniform vec4 u_tint;
 #endif
@@ -18,8 +23,12 @@ OUT vec2 v_local;
 OUT vec4 v_color;
 // The texture coordinates of the frame's top left, and of one pixel.
 FLAT OUT vec4 v_page;
-// The frame's size, its slot (or -1 for plain white), and 1 for the nearest filter.
+// The frame's size; its layer plus (slot + 0.5) / 32, or -1 for plain white; and 1 for the nearest filter.
 FLAT OUT vec4 v_frame;
+#ifdef MATERIALS
+// The page's top left in its layer, and its size.
+flat out vec4 v_spot;
+#endif
 #ifdef TRIMMED
 // 1 on the left, top, right or bottom where a clear border was cut off.
 FLAT OUT vec4 v_trimmed;
@@ -40,14 +49,27 @@ void place(vec2 position, vec2 local, vec4 area, vec4 color, float page, float f
     pixel += TIE * (2.0 * step(0.0, past) - 1.0) * vec2(lessThan(abs(past), vec2(TIE)));
     gl_Position = vec4(pixel * u_to_clip.xy + vec2(-1.0, -sign(u_to_clip.y)), 0.0, 1.0);
 
-    float slot = -1.0;
-    vec2 texel = vec2(0.0);
-    float all_nearest = 0.0;
+    vec2 origin = vec2(0.0), texel = vec2(0.0);
+    float number = page, layer = 0.0, slot = -1.0, all_nearest = 0.0;
+#if __VERSION__ >= 130
+    int index = page == NO_PAGE ? 0 : int(page);
+    uvec4 spot = texelFetch(u_page_table, ivec2(index % TABLE_WIDTH, index / TABLE_WIDTH), 0);
+    origin = vec2(spot.x & 0xffffu, spot.x >> 16);
+    number = page == NO_PAGE ? page : float(spot.z);
+    layer = float(spot.w & 0xffffu);
+#ifdef MATERIALS
+    v_spot = vec4(origin, spot.y & 0xffffu, spot.y >> 16);
+#endif
+#endif
     for (int i = 0; i < SLOTS; i++) {
-        if (u_pages[i].z == page) {
-            slot = float(i);
+        if (u_pages[i].z == number) {
+            slot = layer + (float(i) + 0.5) / 32.0;
             texel = u_pages[i].xy;
-            all_nearest = u_pages[i].w;
+#if __VERSION__ >= 130
+            all_nearest = float(spot.w >> 16) * u_to_clip.w;
+#else
+            all_nearest = u_pages[i].w * u_to_clip.w;
+#endif
         }
     }
     // The draw lacks the page: it is a target that is being drawn, or the GPU refused it.
@@ -67,7 +89,7 @@ void place(vec2 position, vec2 local, vec4 area, vec4 color, float page, float f
     v_color.rgb *= 1.0 - flash;
     v_flash = flash * color.a;
 #endif
-    v_page = vec4(area.xy * texel, texel);
+    v_page = vec4((origin + area.xy) * texel, texel);
     v_frame = vec4(area.zw, slot, max(nearest_additive.x, all_nearest));
 #ifdef TRIMMED
     v_trimmed = mod(floor(flags / vec4(1.0, 2.0, 4.0, 8.0)), 2.0);

@@ -1,7 +1,14 @@
-// The prelude defines IN, FLAT, SAMPLE, COLOR and SLOTS. See place.vert for the inputs.
+// The prelude defines IN, FLAT, SAMPLE, COLOR, SLOTS and TAKE_ANY. See place.vert for the inputs.
 // Functions start with u_, which keeps them apart from those of a material.
 
+#if __VERSION__ >= 130
+uniform sampler2DArray u_textures[SLOTS];
+// The third coordinate is rounded to a layer.
+#define TAKE(i) SAMPLE(u_textures[i], vec3(uv, v_frame.z), level)
+#else
 uniform sampler2D u_textures[SLOTS];
+#define TAKE(i) SAMPLE(u_textures[i], uv, level)
+#endif
 
 IN vec2 v_local;
 IN vec4 v_color;
@@ -17,28 +24,16 @@ FLAT IN float v_levels;
 IN float v_flash;
 #endif
 
-// An array of samplers takes only constant indices.
-#define TAKE(i) SAMPLE(u_textures[i], uv, level)
-#define TAKE2(i) (slot < float(i) + 0.5 ? TAKE(i) : TAKE(i + 1))
-#define TAKE4(i) (slot < float(i) + 1.5 ? TAKE2(i) : TAKE2(i + 2))
-
-vec4 u_take(float slot, vec2 uv, float level) {
-#if SLOTS == 1
-    return TAKE(0);
-#elif SLOTS == 2
-    return TAKE2(0);
-#elif SLOTS == 4
-    return TAKE4(0);
-#else
-    return slot < 3.5 ? TAKE4(0) : TAKE4(4);
-#endif
+vec4 u_take(vec2 uv, float level) {
+    float slot = fract(v_frame.z) * 32.0;
+    return TAKE_ANY;
 }
 
 // `block` is the side of a pixel of the level, and `blocks` the frame's size in whole ones.
 vec4 u_shade(vec2 at, float level, float block, vec2 blocks) {
     // Clamp to the centres of the edge texels, so that no neighbour bleeds in.
     vec2 uv = v_page.xy + max(min(at, blocks - 0.5 * block), 0.5 * block) * v_page.zw;
-    vec4 texel = u_take(v_frame.z, uv, level);
+    vec4 texel = u_take(uv, level);
     vec4 color = v_frame.z < -0.5 ? vec4(1.0) : texel;
 #ifdef TRIMMED
     vec4 fade = max(clamp(vec4(at, v_frame.xy - at) / block + 0.5, 0.0, 1.0), 1.0 - v_trimmed);
