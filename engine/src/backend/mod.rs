@@ -21,6 +21,9 @@ pub(crate) trait Backend {
 
     fn can_instance(&self) -> bool;
 
+    /// Whether a shader can give the blender a second colour.
+    fn has_dual_source(&self) -> bool;
+
     /// Whether this is the last frame that it drew. If not, the next finds its targets blank.
     fn holds(&self, frame: FrameSerial) -> bool;
 

@@ -189,9 +189,22 @@ impl TileDraw {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Shading {
     pub blend: BlendState,
+    pub mixing: Mixing,
     pub detail: Detail,
     /// Empty below [`Detail::Styles`].
     pub materials: MaterialSet,
+}
+
+/// How a draw of [`BlendState::Over`] blends the instances in it that multiply or screen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Mixing {
+    /// It has none.
+    #[default]
+    None,
+    /// They multiply by greys, and cover with black instead.
+    Greys,
+    /// The shader gives the blender a factor for each channel.
+    DualSource,
 }
 
 /// What the sprites of a draw may have. Each level includes those before it, in a longer shader.

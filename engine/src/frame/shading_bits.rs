@@ -57,7 +57,7 @@ pub(crate) struct SideEntry {
     pub style: Style,
     scale: Vec2,
     rotation: f32,
-    tint: Color,
+    pub tint: Color,
     pivot: Vec2,
     custom: [f32; 4],
     padding: [u32; 2],

@@ -18,6 +18,8 @@ pub(crate) struct Invalidation {
     pub path: DrawPath,
     /// Set by a backend that cannot draw instances.
     pub lacks_instancing: bool,
+    /// Set by a backend that can draw with [`Mixing::DualSource`](crate::frame::Mixing::DualSource).
+    pub has_dual_source: bool,
     /// The assets' counters, as they were last seen.
     revision: u64,
     removals: u64,

@@ -148,6 +148,10 @@ impl Backend for Egl {
         self.gl.name()
     }
 
+    fn has_dual_source(&self) -> bool {
+        self.gl.has_dual_source()
+    }
+
     fn can_instance(&self) -> bool {
         self.gl.can_instance()
     }

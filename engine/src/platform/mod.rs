@@ -34,6 +34,7 @@ use crate::pipeline::invalidation::Invalidation;
 /// Tells the engine what the backend of its next frame can do, and what it lacks.
 fn prepare_for(engine: &mut Engine, backend: &dyn Backend) -> Result<(), Error> {
     engine.unique::<Invalidation>().lacks_instancing = !backend.can_instance();
+    engine.unique::<Invalidation>().has_dual_source = backend.has_dual_source();
     if !backend.holds(engine.unique::<Frame>().id) {
         engine.try_unique::<Assets>()?.lose_targets();
     }

@@ -38,6 +38,7 @@ pub(crate) type ShapeBits = [u32; 4];
 impl Shape {
     #[inline]
     pub(crate) fn encode(self, frame_bits: FrameBits) -> (FrameBits, ShapeBits) {
+        Self::link_geometry();
         let (kind, bits) = match self {
             Self::Plain => (0, [0; 4]),
             Self::NineSlice { scale } => (FrameBits::NINE_SLICE, [scale.to_bits(), 0, 0, 0]),

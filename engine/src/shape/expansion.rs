@@ -5,6 +5,7 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 use glam::Vec2;
 
+use super::GEOMETRY;
 use super::figure::{Figure, Shaped};
 use super::tiles::{Block, Tiles};
 use crate::asset::{Assets, FrameBits, FrameId};
@@ -132,6 +133,12 @@ impl Expansion {
 
     /// Adds the quads of a shaped sprite. The caller must have checked its atlas.
     pub fn add(&mut self, sprite: Shaped, assets: &Assets) {
+        if let Some(geometry) = GEOMETRY.get() {
+            (geometry.vertices)(self, sprite, assets);
+        }
+    }
+
+    pub(super) fn add_quads(&mut self, sprite: Shaped, assets: &Assets) {
         let (figure, frame_bits) =
             (Figure::new(sprite, assets, self.origin), sprite.placement.frame_bits);
         let (first, bounds) = (self.quads.len(), || figure.bounds());

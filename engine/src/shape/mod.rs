@@ -8,6 +8,27 @@ mod figure;
 mod patches;
 mod tiles;
 
+use std::sync::OnceLock;
+
 pub(crate) use expansion::Expansion;
 pub(crate) use figure::Shaped;
 pub(crate) use patches::Patches;
+
+use crate::asset::Assets;
+use crate::scene::Shape;
+
+/// The functions that make a shape's quads. Set when a sprite is first given a shape, so that a game
+/// with none does not link them.
+static GEOMETRY: OnceLock<Geometry> = OnceLock::new();
+
+struct Geometry {
+    vertices: fn(&mut Expansion, Shaped, &Assets),
+    patches: fn(&mut Patches, Shaped, &Assets) -> Option<patches::Span>,
+}
+
+impl Shape {
+    #[inline]
+    pub(crate) fn link_geometry() {
+        GEOMETRY.get_or_init(|| Geometry { vertices: Expansion::add_quads, patches: Patches::add });
+    }
+}

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
+use super::GEOMETRY;
 use super::figure::{Figure, Shaped};
 use super::tiles::Tiles;
 use crate::asset::{Assets, FrameBits, Placement};
@@ -66,7 +67,9 @@ impl Patches {
         let key = [placed.frame_bits()[row].0, x, y, u, v, a, b, c, d];
         let index = self.interner.intern_growing(&mut self.keys, &key);
         if index == self.spans.len() {
-            let span = self.add(Shaped::of_row(placed, row), assets);
+            let span = GEOMETRY
+                .get()
+                .and_then(|it| (it.patches)(self, Shaped::of_row(placed, row), assets));
             self.spans.push(span);
         }
         let span = self.spans[index].clone();
@@ -74,7 +77,7 @@ impl Patches {
         span
     }
 
-    fn add(&mut self, sprite: Shaped, assets: &Assets) -> Option<Span> {
+    pub(super) fn add(&mut self, sprite: Shaped, assets: &Assets) -> Option<Span> {
         let placement = Placement { rotation: 0.0, ..sprite.placement };
         let bare =
             Shaped { position: Vec2::ZERO, placement, tint: Color::WHITE, flash: 0, ..sprite };

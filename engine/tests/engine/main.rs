@@ -5,6 +5,7 @@ mod armies;
 mod art;
 mod bad_input;
 mod bitmap_fonts;
+mod blending;
 mod cameras;
 mod canvas;
 mod canvas_culling;

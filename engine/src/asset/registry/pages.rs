@@ -228,6 +228,11 @@ impl Pages {
         (0..).zip(&self.slots).filter_map(|(i, page)| Some((PageId(i), page.as_ref()?)))
     }
 
+    /// The [bits](PageId::bit) of the pages that have changed in this frame.
+    pub fn changed_bits(&self) -> u64 {
+        self.changes.iter().fold(0, |bits, change| bits | change.page().bit())
+    }
+
     pub fn drain_changes(&mut self) -> impl Iterator<Item = PageChange> {
         self.changes.drain(..)
     }

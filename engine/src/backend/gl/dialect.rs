@@ -17,6 +17,7 @@ enum Glsl {
 pub(super) struct Dialect {
     glsl: Glsl,
     can_instance: bool,
+    has_dual_source: bool,
 }
 
 /// What `instanced.vert` and its draw call need beyond OpenGL 3.1. All are core in 3.3.
@@ -25,7 +26,7 @@ const INSTANCING: [&str; 3] =
 
 impl Dialect {
     /// Parses `GL_VERSION`, whose format each specification fixes. Calls `has_extension` only for
-    /// OpenGL 3.0 to 3.2.
+    /// OpenGL 3.0 to 3.2 and OpenGL ES 3.
     pub fn of(version: &str, has_extension: impl Fn(&str) -> bool) -> Self {
         let number = |text: &str| {
             let mut parts = text.split(['.', ' ']).map(|part| part.parse().unwrap_or(0));
@@ -51,7 +52,9 @@ impl Dialect {
             }
             Glsl::Es300 | Glsl::Desktop330 => true,
         };
-        Self { glsl, can_instance }
+        let has_dual_source = glsl == Glsl::Desktop330
+            || glsl == Glsl::Es300 && has_extension("GL_EXT_blend_func_extended");
+        Self { glsl, can_instance, has_dual_source }
     }
 
     /// Whether it is version 3 or later, with integers, `textureLod`, texture arrays and vertex array
@@ -65,6 +68,10 @@ impl Dialect {
         self.can_instance
     }
 
+    pub fn has_dual_source(self) -> bool {
+        self.has_dual_source
+    }
+
     /// Whether it is desktop OpenGL before 3.3.
     pub fn is_before_3_3(self) -> bool {
         !matches!(self.glsl, Glsl::Es100 | Glsl::Es300 | Glsl::Desktop330)
@@ -75,14 +82,11 @@ impl Dialect {
         if self.is_before_3_3() { "#line 0\n" } else { "#line 1\n" }
     }
 
-    /// What a shader starts with.
-    pub fn prelude(self, stage: GLenum) -> [&'static str; 3] {
+    /// What a shader starts with. `dual_source` prepares a fragment shader for a second output.
+    pub fn prelude(self, stage: GLenum, dual_source: bool) -> [&'static str; 5] {
         let version = match self.glsl {
             Glsl::Es100 => "#version 100\nprecision highp float;\n",
-            Glsl::Es300 => {
-                "#version 300 es\nprecision highp float;\nprecision highp int;\n\
-                 precision mediump sampler2DArray;\n"
-            }
+            Glsl::Es300 => "#version 300 es\n",
             Glsl::Desktop120 => "#version 120\n",
             Glsl::Desktop130 => "#version 130\n",
             Glsl::Desktop140 => "#version 140\n",
@@ -90,6 +94,9 @@ impl Dialect {
             Glsl::Desktop330 => "#version 330\n",
         };
         let extensions = match (self.is_modern() && self.is_before_3_3(), self.can_instance) {
+            (false, _) if dual_source && self.glsl == Glsl::Es300 => {
+                "#extension GL_EXT_blend_func_extended : require\n"
+            }
             (false, _) => "",
             (true, true) => {
                 "#extension GL_ARB_explicit_attrib_location : require\n\
@@ -104,15 +111,24 @@ impl Dialect {
                 "#define IN attribute\n#define OUT varying\n#define FLAT\n"
             }
             (true, _) => {
-                "#define IN in\n#define FLAT flat\n#define SAMPLE(t, uv, l) textureLod(t, uv, l)\n\
-                 out vec4 COLOR;\n"
+                "#define IN in\n#define FLAT flat\n#define SAMPLE(t, uv, l) textureLod(t, uv, l)\n"
             }
             (false, _) => {
                 "#define IN varying\n#define FLAT\n#define SAMPLE(t, uv, l) texture2D(t, uv)\n\
                  #define COLOR gl_FragColor\n"
             }
         };
-        [version, extensions, words]
+        let precision = if self.glsl == Glsl::Es300 {
+            "precision highp float;\nprecision highp int;\nprecision mediump sampler2DArray;\n"
+        } else {
+            ""
+        };
+        let output = match (self.is_modern(), stage) {
+            _ if dual_source => "layout(location = 0, index = 0) out vec4 COLOR;\n",
+            (true, GL_FRAGMENT_SHADER) => "out vec4 COLOR;\n",
+            _ => "",
+        };
+        [version, extensions, precision, words, output]
     }
 }
 
@@ -137,7 +153,7 @@ mod tests {
             ("WebGL 1.0", Glsl::Es100, [false, false]),
         ] {
             let found = [false, true].map(|has| Dialect::of(version, |_| has));
-            assert_eq!(found, instancing.map(|can_instance| Dialect { glsl, can_instance }));
+            assert_eq!(found.map(|it| (it.glsl, it.can_instance)), instancing.map(|it| (glsl, it)));
         }
     }
 }

@@ -15,9 +15,11 @@ use crate::asset::{Assets, BlendState};
 use crate::backend::cache::DeviceCache;
 use crate::base::error::{Error, error};
 use crate::frame::{
-    Attribute, BufferId, Corner, Detail, Draw, Extra, Frame, Instances, Owner, Part, Pass, Quad,
-    Shading, Shapes,
+    Attribute, BufferId, Corner, Detail, Draw, Extra, Frame, Instances, Mixing, Owner, Part, Pass, Quad, Shading, Shapes,
 };
+
+/// miniquad has no name for it.
+const GL_ONE_MINUS_SRC1_COLOR: GLenum = 0x88FA;
 
 pub(super) struct Renderer {
     dialect: Dialect,
@@ -111,6 +113,7 @@ impl Renderer {
             mips: slots.mips,
             tiles: draw.tiles.is_some(),
             detail,
+            mixing: draw.shading.mixing,
             materials: !materials.is_empty(),
             ..Variant::default()
         };
@@ -120,7 +123,10 @@ impl Renderer {
         let is_texture = pass.target.is_some() || pass.is_small;
         let to_clip = Vec2::new(2.0, if is_texture { 2.0 } else { -2.0 }) / pass.size.as_vec2();
         let to_clip = to_clip.extend(pass.tie_point()).extend(pass.is_small.into());
-        let (source, under) = factors(draw.shading.blend);
+        let (source, under) = match draw.shading.mixing {
+            Mixing::DualSource => (GL_ONE, GL_ONE_MINUS_SRC1_COLOR),
+            _ => factors(draw.shading.blend),
+        };
         // SAFETY: see the parent module. Each value has as many numbers as its uniform.
         unsafe {
             glUniform4fv(program.to_pixels, 1, pass.to_pixels.as_ref().as_ptr());

@@ -143,6 +143,10 @@ impl Backend for Gl {
         &self.name
     }
 
+    fn has_dual_source(&self) -> bool {
+        self.dialect.has_dual_source()
+    }
+
     fn can_instance(&self) -> bool {
         self.dialect.can_instance()
     }

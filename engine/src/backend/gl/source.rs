@@ -5,7 +5,7 @@ use miniquad::gl::*;
 use super::dialect::Dialect;
 use super::texture::TABLE_WIDTH;
 use crate::asset::{FrameBits, FrameRecord, FrameTable, PageId, Registered};
-use crate::frame::{Attribute, Attributes, Corner, Detail, Pass, ShadingBits, TileDraw};
+use crate::frame::{Attribute, Attributes, Corner, Detail, Mixing, Pass, ShadingBits, TileDraw};
 
 macro_rules! shader {
     ($name:literal) => {
@@ -25,6 +25,8 @@ fn constants() -> String {
         ("SIZED", FrameBits::SIZED),
         ("OWN_PIVOT", FrameBits::OWN_PIVOT),
         ("ADDITIVE", FrameBits::ADDITIVE),
+        ("MULTIPLY", FrameBits::MULTIPLY),
+        ("SCREEN", FrameBits::SCREEN),
         ("TRIMMED_SIDES", FrameRecord::TRIMMED.into()),
         ("NEAREST", FrameRecord::NEAREST.into()),
         ("CLOCKWISE", FrameRecord::CLOCKWISE.into()),
@@ -75,6 +77,7 @@ pub(super) struct Variant {
     pub mips: bool,
     pub tiles: bool,
     pub detail: Detail,
+    pub mixing: Mixing,
     /// Some sprite may have a material.
     pub materials: bool,
     /// A full-screen pass of the material.
@@ -96,6 +99,8 @@ impl Variant {
             (self.detail >= Detail::Tables, "TABLES"),
             (self.detail == Detail::Styles, "STYLES"),
             (self.materials, "MATERIALS"),
+            (self.mixing != Mixing::None, "MIXING"),
+            (self.mixing == Mixing::DualSource, "DUAL_SOURCE"),
         ] {
             defines.extend(["#define ", name, "\n"].into_iter().filter(|_| is_on));
         }
@@ -109,8 +114,11 @@ impl Variant {
         }
         defines += " TAKE(SLOTS - 1)\n";
         let main = if self.instanced { shader!("instanced.vert") } else { shader!("quads.vert") };
-        let [mut vertex, mut fragment] = [GL_VERTEX_SHADER, GL_FRAGMENT_SHADER]
-            .map(|stage| dialect.prelude(stage).concat() + &defines);
+        let [mut vertex, mut fragment] =
+            [(GL_VERTEX_SHADER, false), (GL_FRAGMENT_SHADER, self.mixing == Mixing::DualSource)]
+                .map(|(stage, dual_source)| {
+                    dialect.prelude(stage, dual_source).concat() + &defines
+                });
         // Vertex shader only: in the fragment shader they could collide with a material's names.
         vertex += &constants();
         if self.enlarges {
@@ -121,7 +129,7 @@ impl Variant {
             fragment += shader!("effect.frag");
         } else {
             let only = |is_on: bool, text| if is_on { text } else { "" };
-            let has_styles = self.detail == Detail::Styles;
+            let (has_styles, mixes) = (self.detail == Detail::Styles, self.mixing != Mixing::None);
             vertex.extend([
                 only(self.instanced || has_styles, shader!("table.vert")),
                 shader!("place.vert"),
@@ -129,8 +137,10 @@ impl Variant {
                 main,
             ]);
             fragment.extend([
+                only(mixes, "#define main u_main\n"),
                 shader!("sprite.frag"),
                 only(has_styles, shader!("style.frag")),
+                only(mixes, shader!("mixing.frag")),
                 only(self.materials, shader!("material.frag")),
             ]);
         }

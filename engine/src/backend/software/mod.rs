@@ -125,7 +125,7 @@ impl Software {
             if draw.pages.may_have(first.page) {
                 let page = self.cache.pages.0.get(first.page.index()).map(Vec::as_slice);
                 let page = page.filter(|levels| !levels.is_empty());
-                self.surface.fill((&quad, &extra), origin, pass, page, draw.shading.blend);
+                self.surface.fill((&quad, &extra), origin, pass, page, &draw.shading);
             }
         }
     }
@@ -134,6 +134,10 @@ impl Software {
 impl Backend for Software {
     fn name(&self) -> &str {
         "Bowsprite software"
+    }
+
+    fn has_dual_source(&self) -> bool {
+        false
     }
 
     fn can_instance(&self) -> bool {

@@ -3,9 +3,9 @@
 
 use glam::{DMat2, DVec2, IVec2, UVec2, Vec2, Vec4};
 
-use crate::asset::{BlendState, FrameRecord};
+use crate::asset::{BlendState, FrameBits, FrameRecord};
 use crate::base::math::{Color, PixelRect};
-use crate::frame::{Base, Corner, Enlargement, Extra, Pass, Quad};
+use crate::frame::{Base, Corner, Enlargement, Extra, Mixing, Pass, Quad, Shading};
 
 pub(super) struct Surface {
     pub size: UVec2,
@@ -45,7 +45,7 @@ impl Surface {
         origin: Vec2,
         pass: &Pass,
         page: Option<&[Self]>,
-        blend: BlendState,
+        shading: &Shading,
     ) {
         let places = quad.0.map(|corner| {
             let pixel = pass.center + pass.to_pixels * (corner.position + (origin - pass.eye));
@@ -59,6 +59,7 @@ impl Surface {
             (color.truncate() * color.w).extend(color.w)
         });
         let (flash, covers) = (quad.0[0].flash(), quad.0[0].flags & Corner::ADDITIVE == 0);
+        let darkens = shading.mixing == Mixing::Greys && extra.frame_bits.has(FrameBits::MULTIPLY);
         for triangle in [[0, 1, 2], [0, 2, 3]] {
             let locals = triangle.map(|i| quad.0[i].local.as_dvec2());
             let last = f32::from(quad.0[0].levels());
@@ -81,8 +82,9 @@ impl Surface {
                 let (color, outline) = (texel * color, outline * color.w);
                 let color = color + (Vec4::splat(color.w) - color) * flash + outline;
                 let color = if covers { color } else { color.with_w(0.0) };
+                let color = if darkens { Vec4::W * (color.w - color.x) } else { color };
                 let under = &mut self.pixels[(pixel.y * self.size.x + pixel.x) as usize];
-                *under = Color::from_unit(combine(color, under.to_unit(), blend));
+                *under = Color::from_unit(combine(color, under.to_unit(), shading.blend));
             });
         }
     }

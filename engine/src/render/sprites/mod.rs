@@ -1,5 +1,6 @@
 //! The draws of the entities' sprites: one for each pack, unless its textures or blending split it.
 
+mod blending;
 mod shapes;
 
 use std::ops::Range;
@@ -7,16 +8,17 @@ use std::ops::Range;
 use glam::Vec2;
 use shipyard::{Unique, UniqueView, UniqueViewMut};
 
+use self::blending::{Joiner, Joining, Tones, Traits};
 use self::shapes::Expanded;
 use super::Own;
-use crate::asset::{Assets, FrameBits};
+use crate::asset::{Assets, BlendState};
 use crate::base::cpu::retained;
 use crate::base::error::{Error, Omissions};
 use crate::base::parallel::{self, PIECE};
 use crate::frame::runs::{self, Run};
 use crate::frame::{
-    Attribute, Attributes, Break, BufferId, Contents, Detail, DrawList, DrawPath, Frame, Instances,
-    Owner, Part, Quad, RunSet, ShadingBits, Shared, Source,
+    Attribute, Attributes, Break, BufferId, Contents, Customized, Detail, DrawList, DrawPath,
+    Frame, Instances, Owner, Part, Positioned, Quad, RunSet, ShadingBits, Shared, Source,
 };
 use crate::pack::PackId;
 use crate::pipeline::cull::{Route, Visible};
@@ -24,6 +26,7 @@ use crate::pipeline::invalidation::Invalidation;
 use crate::pipeline::sort::{Interleaved, OtherInstances, PaintOrder, SortedPack};
 use crate::pipeline::summary::{Summaries, Summary};
 use crate::pipeline::transform::Transforms;
+use crate::scene::fields::TINT;
 use crate::scene::{Layer, PackTag, Placed, Sprites, Views};
 
 const SOURCE: Source = Source(100);
@@ -34,6 +37,7 @@ pub(crate) struct SpriteBuffers {
     packs: Vec<Buffers>,
     /// Scratch: the packs in painting order.
     order: Vec<PackId>,
+    tones: Tones,
 }
 
 impl SpriteBuffers {
@@ -46,6 +50,8 @@ impl SpriteBuffers {
 #[derive(Default)]
 struct Buffers {
     runs: Vec<Run>,
+    /// What the runs were cut for.
+    joining: Joining,
     /// The columns that the GPU holds.
     resident: Attributes,
     quads: Shared<Quad>,
@@ -67,6 +73,9 @@ struct Input<'a> {
     origin: Vec2,
     path: DrawPath,
     assets: &'a Assets,
+    joiner: Joiner<'a>,
+    /// The runs have to be cut again, whether or not the sprites have changed.
+    recuts: bool,
 }
 
 pub(crate) fn draw_sprites(
@@ -85,7 +94,8 @@ pub(crate) fn draw_sprites(
     (mut list, mut frame): (UniqueViewMut<DrawList>, UniqueViewMut<Frame>),
     mut omissions: UniqueViewMut<Omissions>,
 ) {
-    let (SpriteBuffers { packs: buffers, order }, packs) = (&mut *own, &sprites.packs);
+    let (SpriteBuffers { packs: buffers, order, tones }, packs) = (&mut *own, &sprites.packs);
+    let has_new_tones = tones.refresh(&assets, invalid.atlases);
     buffers.resize_with(packs.all().len(), Buffers::default);
     order.clear();
     order.extend(packs.in_tag_order().map(|(id, _)| id));
@@ -102,7 +112,18 @@ pub(crate) fn draw_sprites(
         );
         let (placed, sorted) = (transforms.drawn(id, packs), sorted.of(id));
         let origin = views.origin(layer).unwrap_or_default();
+        let joining = match (total.blend(), invalid.path) {
+            (None, DrawPath::Instanced) => {
+                Joining::of(layer, &views, frame.background, invalid.has_dual_source)
+            }
+            _ => Joining::None,
+        };
+        let goes_by_tone = matches!(joining, Joining::Multiplying(_));
+        let tones = if goes_by_tone { tones.cells(&assets) } else { &[] };
         let input = Input {
+            joiner: Joiner { joining, tones, side: &sorted.side, assets: &assets },
+            recuts: std::mem::replace(&mut own.joining, joining) != joining
+                || goes_by_tone && has_new_tones,
             placed,
             total,
             sorted,
@@ -169,9 +190,13 @@ impl Buffers {
                 rows.map(|rows| rows.start * attribute.width()..rows.end * attribute.width());
             list.share_changes(BufferId { owner, part: Part::Column(attribute) }, contents, bytes);
         }
-        if changed || side.is_rebuilt {
-            let (frame_bits, bits) = (placed.frame_bits(), side.bits());
-            let sprite = |row: usize| (frame_bits[row], bits.get(row).copied().unwrap_or_default());
+        if changed || side.is_rebuilt || input.recuts {
+            let (frame_bits, bits, tints) = (placed.frame_bits(), side.bits(), pack.column(TINT));
+            let sprite = |row: usize| Traits {
+                frame_bits: frame_bits[row],
+                shading_bits: bits.get(row).copied().unwrap_or_default(),
+                tint: tints[row],
+            };
             self.runs.clear();
             input.cut(0..pack.len(), sprite, &mut self.runs);
         }
@@ -187,10 +212,16 @@ impl Buffers {
             input;
         let has_moved = std::mem::replace(&mut self.origin, input.origin) != input.origin;
         if total.expands(path) {
-            return self.expanded.share(input, (views, changed || has_moved), &mut self.runs, list);
+            return self.expanded.share(
+                input,
+                (views, changed || has_moved || input.recuts),
+                &mut self.runs,
+                list,
+            );
         }
-        if changed {
-            let sprite = |i: usize| (records.head(i).frame_bits, ShadingBits(records.head(i).key));
+        if changed || input.recuts {
+            let (words, stride) = (records.words(), records.layout.words());
+            let sprite = |i: usize| input.traits(&words[i * stride..][..stride]);
             self.runs.clear();
             input.cut(0..records.len, sprite, &mut self.runs);
         }
@@ -227,39 +258,45 @@ impl Input<'_> {
         }
     }
 
+    #[inline(always)]
+    fn traits(self, record: &[u32]) -> Traits {
+        let Positioned { frame_bits, key, .. } = *Positioned::of(record);
+        let tint = record.get(Attribute::Tint.offset() / 4).map(|&word| bytemuck::cast(word));
+        let shading_bits = ShadingBits(if self.sorted.side.bits().is_empty() { 0 } else { key });
+        Traits {
+            frame_bits,
+            shading_bits,
+            tint: tint.unwrap_or(Customized::DEFAULT.transformed.tint),
+        }
+    }
+
     /// Splits some sprites into runs. It looks at each only if the summary does not show that they
     /// all share a draw.
     #[inline]
-    fn cut(
-        self,
-        range: Range<usize>,
-        sprite: impl Fn(usize) -> (FrameBits, ShadingBits),
-        runs: &mut Vec<Run>,
-    ) {
-        let (Self { total, path, assets, sorted, .. }, first) = (self, runs.len());
-        let mut shared = total.pages.zip(total.blend());
+    fn cut(self, range: Range<usize>, sprite: impl Fn(usize) -> Traits, runs: &mut Vec<Run>) {
+        let (Self { total, path, assets, sorted, joiner, .. }, first) = (self, runs.len());
+        let blend = total.blend().or_else(|| joiner.shared_state(range.clone(), &sprite));
+        let mut shared = total.pages.zip(blend);
         if let Some(others) = self.others {
             // Looking at the others pays only if they are fewer than the sprites in question.
             let is_quicker = others.instances.len() < range.len();
             shared = shared.filter(|_| is_quicker).and_then(|own| others.join(own, &assets.table));
         }
+        let (indices, frame_bits) = (range.start as u32..range.end as u32, |i| joiner.frame_bits(sprite(i)));
         match (total.materials, shared) {
-            (Some(_), Some(shared)) => {
-                runs::cut_alike(range.start as u32..range.end as u32, path, shared, runs)
-            }
-            (Some(_), None) => {
-                runs::cut(range.start as u32, range.map(|i| sprite(i).0), &assets.table, path, runs)
-            }
+            (Some(_), Some(shared)) => runs::cut_alike(indices, path, shared, runs),
+            (Some(_), None) => runs::cut(indices.start, range.map(frame_bits), &assets.table, path, runs),
             (None, _) => {
-                let material = |(frame_bits, bits)| {
-                    (frame_bits, sorted.side.entry(bits).style.material_slot())
-                };
-                runs::cut_by_material(range, &|i| material(sprite(i)), assets, path, runs);
+                let material = |i| sorted.side.entry(sprite(i).shading_bits).style.material_slot();
+                runs::cut_by_material(range, &|i| (frame_bits(i), material(i)), assets, path, runs);
             }
         }
         for Run { shading, .. } in &mut runs[first..] {
-            (shading.detail, shading.materials) =
-                (self.detail(), total.materials.unwrap_or(shading.materials));
+            shading.detail = self.detail();
+            shading.materials = total.materials.unwrap_or(shading.materials);
+            if shading.blend == BlendState::Over {
+                shading.mixing = joiner.joining.mixing();
+            }
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Input;
+use super::blending::Traits;
 use crate::base::error::Error;
 use crate::base::math::Rect;
 use crate::frame::runs::Run;
@@ -90,8 +91,8 @@ impl Expanded {
             if !range.is_empty() {
                 expansion.cut(assets, runs);
                 let sprite = |i: usize| {
-                    let head = Positioned::of(&instances[i * words..]);
-                    (patches.sprite_of(head.frame_bits), ShadingBits(head.key))
+                    let own = input.traits(&instances[i * words..][..words]);
+                    Traits { frame_bits: patches.sprite_of(own.frame_bits), ..own }
                 };
                 input.cut(range.start / words..range.end / words, sprite, runs);
             }

@@ -25,6 +25,9 @@ uniform highp usampler2D u_side_table, u_patches;
 // The frame that each of the draw's clips shows.
 uniform int u_frames[TILES];
 #endif
+#ifdef MIXING
+flat out vec2 v_blend;
+#endif
 
 // Tests the bits, since a compiler may assume that there is no NaN.
 bool finite(vec4 numbers) {
@@ -135,6 +138,9 @@ void main() {
     place((a_position + u_camera.xy) + corner, local, area, tint, float(rest.w & 0xffffu), float(corner_flags));
 #ifdef STYLES
     add_style(style, custom, is_turned ? outline_step.yx : outline_step, frame, area, tint, float(corner_flags));
+#endif
+#ifdef MIXING
+    v_blend = vec2((a_frame_bits & MULTIPLY) != 0u, (a_frame_bits & SCREEN) != 0u);
 #endif
 
     if ((a_frame_bits & HIDDEN) != 0u || size.x * size.y == 0.0 || !finite(vec4(a_position, scale))

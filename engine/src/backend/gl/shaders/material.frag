@@ -2,6 +2,8 @@
 #undef STYLES
 #undef MATERIALS
 #undef TABLES
+#undef MIXING
+#undef DUAL_SOURCE
 
 in vec2 v_uv;
 flat in vec4 v_custom, v_stored, v_whole, v_spot;
