@@ -12,7 +12,7 @@ use std::sync::OnceLock;
 
 pub(crate) use expansion::Expansion;
 pub(crate) use figure::Shaped;
-pub(crate) use patches::Patches;
+pub(crate) use patches::{Patches, Span};
 
 use crate::asset::Assets;
 use crate::scene::Shape;
@@ -23,7 +23,7 @@ static GEOMETRY: OnceLock<Geometry> = OnceLock::new();
 
 struct Geometry {
     vertices: fn(&mut Expansion, Shaped, &Assets),
-    patches: fn(&mut Patches, Shaped, &Assets) -> Option<patches::Span>,
+    patches: fn(&mut Patches, Shaped, &Assets) -> Option<Span>,
 }
 
 impl Shape {

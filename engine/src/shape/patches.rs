@@ -33,8 +33,6 @@ pub(crate) struct Patches {
     interner: Interner,
     /// The quads from here on have not been uploaded.
     first_new: usize,
-    /// How many patches have been asked for since [`Self::begin`].
-    used: usize,
 }
 
 /// The patches of one shape.
@@ -46,25 +44,26 @@ pub(crate) struct Span {
 }
 
 impl Patches {
-    /// Starts a layer's frame. Empties the cache if the assets have changed, or most of it is unused.
-    pub fn begin(&mut self, is_invalid: bool) {
-        let most = (4 * std::mem::take(&mut self.used) + 1024).min(MAX_PATCHES * 3 / 4);
-        if is_invalid || self.quads.len().max(self.keys.len()) > most {
-            self.quads.edit().clear();
-            self.keys.clear();
-            self.spans.clear();
-            self.interner.reset(self.interner.capacity());
-            self.first_new = 0;
-        }
+    /// Whether it is nearly full, or holds far more than the `used` patches that a frame needs.
+    pub fn is_overgrown(&self, used: usize) -> bool {
+        self.quads.len().max(self.keys.len()) > (4 * used + 1024).min(MAX_PATCHES * 3 / 4)
+    }
+
+    pub fn clear(&mut self) {
+        self.quads.edit().clear();
+        self.keys.clear();
+        self.spans.clear();
+        self.interner.reset(self.interner.capacity());
+        self.first_new = 0;
     }
 
     /// The patches of a shaped row, or `None` if it has to be drawn as vertices.
     #[inline]
-    pub fn of_row(&mut self, placed: Placed, row: usize, assets: &Assets) -> Option<Span> {
+    pub fn of_row(&mut self, placed: Placed, (row, frame_bits): (usize, FrameBits), assets: &Assets) -> Option<Span> {
         let pack = placed.pack;
         let [x, y, u, v] = bytemuck::cast([placed.scales()[row], pack.cell(PIVOT, row)]);
         let [a, b, c, d] = pack.cell(SHAPE, row);
-        let key = [placed.frame_bits()[row].0, x, y, u, v, a, b, c, d];
+        let key = [frame_bits.0, x, y, u, v, a, b, c, d];
         let index = self.interner.intern_growing(&mut self.keys, &key);
         if index == self.spans.len() {
             let span = GEOMETRY
@@ -72,9 +71,7 @@ impl Patches {
                 .and_then(|it| (it.patches)(self, Shaped::of_row(placed, row), assets));
             self.spans.push(span);
         }
-        let span = self.spans[index].clone();
-        self.used += span.as_ref().map_or(0, |span| span.indices.len()).max(1);
-        span
+        self.spans[index].clone()
     }
 
     pub(super) fn add(&mut self, sprite: Shaped, assets: &Assets) -> Option<Span> {

@@ -128,3 +128,35 @@ fn shapes_among_an_army_share_its_draw_and_add_a_record_for_each_quad() {
         army(|i, it| if i % 100 == 0 { it.tiled(size(i)).rotation(0.3) } else { it });
     assert_eq!(march(&mut rig), 16.0 * 1.03);
 }
+
+#[test]
+fn a_few_movers_among_shapes_upload_little_and_the_picture_follows() {
+    let (mut rig, ids) = army(|i, it| if i % 100 == 0 { it.tiled(Vec2::splat(4.0)) } else { it });
+    for round in 0..40 {
+        let mut sprites = rig.engine.sprites();
+        [0, 7].into_iter().for_each(|i| sprites.get_mut(ids[i]).unwrap().translate(Vec2::splat(0.1)));
+        drop(sprites);
+        assert!(rig.step().uploaded_bytes < 16 * UNITS / 20 || round < 30);
+    }
+
+    everywhere("movers among shapes", (64, 64), |rig| {
+        let mut rng = fastrand::Rng::with_seed(2);
+        let frame = rig.image(flat(2, 2, Color::hex(0xff00ff)), Filter::Nearest);
+        let mut place = || IVec2::new(rng.i32(-30..30), rng.i32(-30..30)).as_vec2();
+        let unit = Sprite::new(frame).layer(Layer::y_sorted(0)).size(Vec2::splat(4.0));
+        let units = (0..5000).map(|i| unit.at(place()).team_color(Color::hex(i % 7 * 0x1f2f11)));
+        let ids: Vec<_> = units.map(|unit| rig.spawn(unit)).collect();
+        let tiled = Shape::Tiled { scale: Vec2::ONE, offset: Vec2::ZERO };
+        for round in 0..40 {
+            let mut sprites = rig.engine.sprites();
+            for (i, &id) in ids[..4].iter().enumerate() {
+                let (mut sprite, is_shaped) = (sprites.get_mut(id).unwrap(), round % 20 < 15 && i < 3);
+                sprite.set_shape(if is_shaped { tiled } else { Shape::Plain });
+                sprite.translate(vec2(1.0, if round % 5 == 0 { 7.0 - round as f32 / 2.5 } else { 0.0 }));
+                sprite.set_depth(if i % 2 == 0 { 9.0 } else { 0.0 });
+            }
+            drop(sprites);
+            rig.check(round);
+        }
+    });
+}

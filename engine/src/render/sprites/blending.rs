@@ -190,7 +190,7 @@ impl Joiner<'_> {
 fn scan(frame_bits: FrameBits, assets: &Assets) -> Tone {
     let record = assets.table.of(frame_bits);
     let Some(page) = assets.pages.get(record.page) else { return Tone::Grey };
-    if assets.pages.any_is_target(&[record.page]) {
+    if record.page.is_target() {
         return Tone::Colored;
     }
     let ([x, y], [width, height]) = (record.origin, record.stored_size());

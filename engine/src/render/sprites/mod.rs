@@ -1,6 +1,7 @@
 //! The draws of the entities' sprites: one for each pack, unless its textures or blending split it.
 
 mod blending;
+mod instances;
 mod shapes;
 
 use std::ops::Range;
@@ -58,6 +59,8 @@ struct Buffers {
     /// The world position that the quads are relative to.
     origin: Vec2,
     expanded: Expanded,
+    /// The GPU was last given `expanded`, and not the sorted records.
+    is_expanded: bool,
 }
 
 /// The inputs for drawing one pack.
@@ -211,14 +214,16 @@ impl Buffers {
         let Input { total, sorted: &SortedPack { ref records, changed, .. }, owner, path, .. } =
             input;
         let has_moved = std::mem::replace(&mut self.origin, input.origin) != input.origin;
-        if total.expands(path) {
+        let has_switched = std::mem::replace(&mut self.is_expanded, total.expands(path)) != self.is_expanded;
+        if self.is_expanded {
             return self.expanded.share(
                 input,
-                (views, changed || has_moved || input.recuts),
+                (views, has_moved || has_switched),
                 &mut self.runs,
                 list,
             );
         }
+        let changed = changed || has_switched;
         if changed || input.recuts {
             let (words, stride) = (records.words(), records.layout.words());
             let sprite = |i: usize| input.traits(&words[i * stride..][..stride]);
@@ -227,8 +232,9 @@ impl Buffers {
         }
         if path == DrawPath::Instanced {
             let stride = records.layout.stride();
-            let changes =
-                input.sorted.changes.ranges().iter().map(|it| it.start * stride..it.end * stride);
+            let all = 0..records.len;
+            let changes = if has_switched { std::slice::from_ref(&all) } else { input.sorted.changes.ranges() };
+            let changes = changes.iter().map(|it| it.start * stride..it.end * stride);
             if records.len > 0 {
                 list.share_changes(
                     BufferId { owner, part: Part::Records },

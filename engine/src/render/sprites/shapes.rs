@@ -1,25 +1,21 @@
 //! Replaces the shaped sprites among a pack's sorted records with their quads.
 
-use std::ops::Range;
-
 use super::Input;
-use super::blending::Traits;
+use super::instances::PatchedRecords;
 use crate::base::error::Error;
 use crate::base::math::Rect;
 use crate::frame::runs::Run;
-use crate::frame::{
-    Break, BufferId, DrawList, DrawPath, Extra, Part, Positioned, Quad, ShadingBits, Shared,
-};
+use crate::frame::{Break, DrawList, DrawPath, Extra, Part, Quad, ShadingBits, Shared};
 use crate::pipeline::RowRef;
 use crate::scene::Views;
-use crate::shape::{Expansion, Patches, Shaped};
+use crate::shape::{Expansion, Shaped, Span};
 
 /// The buffers of a pack that has shapes, or has styles and goes as vertices.
 #[derive(Default)]
 pub(super) struct Expanded {
-    /// The records, with one for each patch in place of a shape's.
-    instances: Shared<u32>,
-    patches: Patches,
+    instances: PatchedRecords,
+    /// Every sprite is among the instances, so that they can be edited in place.
+    is_editable: bool,
     /// What goes as vertices.
     expansion: Expansion,
     quads: Shared<Quad>,
@@ -29,20 +25,28 @@ pub(super) struct Expanded {
 }
 
 impl Expanded {
-    /// Lists the buffers, which it fills and cuts into runs again if they are `outdated`.
+    /// Brings the buffers and the runs up to date, and lists the buffers. With `anew`, nothing is
+    /// kept from the last frame but the patches.
     pub fn share(
         &mut self,
         input: Input,
-        (views, mut outdated): (&Views, bool),
+        (views, anew): (&Views, bool),
         runs: &mut Vec<Run>,
         list: &mut DrawList,
     ) -> Result<(), Error> {
         let Input { layer, owner, origin, .. } = input;
-        outdated |= !self.expansion.covers(views, layer);
+        let mut outdated = anew || input.recuts || !self.expansion.covers(views, layer);
+        if input.sorted.changed && !outdated {
+            outdated = !self.is_editable || self.is_invalid || !self.instances.edit(input);
+            if !outdated {
+                runs.clear();
+                self.instances.cut(input, 0, runs);
+            }
+        }
         if outdated {
             runs.clear();
-            self.instances.edit().clear();
-            self.patches.begin(std::mem::take(&mut self.is_invalid));
+            self.instances.clear(input, std::mem::take(&mut self.is_invalid));
+            self.is_editable = input.path == DrawPath::Instanced;
             self.expansion.swap(&mut self.quads, &mut self.extras);
             self.expansion.begin(origin, views, layer);
             match input.path {
@@ -53,12 +57,9 @@ impl Expanded {
             self.expansion.swap(&mut self.quads, &mut self.extras);
             runs.iter_mut().skip(1).for_each(|run| _ = run.cause.get_or_insert(Break::Shapes));
         }
-        list.share(owner, Part::Records, self.instances.all(), outdated);
+        self.instances.share(input, list);
         list.share(owner, Part::Quads, self.quads.all(), outdated);
         list.share(owner, Part::Extras, self.extras.all(), outdated);
-        if let Some((contents, new)) = self.patches.take_contents() {
-            list.share_changes(BufferId { owner, part: Part::Patches }, contents, [new]);
-        }
         self.expansion.finish().map_err(|error| error.within(format_args!("{layer:?}")))
     }
 
@@ -79,52 +80,24 @@ impl Expanded {
     }
 
     fn write_instances(&mut self, input: Input, runs: &mut Vec<Run>) {
-        let Input { sorted, placed, origin, assets, .. } = input;
-        let Self { instances, patches, expansion, .. } = self;
-        let (records, words, instances) =
-            (sorted.records.words(), sorted.records.layout.words(), instances.edit());
-        // Cuts some words of the instances into runs, after any vertices that paint before them.
-        let mut cut = |range: Range<usize>,
-                       instances: &[u32],
-                       patches: &Patches,
-                       expansion: &mut Expansion| {
-            if !range.is_empty() {
-                expansion.cut(assets, runs);
-                let sprite = |i: usize| {
-                    let own = input.traits(&instances[i * words..][..words]);
-                    Traits { frame_bits: patches.sprite_of(own.frame_bits), ..own }
-                };
-                input.cut(range.start / words..range.end / words, sprite, runs);
+        let (Self { instances, expansion, is_editable, .. }, mut next) = (self, 0);
+        loop {
+            let first = instances.len(input);
+            let stop = instances.append(input, next, &mut |span: &Span, position| {
+                let place = position - input.origin;
+                let bounds = || Rect { min: place - span.radius, max: place + span.radius };
+                let admits = expansion.admits(span.indices.len(), &bounds);
+                *is_editable &= admits;
+                admits
+            });
+            if instances.len(input) > first {
+                // The vertices so far paint before them.
+                expansion.cut(input.assets, runs);
+                instances.cut(input, first, runs);
             }
-        };
-        let (mut copied, mut uncut) = (0, 0);
-        for (start, record) in (0..).step_by(words).zip(records.chunks_exact(words)) {
-            let head = *Positioned::of(record);
-            let Some(RowRef(row)) = RowRef::from_position(head.position) else { continue };
-            instances.extend_from_slice(&records[copied..start]);
-            copied = start + words;
-            let Some(span) = patches.of_row(placed, row, assets) else {
-                cut(uncut..instances.len(), instances, patches, expansion);
-                uncut = instances.len();
-                expansion.add(Shaped::of_row(placed, row), assets);
-                continue;
-            };
-            let position = placed.positions()[row];
-            let bounds = || Rect {
-                min: position - origin - span.radius,
-                max: position - origin + span.radius,
-            };
-            if expansion.admits(span.indices.len(), &bounds) {
-                for index in span.indices {
-                    let at = instances.len();
-                    instances.extend_from_slice(record);
-                    let frame_bits = head.frame_bits.with_frame(index);
-                    *Positioned::of_mut(&mut instances[at..]) =
-                        Positioned { position, frame_bits, ..head };
-                }
-            }
+            let Some((row, after)) = stop else { return };
+            expansion.add(Shaped::of_row(input.placed, row), input.assets);
+            (next, *is_editable) = (after, false);
         }
-        instances.extend_from_slice(&records[copied..]);
-        cut(uncut..instances.len(), instances, patches, expansion);
     }
 }
