@@ -59,7 +59,12 @@ impl Patches {
 
     /// The patches of a shaped row, or `None` if it has to be drawn as vertices.
     #[inline]
-    pub fn of_row(&mut self, placed: Placed, (row, frame_bits): (usize, FrameBits), assets: &Assets) -> Option<Span> {
+    pub fn of_row(
+        &mut self,
+        placed: Placed,
+        (row, frame_bits): (usize, FrameBits),
+        assets: &Assets,
+    ) -> Option<Span> {
         let pack = placed.pack;
         let [x, y, u, v] = bytemuck::cast([placed.scales()[row], pack.cell(PIVOT, row)]);
         let [a, b, c, d] = pack.cell(SHAPE, row);

@@ -134,7 +134,9 @@ fn a_few_movers_among_shapes_upload_little_and_the_picture_follows() {
     let (mut rig, ids) = army(|i, it| if i % 100 == 0 { it.tiled(Vec2::splat(4.0)) } else { it });
     for round in 0..40 {
         let mut sprites = rig.engine.sprites();
-        [0, 7].into_iter().for_each(|i| sprites.get_mut(ids[i]).unwrap().translate(Vec2::splat(0.1)));
+        [0, 7]
+            .into_iter()
+            .for_each(|i| sprites.get_mut(ids[i]).unwrap().translate(Vec2::splat(0.1)));
         drop(sprites);
         assert!(rig.step().uploaded_bytes < 16 * UNITS / 20 || round < 30);
     }
@@ -150,9 +152,13 @@ fn a_few_movers_among_shapes_upload_little_and_the_picture_follows() {
         for round in 0..40 {
             let mut sprites = rig.engine.sprites();
             for (i, &id) in ids[..4].iter().enumerate() {
-                let (mut sprite, is_shaped) = (sprites.get_mut(id).unwrap(), round % 20 < 15 && i < 3);
+                let (mut sprite, is_shaped) =
+                    (sprites.get_mut(id).unwrap(), round % 20 < 15 && i < 3);
                 sprite.set_shape(if is_shaped { tiled } else { Shape::Plain });
-                sprite.translate(vec2(1.0, if round % 5 == 0 { 7.0 - round as f32 / 2.5 } else { 0.0 }));
+                sprite.translate(vec2(
+                    1.0,
+                    if round % 5 == 0 { 7.0 - round as f32 / 2.5 } else { 0.0 },
+                ));
                 sprite.set_depth(if i % 2 == 0 { 9.0 } else { 0.0 });
             }
             drop(sprites);

@@ -48,7 +48,7 @@ impl Dialect {
             Glsl::Es100 | Glsl::Desktop120 => false,
             Glsl::Desktop130 if !has_extension("GL_ARB_draw_instanced") => false,
             Glsl::Desktop130 | Glsl::Desktop140 | Glsl::Desktop150 => {
-                INSTANCING.into_iter().all(has_extension)
+                INSTANCING.into_iter().all(&has_extension)
             }
             Glsl::Es300 | Glsl::Desktop330 => true,
         };

@@ -15,7 +15,8 @@ use crate::asset::{Assets, BlendState};
 use crate::backend::cache::DeviceCache;
 use crate::base::error::{Error, error};
 use crate::frame::{
-    Attribute, BufferId, Corner, Detail, Draw, Extra, Frame, Instances, Mixing, Owner, Part, Pass, Quad, Shading, Shapes,
+    Attribute, BufferId, Corner, Detail, Draw, Extra, Frame, Instances, Mixing, Owner, Part, Pass,
+    Quad, Shading, Shapes,
 };
 
 /// miniquad has no name for it.

@@ -83,7 +83,8 @@ impl PatchedRecords {
             });
             new_words.clear();
             new_marks.clear();
-            let stop = expand(input, range.clone(), patches, (new_words, new_marks), &mut |_, _| true);
+            let stop =
+                expand(input, range.clone(), patches, (new_words, new_marks), &mut |_, _| true);
             if stop.is_some() || new_words.len() != end - start || new_marks.len() != last - first {
                 return false;
             }
@@ -130,7 +131,8 @@ fn expand(
     loop {
         let linked = |record| RowRef::from_position(Positioned::of(record).position);
         let mut records = rest.chunks_exact(stride).enumerate();
-        let Some((plain, RowRef(row))) = records.find_map(|(i, record)| Some((i, linked(record)?))) else {
+        let Some((plain, RowRef(row))) = records.find_map(|(i, record)| Some((i, linked(record)?)))
+        else {
             words.extend_from_slice(rest);
             return None;
         };

@@ -214,7 +214,8 @@ impl Buffers {
         let Input { total, sorted: &SortedPack { ref records, changed, .. }, owner, path, .. } =
             input;
         let has_moved = std::mem::replace(&mut self.origin, input.origin) != input.origin;
-        let has_switched = std::mem::replace(&mut self.is_expanded, total.expands(path)) != self.is_expanded;
+        let has_switched =
+            std::mem::replace(&mut self.is_expanded, total.expands(path)) != self.is_expanded;
         if self.is_expanded {
             return self.expanded.share(
                 input,
@@ -233,7 +234,11 @@ impl Buffers {
         if path == DrawPath::Instanced {
             let stride = records.layout.stride();
             let all = 0..records.len;
-            let changes = if has_switched { std::slice::from_ref(&all) } else { input.sorted.changes.ranges() };
+            let changes = if has_switched {
+                std::slice::from_ref(&all)
+            } else {
+                input.sorted.changes.ranges()
+            };
             let changes = changes.iter().map(|it| it.start * stride..it.end * stride);
             if records.len > 0 {
                 list.share_changes(
@@ -288,10 +293,13 @@ impl Input<'_> {
             let is_quicker = others.instances.len() < range.len();
             shared = shared.filter(|_| is_quicker).and_then(|own| others.join(own, &assets.table));
         }
-        let (indices, frame_bits) = (range.start as u32..range.end as u32, |i| joiner.frame_bits(sprite(i)));
+        let (indices, frame_bits) =
+            (range.start as u32..range.end as u32, |i| joiner.frame_bits(sprite(i)));
         match (total.materials, shared) {
             (Some(_), Some(shared)) => runs::cut_alike(indices, path, shared, runs),
-            (Some(_), None) => runs::cut(indices.start, range.map(frame_bits), &assets.table, path, runs),
+            (Some(_), None) => {
+                runs::cut(indices.start, range.map(frame_bits), &assets.table, path, runs)
+            }
             (None, _) => {
                 let material = |i| sorted.side.entry(sprite(i).shading_bits).style.material_slot();
                 runs::cut_by_material(range, &|i| (frame_bits(i), material(i)), assets, path, runs);
