@@ -1,5 +1,6 @@
 //! The demo's scenes. Each has a `build` that fills an engine, and runs wherever an engine does.
 
+pub mod battle;
 pub mod game;
 mod pointer;
 pub mod swarm;
@@ -18,6 +19,8 @@ pub enum Scene {
     Swarm,
     /// A generated landscape with a million props, to pan, zoom and edit
     World,
+    /// Two armies of 100,000 made of parts, with fog and a minimap
+    Battle,
 }
 
 impl Scene {
@@ -26,6 +29,7 @@ impl Scene {
             Self::Game => game::CONTROLS,
             Self::Swarm => swarm::CONTROLS,
             Self::World => world::CONTROLS,
+            Self::Battle => battle::CONTROLS,
         }
     }
 }

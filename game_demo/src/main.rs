@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use bowsprite::host;
 use bowsprite::prelude::*;
 use bowsprite_demo::visit::{self, Visit};
-use bowsprite_demo::{Scene, game, swarm, world};
+use bowsprite_demo::{Scene, battle, game, swarm, world};
 use clap::{CommandFactory, Parser};
 
 use crate::options::{Backend, Options};
@@ -75,6 +75,7 @@ fn build_scene(scene: Scene, sprites: Option<u32>, options: &Options) -> Result<
             game::build(&mut engine, setup)?;
         }
         Scene::Swarm => swarm::build(&mut engine, sprites, seed)?,
+        Scene::Battle => battle::build(&mut engine, sprites, seed)?,
         Scene::World => world::build(&mut engine, sprites, seed)?,
     }
     engine.add_overlay(Key::F3)?;

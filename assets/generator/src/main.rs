@@ -1,6 +1,7 @@
 //! Draws the art in `assets/`. Rewrite it with `cargo run -p bowsprite-art`.
 
 mod animals;
+mod battle;
 mod canvas;
 mod fish;
 mod game;
@@ -41,6 +42,7 @@ fn files() -> Files {
     ];
     files.images.extend(images.map(|(name, image)| (name.into(), image)));
     files.texts.push(("props.json".into(), props.json));
+    battle::add(&mut files);
     files
 }
 

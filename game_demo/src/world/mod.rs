@@ -5,9 +5,9 @@
 
 mod animals;
 mod edit;
-mod ground;
-mod land;
-mod props;
+pub(crate) mod ground;
+pub(crate) mod land;
+pub(crate) mod props;
 
 use bowsprite::prelude::*;
 use fastrand::Rng;

@@ -1,5 +1,6 @@
 //! The demo: its scenes with no display, and its program as a user runs it.
 
+mod battle;
 mod game;
 mod program;
 mod world;

@@ -70,6 +70,15 @@ fn the_world_draws_only_what_is_near_the_view_and_repeats() {
     assert!(stats["draws"].as_u64() < Some(20), "{stats}");
 }
 
+#[test]
+fn the_battle_repeats() {
+    let stats = repeatable("battle --sprites 2000");
+    assert!(
+        stats["visible"].as_u64() > Some(1000) && stats["draws"].as_u64() <= Some(16),
+        "{stats}"
+    );
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn with_no_display_it_saves_a_picture_and_says_so() {

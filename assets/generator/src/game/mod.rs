@@ -1,6 +1,6 @@
 //! The pictures and the map of the game, in `assets/game/`. The moon lights them from the upper left.
 
-mod brush;
+pub mod brush;
 mod colors;
 mod effects;
 mod enemies;
@@ -11,7 +11,7 @@ mod light;
 mod logo;
 mod map;
 mod scenery;
-mod sheet;
+pub mod sheet;
 
 use crate::Files;
 

@@ -46,6 +46,7 @@ pub fn draw(
             Action::Visit(Scene::Game) => "The game",
             Action::Visit(Scene::Swarm) => "See the swarm",
             Action::Visit(Scene::World) => "See the world",
+            Action::Visit(Scene::Battle) => "See the battle",
             Action::Take(upgrade) => {
                 draw_card(ui, area, upgrade, hero.rank(upgrade));
                 continue;
