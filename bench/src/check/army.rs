@@ -118,13 +118,11 @@ fn flatten(engine: &Engine, rotations: &HashMap<EntityId, f32>) -> Result<Vec<Sp
 
 fn plain(own: SpriteRef, army: &Army) -> Sprite {
     let material = army.art.materials.iter().find(|(id, _)| Some(*id) == own.material());
-    let mut sprite = own.frame().map_or(Sprite::empty(), Sprite::new);
+    let tint = material.map_or(own.tint(), |&(_, opacity)| own.tint().with_alpha(opacity));
+    let mut sprite = own.frame().map_or(Sprite::empty(), Sprite::new).tint(tint);
     sprite = own.size().map_or(sprite, |size| sprite.size(size));
     sprite = own.pivot().map_or(sprite, |pivot| sprite.pivot(pivot));
-    (sprite.tint(material.map_or(own.tint(), |&(_, opacity)| own.tint().with_alpha(opacity))))
-        .layer(Layer::new(own.layer().number()))
-        .flash(own.flash())
-        .blend(own.blend())
-        .shape(own.shape())
-        .visible(own.is_visible())
+    sprite = own.outline().map_or(sprite, |(color, width)| sprite.outline(color, width));
+    let sprite = sprite.layer(Layer::new(own.layer().number())).visible(own.is_visible());
+    sprite.flash(own.flash()).team_color(own.team_color()).blend(own.blend()).shape(own.shape())
 }

@@ -65,6 +65,8 @@ pub const CASES: &[Case] = &[
     case("huge-atlases", &[HugeAtlases], &[require(Cost, 1.2), require(Draws, 2.0).aim(1.0)]),
     case("sheets", &[Sheets], &[require(Cost, 1.3), require(Draws, 4.0).aim(1.0)]),
     case("materials", &[Materials], &[require(Cost, 2.0).aim(1.3), require(Draws, 4.0).aim(1.0)]),
+    case("flashes", &[Flashes], &[]),
+    case("teams", &[Teams, Outlines], &[require(Draws, 1.0), require(BytesRatio, 1.1)]),
     case("multiply", &[Wide, Multiply], &[require(Cost, 2.5), require(Draws, 4.0)]),
     case("multiply-color", &[Wide, MultiplyColor], &[hope(Cost, 2.5), hope(Draws, 4.0)]),
     case("slices", &[Slices], SHAPES),
@@ -81,7 +83,7 @@ pub const CASES: &[Case] = &[
     case("battle", &[], &[require(Cost, 8.0).aim(4.0)]).in_battle(),
     case(
         "battle-demo",
-        &[Atlases, Materials, Fog, Minimap],
+        &[Atlases, Teams, Materials, Fog, Minimap],
         &[require(Cost, 10.0), require(Draws, 16.0)],
     )
     .in_battle(),

@@ -38,6 +38,8 @@ pub enum Feature {
     Spin,
     /// Each unit has one of two tints
     Tints,
+    /// Each unit has one of two team colours
+    Teams,
     /// One unit has a pivot of its own
     Pivot,
     /// 1% are nine-slices
@@ -60,6 +62,8 @@ pub enum Feature {
     Shots,
     /// In each frame 1% flash and change their clips
     Flashes,
+    /// In each frame 1% are outlined, and the last 1% cease to be
+    Outlines,
     /// In each frame 1% move to another layer, and the last 1% return
     Relayer,
     /// The same for depth

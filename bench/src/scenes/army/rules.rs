@@ -36,7 +36,7 @@ pub fn add(engine: &mut Engine, mix: Mix) -> Result<(), Error> {
     add_rule(engine, (mix, &[Aim, Spin]), turn)?;
     add_rule(engine, (mix, &[Shots]), fire)?;
     add_rule(engine, (mix, &[Shots]), fly)?;
-    add_rule(engine, (mix, &[Flashes, Relayer, Redepth, Blink]), bewitch)?;
+    add_rule(engine, (mix, &[Flashes, Outlines, Relayer, Redepth, Blink]), bewitch)?;
     add_rule(engine, (mix, &[Reparent]), leap)?;
     if mix.has(Selection) {
         engine.on_update(select)?;
@@ -158,6 +158,9 @@ fn bewitch(
             if army.has_clips() {
                 unit.play(if on { sheet.reel } else { sheet.walk });
             }
+        }
+        if army.mix.has(Outlines) {
+            unit.set_outline(Color::WHITE, f32::from(on));
         }
         if army.mix.has(Relayer) {
             unit.set_layer(if on { AIR } else { UNITS });

@@ -130,6 +130,9 @@ impl Army {
         if mix.has(Tints) {
             body = body.tint(TEAM_COLORS[place % 2]);
         }
+        if mix.has(Teams) {
+            body = body.team_color(TEAM_COLORS[place % 2]);
+        }
         if mix.has(Pivot) && place == self.size / 3 {
             body = body.pivot(vec2(0.5, 1.0));
         }
