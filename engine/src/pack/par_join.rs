@@ -168,7 +168,9 @@ impl<S: ShiperatorCaptain + ShiperatorSailor + Clone> Shared<S> {
             }
             return;
         }
-        let mut batch = [const { MaybeUninit::<(EntityId, S::Index)>::uninit() }; BATCH];
+        // It holds items and not their indices. Where `indices_of` is not inlined, copying its
+        // result whole defeats store forwarding, and so waits for each cache miss in turn.
+        let mut batch = [const { MaybeUninit::<(EntityId, S::Out)>::uninit() }; BATCH];
         for start in piece.clone().step_by(BATCH) {
             let mut count = 0;
             for index in start..piece.end.min(start + BATCH) {
@@ -178,16 +180,16 @@ impl<S: ShiperatorCaptain + ShiperatorSailor + Clone> Shared<S> {
                     );
                 }
                 if let Some(found) = sides.indices_of(entity(index), index) {
-                    batch[count % BATCH].write((entity(index), found));
+                    // SAFETY: its entity comes up once.
+                    let item = unsafe { sides.get_sailor_data(found) };
+                    batch[count % BATCH].write((entity(index), item));
                     count += 1;
                 }
             }
             for entry in &batch[..count] {
-                // SAFETY: the entry was just written and is read once. Its entity comes up once.
-                unsafe {
-                    let (entity, found) = entry.assume_init_read();
-                    work(entity, sides.get_sailor_data(found));
-                }
+                // SAFETY: the entry was just written, and is read once.
+                let (entity, item) = unsafe { entry.assume_init_read() };
+                work(entity, item);
             }
         }
     }

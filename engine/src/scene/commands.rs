@@ -3,12 +3,13 @@
 use std::any::Any;
 use std::collections::VecDeque;
 
+use shipyard::advanced::tracking::TrackingTimestamp;
 use shipyard::all_storages::AllStorages;
 use shipyard::sparse_set::TupleAddComponent;
 use shipyard::{EntitiesViewMut, EntityId, Unique, UniqueViewMut};
 
 use super::despawn::Despawner;
-use super::spawn::{BATCH, spawn_batch};
+use super::spawn::{BATCH, Batch};
 
 /// A system's parameter that spawns and despawns. See [`CommandQueue`].
 pub type Commands<'v> = UniqueViewMut<'v, CommandQueue>;
@@ -20,7 +21,7 @@ pub type Commands<'v> = UniqueViewMut<'v, CommandQueue>;
 /// nothing of its own.
 #[derive(Default, Unique)]
 pub struct CommandQueue {
-    /// The spawns and inserts in order, run-length encoded.
+    /// The spawns and inserts in order, run-length encoded. No run is longer than a [`BATCH`].
     runs: Vec<(Request, usize)>,
     /// The target of each insert, in order.
     entities: Vec<EntityId>,
@@ -32,25 +33,24 @@ pub struct CommandQueue {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Request {
-    Spawn { bundles: usize },
-    Insert { bundles: usize },
+struct Request {
+    bundles: usize,
+    /// Or else an insert.
+    is_spawn: bool,
 }
 
 trait Bundles: Any + Send + Sync {
-    fn spawn(&mut self, ids: &mut [EntityId], storages: &mut AllStorages);
-    fn insert(&mut self, entities: &[EntityId], storages: &mut AllStorages);
+    /// Gives the next bundles to the entities. Unless they `are_new`, the dead are passed over.
+    fn give(&mut self, entities: &[EntityId], are_new: bool, to: Storages);
 }
 
-impl<B: TupleAddComponent + Send + Sync + 'static> Bundles for VecDeque<B> {
-    fn spawn(&mut self, ids: &mut [EntityId], storages: &mut AllStorages) {
-        spawn_batch(storages, self.drain(..ids.len()), ids);
-    }
+type Storages<'a> = (&'a mut AllStorages, TrackingTimestamp);
 
-    fn insert(&mut self, entities: &[EntityId], storages: &mut AllStorages) {
+impl<B: TupleAddComponent + Send + Sync + 'static> Bundles for VecDeque<B> {
+    fn give(&mut self, entities: &[EntityId], are_new: bool, (storages, now): Storages) {
         for (bundle, &entity) in self.drain(..entities.len()).zip(entities) {
-            if storages.is_entity_alive(entity) {
-                storages.add_component(entity, bundle);
+            if are_new || storages.is_entity_alive(entity) {
+                bundle.add_component(storages, entity, now);
             }
         }
     }
@@ -61,7 +61,7 @@ impl CommandQueue {
     #[inline]
     pub fn spawn(&mut self, bundle: impl TupleAddComponent + Send + Sync + 'static) {
         let bundles = self.queue(bundle);
-        self.record(Request::Spawn { bundles });
+        self.record(Request { bundles, is_spawn: true });
     }
 
     /// [Spawns](Self::spawn) each of the bundles.
@@ -75,7 +75,6 @@ impl CommandQueue {
 
     /// As [`CommandQueue::spawn`], for an entity that others are to name, such as a
     /// [parent](crate::Parent). It is alive at once, and gets its bundle with the other requests.
-    /// A plain spawn is faster, since it is done in batches.
     #[inline]
     pub fn spawn_with_id(
         &mut self,
@@ -96,7 +95,7 @@ impl CommandQueue {
     ) {
         let bundles = self.queue(bundle);
         self.entities.push(entity);
-        self.record(Request::Insert { bundles });
+        self.record(Request { bundles, is_spawn: false });
     }
 
     /// Deletes an entity, if it is still alive by then.
@@ -121,7 +120,7 @@ impl CommandQueue {
     #[inline]
     fn record(&mut self, request: Request) {
         match self.runs.last_mut() {
-            Some((last, length)) if *last == request => *length += 1,
+            Some((last, length)) if *last == request && *length < BATCH => *length += 1,
             _ => self.runs.push((request, 1)),
         }
     }
@@ -139,26 +138,33 @@ impl CommandQueue {
         if !self.despawns.is_empty() {
             self.despawner.revalidate(storages);
         }
-        let (mut entities, mut despawns) = (&self.entities[..], self.despawns.chunks(BATCH));
-        let mut ids = [EntityId::dead(); BATCH];
-        for (request, count) in self.runs.drain(..) {
-            match request {
-                // Despawn a batch before each batch of spawns, which then reuses the freed ids
-                // while they are still in the cache.
-                Request::Spawn { bundles } => {
-                    for size in (0..count).step_by(BATCH).map(|done| BATCH.min(count - done)) {
-                        if let Some(batch) = despawns.next() {
-                            self.despawner.despawn(storages, batch);
-                        }
-                        self.bundles[bundles].spawn(&mut ids[..size], storages);
-                    }
-                }
-                Request::Insert { bundles } => {
-                    let named = entities.split_off(..count).unwrap_or_default();
-                    self.bundles[bundles].insert(named, storages);
-                }
+        let (mut named, mut despawns) = (&self.entities[..], self.despawns.chunks(BATCH));
+        let mut runs = &self.runs[..];
+        while !runs.is_empty() {
+            // A batch takes runs of any types, so that a unit and its parts share one.
+            let mut totals = runs.iter().scan(0, |total, (_, count)| {
+                *total += count;
+                Some(*total)
+            });
+            let taken = totals.position(|total| total > BATCH).unwrap_or(runs.len());
+            let taken = runs.split_off(..taken).unwrap_or_default();
+            // Despawn a batch before each batch of spawns, which then reuses the freed ids while
+            // they are still in the cache.
+            if let Some(batch) = despawns.next() {
+                self.despawner.despawn(storages, batch);
             }
+            let spawns = taken.iter().filter(|(request, _)| request.is_spawn);
+            let ids = &mut [EntityId::dead(); BATCH][..spawns.map(|(_, count)| count).sum()];
+            let (batch, now) = (Batch::open(storages, ids), storages.get_tracking_timestamp());
+            let mut new = &*ids;
+            for &(Request { bundles, is_spawn }, count) in taken {
+                let entities =
+                    if is_spawn { new.split_off(..count) } else { named.split_off(..count) };
+                self.bundles[bundles].give(entities.unwrap_or_default(), is_spawn, (storages, now));
+            }
+            batch.close(storages, taken.iter().any(|(request, _)| !request.is_spawn));
         }
+        self.runs.clear();
         despawns.for_each(|batch| self.despawner.despawn(storages, batch));
         self.despawns.clear();
         self.entities.clear();

@@ -1,7 +1,7 @@
 //! Deletes many entities at once.
 //!
 //! shipyard's `delete_entity` makes a virtual call to every storage, including dozens of uniques.
-//! Here a batch goes only to the storages that may hold one of its entities.
+//! Here an entity goes only to the storages that may hold it.
 
 use std::any::TypeId;
 use std::cell::Cell;
@@ -11,8 +11,8 @@ use shipyard::advanced::{Entities, Storage};
 use shipyard::all_storages::{AllStorages, CustomStorageAccess};
 use shipyard::{EntitiesViewMut, EntityId};
 
-use super::SpriteStorage;
 use super::borrow::exclusive;
+use super::{BATCH, SpriteStorage};
 
 /// Deletes batches of entities. It caches the list of storages, since listing them allocates.
 #[derive(Default)]
@@ -50,7 +50,7 @@ impl Despawner {
         }
     }
 
-    /// Deletes the entities that are alive.
+    /// Deletes those of up to [`BATCH`] entities that are alive.
     pub fn despawn(&mut self, storages: &mut AllStorages, batch: &[EntityId]) {
         let mut sprites = exclusive(storages);
         sprites.packs.touch(batch);
@@ -72,13 +72,17 @@ impl Despawner {
         let now = storages.get_tracking_timestamp();
         for &id in &self.holders {
             let mut storage = storages.custom_storage_mut_by_id(id.into()).expect("it was listed");
-            // `count` and not `any`, so that these cache misses overlap too.
-            let held = storage
-                .sparse_array()
-                .map(|sparse| batch.iter().filter(|&&entity| sparse.contains(entity)).count());
-            if black_box(held) != Some(0) {
+            let Some(sparse) = storage.sparse_array() else {
                 batch.iter().for_each(|&entity| storage.delete(entity, now));
+                continue;
+            };
+            // With no branch, so that these cache misses overlap too.
+            let (mut held, mut count) = ([EntityId::dead(); BATCH], 0);
+            for &entity in batch {
+                held[count] = entity;
+                count += usize::from(sparse.contains(entity));
             }
+            held[..count].iter().for_each(|&entity| storage.delete(entity, now));
         }
     }
 }

@@ -42,13 +42,49 @@ pub(super) fn set_aside(storages: &AllStorages, entity: EntityId, sprite: Sprite
     })
 }
 
-/// Closes the batch even if a component's callback panics.
-struct Open;
+/// While it lives, sprites are set aside. Dropping it ends that, even if a component's callback panics.
+pub(super) struct Batch(());
 
-impl Drop for Open {
+impl Batch {
+    /// Also adds a bare entity for each of the `ids`.
+    pub fn open(storages: &mut AllStorages, ids: &mut [EntityId]) -> Self {
+        storages.run(|mut entities: EntitiesViewMut| ids.fill_with(|| entities.add_entity((), ())));
+        let open_for = std::ptr::from_ref(storages).addr();
+        let mut own = exclusive(storages);
+        own.packs.touch(ids);
+        SET_ASIDE.set(SetAside { open_for, sprites: std::mem::take(&mut own.arrivals) });
+        Self(())
+    }
+
+    /// Writes the sprites. Only the entities that it added are known to have had none.
+    pub fn close(self, storages: &mut AllStorages, has_others: bool) {
+        let (mut sprites, mut own) = (SET_ASIDE.take().sprites, exclusive(storages));
+        let replaces = || sprites.iter().any(|(entity, _)| own.contains(*entity));
+        if has_others && (replaces() || gives_two(&sprites)) {
+            sprites.iter().for_each(|(entity, sprite)| own.insert(*entity, sprite));
+        } else {
+            own.push_all(&sprites);
+        }
+        sprites.clear();
+        own.arrivals = sprites;
+    }
+}
+
+impl Drop for Batch {
     fn drop(&mut self) {
         SET_ASIDE.take();
     }
+}
+
+/// Whether an entity has two of the sprites.
+fn gives_two(sprites: &[(EntityId, Sprite)]) -> bool {
+    // A Bloom filter of the earlier entities, so that few need a search.
+    let mut seen = [0_u64; 128];
+    sprites.iter().enumerate().any(|(i, (entity, _))| {
+        let (word, bit) = (&mut seen[entity.uindex() / 64 % 128], 1 << (entity.index() % 64));
+        let may_repeat = std::mem::replace(word, *word | bit) & bit != 0;
+        may_repeat && sprites[..i].iter().any(|(earlier, _)| earlier == entity)
+    })
 }
 
 /// Adds an entity for each of up to [`BATCH`] bundles, and writes their ids.
@@ -58,17 +94,9 @@ pub(crate) fn spawn_batch<B: TupleAddComponent>(
     ids: &mut [EntityId],
 ) {
     let now = storages.get_tracking_timestamp();
-    storages.run(|mut entities: EntitiesViewMut| ids.fill_with(|| entities.add_entity((), ())));
-    let mut own = exclusive(storages);
-    own.packs.touch(ids);
-    let (sprites, _open) = (std::mem::take(&mut own.arrivals), Open);
-    drop(own);
-    SET_ASIDE.set(SetAside { open_for: std::ptr::from_ref(storages).addr(), sprites });
+    let batch = Batch::open(storages, ids);
     for (&id, bundle) in ids.iter().zip(bundles) {
         bundle.add_component(storages, id, now);
     }
-    let (mut sprites, mut own) = (SET_ASIDE.take().sprites, exclusive(storages));
-    own.push_all(&sprites);
-    sprites.clear();
-    own.arrivals = sprites;
+    batch.close(storages, false);
 }

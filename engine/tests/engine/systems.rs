@@ -88,3 +88,49 @@ fn a_system_spawns_a_parent_and_its_children() {
     engine.step(0.0).unwrap();
     assert!(engine.sprites().is_empty());
 }
+
+#[test]
+fn mixed_commands_do_what_they_would_one_by_one() {
+    #[derive(Component)]
+    struct Number(usize);
+    let (mut engine, mut rng) = (Engine::new(), fastrand::Rng::with_seed(5));
+    // The number of each entity's latest sprite, in the order of their first.
+    let (mut expected, mut known) = (Vec::<(Option<EntityId>, usize)>::new(), Vec::new());
+    for round in 0..12 {
+        let mut dead = Vec::new();
+        engine.world.run(|mut entities: EntitiesViewMut, mut commands: Commands| {
+            for number in 1000 * round..1000 * round + 700 {
+                let bundle = (Sprite::empty().at(vec2(number as f32, 0.0)), Number(number));
+                // Some rounds have only new entities, and some one long run.
+                match rng.usize(..[1, 2, 4][round % 3]) {
+                    0 => {
+                        known.push(commands.spawn_with_id(&mut entities, bundle));
+                        expected.push((known.last().copied(), number));
+                    }
+                    1 => {
+                        commands.spawn((bundle, ()));
+                        expected.push((None, number));
+                    }
+                    2 => {
+                        let id = known[known.len() - 1 - rng.usize(..3)];
+                        commands.insert(id, bundle);
+                        expected
+                            .iter_mut()
+                            .filter(|it| it.0 == Some(id))
+                            .for_each(|it| it.1 = number);
+                    }
+                    _ => {
+                        dead.push(Some(known[rng.usize(..known.len())]));
+                        commands.despawn(dead[dead.len() - 1].unwrap());
+                    }
+                }
+            }
+        });
+        expected.retain(|(id, _)| !dead.contains(id));
+        engine.step(0.0).unwrap();
+        let (sprites, numbers) = (engine.sprites(), engine.world.borrow::<View<Number>>().unwrap());
+        let found = sprites.ids().map(|id| (sprites.get(id).unwrap().position().x, numbers[id].0));
+        assert!(found.eq(expected.iter().map(|&(_, number)| (number as f32, number))), "{round}");
+        assert_eq!(numbers.len(), expected.len());
+    }
+}
