@@ -86,6 +86,12 @@ fn point(spatial: UniqueView<Spatial>, sprites: Sprites, assets: UniqueView<Asse
     );
 }
 
+/// Enough queries to build a grid in each frame.
+fn seek(spatial: UniqueView<Spatial>) {
+    let units = spatial.on(LAYERS[0]).unwrap().without_children();
+    (0..20).for_each(|x| assert_eq!(units.nearest::<2>(vec2(x as f32, 0.0), 999.0).count(), 2));
+}
+
 /// Draws the panel's layer, with a sprite that has a material, into a target that has an effect.
 fn film(engine: &mut Engine) -> Result<(), Error> {
     let material = engine.unique::<Assets>().add_material(Material::new(""))?;
@@ -142,7 +148,9 @@ fn allocations(sprites: usize, path: DrawPath) -> u64 {
     let button = Sprite::new(FrameId::WHITE).nine_slice(Vec2::splat(9.0)).layer(BUTTONS);
     engine.world.add_entity(button.at(vec2(-200.0, 200.0)));
     engine.unique::<Spatial>().track(BUTTONS);
-    engine.on_update(point).unwrap();
+    engine.unique::<Spatial>().track(LAYERS[0]);
+    engine.step(0.0).unwrap();
+    engine.on_update(point).unwrap().on_update(seek).unwrap();
     film(&mut engine).unwrap();
     engine.world.add_unique(spawner);
     engine.on_update(fly).unwrap().on_update(churn).unwrap().on_update(doodle).unwrap();

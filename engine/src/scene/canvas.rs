@@ -1,11 +1,13 @@
 //! Immediate-mode drawing, layer by layer. Calls are recorded as compact commands, which
 //! `render/canvas` culls once the cameras have moved, and expands into vertices in parallel.
 
+use std::any::Any;
+
 use shipyard::Unique;
 
 use super::texts::{Blanks, Texts};
-use super::{Calls, Geometry, Layer, Pen, Sprite, Views};
-use crate::asset::{Assets, AtlasId, FrameBits};
+use super::{Calls, Geometry, Layer, Pen, Sprite};
+use crate::asset::{AtlasId, FrameBits};
 use crate::base::math::Rect;
 
 /// Immediate drawing on any layer. A unique in the world.
@@ -19,12 +21,9 @@ pub struct Canvas {
     pub(crate) layers: Vec<CanvasLayer>,
     /// The author that new calls are attributed to.
     pub(crate) author: Author,
-    /// Registered by the first pen, so that a program which takes none does not link it.
-    pub(crate) cull: Option<Cull>,
+    /// What `render/canvas` registers with the first pen. Its type cannot be named here.
+    pub(crate) stages: Option<&'static (dyn Any + Send + Sync)>,
 }
-
-/// Brings a layer's [`Seen`] up to date. The flag is [`Settings::culling`](crate::Settings::culling).
-type Cull = fn(&mut CanvasLayer, &Assets, &Views, bool);
 
 /// The index of the state type whose systems made a call, so that leaving a state can undo its
 /// calls. `None` is for the systems that run in every state.

@@ -7,10 +7,10 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{IVec2, Vec2};
+use glam::{IVec2, Vec2, Vec4, Vec4Swizzles};
 
 use super::Slot;
-use crate::base::cpu::{floor_to_int, retained, vectorized};
+use crate::base::cpu::{floor_to_int, prefetch_to_write, retained, vectorized};
 use crate::base::math::Rect;
 
 /// The target number of items in a cell of a leaf, and in a cell of any other node.
@@ -82,6 +82,12 @@ impl Node {
         IVec2::from(cell).max(IVec2::ZERO).min(self.last)
     }
 
+    /// From a point to its box, along each axis.
+    #[inline(always)]
+    pub fn gap_to(&self, point: Vec2) -> Vec2 {
+        (self.bounds.min - point).max(point - self.bounds.max).max(Vec2::ZERO)
+    }
+
     #[inline(always)]
     pub fn index(&self, cell: IVec2) -> usize {
         (cell.y * (self.last.x + 1) + cell.x) as usize
@@ -108,6 +114,12 @@ impl Grid {
             let buffers = [items.as_mut_slice(), retained(spare, count)];
             Builder { nodes, cells, buffers, keys: retained(keys, count) }.add(0..count, 0);
         }
+    }
+
+    /// Whether the box around all the items lies outside a circle.
+    #[inline(always)]
+    pub fn is_beyond(&self, center: Vec2, radius: f32) -> bool {
+        self.nodes.first().is_none_or(|root| root.gap_to(center).length_squared() > radius * radius)
     }
 
     /// The items of a leaf in the cells from `first` to `last` of one row.
@@ -159,15 +171,15 @@ impl Builder<'_> {
     /// Adds the node of some items, and returns its index.
     fn add(&mut self, items: Range<usize>, level: u32) -> u32 {
         let (count, first, source) = (items.len(), self.cells.len(), level as usize % 2);
-        let bounds = Rect::around(self.buffers[source][items.clone()].iter().map(|it| it.position));
+        let bounds = bounds_of(&self.buffers[source][items.clone()]);
         if bounds.min == bounds.max {
             self.buffers[source][items.clone()].sort_unstable_by_key(|item| item.slot);
         }
         let may_split = count > FEW && level < MOST_LEVELS && bounds.min != bounds.max;
         let mut node = Node::new(bounds, count.min(MOST_IN_LEAF) / ITEMS_IN_CELL, first, true);
-        if may_split && count > MOST_IN_LEAF
-            || self.count(&node, items.clone(), source) > (CROWDED * count) as u64 && may_split
-        {
+        let is_large = may_split && count > MOST_IN_LEAF;
+        let company = if is_large { u64::MAX } else { self.count(&node, items.clone(), source) };
+        if may_split && company > (CROWDED * count) as u64 {
             node = Node::new(bounds, (count / ITEMS_IN_LEAF).clamp(16, 1024), first, false);
             self.count(&node, items.clone(), source);
         }
@@ -217,10 +229,27 @@ impl Builder<'_> {
         let (from, to) = if source == 0 { (&**home, spare) } else { (&**spare, home) };
         for (&key, item) in self.keys[items.clone()].iter().zip(&from[items]) {
             let next = &mut starts[usize::from(key) + 1];
-            to[*next as usize] = *item;
-            *next += 1;
+            let at = std::mem::replace(next, *next + 1) as usize;
+            // There are too many streams of writes for the processor to follow them itself.
+            prefetch_to_write(to.as_ptr().wrapping_add(at + 8));
+            to[at] = *item;
         }
     }
+}
+
+/// Keeps four boxes at once, since each step of one waits for the last.
+fn bounds_of(items: &[Item]) -> Rect {
+    let (mut min, mut max) = ([Vec4::INFINITY; 2], [Vec4::NEG_INFINITY; 2]);
+    let (fours, rest) = items.as_chunks::<4>();
+    for four in fours {
+        for (i, pair) in four.as_chunks::<2>().0.iter().enumerate() {
+            let both = Vec4::from((pair[0].position, pair[1].position));
+            (min[i], max[i]) = (min[i].min(both), max[i].max(both));
+        }
+    }
+    let (min, max) = (min[0].min(min[1]), max[0].max(max[1]));
+    let most = Rect { min: min.xy().min(min.zw()), max: max.xy().max(max.zw()) };
+    most.union(Rect::around(rest.iter().map(|item| item.position)))
 }
 
 /// The two-pass chessboard distance transform: gives each empty cell its distance to a full one.

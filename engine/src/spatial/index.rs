@@ -142,3 +142,16 @@ fn build(grids: &mut Vec<Grid>, part: Part, filter: Filter, snapshot: &Snapshot)
     }
     grids.iter_mut().for_each(Grid::build);
 }
+
+#[test]
+fn a_grid_is_built_only_for_many_queries() {
+    let (mut index, snapshot) = (Index::default(), Snapshot::default());
+    let scans = [1, 3, 0, 100, 100, 0, 1, 1].map(|queries| {
+        let (selection, filter) = index.select(Filter { mask: Some(1), ..Filter::default() });
+        let grids = (0..queries).map(|_| selection.grids(Part::Dynamic, filter, &snapshot));
+        let scans = grids.filter(Option::is_none).count();
+        index.invalidate(Stale::Dynamic);
+        scans
+    });
+    assert_eq!(scans, [1, 3, 0, SCANS as usize, 0, 0, 0, 1]);
+}

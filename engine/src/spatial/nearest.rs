@@ -113,7 +113,7 @@ impl<'a, const N: usize> Nearest<'a, N> {
 
     #[inline(always)]
     fn search_node(&mut self, grid: &Grid, node: &Node) {
-        let gap = (node.bounds.min - self.place).max(self.place - node.bounds.max).max(Vec2::ZERO);
+        let gap = node.gap_to(self.place);
         if gap.length_squared() <= self.limit() {
             match node.is_leaf {
                 true => self.search_leaf(grid, node, gap),

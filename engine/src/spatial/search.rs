@@ -4,6 +4,7 @@ use glam::Vec2;
 use shipyard::EntityId;
 
 use super::changes::has_bit;
+use super::grid::Grid;
 use super::nearest::{Judge, Nearest};
 use super::place::{Outer, Rank};
 use super::scan::{Children, Filter, Part};
@@ -104,22 +105,40 @@ impl Search<'_> {
         }
         let LayerIndex { snapshot, grids } = self.index;
         let (selection, filter) = grids.select(self.filter);
+        let dynamic = selection.grids(Part::Dynamic, filter, snapshot).and_then(<[_]>::first);
+        let settled = selection.grids(Part::Settled, filter, snapshot).and_then(<[_]>::first);
+        let is_far = |grid: Option<&Grid>| grid.is_some_and(|it| it.is_beyond(place, radius));
+        if is_far(dynamic) && is_far(settled) {
+            return [NO_SLOT; N];
+        }
+        self.nearest_in([dynamic, settled], filter, (place, radius))
+    }
+
+    /// The grids are by [`Part`], and apply `filter`. A part that has none is scanned.
+    #[inline(never)]
+    fn nearest_in<const N: usize>(
+        &self,
+        grids: [Option<&Grid>; 2],
+        filter: Filter,
+        (place, radius): (Vec2, f32),
+    ) -> [Slot; N] {
+        let snapshot = &self.index.snapshot;
         let is_judged = self.keeps.is_some()
             || filter.children == Children::AsRoots
             || filter.mask.is_some() != self.filter.mask.is_some();
         let judge: Judge = &|slot| self.judge(slot);
         let mut nearest = Nearest::<N>::new(place, radius, is_judged.then_some(judge));
         nearest.skipped[0] = &snapshot.despawned;
-        for part in [Part::Dynamic, Part::Settled] {
-            match selection.grids(part, filter, snapshot) {
-                Some([grid, ..]) if !grid.nodes.is_empty() => {
+        for (part, grid) in [Part::Dynamic, Part::Settled].into_iter().zip(grids) {
+            match grid {
+                None => scan_for_nearest(snapshot, filter, part, &mut nearest),
+                Some(grid) if grid.nodes.is_empty() => {}
+                Some(grid) => {
                     if part == Part::Settled {
                         nearest.skipped[1] = snapshot.dynamic();
                     }
                     nearest.search(grid);
                 }
-                Some(_) => {}
-                None => scan_for_nearest(snapshot, filter, part, &mut nearest),
             }
         }
         nearest.slots()

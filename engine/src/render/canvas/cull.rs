@@ -6,14 +6,12 @@
 use std::f32::consts::SQRT_2;
 
 use glam::Vec2;
-use shipyard::{UniqueView, UniqueViewMut};
 
 use crate::asset::{Assets, AtlasId, FrameBits, FrameRecord, Placement};
 use crate::base::math::Rect;
 use crate::pipeline::Settings;
 use crate::pipeline::invalidation::Invalidation;
-use crate::scene::{Calls, Canvas, CanvasLayer, Geometry, Instance, Item, Layer, Pen, Seen};
-use crate::scene::{View, Views};
+use crate::scene::{Calls, Canvas, CanvasLayer, Geometry, Instance, Item, Seen, View, Views};
 use crate::shape::Shaped;
 
 /// A kept layer of up to this many calls and letters is sent whole, so that camera movement uploads
@@ -25,24 +23,14 @@ const SMALL_AT_REST: usize = 64 * 1024;
 const SAMPLED: usize = 1024;
 const SAMPLES: usize = 128;
 
-impl Canvas {
-    /// A pen for a layer, which blends by alpha until it is told otherwise.
-    #[inline]
-    pub fn on(&mut self, layer: Layer) -> Pen<'_> {
-        self.cull = Some(cull);
-        self.pen(layer)
-    }
-}
-
-pub(crate) fn cull_canvas(
-    mut canvas: UniqueViewMut<Canvas>,
-    (assets, views): (UniqueView<Assets>, UniqueView<Views>),
-    (settings, invalid): (UniqueView<Settings>, UniqueView<Invalidation>),
+pub(super) fn cull_layers(
+    canvas: &mut Canvas,
+    (assets, views, invalid): (&Assets, &Views, &Invalidation),
+    settings: &Settings,
 ) {
-    let Some(cull) = canvas.cull else { return };
     for layer in &mut canvas.layers {
         layer.changed |= invalid.of_assets();
-        cull(layer, &assets, &views, settings.culling);
+        cull(layer, assets, views, settings.culling);
     }
 }
 

@@ -8,7 +8,6 @@ use std::sync::{Mutex, PoisonError};
 use glam::Vec2;
 use shipyard::{Unique, UniqueView, UniqueViewMut};
 
-pub(crate) use self::cull::cull_canvas;
 use self::quads::{Tally, write_quads};
 use super::Own;
 use crate::asset::{Assets, FrameBits, FrameTable, MaterialId};
@@ -20,8 +19,9 @@ use crate::frame::{
     Break, Customized, DrawList, DrawPath, Extra, Instances, Layout, Owner, Part, Positioned, Quad,
     RunSet, Shared, Source, Transformed,
 };
+use crate::pipeline::Settings;
 use crate::pipeline::invalidation::Invalidation;
-use crate::scene::{Calls, Canvas, Geometry, Instance, Layer, Style, Views};
+use crate::scene::{Calls, Canvas, Geometry, Instance, Layer, Pen, Style, Views};
 use crate::shape::{Expansion, Shaped};
 
 const SOURCE: Source = Source(200);
@@ -53,6 +53,37 @@ struct Buffers {
     extras: Shared<[Extra; 4]>,
 }
 
+type Inputs<'a> = (&'a Assets, &'a Views, &'a Invalidation);
+
+/// Registered by the first pen, so that a program which takes none does not link them.
+struct Stages {
+    cull: fn(&mut Canvas, Inputs, &Settings),
+    draw: fn(&mut Canvas, Inputs, &mut Vec<Buffers>, &mut DrawList, &mut Omissions),
+}
+
+impl Canvas {
+    /// A pen for a layer, which blends by alpha until it is told otherwise.
+    #[inline]
+    pub fn on(&mut self, layer: Layer) -> Pen<'_> {
+        self.stages = Some(&Stages { cull: cull::cull_layers, draw: draw_layers });
+        self.pen(layer)
+    }
+
+    fn stages(&self) -> Option<&'static Stages> {
+        self.stages?.downcast_ref()
+    }
+}
+
+pub(crate) fn cull_canvas(
+    mut canvas: UniqueViewMut<Canvas>,
+    (assets, views, invalid): (UniqueView<Assets>, UniqueView<Views>, UniqueView<Invalidation>),
+    settings: UniqueView<Settings>,
+) {
+    if let Some(stages) = canvas.stages() {
+        (stages.cull)(&mut canvas, (&assets, &views, &invalid), &settings);
+    }
+}
+
 /// Borrows the canvas mutably only to clear each layer's `changed` flag.
 pub(crate) fn draw_canvas(
     mut canvas: UniqueViewMut<Canvas>,
@@ -61,7 +92,19 @@ pub(crate) fn draw_canvas(
     mut list: UniqueViewMut<DrawList>,
     mut omissions: UniqueViewMut<Omissions>,
 ) {
-    let all = &mut all.0;
+    if let Some(stages) = canvas.stages() {
+        let inputs = (&*assets, &*views, &*invalid);
+        (stages.draw)(&mut canvas, inputs, &mut all.0, &mut list, &mut omissions);
+    }
+}
+
+fn draw_layers(
+    canvas: &mut Canvas,
+    (assets, views, invalid): Inputs,
+    all: &mut Vec<Buffers>,
+    list: &mut DrawList,
+    omissions: &mut Omissions,
+) {
     if all.len() > canvas.layers.len() {
         all.clear();
     }
@@ -78,15 +121,15 @@ pub(crate) fn draw_canvas(
         let changed = std::mem::take(&mut calls.changed)
             | !std::mem::replace(&mut own.resident, true)
             | (std::mem::replace(&mut own.origin, origin) != origin)
-            | (own.shaped && !own.expansion.covers(&views, layer))
+            | (own.shaped && !own.expansion.covers(views, layer))
             | invalid.path_changed;
         if changed
-            && let Err(error) = own.rebuild(calls.drawn(), &assets, invalid.path, &views)
+            && let Err(error) = own.rebuild(calls.drawn(), assets, invalid.path, views)
             && !(calls.outlived_state && error.kind() == ErrorKind::Stale)
         {
             omissions.0.push(error);
         }
-        own.push_to(&mut list, changed);
+        own.push_to(list, changed);
     }
     all.truncate(canvas.layers.len());
 }
