@@ -15,7 +15,7 @@ use super::{NO_SLOT, Slot};
 use crate::asset::Assets;
 use crate::pack::{CHUNK, DirtyMask, Pack, PackId, Packs, bits_of, rows_in};
 use crate::scene::fields::*;
-use crate::scene::{Layer, PackTag, SpriteStorage};
+use crate::scene::{Layer, Links, PackTag, SpriteStorage};
 
 /// What a sprite's place in a grid depends on.
 const INDEXED: DirtyMask = DirtyMask::of(POSITION)
@@ -75,16 +75,15 @@ impl Snapshot {
         self.despawned.clear();
         let mut anew = reloaded || !self.fits(packs);
         self.frames.update(&assets.table, anew);
+        let version = std::mem::replace(&mut self.links_version, sprites.links.version);
+        let relinked = if version == sprites.links.version { &[] } else { sprites.links.changed() };
+        relinked.iter().for_each(|&entity| self.relink_ancestor(entity, &sprites.links));
         loop {
             if anew {
                 self.lay_out(packs, assets);
             }
             (0..self.segments.len()).for_each(|index| self.copy(index, anew, sprites, assets));
-            if std::mem::replace(&mut self.links_version, sprites.links.version)
-                != sprites.links.version
-            {
-                sprites.links.changed().iter().for_each(|&child| self.relink(child, sprites));
-            }
+            relinked.iter().for_each(|&child| self.relink(child, sprites));
             self.find_ancestors_elsewhere(packs);
             if self.wanted.is_empty() {
                 break;
@@ -219,11 +218,9 @@ impl Snapshot {
         }
     }
 
-    /// Returns whether it differs from the slot's last.
-    fn copy_link(&mut self, slot: Slot, entity: EntityId, sprites: &SpriteStorage) -> bool {
+    fn copy_link(&mut self, slot: Slot, entity: EntityId, sprites: &SpriteStorage) {
         let (link, columns) = (Link::of(entity, &sprites.links), &mut self.columns);
-        let differs = columns.links.get(slot) != link;
-        if differs {
+        if columns.links.get(slot) != link {
             columns.links.edit(columns.positions.len())[slot as usize] = link;
             set_bit(&mut columns.linked, slot, link != Link::NONE);
             columns.forget_reach(slot as usize);
@@ -232,7 +229,6 @@ impl Snapshot {
             set_bit(&mut columns.under_sprite, slot, sprites.contains(parent));
             self.add_ancestors(entity, sprites);
         }
-        differs
     }
 
     fn add_ancestors(&mut self, child: EntityId, sprites: &SpriteStorage) {
@@ -247,21 +243,23 @@ impl Snapshot {
         });
     }
 
-    fn relink(&mut self, child: EntityId, sprites: &SpriteStorage) {
-        let slot = self.own_slot_of(child, &sprites.packs);
-        if let Some(slot) = slot.filter(|&slot| self.copy_link(slot, child, sprites)) {
-            self.changes.mark_slot(slot);
+    /// Call it before any ancestor is added, since a new one has no settled descendants to mark.
+    fn relink_ancestor(&mut self, entity: EntityId, links: &Links) {
+        let Some(ancestor) = self.ancestors.get_mut(entity) else { return };
+        ancestor.link = Link::of(entity, links);
+        // Its descendants are dynamic through its slot, even a stale one.
+        match ancestor.slot {
+            NO_SLOT => self.changes.force(Stale::Settled),
+            slot => self.changes.mark_slot(slot),
         }
-        if let Some(ancestor) = self.ancestors.get_mut(child) {
-            let link = Link::of(child, &sprites.links);
-            if std::mem::replace(&mut ancestor.link, link) != link {
-                // Its descendants are dynamic through its slot, even a stale one.
-                match ancestor.slot {
-                    NO_SLOT => self.changes.force(Stale::Settled),
-                    last => self.changes.mark_slot(last),
-                }
-                self.add_ancestors(child, sprites);
-            }
+    }
+
+    fn relink(&mut self, child: EntityId, sprites: &SpriteStorage) {
+        if let Some(slot) = self.own_slot_of(child, &sprites.packs) {
+            self.copy_link(slot, child, sprites);
+            self.changes.mark_slot(slot);
+        } else if self.ancestors.get_mut(child).is_some() {
+            self.add_ancestors(child, sprites);
         }
     }
 

@@ -97,6 +97,13 @@ impl Editor {
             }
             _ if !world.is_entity_alive(id) => {}
             2 => _ = world.delete_entity(id),
+            // The new parent takes the old one's index.
+            14 => {
+                let Ok(old) = world.get::<&Parent>(id).map(|parent| parent.get()) else { return };
+                world.delete_entity(old);
+                let new = world.add_entity(());
+                world.add_component(id, Parent::new(new));
+            }
             3 => world.add_component(id, self.parent(at)),
             4 => world.delete_component::<Parent>(id),
             5 => _ = engine.sprites().remove(id),
@@ -171,7 +178,7 @@ fn every_filtered_query_equals_a_scan_through_any_edits_of_a_hierarchy() {
         for _ in 0..30 {
             let only = editor.rng.u32(..28);
             for _ in 0..editor.rng.choice([0, 1, 2, 5, 20, 20, 400]).unwrap() {
-                let kind = if only < 14 { only } else { editor.rng.u32(..14) };
+                let kind = if only < 15 { only } else { editor.rng.u32(..15) };
                 editor.edit(&mut engine, kind);
             }
             engine.step(0.01).unwrap();
