@@ -36,7 +36,7 @@ const PACES: [Color; 3] = [Color::hex(0x5fd068), Color::hex(0xf2c14e), Color::he
 
 impl Engine {
     /// Has a key show and hide the [statistics](Stats): a graph of the frame times, the time of
-    /// each stage, the draws, and why each batch broke. Another call changes the key.
+    /// each stage, the draws, why each batch broke, and which layers are slow. Another call changes the key.
     ///
     /// It starts hidden. While it is shown, its own one draw is among those that it counts.
     ///
@@ -77,7 +77,7 @@ fn overlay(
     overlay.shown ^= input.pressed(overlay.key);
     if overlay.shown {
         let breaks = stats.breaks.iter().filter(|&(_, count)| count > 0).count();
-        let lines = 2 + STAGES + 5 + breaks;
+        let lines = 2 + STAGES + 6 + breaks;
         let size = Vec2::new(WIDTH, GRAPH + lines as f32 * LINE + 2.0 * MARGIN) + 2.0 * MARGIN;
         // Twice the size where that fits, in whole pixels of the screen.
         let fit = (screen.pixel_size().as_vec2() / size).min_element().floor();
@@ -86,6 +86,7 @@ fn overlay(
         panel.pen.rect(Rect { min: Vec2::ZERO, max: size * unit }, PANEL);
         overlay.draw_times(&mut panel, &stats);
         draw_counts(&mut panel, &stats);
+        draw_slow_layers(&mut panel, &stats);
     }
 }
 
@@ -140,9 +141,30 @@ fn draw_counts(panel: &mut Panel, stats: &Stats) {
     panel.line("visible", stats.visible);
     panel.line("uploaded", format_args!("{} kB", stats.uploaded_bytes.div_ceil(1000)));
     panel.line("on the GPU", format_args!("{:.1} MB", stats.gpu_bytes as f32 / 1e6));
+    panel.line("  unused", format_args!("{:.1} MB", stats.wasted_bytes as f32 / 1e6));
     panel.line("draws", stats.draws);
     for (reason, count) in stats.breaks.iter().filter(|&(_, count)| count > 0) {
         panel.line(format_args!("  break: {reason}"), count);
+    }
+}
+
+/// Each has a box of its own, to the right of the panel.
+fn draw_slow_layers(panel: &mut Panel, stats: &Stats) {
+    const LEFT: f32 = WIDTH + 2.0 * MARGIN;
+    panel.y = MARGIN;
+    for (layer, slowdown) in stats.slow_layers.iter() {
+        let size = Vec2::new(2.0 * WIDTH + 2.0 * MARGIN, 3.0 * LINE + MARGIN);
+        panel.rect(Rect::new(LEFT, -MARGIN, size.x, size.y + MARGIN / 2.0), PANEL);
+        let (number, screen) = (layer.number(), if layer.is_on_screen() { "screen " } else { "" });
+        let mut line = |text: std::fmt::Arguments, color| {
+            let (at, style) = (Vec2::new(LEFT + MARGIN, -1.0), TextStyle::new(8.0 * panel.unit));
+            panel.pen.text(text, panel.place(at), style.color(color));
+            panel.y += LINE;
+        };
+        line(format_args!("{screen}layer {number} is slow:"), PACES[1]);
+        line(format_args!("{}", slowdown.cause()), Color::WHITE);
+        line(format_args!("{}", slowdown.remedy()), LABEL);
+        panel.y += 2.0 * MARGIN;
     }
 }
 

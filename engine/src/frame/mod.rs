@@ -11,6 +11,7 @@ mod patch;
 mod quad;
 pub(crate) mod runs;
 mod shading_bits;
+mod slow;
 mod stats;
 
 use std::ops::Range;
@@ -26,6 +27,7 @@ pub(crate) use patch::Patch;
 pub(crate) use quad::{Corner, Extra, Quad};
 pub use runs::DrawPath;
 pub(crate) use shading_bits::{ShadingBits, SideEntry};
+pub use slow::{SlowLayers, Slowdown};
 pub(crate) use stats::Break;
 pub use stats::{Breaks, StageTimes, Stats};
 

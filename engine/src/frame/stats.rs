@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use shipyard::Unique;
 
+use super::SlowLayers;
+
 /// Counts and times of the last step. A unique in the world.
 ///
 /// A window or an [`Offscreen`](crate::Offscreen) counts the draws and bytes as it makes the calls.
@@ -20,6 +22,8 @@ pub struct Stats {
     pub draws: usize,
     /// Why each draw after the first could not join the one before.
     pub breaks: Breaks,
+    /// The layers that fell off a fast path.
+    pub slow_layers: SlowLayers,
     /// The bytes of buffers and textures sent to the GPU.
     pub uploaded_bytes: usize,
     /// The bytes of buffers and textures that the GPU holds.
@@ -106,11 +110,11 @@ impl Breaks {
 pub struct StageTimes {
     /// The game's systems.
     pub game: Duration,
-    /// Commands, changes of layer, compaction, parents and the checking of handles.
+    /// Commands, changes of layer, compaction and the checking of handles.
     pub prepare: Duration,
     /// Advancing clips.
     pub anim: Duration,
-    /// The spatial index, interpolation, cameras, folding, culling and sort keys.
+    /// The spatial index, interpolation, cameras, parents, folding, culling and sort keys.
     pub transform: Duration,
     /// Sorting, which also writes the instances.
     pub sort: Duration,

@@ -78,6 +78,11 @@ impl SharedRow<'_> {
         differs
     }
 
+    #[inline(always)]
+    pub fn prefetch<T>(self, field: Field<T>) {
+        crate::base::cpu::prefetch(self.pointer(field));
+    }
+
     /// As [`Pack::uses`].
     #[inline(always)]
     pub fn uses<T>(self, field: Field<T>) -> bool {

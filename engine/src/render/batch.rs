@@ -8,8 +8,11 @@ use super::targets::{clear_targets, order_passes};
 use crate::asset::Assets;
 use crate::base::error::{Error, Omissions};
 use crate::base::math::Color;
-use crate::frame::{Break, DrawList, Frame, Pass};
+use crate::frame::{Break, DrawList, Frame, Pass, Slowdown};
 use crate::scene::{View, Views};
+
+/// A layer is reported as slow once its sprites have split its draw more often than this.
+const MANY_SPLITS: usize = 16;
 
 pub(crate) fn batch(
     mut assets: UniqueViewMut<Assets>,
@@ -36,7 +39,7 @@ pub(crate) fn batch(
 
 /// Adds the draws of a view, and counts why each could not join the one before.
 fn add_draws(frame: &mut Frame, list: &DrawList, (place, view): (usize, &View)) -> Pass {
-    let (first, mut last_layer) = (frame.draws.len(), None);
+    let (first, mut last_layer, mut splits) = (frame.draws.len(), None, 0);
     let entries = list.entries.iter();
     for entry in
         entries.filter(|it| it.view.map_or_else(|| view.shows(it.order.0), |own| own == place))
@@ -49,6 +52,18 @@ fn add_draws(frame: &mut Frame, list: &DrawList, (place, view): (usize, &View)) 
             (_, Some(last)) if last.tiles.is_some() => Break::Chunks,
             _ => entry.cause,
         };
+        splits = if matches!(cause, Break::Layer | Break::Camera) { 0 } else { splits };
+        let slowdown = match cause {
+            Break::Blend => Some(Slowdown::Blending),
+            Break::Pages => Some(Slowdown::Textures),
+            Break::Material => Some(Slowdown::Materials),
+            Break::Shapes => Some(Slowdown::Shapes),
+            _ => None,
+        };
+        splits += usize::from(slowdown.is_some());
+        if let Some(slowdown) = slowdown.filter(|_| splits > MANY_SPLITS) {
+            frame.stats.slow_layers.add(layer, slowdown);
+        }
         if !frame.draws.is_empty() {
             frame.stats.breaks.count(cause);
         }

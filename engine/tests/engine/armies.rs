@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use bowsprite::prelude::*;
 use bowsprite::shipyard::World;
-use bowsprite::{CommandQueue, Settings};
+use bowsprite::{CommandQueue, Settings, Slowdown};
 use fastrand::Rng;
 
 use crate::rig::{Rig, STEP, count, everywhere, flat};
@@ -266,4 +266,28 @@ fn a_link_that_is_overwritten_between_frames_is_noticed() {
     assert_eq!(count(&rig.picture(), Color::RED), 0);
     **rig.engine.world.get::<&mut Parent>(flag).unwrap() = near;
     assert_eq!(count(&rig.picture(), Color::RED), 4);
+}
+
+#[test]
+fn a_slow_layer_is_named_with_its_cause() {
+    type Edit = fn(&mut SpriteMut, usize);
+    let cases: [(Edit, Option<Slowdown>); 4] = [
+        (|it, _| it.translate(Vec2::Y * 0.01), None),
+        (|it, i| it.set_blend([Blend::Alpha, Blend::Screen][i % 2]), Some(Slowdown::Blending)),
+        (|it, i| it.set_layer(LAYERS[usize::from(i % 999 == 0)]), Some(Slowdown::LayerChanges)),
+        (|it, i| it.set_custom([i as f32; 4]), Some(Slowdown::WideRecords)),
+    ];
+    for (edit, expected) in cases {
+        let mut engine = Engine::new();
+        let dot = Sprite::solid(Color::RED, Vec2::ONE).layer(LAYERS[0]);
+        let ids = engine.spawn_all([dot; 12_000]);
+        for frame in 0..14 {
+            (frame..)
+                .zip(&ids)
+                .for_each(|(i, &id)| edit(&mut engine.sprites().get_mut(id).unwrap(), i));
+            engine.step(STEP).unwrap();
+        }
+        let found = Vec::from_iter(engine.stats().slow_layers.iter());
+        assert_eq!(found, Vec::from_iter(expected.map(|cause| (LAYERS[0], cause))));
+    }
 }

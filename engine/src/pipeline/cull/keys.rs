@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use crate::asset::Assets;
+use crate::asset::{Assets, FrameBits};
 use crate::base::cpu::floor_to_int;
 use crate::base::math::Rect;
 use crate::pack::rows_in;
@@ -92,28 +92,30 @@ impl<'a> Culler<'a> {
                 keys[i] = keys[i].min(if drawn & inside { own } else { CULLED });
                 undecided += u32::from(drawn & !inside & near.contains(positions[i]));
             }
-            let mut band = (0..count).filter(|&i| {
-                bits_column[i].is_drawn()
-                    & !view.contains(positions[i])
-                    & near.contains(positions[i])
-            });
-            for i in band.by_ref().take(undecided as usize) {
-                if self.bounds(first + i).overlaps(view) {
-                    keys[i] = key(positions[i].y, &depths[i]);
+            for start in if undecided > 0 { 0..count } else { 0..0 }.step_by(64) {
+                let band =
+                    bits_where(&positions[start..], |at| !view.contains(at) & near.contains(at));
+                for i in rows_in(start / 64, band).filter(|&i| bits_column[i].is_drawn()) {
+                    if self.bounds(first + i).overlaps(view) {
+                        keys[i] = key(positions[i].y, &depths[i]);
+                    }
                 }
             }
         }
     }
 
     /// The rows from `64 * word` that are in `among` and in view. Where few are in view, this is
-    /// faster than [`Self::write_keys`], since it reads only the positions of the others.
+    /// faster than [`Self::write_keys`].
     #[inline(always)]
     pub fn seen_among(&self, word: usize, among: u64, radius: f32) -> impl Iterator<Item = usize> {
         let (positions, mut near) = (&self.placed.positions()[word * 64..], 0);
         for view in self.views {
-            near |= inside_bits(positions, view.expanded(Vec2::splat(radius)));
+            let area = view.expanded(Vec2::splat(radius));
+            near |= bits_where(positions, |at| area.contains(at));
         }
-        rows_in(word, near & among).filter(move |&row| self.is_seen(row, radius))
+        // Reading all the frames costs less than a cache miss for each that is needed.
+        let drawn = bits_where(&self.placed.frame_bits()[word * 64..], FrameBits::is_drawn);
+        rows_in(word, near & drawn & among).filter(move |&row| self.is_seen(row, radius))
     }
 
     #[inline(always)]
@@ -149,19 +151,22 @@ impl<'a> Culler<'a> {
     }
 }
 
-/// A bit for each of the first 64 positions, set if it is in the area.
+/// A bit for each of the first 64 cells, set if it passes a test.
 #[inline(always)]
-fn inside_bits(positions: &[Vec2], area: Rect) -> u64 {
-    let bits = |half: &[Vec2]| {
-        let each = half.iter().enumerate();
-        u64::from(each.fold(0, |all, (i, at)| all | u32::from(area.contains(*at)) << i))
-    };
-    match positions.first_chunk::<64>() {
-        Some(all) => bits(&all[..32]) | bits(&all[32..]) << 32,
-        None => {
-            (0..).zip(positions).fold(0, |all, (i, at)| all | u64::from(area.contains(*at)) << i)
+fn bits_where<T: Copy>(cells: &[T], test: impl Fn(T) -> bool) -> u64 {
+    let mut bits = 0;
+    if let Some(all) = cells.first_chunk::<64>() {
+        for start in [0, 32] {
+            let mut half = 0;
+            for i in 0..32 {
+                half |= u32::from(test(all[start + i])) << i;
+            }
+            bits |= u64::from(half) << start;
         }
+    } else {
+        (0..).zip(cells).for_each(|(i, cell)| bits |= u64::from(test(*cell)) << i);
     }
+    bits
 }
 
 /// Clamps a rectangle to finite values. A NaN edge becomes unbounded.

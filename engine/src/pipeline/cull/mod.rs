@@ -62,6 +62,10 @@ pub(crate) struct VisibleRows {
     pub route: Route,
     /// The pack may look different from the last frame.
     pub changed: bool,
+    /// The frames on end in which its rows have moved, and in which its folded sprites near the views
+    /// have been edited.
+    pub frames_moved: u32,
+    pub frames_refolded: u32,
     count: usize,
     culled: Culled,
     /// Present while the pack is folded, when it replaces `culled`.
@@ -140,6 +144,9 @@ pub(crate) fn cull(
         let (layer, dirty, total) =
             (PackTag(pack.tag()).layer(), pack.dirty_mask(), &summary.total);
         own.culled.forget_moved(pack);
+        own.frames_moved =
+            if dirty.has(DirtyMask::MOVED) { own.frames_moved.saturating_add(1) } else { 0 };
+        let frames_refolded = std::mem::take(&mut own.frames_refolded);
         areas.clear();
         let shown_by = views.of(layer).filter(|_| total.shown > 0);
         areas.extend(shown_by.map(|view| area_of(view, total.outline)));
@@ -161,6 +168,8 @@ pub(crate) fn cull(
             let (anew, culler) = (own.fold.is_none() || summary.is_invalid, culler.seeing(areas));
             let fold = own.fold.get_or_insert_default();
             fold.update((id, &sprites.packs), (&culler, &summary.chunks), cells, anew);
+            own.frames_refolded =
+                if fold.window.stale { frames_refolded.saturating_add(1) } else { 0 };
             let route = if areas.is_empty() { Route::Nothing } else { Route::Records };
             let scene = Scene {
                 id,

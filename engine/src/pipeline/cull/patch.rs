@@ -4,7 +4,7 @@
 //! out of the order and put back by binary search. What lies between its two places shifts, and the
 //! sort stage repeats those shifts on the records, so only they are uploaded.
 
-use std::cmp::Ordering;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
@@ -15,7 +15,6 @@ use crate::asset::FrameBits;
 use crate::base::cpu::retained;
 use crate::base::math::Rect;
 use crate::pack::{CHUNK, DirtyMask, Pack, bits_of, rows_in};
-use crate::pipeline::hierarchy::Subtrees;
 use crate::pipeline::radix::{self, CULLED, Input, Keyed};
 use crate::pipeline::summary::Summary;
 use crate::scene::Placed;
@@ -67,8 +66,8 @@ impl Trigger {
 #[repr(C)]
 pub(crate) struct Ranked {
     pub key: u32,
-    /// The row of its subtree's root, or its own.
-    root: u32,
+    /// As [`Subtrees::place`](crate::pipeline::hierarchy::Subtrees::place).
+    place: [u32; 2],
     pub row: u32,
 }
 
@@ -80,12 +79,12 @@ impl Keyed for Ranked {
 }
 
 impl Ranked {
+    /// A row that is not in the order, and whose place has not been looked up.
+    const UNKNOWN: Self = Self { key: CULLED, place: [0; 2], row: u32::MAX };
+
     #[inline]
-    fn compare(&self, other: &Self, subtrees: Subtrees) -> Ordering {
-        let rank = |own: &Self| subtrees.place(own.row)[1];
-        let by_rank =
-            || if self.row == other.row { Ordering::Equal } else { rank(self).cmp(&rank(other)) };
-        (self.key, self.root).cmp(&(other.key, other.root)).then_with(by_rank)
+    fn order(&self) -> u128 {
+        u128::from(self.key) << 64 | u128::from(self.place[0]) << 32 | u128::from(self.place[1])
     }
 }
 
@@ -98,9 +97,8 @@ pub(crate) struct Patch {
     order: Vec<Ranked>,
     len: usize,
     pub(super) areas: Vec<Rect>,
-    /// By row: its key in `order`, or [`CULLED`].
-    keys: Vec<u32>,
-    has_subtrees: bool,
+    /// By row: its entry, whose key is [`CULLED`] if it is not in `order`.
+    entries: Vec<Ranked>,
     /// The changed frames since it began.
     pub(super) frames: u32,
     /// What the last frame did to `order`: the shifts, in ascending order, and then the rows at
@@ -110,7 +108,6 @@ pub(crate) struct Patch {
     /// Scratch: the entries that leave and enter, each with its index in the old order.
     removed: Vec<(Ranked, usize)>,
     added: Vec<(Ranked, usize)>,
-    spare: Vec<Ranked>,
 }
 
 impl Patch {
@@ -120,21 +117,19 @@ impl Patch {
 
     /// Starts from the result of culling to `culler.views`.
     pub(super) fn begin(&mut self, input: Input, culler: &Culler) {
-        (self.len, self.frames, self.has_subtrees) =
-            (input.span.count, 0, !culler.subtrees.is_empty());
+        (self.len, self.frames) = (input.span.count, 0);
         self.areas.clear();
         self.areas.extend_from_slice(culler.views);
-        let (order, spare) =
-            (retained(&mut self.order, self.len), retained(&mut self.spare, self.len));
+        self.entries.resize(culler.placed.pack.capacity(), Ranked::UNKNOWN);
+        let order = retained(&mut self.order, self.len);
         let ranked = |row: usize, key| Ranked {
             key,
-            root: culler.subtrees.place(row as u32)[0],
+            place: culler.subtrees.place(row as u32),
             row: row as u32,
         };
-        radix::sort(input, ranked, order, spare);
-        self.keys.clear();
-        self.keys.resize(culler.placed.pack.capacity(), CULLED);
-        order.iter().for_each(|it| self.keys[it.row as usize] = it.key);
+        radix::sort(input, ranked, order, &mut self.entries[..self.len]);
+        self.entries.fill(Ranked::UNKNOWN);
+        order.iter().for_each(|it| self.entries[it.row as usize] = *it);
     }
 
     /// Patches the order with the rows that `causes` has touched. Returns false if it cannot.
@@ -144,37 +139,32 @@ impl Patch {
         summaries: &[Summary],
         causes: DirtyMask,
     ) -> bool {
-        let (pack, subtrees) = (culler.placed.pack, culler.subtrees);
-        let words = touched_words(pack, causes);
+        let (pack, words) = (culler.placed.pack, touched_words(culler.placed.pack, causes));
         let edits = words.clone().map(|(_, bits)| bits.count_ones() as usize).sum::<usize>();
-        // An entry is found by its row and its subtree, and a dead row has no subtree.
-        let lost = if self.has_subtrees { DirtyMask::REMOVED } else { DirtyMask::NONE };
-        if edits * ROWS_PER_EDIT > pack.len() || pack.dirty_mask().has(DirtyMask::MOVED | lost) {
+        if edits * ROWS_PER_EDIT > pack.len() || pack.dirty_mask().has(DirtyMask::MOVED) {
             return false;
         }
-        let Self { order, len, areas, keys, removed, added, .. } = self;
-        keys.resize(pack.capacity().max(keys.len()), CULLED);
+        let Self { order, len, areas, entries, removed, added, .. } = self;
+        entries.resize(pack.capacity().max(entries.len()), Ranked::UNKNOWN);
         let culler = culler.seeing(areas);
         for (word, bits) in words {
             let radius = summaries[word * 64 / CHUNK].radius();
             for row in rows_in(word, bits) {
-                let root = subtrees.place(row as u32)[0];
-                let key =
-                    if culler.is_seen(row, radius) { culler.key(root as usize) } else { CULLED };
-                let old = std::mem::replace(&mut keys[row], key);
-                let entry =
-                    |key| (key != CULLED).then_some((Ranked { key, root, row: row as u32 }, 0));
-                removed.extend(entry(old));
-                added.extend(entry(key));
+                let entry = &mut entries[row];
+                removed.extend((entry.key != CULLED).then_some((*entry, 0)));
+                entry.key = CULLED;
+                if culler.is_seen(row, radius) {
+                    if entry.row != row as u32 {
+                        (entry.place, entry.row) = (culler.subtrees.place(row as u32), row as u32);
+                    }
+                    entry.key = culler.key(entry.place[0] as usize);
+                    added.push((*entry, 0));
+                }
             }
         }
-        for list in [&mut *removed, &mut *added] {
-            list.sort_unstable_by(|a, b| a.0.compare(&b.0, subtrees));
-            let mut at = 0;
-            for (entry, index) in list {
-                at += gallop(&order[at..*len], |own| own.compare(entry, subtrees).is_lt());
-                *index = at;
-            }
+        for list in [removed, added] {
+            list.sort_unstable_by_key(|(entry, _)| entry.order());
+            find_places(&order[..*len], list);
         }
         self.plan();
         self.frames += 1;
@@ -231,12 +221,16 @@ fn touched_words(pack: &Pack, causes: DirtyMask) -> impl Iterator<Item = (usize,
     words.map(|word| (word, pack.touched(word) & bits_of(&(0..pack.len()), word)))
 }
 
-/// [`slice::partition_point`], in time logarithmic in the result.
-#[inline]
-pub(super) fn gallop<T>(list: &[T], is_before: impl Fn(&T) -> bool) -> usize {
-    let mut end = 1;
-    while list.get(end - 1).is_some_and(&is_before) {
-        end *= 2;
+/// Gives each entry the number of those in `order` that come before it. The binary searches advance
+/// in step and have no branch, so that their cache misses overlap.
+fn find_places(order: &[Ranked], entries: &mut [(Ranked, usize)]) {
+    let mut size = order.len();
+    while size > 0 {
+        let half = size.div_ceil(2);
+        for (entry, index) in &mut *entries {
+            let is_before = order[*index + half - 1].order() < entry.order();
+            *index = select_unpredictable(is_before, *index + half, *index);
+        }
+        size -= half;
     }
-    end / 2 + list[end / 2..list.len().min(end - 1)].partition_point(is_before)
 }

@@ -7,7 +7,7 @@ use crate::base::cpu::{retained, vectorized};
 use crate::base::math::Rect;
 use crate::base::parallel::{self, CHUNKS_IN_PIECE, PIECE};
 use crate::pack::{CHUNK, DirtyMask, Pack};
-use crate::pipeline::hierarchy::Member;
+use crate::pipeline::hierarchy::Members;
 use crate::pipeline::radix::{CULLED, Input, Segment, Span};
 use crate::pipeline::summary::Summary;
 use crate::scene::fields::POSITION;
@@ -58,7 +58,7 @@ impl Culled {
     pub fn cull(&mut self, culler: &Culler, summaries: &[Summary]) {
         let (pack, subtrees) = (culler.placed.pack, culler.subtrees);
         let room_at =
-            |chunk| subtrees.listed_at(chunk).map_or(pack.rows_of(chunk).len(), <[_]>::len);
+            |chunk| subtrees.listed_at(chunk).map_or(pack.rows_of(chunk).len(), |it| it.rows.len());
         let room = pack.capacity().max((0..pack.chunk_count()).map(room_at).sum());
         let keys = &mut retained(&mut self.keys, pack.capacity())[..pack.len()];
         let mut lists =
@@ -82,7 +82,7 @@ impl Culled {
             let chunks = chunks.filter_map(|(chunk, own)| {
                 let room = ..room_at(chunk);
                 let list = (lists.0.split_off_mut(room)?, lists.1.split_off_mut(room)?);
-                Some((own, subtrees.listed_at(chunk)?, list))
+                Some((own, (subtrees.listed_at(chunk)?, chunk), list))
             });
             parallel::for_each(pack.len(), chunks, |(own, members, list)| {
                 own.listed = Some(vectorized(
@@ -163,20 +163,21 @@ impl Chunk {
 /// Lists the members that are not culled, each with the key of its root.
 #[inline(always)]
 fn list_members(
-    members: &[Member],
+    (members, chunk): (&Members, usize),
     keys: &[u32],
     culler: &Culler,
     (listed_keys, rows): List,
 ) -> Span {
-    // Which are in view is unpredictable, so this loop has no branch. It notes roots in place of keys.
+    // Which are in view is unpredictable, so this loop has no branch. It only notes their indices.
     let mut count = 0;
-    for member in members {
-        (listed_keys[count], rows[count]) = (member.root, member.row);
-        count += usize::from(keys[member.row as usize] != CULLED);
+    for (index, &row) in (0..).zip(&members.rows) {
+        rows[count] = index;
+        count += usize::from(keys[row as usize] != CULLED);
     }
-    for key in &mut listed_keys[..count] {
-        let root = *key as usize;
+    for (key, row) in listed_keys.iter_mut().zip(&mut rows[..count]) {
+        let root = chunk * CHUNK + usize::from(members.roots[*row as usize]);
         *key = if keys[root] == CULLED { culler.key(root) } else { keys[root] };
+        *row = members.rows[*row as usize];
     }
     Span::of(&listed_keys[..count])
 }

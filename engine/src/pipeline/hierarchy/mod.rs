@@ -8,6 +8,7 @@
 //! [Subtrees](subtrees) hold the painting order. Nothing here recurses.
 
 mod anchors;
+mod extent;
 mod place;
 mod subtrees;
 mod trees;
@@ -15,9 +16,10 @@ mod world;
 
 use shipyard::{EntityId, Unique, UniqueView, UniqueViewMut};
 
-use self::place::{Areas, Context, PackView};
+use self::extent::{Areas, PackState};
+use self::place::Context;
 use self::subtrees::PaintLists;
-pub(crate) use self::subtrees::{Member, Subtrees};
+pub(crate) use self::subtrees::{Members, Subtrees};
 use self::trees::Forest;
 use super::Settings;
 use super::handles::AtlasUses;
@@ -38,7 +40,7 @@ pub(crate) struct Hierarchy {
     next_serial: u64,
     areas: Areas,
     /// By [`PackId::index`].
-    packs: Vec<PackView>,
+    packs: Vec<PackState>,
     /// A pack has gained or lost its world columns, so every tree is to be placed.
     is_reset: bool,
     /// Scratch: the entities whose place in the hierarchy may have changed.
@@ -107,7 +109,7 @@ impl Hierarchy {
 const PLACED: DirtyMask = DirtyMask::of(POSITION)
     .union(DirtyMask::of(ROTATION))
     .union(FRAME_ADVANCED)
-    .union(PackView::SIZES);
+    .union(PackState::SIZES);
 
 /// Writes the world columns.
 pub(crate) fn apply_parents(
@@ -126,11 +128,15 @@ pub(crate) fn apply_parents(
         return own.clear();
     }
     let mut is_renewed = areas.update(&views, settings.culling);
-    own.resize_with(sprites.packs.all().len(), PackView::default);
+    own.resize_with(sprites.packs.all().len(), PackState::default);
     for (id, own) in sprites.packs.ids().zip(&mut *own) {
-        let is_member = !forest.members(id).is_empty();
-        is_renewed |=
-            own.update(id, is_member, (&sprites, &transforms, &views), (&assets, &uses, &invalid));
+        if !forest.members(id).is_empty() {
+            is_renewed |= own.update(
+                (id, forest.below_top(id)),
+                (&sprites, &transforms, &views),
+                (&assets, &uses, &invalid),
+            );
+        }
     }
     let is_reset = std::mem::take(is_reset);
     let is_dirty = sprites.packs.all().iter().any(|pack| pack.dirty_mask().touches(PLACED));

@@ -3,102 +3,21 @@
 use glam::Vec2;
 
 use super::anchors::Anchors;
-use super::trees::{Above, Group, NONE, Node, State};
-use crate::asset::{Assets, FrameBits};
-use crate::base::math::Rect;
-use crate::pack::{DirtyMask, PackId, SharedRow, SharedRows, rows_in};
-use crate::pipeline::handles::AtlasUses;
-use crate::pipeline::invalidation::Invalidation;
-use crate::pipeline::summary::PackSummary;
-use crate::pipeline::transform::{Drawn, Local, Transforms};
+use super::extent::{Areas, Extent, PackState};
+use super::trees::{Above, Group, NONE, Node, State, Tree};
+use crate::asset::FrameBits;
+use crate::base::cpu::prefetch;
+use crate::pack::{DirtyMask, PackId, SharedRow, SharedRows};
+use crate::pipeline::transform::{Drawn, Local};
+use crate::scene::Space;
 use crate::scene::fields::*;
-use crate::scene::{PackTag, Placed, Space, SpriteStorage, TransformFields, Views};
 
 /// The flags of a sprite that a parent changes.
 const FLAGS: u32 = FrameBits::FLIP_X | FrameBits::FLIP_Y | FrameBits::HIDDEN;
 
-/// For each view, the area within which no tree is parked: the view and 1/8 of it on each side. So a
-/// moving camera has the parked trees looked at only now and then.
-#[derive(Default)]
-pub(super) struct Areas(Vec<Rect>);
-
-impl Areas {
-    /// The views are named by the bits of a word. With more than that, nothing is parked.
-    const MAX: usize = u64::BITS as usize;
-
-    /// Returns whether they have changed.
-    pub fn update(&mut self, views: &Views, culls: bool) -> bool {
-        let (culls, mut changed) = (culls && views.all().len() <= Self::MAX, false);
-        self.0.resize(views.all().len().min(Self::MAX), Rect::default());
-        for (area, view) in self.0.iter_mut().zip(views.all()) {
-            let view = if culls { view.culled_area() } else { Rect::EVERYTHING };
-            if !area.holds(view) || area.size().cmpgt(view.size() * 2.0).any() {
-                *area = if culls { view.expanded(view.size() / 8.0) } else { view };
-                changed = true;
-            }
-        }
-        changed
-    }
-}
-
-/// What placing needs to know of a pack.
-pub(super) struct PackView {
-    /// It has world columns.
-    pub has_children: bool,
-    pub snapped: bool,
-    /// The columns with its interpolated local values.
-    pub local: TransformFields,
-    /// A bit for each of the [`Areas`] whose view shows it.
-    views: u64,
-    /// Of its local columns, and of [`Self::SIZES`] alone.
-    summary: PackSummary,
-}
-
-impl Default for PackView {
-    fn default() -> Self {
-        let (local, summary) = (TransformFields::LOCAL, PackSummary::default());
-        Self { has_children: false, snapped: false, local, views: 0, summary }
-    }
-}
-
-impl PackView {
-    /// What the size of a sprite depends on.
-    pub const SIZES: DirtyMask = DirtyMask::of(ATLAS)
-        .union(DirtyMask::of(FRAME_BITS))
-        .union(DirtyMask::of(SCALE))
-        .union(DirtyMask::of(PIVOT))
-        .union(DirtyMask::of(STYLE))
-        .union(DirtyMask::of(SHAPE));
-
-    /// Returns whether other views show it than before.
-    pub fn update(
-        &mut self,
-        id: PackId,
-        is_in_trees: bool,
-        (sprites, transforms, views): (&SpriteStorage, &Transforms, &Views),
-        (assets, uses, invalid): (&Assets, &AtlasUses, &Invalidation),
-    ) -> bool {
-        if !is_in_trees {
-            return false;
-        }
-        let (pack, layer) = (sprites.packs.get(id), PackTag(sprites.packs.get(id).tag()).layer());
-        (self.has_children, self.local) = (transforms.has_children(id), transforms.local(id));
-        self.snapped = sprites.snapped[id.index()];
-        let (placed, anew) =
-            (Placed { pack, fields: TransformFields::LOCAL }, self.summary.chunks.is_empty());
-        self.summary.is_invalid = anew || invalid.of_assets();
-        if self.summary.is_invalid || pack.dirty_mask().touches(Self::SIZES) {
-            self.summary.update(placed, &uses.0[id.index()], assets, Self::SIZES, anew);
-        }
-        let shown = views.all().iter().enumerate().filter(|(_, view)| view.shows(layer));
-        let views = shown.fold(0, |all, (index, _)| all | 1 << (index % Areas::MAX));
-        std::mem::replace(&mut self.views, views) != views
-    }
-}
-
 pub(super) struct Context<'a> {
     pub rows: SharedRows<'a>,
-    pub packs: &'a [PackView],
+    pub packs: &'a [PackState],
     pub areas: &'a Areas,
     pub anchors: &'a Anchors,
     pub lag: f32,
@@ -108,95 +27,147 @@ pub(super) struct Context<'a> {
     pub is_renewed: bool,
 }
 
-/// Bounds that hold for every tree of a group.
-struct Extent {
-    /// A sprite's bounding radius, and the most that its ancestors can enlarge it and its offset.
-    radius: f32,
-    scale: f32,
-    height: f32,
-    /// As [`PackView::views`].
-    views: u64,
-}
-
-impl Extent {
-    fn of(group: &Group, packs: &[PackView]) -> Self {
-        let (mut radius, mut scale, mut views) = (0f32, 1f32, 0);
-        for &(id, chunk) in &group.sources {
-            let pack = &packs[id.index()];
-            let summary = &pack.summary.chunks[chunk as usize];
-            (radius, scale) =
-                (radius.max(summary.radius() + 2.0 * summary.outline), scale.max(summary.scale()));
-            views |= pack.views;
+pub(super) fn place_group(group: &mut Group, context: &Context) {
+    let extent = Extent::of(group, context.packs, context.areas);
+    find_near(group, context, &extent);
+    let only_moves =
+        !extent.snapped && !group.dirty.touches(PackState::SIZES | DirtyMask::of(ROTATION));
+    for index in group.due.drain(..) {
+        let tree = &mut group.trees[index as usize];
+        let (nodes, (outer, outer_changed)) = (&mut group.nodes[tree.range()], context.above(tree));
+        if group.inherited.len() < nodes.len() {
+            group.inherited.resize(nodes.len(), Drawn::WORLD);
         }
-        Self { radius, scale: scale.powi(group.height as i32), height: group.height as f32, views }
+        let was_placed = std::mem::replace(&mut tree.state, State::Placed) == State::Placed;
+        if only_moves && was_placed && !outer_changed && !context.is_reset {
+            context.shift(nodes, outer.position, &mut group.inherited);
+        } else {
+            context.place(nodes, (outer, outer_changed), &mut group.inherited);
+        }
     }
 }
 
-pub(super) fn place_group(group: &mut Group, context: &Context) {
-    let (extent, mut has_parked) = (Extent::of(group, context.packs), false);
-    for tree in group.trees.iter_mut().filter(|tree| !tree.nodes.is_empty()) {
-        let (outer, outer_changed) = match tree.above {
-            Above::World => (&Drawn::WORLD, false),
-            Above::Hub(id) => (&context.anchors.get(id).drawn, context.anchors.get(id).has_changed),
-            Above::Cycle => (&Drawn::NOWHERE, false),
+/// Parks the trees that are due and far, and leaves in `group.due` those that are to be placed. It
+/// prefetches their cells, which are scattered where few are near.
+fn find_near(group: &mut Group, context: &Context, extent: &Extent) {
+    let Group { trees, nodes, due, parked, is_all_due, is_scan_due, .. } = group;
+    if std::mem::take(is_scan_due) | *is_all_due {
+        due.clear();
+        due.reserve(trees.capacity());
+        // In a wide world nearly all end here, so this loop is kept short.
+        let stays_parked = |tree: &Tree| {
+            tree.state == State::Parked
+                && tree.above == Above::World
+                && !tree.is_due
+                && !context.is_reset
+                && extent.is_far(context.origin_of(tree), 1.0)
         };
-        let is_due = std::mem::take(&mut tree.is_due) | group.is_all_due | outer_changed;
-        if is_due || tree.state == State::Parked && context.is_renewed {
-            let nodes = &group.nodes[tree.range()];
-            let may_park = tree.state != State::New && !tree.holds_hub && !context.is_reset;
-            let is_far = may_park
-                && context.is_far(nodes, (tree.above != Above::World).then_some(outer), &extent);
-            if !is_far || tree.state == State::Placed && context.is_static(nodes[0]) {
-                context.place(nodes, (outer, outer_changed), &mut group.inherited);
-                tree.state = State::Placed;
-            } else if std::mem::replace(&mut tree.state, State::Parked) != State::Parked {
+        due.extend(
+            (0..).zip(&*trees).filter(|(_, tree)| !stays_parked(tree)).map(|(index, _)| index),
+        );
+    }
+    due.retain(|&index| {
+        let tree = &mut trees[index as usize];
+        let ((outer, outer_changed), is_parked) =
+            (context.above(tree), tree.state == State::Parked);
+        let is_due = std::mem::take(&mut tree.is_due) | *is_all_due | outer_changed;
+        if tree.nodes.is_empty() || !(is_due || is_parked && context.is_renewed) {
+            return false;
+        }
+        let nodes = &nodes[tree.range()];
+        let may_park = tree.state != State::New && !tree.holds_hub && !context.is_reset;
+        if may_park
+            && context.is_far(tree, nodes, outer, extent)
+            && (is_parked || !context.is_static(tree))
+        {
+            if !is_parked {
+                (tree.state, *parked) = (State::Parked, *parked + 1);
                 context.park(nodes);
             }
+            return false;
         }
-        has_parked |= tree.state == State::Parked;
-    }
-    (group.has_parked, group.is_any_due) = (has_parked, false);
+        *parked -= usize::from(is_parked);
+        prefetch(nodes.as_ptr());
+        prefetch(nodes.as_ptr_range().end.wrapping_sub(1));
+        if let Some(top) = context.row(tree.top.0, tree.top.1) {
+            top.prefetch(WORLD_POSITION);
+            top.prefetch(FRAME_BITS);
+            top.prefetch(WORLD_FRAME_BITS);
+            if group.dirty.touches(PackState::SIZES) {
+                top.prefetch(SCALE);
+                top.prefetch(WORLD_SCALE);
+            }
+        }
+        true
+    });
 }
 
 impl Context<'_> {
     #[inline(always)]
-    fn row(&self, node: Node) -> Option<SharedRow<'_>> {
-        (node.row != NONE).then(|| self.rows.get(node.pack, node.row as usize))
+    fn row(&self, pack: PackId, row: u32) -> Option<SharedRow<'_>> {
+        (row != NONE).then(|| self.rows.get(pack, row as usize))
     }
 
+    /// What the top of a tree is measured in, and whether that has changed.
     #[inline(always)]
-    fn offset(&self, node: Node) -> Vec2 {
-        self.row(node)
-            .map_or(Vec2::ZERO, |row| row.get(self.packs[node.pack.index()].local.position))
-    }
-
-    /// A static tree is never parked, so that it stays folded.
-    fn is_static(&self, top: Node) -> bool {
-        self.row(top).is_some_and(|row| row.get(FRAME_BITS).has(FrameBits::STATIC))
-    }
-
-    /// Whether no sprite of a tree can reach an area. False where a number is NaN.
-    #[inline(always)]
-    fn is_far(&self, nodes: &[Node], hub: Option<&Drawn>, extent: &Extent) -> bool {
-        let (mut top, mut scale) = (self.offset(nodes[0]), extent.scale);
-        if let Some(hub) = hub.map(|hub| hub.for_child(nodes[0].is_upright)) {
-            top = hub.exact.compose_along(hub.axis, Space { origin: top, ..Space::WORLD }).origin;
-            scale *= hub.exact.scale.abs().max_element().max(1.0);
-        }
-        let gap_to = |area: Rect| (area.min - top).max(top - area.max).max_element();
-        let gaps = rows_in(0, extent.views).map(|view| gap_to(self.areas.0[view]));
-        let gap = gaps.fold(f32::INFINITY, |least, gap| if gap >= least { least } else { gap });
-        gap > 0.0 && {
-            let offsets = nodes[1..].iter().map(|&node| self.offset(node).abs().element_sum());
-            let offset = offsets.fold(0.0, |most, own| if own > most { own } else { most });
-            // Rounding to pixels can move each node by up to 1 on each axis.
-            gap > ((offset + 2.0) * extent.height + extent.radius + 2.0) * scale
+    fn above(&self, tree: &Tree) -> (&Drawn, bool) {
+        match tree.above {
+            Above::World => (&Drawn::WORLD, false),
+            Above::Hub(id) => (&self.anchors.get(id).drawn, self.anchors.get(id).has_changed),
+            Above::Cycle => (&Drawn::NOWHERE, false),
         }
     }
 
+    /// The local position of the top of a tree.
+    #[inline(always)]
+    fn origin_of(&self, &Tree { top: (pack, row), .. }: &Tree) -> Vec2 {
+        self.row(pack, row).map_or(Vec2::ZERO, |it| it.get(self.packs[pack.index()].local.position))
+    }
+
+    /// A static tree is not parked, so that it stays folded.
+    fn is_static(&self, Tree { top: (pack, row), .. }: &Tree) -> bool {
+        self.row(*pack, *row).is_some_and(|row| row.get(FRAME_BITS).has(FrameBits::STATIC))
+    }
+
+    /// Reads no node unless the tree hangs from a hub.
+    #[inline(always)]
+    fn is_far(&self, tree: &Tree, nodes: &[Node], outer: &Drawn, extent: &Extent) -> bool {
+        let origin = self.origin_of(tree);
+        if tree.above == Above::World {
+            return extent.is_far(origin, 1.0);
+        }
+        let hub = outer.exact.for_child(nodes[0].is_upright);
+        let top = hub.compose_along(outer.axis, Space { origin, ..Space::WORLD }).origin;
+        extent.is_far(top, hub.scale.abs().max_element().max(1.0))
+    }
+
+    /// Places a tree again in which only positions and frames have changed, and nothing is rounded.
+    #[inline(always)]
+    fn shift(&self, nodes: &[Node], above: Vec2, inherited: &mut [Drawn]) {
+        let mut has_moved = false;
+        for (index, node) in nodes.iter().enumerate() {
+            let mut position = inherited.get(node.parent as usize).map_or(above, |it| it.position);
+            if let Some(row) = self.row(node.pack, node.row) {
+                let pack = &self.packs[node.pack.index()];
+                position += node.outer_axis.rotate(row.get(pack.local.position) * node.outer_scale);
+                if pack.has_children {
+                    has_moved |= row.update(WORLD_POSITION, position);
+                    let (local, world) = (row.get(FRAME_BITS), row.get(WORLD_FRAME_BITS));
+                    row.update(WORLD_FRAME_BITS, FrameBits(local.0 & !FLAGS | world.0 & FLAGS));
+                    if has_moved {
+                        row.mark(DirtyMask::of(POSITION));
+                    }
+                }
+            }
+            inherited[index].position = position;
+        }
+    }
+
+    #[inline(never)]
     fn park(&self, nodes: &[Node]) {
         for &node in nodes {
-            if let Some(row) = self.row(node).filter(|_| self.packs[node.pack.index()].has_children)
+            if let Some(row) =
+                self.row(node.pack, node.row).filter(|_| self.packs[node.pack.index()].has_children)
             {
                 row.replace(WORLD_FRAME_BITS, FrameBits(FrameBits::HIDDEN));
                 row.mark(DirtyMask::of(FRAME_BITS));
@@ -204,23 +175,21 @@ impl Context<'_> {
         }
     }
 
-    /// `inherited` is scratch.
-    #[inline(always)]
+    /// `inherited` is scratch, for what each node passes down.
+    #[inline(never)]
     fn place(
         &self,
-        nodes: &[Node],
+        nodes: &mut [Node],
         (above, has_moved): (&Drawn, bool),
-        inherited: &mut Vec<Drawn>,
+        inherited: &mut [Drawn],
     ) {
-        if inherited.len() < nodes.len() {
-            inherited.resize(nodes.len(), Drawn::WORLD);
-        }
         // After a node that moved, all are marked: a subtree's sort key is its root's.
         let mut moved = if has_moved { DirtyMask::of(POSITION) } else { DirtyMask::NONE };
-        for (index, &node) in nodes.iter().enumerate() {
+        for (index, node) in nodes.iter_mut().enumerate() {
             let outer =
                 inherited.get(node.parent as usize).unwrap_or(above).for_child(node.is_upright);
-            let Some(row) = self.row(node) else {
+            (node.outer_scale, node.outer_axis) = (outer.exact.scale, outer.axis);
+            let Some(row) = self.row(node.pack, node.row) else {
                 inherited[index] = outer;
                 continue;
             };

@@ -15,11 +15,19 @@ use crate::pipeline::radix::float_key;
 use crate::scene::Links;
 use crate::scene::fields::DEPTH;
 
-/// A row, and the row whose sort key it takes.
-#[derive(Clone, Copy)]
-pub(crate) struct Member {
-    pub row: u32,
-    pub root: u32,
+/// What paints at the places of a chunk's rows, in order. It may hold rows that have since died.
+#[derive(Default)]
+pub(crate) struct Members {
+    pub rows: Vec<u32>,
+    /// For each, the row whose sort key it takes, counted from the start of the chunk.
+    pub roots: Vec<u16>,
+}
+
+impl Members {
+    fn push(&mut self, row: usize, root: usize) {
+        self.rows.push(row as u32);
+        self.roots.push((root % CHUNK) as u16);
+    }
 }
 
 /// An entity's place in a subtree. Other entities are named by their index.
@@ -41,8 +49,7 @@ struct Place {
 
 #[derive(Default)]
 struct Chunk {
-    /// What paints at the places of its rows, in order. It may hold rows that have since died.
-    members: Vec<Member>,
+    members: Members,
     /// Some row is in a subtree. If none is, the rows paint in their own order.
     is_listed: bool,
     is_stale: bool,
@@ -102,8 +109,8 @@ impl<'a> Subtrees<'a> {
 
     /// What paints at the places of a chunk's rows, unless that is just those rows.
     #[inline]
-    pub fn listed_at(self, chunk: usize) -> Option<&'a [Member]> {
-        self.chunks.get(chunk).filter(|it| it.is_listed).map(|it| &it.members[..])
+    pub fn listed_at(self, chunk: usize) -> Option<&'a Members> {
+        self.chunks.get(chunk).filter(|it| it.is_listed).map(|it| &it.members)
     }
 
     /// The tie-break between equal keys: the root's row, then the rank within the subtree.
@@ -295,18 +302,19 @@ impl Chunk {
         let is_in_subtree = |places: &[Place], row: usize| {
             places.get(pack.entities()[row] as usize).is_some_and(|it| it.root != NONE)
         };
-        self.members.clear();
+        self.members.rows.clear();
+        self.members.roots.clear();
         self.is_listed =
             members_in(linked, chunk, |_| u64::MAX).any(|row| is_in_subtree(places, row));
         for row in pack.rows_of(chunk).filter(|&row| self.is_listed && !pack.is_dead(row)) {
-            let (index, root) = (pack.entities()[row], row as u32);
+            let (index, root) = (pack.entities()[row], row);
             if !is_in_subtree(places, row) {
-                self.members.push(Member { row: root, root });
+                self.members.push(row, root);
             } else if places[index as usize].root == index {
                 places[index as usize].chunk = chunk as u16;
                 let mut next = places[index as usize].first;
                 while let Some((_, row)) = packs.place_of(next) {
-                    self.members.push(Member { row: row as u32, root });
+                    self.members.push(row, root);
                     next = places[next as usize].next;
                 }
             }

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use glam::Vec2;
 use shipyard::EntityId;
 
 use super::anchors::{AnchorId, Anchors};
@@ -12,6 +13,7 @@ use super::{PLACED, members_in, world};
 use crate::base::error::Error;
 use crate::pack::{CHUNK, DirtyMask, PackId, Packs};
 use crate::pipeline::transform::Drawn;
+use crate::scene::fields::POSITION;
 use crate::scene::{Links, cycle};
 
 #[derive(Clone, Copy)]
@@ -23,6 +25,9 @@ pub(super) struct Node {
     pub pack: PackId,
     pub is_upright: bool,
     pub has_children: bool,
+    /// Of the space that it was measured in, when it was last placed.
+    pub outer_scale: Vec2,
+    pub outer_axis: Vec2,
 }
 
 pub(super) const NONE: u32 = u32::MAX;
@@ -47,6 +52,8 @@ pub(super) enum State {
 pub(super) struct Tree {
     /// Into [`Group::nodes`]. Empty once it has been dissolved.
     pub nodes: Range<u32>,
+    /// The pack and row of its first node, so that a far tree's nodes are not read.
+    pub top: (PackId, u32),
     pub above: Above,
     pub state: State,
     pub is_due: bool,
@@ -75,9 +82,13 @@ pub(super) struct Group {
     /// The most ancestors that a node has in its tree.
     pub height: u32,
     has_hubs: bool,
-    pub has_parked: bool,
-    /// Some of its trees are to be looked at, or all are to be placed.
-    pub is_any_due: bool,
+    /// How many of its trees are parked.
+    pub parked: usize,
+    /// What has changed in its sources.
+    pub dirty: DirtyMask,
+    /// The trees with [`Tree::is_due`], unless they are all to be looked at, or all to be placed.
+    pub due: Vec<u32>,
+    pub is_scan_due: bool,
     pub is_all_due: bool,
     /// Scratch: what each node of a tree passes down.
     pub inherited: Vec<Drawn>,
@@ -85,7 +96,7 @@ pub(super) struct Group {
 
 impl Group {
     pub fn is_due(&self) -> bool {
-        self.is_any_due || self.is_all_due
+        self.is_all_due || self.is_scan_due || !self.due.is_empty()
     }
 
     fn add_sources(&mut self, nodes: Range<usize>) {
@@ -114,7 +125,9 @@ const HOMELESS: Home = Home { group: NONE, tree: NONE };
 struct PackNodes {
     /// A bit for each row that is in a tree. Empty if none has ever been.
     members: Vec<u64>,
-    /// How many of them have an ancestor.
+    /// The same for those that are below the top of their tree.
+    below_top: Vec<u64>,
+    /// How many members have an ancestor.
     children: usize,
     /// By chunk, the group for its new trees, or [`NONE`].
     groups: Vec<u32>,
@@ -145,6 +158,10 @@ impl Forest {
         self.packs.get(id.index()).map_or(&[], |own| &own.members)
     }
 
+    pub fn below_top(&self, id: PackId) -> &[u64] {
+        &self.packs[id.index()].below_top
+    }
+
     pub fn has_children(&self, id: PackId) -> bool {
         self.packs.get(id.index()).is_some_and(|own| own.children > 0)
     }
@@ -165,6 +182,7 @@ impl Forest {
         for ((id, pack), own) in packs.ids().zip(packs.all()).zip(&mut self.packs) {
             if has_moved(id) {
                 own.members.fill(0);
+                own.below_top.fill(0);
             } else if pack.dirty_mask().has(DirtyMask::REMOVED) {
                 let dead = |chunk| members_in(&own.members, chunk, |word| pack.tombstones()[word]);
                 for index in pack.dirty_chunks().flat_map(dead).map(|row| pack.entities()[row]) {
@@ -191,12 +209,15 @@ impl Forest {
                     let own = &mut self.packs[node.pack.index()];
                     if let Some((_, row)) = packs.locate(entity).filter(|at| at.0 == node.pack) {
                         node.row = row as u32;
-                        set_bit(&mut own.members, row, packs.get(node.pack).capacity());
+                        own.add(node, packs);
                     } else {
                         own.children -= usize::from(is_child(node, group.trees[tree].above));
                         node.row = NONE;
                         left.push(entity);
                     }
+                }
+                if let Some(top) = group.nodes[range.clone()].first() {
+                    group.trees[tree].top.1 = top.row;
                 }
                 group.add_sources(range);
             }
@@ -228,7 +249,9 @@ impl Forest {
             self.pending.push(entity);
             if node.row != NONE {
                 let own = &mut self.packs[node.pack.index()];
-                own.members[node.row as usize / 64] &= !(1 << (node.row % 64));
+                for bits in [&mut own.members, &mut own.below_top] {
+                    bits[node.row as usize / 64] &= !(1 << (node.row % 64));
+                }
                 own.children -= usize::from(is_child(node, tree.above));
             }
         }
@@ -236,7 +259,8 @@ impl Forest {
             self.anchors.release(anchor);
         }
         group.garbage += tree.nodes.len();
-        (tree.nodes, tree.above) = (0..0, Above::World);
+        group.parked -= usize::from(tree.state == State::Parked);
+        (tree.nodes, tree.above, tree.state) = (0..0, Above::World, State::New);
         self.trees -= 1;
         if 2 * group.garbage > group.nodes.len() {
             self.compact(home.group);
@@ -304,7 +328,19 @@ impl Forest {
         let node = |entity, parent, is_upright| {
             let at = packs.locate(entity).map(|(pack, row)| (pack, row as u32));
             let (pack, row) = at.unwrap_or((PackId::default(), NONE));
-            (entity, Node { row, parent, pack, is_upright, has_children: false })
+            let (outer_scale, outer_axis) = (Vec2::ONE, Vec2::X);
+            (
+                entity,
+                Node {
+                    row,
+                    parent,
+                    pack,
+                    is_upright,
+                    has_children: false,
+                    outer_scale,
+                    outer_axis,
+                },
+            )
         };
         self.new.clear();
         self.new.push(node(top, NONE, links.is_upright(top)));
@@ -344,24 +380,29 @@ impl Forest {
             group.entities.push(entity);
             if node.row != NONE {
                 let own = &mut self.packs[node.pack.index()];
-                set_bit(&mut own.members, node.row as usize, packs.get(node.pack).capacity());
+                own.add(&node, packs);
+                // Its offset is now part of the reach of the trees in its chunk.
+                packs
+                    .get(node.pack)
+                    .mark(DirtyMask::of(POSITION), node.row as usize..node.row as usize + 1);
                 own.children += usize::from(is_child(&node, above));
             }
         }
         let parent_of = |node: &Node| self.new.get(node.parent as usize).map(|(_, node)| *node);
         let height = std::iter::successors(group.nodes.last().copied(), parent_of).count() - 1;
         let nodes = start as u32..group.nodes.len() as u32;
+        let top = (self.new[0].1.pack, self.new[0].1.row);
         let holds_hub = self.new.iter().any(|&(entity, _)| links.is_hub(entity));
-        group.trees.push(Tree { nodes, above, state: State::New, is_due: true, holds_hub });
+        group.trees.push(Tree { nodes, top, above, state: State::New, is_due: true, holds_hub });
         group.add_sources(start..group.nodes.len());
         group.height = group.height.max(height as u32);
         group.has_hubs |= above != Above::World;
-        group.is_any_due = true;
+        group.is_scan_due = true;
         self.trees += 1;
     }
 
-    /// Flags the trees and groups that an edit may have moved, or `all`. Returns how many nodes
-    /// those groups have.
+    /// Flags the trees and groups that an edit may have moved, or `all`. Returns a measure
+    /// of the work, in rows.
     pub fn find_due(
         &mut self,
         packs: &Packs,
@@ -380,19 +421,27 @@ impl Forest {
                 for row in members_in(&own.members, chunk, |word| pack.touched(word)) {
                     let home = self.homes[pack.entities()[row] as usize];
                     let group = &mut self.groups[home.group as usize];
-                    (group.is_any_due, group.trees[home.tree as usize].is_due) = (true, true);
+                    if !std::mem::replace(&mut group.trees[home.tree as usize].is_due, true) {
+                        group.due.push(home.tree);
+                    }
                 }
             }
         }
-        let is_dirty = |&(id, chunk): &(PackId, u32)| {
-            let (pack, chunk) = (packs.get(id), chunk as usize);
-            pack.dirty_mask_of(chunk).touches(PLACED) && !pack.is_watched(chunk)
-        };
         let mut nodes = 0;
         for group in &mut self.groups {
-            group.is_all_due = all || is_any_dirty && group.sources.iter().any(is_dirty);
-            group.is_any_due |= hubs_moved && group.has_hubs || views_moved && group.has_parked;
-            nodes += if group.is_due() { group.nodes.len() } else { 0 };
+            (group.dirty, group.is_all_due) = (DirtyMask::NONE, all);
+            for &(id, chunk) in if is_any_dirty { &group.sources[..] } else { &[] } {
+                let (pack, chunk) = (packs.get(id), chunk as usize);
+                group.dirty = group.dirty | pack.dirty_mask_of(chunk);
+                group.is_all_due |=
+                    pack.dirty_mask_of(chunk).touches(PLACED) && !pack.is_watched(chunk);
+            }
+            group.is_scan_due |= hubs_moved && group.has_hubs || views_moved && group.parked > 0;
+            nodes += if group.is_all_due || group.is_scan_due {
+                group.nodes.len()
+            } else {
+                group.due.len()
+            };
         }
         nodes
     }
@@ -402,9 +451,15 @@ fn is_child(node: &Node, above: Above) -> bool {
     node.parent != NONE || above != Above::World
 }
 
-fn set_bit(bits: &mut Vec<u64>, row: usize, capacity: usize) {
-    if bits.len() <= row / 64 {
-        bits.resize(capacity.div_ceil(64), 0);
+impl PackNodes {
+    fn add(&mut self, node: &Node, packs: &Packs) {
+        let (word, bit) = (node.row as usize / 64, 1 << (node.row % 64));
+        if self.members.len() <= word {
+            let words = packs.get(node.pack).capacity().div_ceil(64);
+            self.members.resize(words, 0);
+            self.below_top.resize(words, 0);
+        }
+        self.members[word] |= bit;
+        self.below_top[word] |= if node.parent == NONE { 0 } else { bit };
     }
-    bits[row / 64] |= 1 << (row % 64);
 }

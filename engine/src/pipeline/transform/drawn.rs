@@ -44,7 +44,11 @@ impl Drawn {
     /// As [`Space::for_child`].
     #[inline]
     pub fn for_child(self, upright: bool) -> Self {
-        Self { exact: self.exact.for_child(upright), ..self }
+        if upright {
+            Self { exact: self.exact.for_child(true), axis: Vec2::X, ..self }
+        } else {
+            self
+        }
     }
 
     /// The drawn transform of a child of `self`.

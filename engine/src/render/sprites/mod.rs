@@ -19,10 +19,11 @@ use crate::base::parallel::{self, PIECE};
 use crate::frame::runs::{self, Run};
 use crate::frame::{
     Attribute, Attributes, Break, BufferId, Contents, Customized, Detail, DrawList, DrawPath,
-    Frame, Instances, Owner, Part, Positioned, Quad, RunSet, ShadingBits, Shared, Source,
+    Frame, Instances, Layout, Owner, Part, Positioned, Quad, RunSet, ShadingBits, Shared, Slowdown,
+    Source,
 };
 use crate::pack::PackId;
-use crate::pipeline::cull::{Route, Visible};
+use crate::pipeline::cull::{Route, Visible, VisibleRows};
 use crate::pipeline::invalidation::Invalidation;
 use crate::pipeline::sort::{Interleaved, OtherInstances, PaintOrder, SortedPack};
 use crate::pipeline::summary::{Summaries, Summary};
@@ -157,12 +158,29 @@ pub(crate) fn draw_sprites(
         {
             list.share_changes(BufferId { owner, part: Part::SideTable }, contents, [new]);
         }
+        if let Some(cause) = slowdown(input, rows) {
+            frame.stats.slow_layers.add(layer, cause);
+        }
         let (instances, flashes) = (Some(instances), total.flashes());
         list.push_runs(
             RunSet { layer, owner, origin, instances, flashes, cause: Break::Group },
             &own.runs,
         );
     }
+}
+
+/// Why a pack costs more than it need, apart from its draws. A small one never matters.
+fn slowdown(Input { placed, sorted, path, .. }: Input, rows: &VisibleRows) -> Option<Slowdown> {
+    const ROWS: usize = 10_000;
+    const FRAMES: u32 = 10;
+    let is_rewritten = rows.route == Route::Records && rows.count() > ROWS && sorted.changed;
+    let causes = [
+        (rows.frames_moved > FRAMES, Slowdown::LayerChanges),
+        (rows.frames_refolded > FRAMES, Slowdown::StaticEdits),
+        (is_rewritten && path == DrawPath::Vertices, Slowdown::Vertices),
+        (is_rewritten && sorted.records.layout == Layout::Customized, Slowdown::WideRecords),
+    ];
+    causes.into_iter().find(|(is_so, _)| *is_so && placed.pack.len() > ROWS).map(|(_, cause)| cause)
 }
 
 impl Buffers {

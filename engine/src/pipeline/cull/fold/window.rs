@@ -6,7 +6,6 @@ use crate::base::cpu::vectorized;
 use crate::base::math::Rect;
 use crate::pack::{CHUNK, PackId, Packs};
 use crate::pipeline::cull::keys::{Culler, SMALL, within_range};
-use crate::pipeline::cull::patch::gallop;
 use crate::pipeline::entries::{Entry, SortScratch};
 use crate::pipeline::summary::Summary;
 
@@ -30,7 +29,7 @@ pub(crate) struct Window {
     /// The cached areas: each view plus a margin.
     areas: Vec<Rect>,
     /// `folded` must be gathered again.
-    pub(super) stale: bool,
+    pub(in crate::pipeline::cull) stale: bool,
     /// Some folded row has a parent or children, so its order can change while it does not.
     has_linked: bool,
     /// Both lists are in painting order.
@@ -164,4 +163,14 @@ fn sort_for_painting(entries: &mut [Entry], culler: &Culler, scratch: &mut SortS
         sort_by(&|row| culler.subtrees.place(row)[0]);
     }
     sort_by(&|row| culler.key(culler.subtrees.place(row)[0] as usize));
+}
+
+/// [`slice::partition_point`], in time logarithmic in the result.
+#[inline]
+fn gallop<T>(list: &[T], is_before: impl Fn(&T) -> bool) -> usize {
+    let mut end = 1;
+    while list.get(end - 1).is_some_and(&is_before) {
+        end *= 2;
+    }
+    end / 2 + list[end / 2..list.len().min(end - 1)].partition_point(is_before)
 }
