@@ -35,7 +35,7 @@ pub(super) trait Memory {
     /// `records` are whole rows.
     fn write_table(&self, table: &mut Self::Table, first_row: u32, records: &[FrameRecord]);
     /// Discards the contents (orphaning), since the GPU may still be drawing from them.
-    fn renew(&self, buffer: &mut Self::Buffer, part: Part, capacity: usize);
+    fn reallocate(&self, buffer: &mut Self::Buffer, part: Part, capacity: usize);
     fn write(&self, buffer: &mut Self::Buffer, offset: usize, bytes: &[u8]);
 }
 
@@ -170,7 +170,7 @@ impl<M: Memory> DeviceCache<M> {
             if late || missed || bytes.len() > held.capacity || changes == whole {
                 let needed = bytes.len().next_power_of_two();
                 held.capacity = held.capacity.min((SLACK * needed).max(SMALL)).max(needed);
-                self.memory.renew(&mut held.buffer, listed.id.part, held.capacity);
+                self.memory.reallocate(&mut held.buffer, listed.id.part, held.capacity);
                 changes = whole;
             }
             for change in changes.iter().filter(|change| !change.is_empty()) {

@@ -50,14 +50,14 @@ pub(crate) fn cut_alike(
 #[inline]
 pub(crate) fn cut(
     first: u32,
-    bits_column: impl Iterator<Item = FrameBits>,
+    all_frame_bits: impl Iterator<Item = FrameBits>,
     table: &FrameTable,
     path: DrawPath,
     runs: &mut Vec<Run>,
 ) {
     let mut open: Option<Run> = None;
     for (index, frame_bits) in
-        (first..).zip(bits_column).filter(|(_, frame_bits)| frame_bits.is_drawn())
+        (first..).zip(all_frame_bits).filter(|(_, frame_bits)| frame_bits.is_drawn())
     {
         let (page, blend) = (table.of(frame_bits).page, frame_bits.blend().state());
         let cause = match &mut open {

@@ -102,9 +102,9 @@ impl Step<'_> {
                 continue;
             }
             let rows = chunk * CHUNK..piece.entities.len().min((chunk + 1) * CHUNK);
-            let (bits_column, due_times, cursors) = &mut piece.columns;
-            let (bits_column, due_times) =
-                (&mut bits_column[rows.clone()], &mut due_times[rows.clone()]);
+            let (all_frame_bits, due_times, cursors) = &mut piece.columns;
+            let (all_frame_bits, due_times) =
+                (&mut all_frame_bits[rows.clone()], &mut due_times[rows.clone()]);
             let (cursors, entities) = (&mut cursors[rows.clone()], &piece.entities[rows]);
 
             // Collect the due rows first and prefetch their cursors, so that cache misses overlap.
@@ -116,7 +116,7 @@ impl Step<'_> {
                 while bits != 0 {
                     let row = first + bits.trailing_zeros() as usize;
                     prefetch(cursors.as_ptr().wrapping_add(row));
-                    prefetch_to_write(bits_column.as_ptr().wrapping_add(row));
+                    prefetch_to_write(all_frame_bits.as_ptr().wrapping_add(row));
                     due[count % CHUNK] = row as u16;
                     count += 1;
                     bits &= bits - 1;
@@ -124,11 +124,11 @@ impl Step<'_> {
             }
             let (mut changed, mut resized) = (false, false);
             for row in due[..count].iter().map(|&row| usize::from(row)) {
-                let (frame_bits, resizes) = (bits_column[row], &mut false);
-                (bits_column[row], due_times[row]) =
+                let (frame_bits, resizes) = (all_frame_bits[row], &mut false);
+                (all_frame_bits[row], due_times[row]) =
                     self.advance(&mut cursors[row], frame_bits, &entities[row], resizes, events);
-                changed |= bits_column[row] != frame_bits;
-                resized |= (bits_column[row] != frame_bits) & *resizes;
+                changed |= all_frame_bits[row] != frame_bits;
+                resized |= (all_frame_bits[row] != frame_bits) & *resizes;
             }
             let rows = due[..count].iter().map(|&row| chunk * CHUNK + usize::from(row));
             *earliest =

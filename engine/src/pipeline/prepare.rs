@@ -54,11 +54,11 @@ fn retag(sprites: &mut SpriteStorage, moves: &mut Vec<Move>) {
 /// The next live row that belongs in another pack.
 fn next_stray(pack: &Pack, rows: &mut std::ops::Range<usize>) -> Option<(usize, PackTag)> {
     let (own, layer) = (PackTag(pack.tag()), PackTag(pack.tag()).layer());
-    let (layers, atlases, bits_column) =
+    let (layers, atlases, all_frame_bits) =
         (pack.column(NEXT_LAYER), pack.column(ATLAS), pack.column(FRAME_BITS));
     rows.find_map(|row| {
         let layer = Layer::from_bits(layers[row]).unwrap_or(layer);
-        let tag = PackTag::new(layer, atlases[row].id(), bits_column[row]);
+        let tag = PackTag::new(layer, atlases[row].id(), all_frame_bits[row]);
         (tag != own && !pack.is_dead(row)).then_some((row, tag))
     })
 }

@@ -178,12 +178,12 @@ impl Summary {
                 all &= if frame_bits.is_drawn() { frame_bits.0 } else { u32::MAX };
             }
             (self.shown, self.any, self.all) = (shown as usize, FrameBits(any), FrameBits(all));
-            let bits_column = if self.any.has(FrameBits::STATIC) {
+            let all_frame_bits = if self.any.has(FrameBits::STATIC) {
                 &placed.frame_bits()[rows.clone()]
             } else {
                 &[]
             };
-            self.statics = bits_column
+            self.statics = all_frame_bits
                 .iter()
                 .filter(|frame_bits| frame_bits.is_drawn() & frame_bits.has(FrameBits::STATIC))
                 .count();

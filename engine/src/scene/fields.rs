@@ -48,9 +48,9 @@ fields! {
     /// The same for the rotation.
     DRAWN_ROTATION: f32,
     /// The local position's delta over the latest fixed step.
-    TRAVEL: Vec2,
+    POSITION_DELTA: Vec2,
     /// The same for the local rotation.
-    SPIN: f32,
+    ROTATION_DELTA: f32,
     /// As drawn, with the parents applied. These four are kept only in a pack that has children.
     WORLD_POSITION: Vec2,
     WORLD_ROTATION: f32,

@@ -54,9 +54,9 @@ impl SpriteMut<'_> {
     /// drawn on its way there, and from anywhere else it is drawn there at once.
     #[inline]
     pub fn set_position(&mut self, position: Vec2) {
-        // Cancel interpolation. Harmless in a fixed step, whose end recomputes `TRAVEL`.
-        if self.row().uses(TRAVEL) && position != self.position() {
-            self.row.set(TRAVEL, Vec2::ZERO);
+        // Cancel interpolation. Harmless in a fixed step, whose end recomputes `POSITION_DELTA`.
+        if self.row().uses(POSITION_DELTA) && position != self.position() {
+            self.row.set(POSITION_DELTA, Vec2::ZERO);
         }
         self.row.set(POSITION, position);
     }
@@ -68,8 +68,8 @@ impl SpriteMut<'_> {
         self.set_position(position);
         self.row.set(DRAWN_POSITION, position);
         self.row.set(DRAWN_ROTATION, self.rotation());
-        self.row.set(TRAVEL, Vec2::ZERO);
-        self.row.set(SPIN, 0.0);
+        self.row.set(POSITION_DELTA, Vec2::ZERO);
+        self.row.set(ROTATION_DELTA, 0.0);
         self.flag_motion_if(true, TELEPORTED);
     }
 
@@ -82,8 +82,8 @@ impl SpriteMut<'_> {
     /// Sets the radians clockwise. It is drawn as [`SpriteMut::set_position`] says.
     #[inline]
     pub fn set_rotation(&mut self, rotation: f32) {
-        if self.row().uses(SPIN) && rotation != self.rotation() {
-            self.row.set(SPIN, 0.0);
+        if self.row().uses(ROTATION_DELTA) && rotation != self.rotation() {
+            self.row.set(ROTATION_DELTA, 0.0);
         }
         self.row.set(ROTATION, rotation);
     }
@@ -290,7 +290,7 @@ impl SpriteMut<'_> {
 
     #[inline]
     fn flag_motion_if(&mut self, is_so: bool, flag: u32) {
-        if is_so && self.row().uses(TRAVEL) {
+        if is_so && self.row().uses(POSITION_DELTA) {
             self.row.set(MOTION_FLAGS, self.row().get(MOTION_FLAGS) | flag);
         }
     }

@@ -240,8 +240,8 @@ impl SpriteStorage {
         if self.is_smooth {
             pack.init(DRAWN_POSITION, new.clone().map(|sprite| sprite.position));
             pack.init(DRAWN_ROTATION, new.clone().map(|sprite| sprite.rotation));
-            pack.init(TRAVEL, new.clone().map(|_| Vec2::ZERO));
-            pack.init(SPIN, new.clone().map(|_| 0.0));
+            pack.init(POSITION_DELTA, new.clone().map(|_| Vec2::ZERO));
+            pack.init(ROTATION_DELTA, new.clone().map(|_| 0.0));
             pack.init(
                 MOTION_FLAGS,
                 new.clone().map(|sprite| faded_flag(sprite.tint, sprite.scale)),

@@ -12,7 +12,7 @@ use super::{Calls, Canvas, Geometry, Instance, Item, Seen, Views};
 use crate::asset::{Assets, AtlasId, FrameBits};
 use crate::base::error::Error;
 use crate::base::math::{Color, Rect};
-use crate::text::{TextStyle, Typesetter, View};
+use crate::text::{LayerScale, TextStyle, Typesetter};
 
 /// Consecutive texts with this many blanks become instances: a quarter the size of quads, with no
 /// limit per draw. Shorter runs stay quads, which batch with the shapes around them.
@@ -61,7 +61,7 @@ impl Texts {
 pub(crate) struct Blanks {
     pub texts: Vec<TextBlanks>,
     /// The view that they were filled for.
-    pub filled: Option<View>,
+    pub filled: Option<LayerScale>,
     /// The index of the first in the current run of consecutive texts.
     run: usize,
 }

@@ -29,7 +29,7 @@ pub(crate) struct Expansion {
     /// The first failure since [`Self::begin`].
     error: Option<Error>,
     /// One for each quad that is in no run yet.
-    bits_column: Vec<FrameBits>,
+    all_frame_bits: Vec<FrameBits>,
     /// An upper bound on the quads that shapes have made, checked against `WHOLE` and `MOST`.
     spent: f64,
     origin: Vec2,
@@ -76,7 +76,7 @@ impl Expansion {
     /// For hit tests: the quads of one sprite that may cover `point`, relative to that point.
     pub fn only_at(&mut self, point: Vec2, sprite: Shaped, assets: &Assets) -> &[Quad] {
         self.reset(point, [(Rect::centered(point, Vec2::ONE), f32::INFINITY)].into_iter());
-        self.bits_column.clear();
+        self.all_frame_bits.clear();
         self.spent = WHOLE;
         self.add(sprite, assets);
         &self.quads
@@ -97,7 +97,7 @@ impl Expansion {
     pub fn extend(&mut self, frame_bits: FrameBits, quads: impl IntoIterator<Item = Quad>) {
         let before = self.quads.len();
         self.quads.extend(quads);
-        self.bits_column.extend(std::iter::repeat_n(frame_bits, self.quads.len() - before));
+        self.all_frame_bits.extend(std::iter::repeat_n(frame_bits, self.quads.len() - before));
     }
 
     /// Adds the one quad of a plain sprite.
@@ -119,16 +119,22 @@ impl Expansion {
     /// Cuts the quads since the last call into runs.
     pub fn cut(&mut self, assets: &Assets, runs: &mut Vec<Run>) {
         let (first, first_run, path) =
-            (self.quads.len() - self.bits_column.len(), runs.len(), DrawPath::Vertices);
+            (self.quads.len() - self.all_frame_bits.len(), runs.len(), DrawPath::Vertices);
         if self.extras.len() <= first {
-            return runs::cut(first as u32, self.bits_column.drain(..), &assets.table, path, runs);
+            return runs::cut(
+                first as u32,
+                self.all_frame_bits.drain(..),
+                &assets.table,
+                path,
+                runs,
+            );
         }
         self.extras.resize(self.quads.len(), Zeroable::zeroed());
         let quad =
-            |i: usize| (self.bits_column[i - first], self.extras[i][0].style.material_slot());
+            |i: usize| (self.all_frame_bits[i - first], self.extras[i][0].style.material_slot());
         runs::cut_by_material(first..self.quads.len(), &quad, assets, path, runs);
         runs[first_run..].iter_mut().for_each(|run| run.shading.detail = Detail::Styles);
-        self.bits_column.clear();
+        self.all_frame_bits.clear();
     }
 
     /// Adds the quads of a shaped sprite. The caller must have checked its atlas.

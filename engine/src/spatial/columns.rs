@@ -125,12 +125,12 @@ impl Columns {
         assets: &Assets,
     ) {
         const UNMEASURED: u32 = FrameBits::FLIP_X | FrameBits::FLIP_Y | FrameBits::HIDDEN;
-        let bits_column = &from.pack.column(FRAME_BITS)[from.rows.clone()];
-        if !FrameBits(bits_column.iter().fold(0, |all, bits| all | bits.0)).is_shaped() {
+        let all_frame_bits = &from.pack.column(FRAME_BITS)[from.rows.clone()];
+        if !FrameBits(all_frame_bits.iter().fold(0, |all, bits| all | bits.0)).is_shaped() {
             return;
         }
         let boxes = self.shape_boxes.edit(from.len);
-        for (row, bits) in from.rows.clone().zip(bits_column).filter(|(_, it)| it.is_shaped()) {
+        for (row, bits) in from.rows.clone().zip(all_frame_bits).filter(|(_, it)| it.is_shaped()) {
             let slot = from.first + row;
             if (all || (bits.0 ^ self.frame_bits[slot].0) & !UNMEASURED != 0)
                 && let Some(sprite) = sprites.find(self.entities[slot])

@@ -28,7 +28,7 @@ pub(super) struct Store<'a> {
 
 /// A glyph's image in the atlas, as a frame with its pivot at the top left. Frame 0 is empty.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Cut {
+pub(super) struct GlyphImage {
     pub frame: u32,
     /// In pixels from the pen.
     pub offset: Vec2,
@@ -37,8 +37,8 @@ pub(super) struct Cut {
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Entry {
-    pub fill: Cut,
-    pub outline: Cut,
+    pub fill: GlyphImage,
+    pub outline: GlyphImage,
 }
 
 #[derive(Default)]
@@ -141,7 +141,7 @@ impl GlyphAtlas {
         nearest: bool,
         border: i32,
         store: &mut Store,
-    ) -> Option<Cut> {
+    ) -> Option<GlyphImage> {
         let size = raster.size + 2 * border as u32;
         let (frame, area) = (self.next_frame(store.table)?, self.place(size)?);
         let id = self.page(store.pages)?;
@@ -162,7 +162,11 @@ impl GlyphAtlas {
             ..FrameRecord::WHITE
         };
         store.table.write(frame, [record]);
-        Some(Cut { frame, offset: (raster.offset - border).as_vec2(), size: record.full_size() })
+        Some(GlyphImage {
+            frame,
+            offset: (raster.offset - border).as_vec2(),
+            size: record.full_size(),
+        })
     }
 
     fn next_frame(&mut self, table: &mut FrameTable) -> Option<u32> {

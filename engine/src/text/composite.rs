@@ -14,8 +14,8 @@ use std::ops::Range;
 use glam::{IVec2, Vec2, Vec4};
 
 use super::TextStyle;
-use super::atlas::{Cut, Entry, GlyphAtlas, KeyHasher, Store};
-use super::setter::{LayoutError, Mark};
+use super::atlas::{Entry, GlyphAtlas, GlyphImage, KeyHasher, Store};
+use super::setter::{LayoutError, TextQuad};
 use super::strike::Strike;
 use crate::asset::{Page, Raster};
 use crate::base::math::Color;
@@ -76,11 +76,11 @@ pub(super) struct Compositor {
     /// (Row, index of a cell's left edge, piece) for each piece that overlaps a cell.
     overlaps: Vec<[u32; 3]>,
     members: Vec<Piece>,
-    marks: Vec<Mark>,
+    marks: Vec<TextQuad>,
 }
 
 /// A text that has been laid out.
-pub(super) struct Placed<'a> {
+pub(super) struct LaidOut<'a> {
     /// Each glyph with its pen position, in glyph pixels from the text's position.
     pub glyphs: &'a [(Entry, Vec2)],
     pub position: Vec2,
@@ -88,7 +88,7 @@ pub(super) struct Placed<'a> {
     pub strike: &'a Strike,
 }
 
-impl Placed<'_> {
+impl LaidOut<'_> {
     /// Whether any two of its quads overlap. Even without an outline or shadow they can, in a
     /// cursive script or in a bitmap font with baked outlines.
     fn overlaps_itself(&self) -> bool {
@@ -109,15 +109,15 @@ impl Compositor {
     /// cells outnumber the blanks reserved: [`TextStyle::passes`] per glyph.
     pub fn cells(
         &mut self,
-        text: &Placed,
+        text: &LaidOut,
         density: f32,
         atlas: &mut GlyphAtlas,
         store: &mut Store,
-    ) -> Result<Option<&[Mark]>, LayoutError> {
+    ) -> Result<Option<&[TextQuad]>, LayoutError> {
         if !text.overlaps_itself() {
             return Ok(None);
         }
-        let recipe = Recipe::new(text, density);
+        let recipe = CellStyle::new(text, density);
         if self.list_pieces(text, &recipe, store).is_none() {
             return Ok(None);
         }
@@ -137,7 +137,7 @@ impl Compositor {
         Ok((self.marks.len() <= text.style.passes() * text.glyphs.len()).then_some(&self.marks))
     }
 
-    fn list_pieces(&mut self, text: &Placed, recipe: &Recipe, store: &Store) -> Option<()> {
+    fn list_pieces(&mut self, text: &LaidOut, recipe: &CellStyle, store: &Store) -> Option<()> {
         self.pieces.clear();
         let (zoom, is_outlined) = (recipe.zoom as f32, text.strike.outline > 0);
         for (part, shift, is_drawn) in [
@@ -147,7 +147,8 @@ impl Compositor {
         ] {
             for (entry, pen) in text.glyphs.iter().filter(|_| is_drawn) {
                 let is_thick = is_outlined && part != Part::Letters;
-                let Cut { frame, offset, size } = if is_thick { entry.outline } else { entry.fill };
+                let GlyphImage { frame, offset, size } =
+                    if is_thick { entry.outline } else { entry.fill };
                 let min = (pen + offset) * zoom + shift;
                 min.abs().cmplt(Vec2::splat(FARTHEST)).all().then_some(())?;
                 let area = Area { min: min.as_ivec2(), max: (min + size * zoom).as_ivec2() };
@@ -159,7 +160,7 @@ impl Compositor {
     }
 
     /// Cuts the grid of cells. The outermost rows and cells are unbounded, so it covers the plane.
-    fn cut_rows(&mut self, text: &Placed, zoom: i32) {
+    fn cut_rows(&mut self, text: &LaidOut, zoom: i32) {
         self.rows.clear();
         self.edges.clear();
         for line in text.glyphs.chunk_by(|a, b| a.1.y == b.1.y) {
@@ -196,7 +197,7 @@ impl Compositor {
 }
 
 /// What all the cells of a text have in common.
-struct Recipe {
+struct CellStyle {
     position: Vec2,
     /// Cell pixels per glyph pixel.
     zoom: i32,
@@ -208,8 +209,8 @@ struct Recipe {
     tint: Color,
 }
 
-impl Recipe {
-    fn new(&Placed { position, style, strike, .. }: &Placed, density: f32) -> Self {
+impl CellStyle {
+    fn new(&LaidOut { position, style, strike, .. }: &LaidOut, density: f32) -> Self {
         let used = |is_used: bool, color: Color| if is_used { color } else { Color::CLEAR };
         let shadow = used(style.has_shadow(), style.shadow.1);
         let outline = used(strike.outline > 0, style.outline.1);
@@ -283,10 +284,10 @@ impl Recipe {
 
 /// Finds or paints the cells of one text.
 struct Cells<'a, 'b> {
-    recipe: Recipe,
+    recipe: CellStyle,
     atlas: &'a mut GlyphAtlas,
     store: &'a mut Store<'b>,
-    marks: &'a mut Vec<Mark>,
+    marks: &'a mut Vec<TextQuad>,
 }
 
 impl Cells<'_, '_> {
@@ -300,14 +301,20 @@ impl Cells<'_, '_> {
             (halves[0].max[axis], halves[1].min[axis]) = (middle, middle);
             return halves.into_iter().try_for_each(|half| self.add(half, pieces));
         }
-        let recipe @ Recipe { position, scale, nearest, tint, .. } = &self.recipe;
+        let recipe @ CellStyle { position, scale, nearest, tint, .. } = &self.recipe;
         let paint = |page: &Page, out: &mut Raster| recipe.paint(area, pieces, page, out);
         let key = recipe.key(area, pieces);
         let frame =
             self.atlas.composite(key, *nearest, self.store, paint).ok_or(LayoutError::Full)?;
         // Compute both corners as the neighbouring cells do, so shared edges match exactly.
         let [min, max] = [min, max].map(|corner| position + corner.as_vec2() * *scale);
-        self.marks.push(Mark { frame, position: min, size: max - min, scale: *scale, tint: *tint });
+        self.marks.push(TextQuad {
+            frame,
+            position: min,
+            size: max - min,
+            scale: *scale,
+            tint: *tint,
+        });
         Ok(())
     }
 }

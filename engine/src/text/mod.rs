@@ -24,8 +24,8 @@ use std::cell::Cell;
 use std::fmt::{Display, Write};
 
 use glam::Vec2;
-pub(crate) use setter::{Demand, LayoutError, Mark, Text, Typesetter};
-pub(crate) use strike::View;
+pub(crate) use setter::{Demand, LayoutError, Text, TextQuad, Typesetter};
+pub(crate) use strike::LayerScale;
 pub use style::{Align, TextStyle};
 
 use crate::asset::{Assets, Font, FontId, Fonts};

@@ -2,10 +2,10 @@
 
 use glam::Vec2;
 
-use super::atlas::{Cut, Entry, GlyphAtlas, Store};
-use super::composite::{Compositor, Placed};
+use super::atlas::{Entry, GlyphAtlas, GlyphImage, Store};
+use super::composite::{Compositor, LaidOut};
 use super::layout::{self, Caret, Line};
-use super::strike::{Strike, View};
+use super::strike::{LayerScale, Strike};
 use super::{TextStyle, font_of};
 use crate::asset::Assets;
 use crate::base::error::Error;
@@ -13,7 +13,7 @@ use crate::base::math::Color;
 
 /// One quad to draw: a glyph or a composited cell.
 #[derive(Clone, Copy)]
-pub(crate) struct Mark {
+pub(crate) struct TextQuad {
     pub frame: u32,
     /// The top left corner.
     pub position: Vec2,
@@ -59,7 +59,7 @@ pub(crate) struct Typesetter {
     /// The last seen count of removed fonts. A change clears the atlas.
     removals: u32,
     /// The last strike and what it was chosen for, since texts come in runs of one style.
-    last: Option<((TextStyle, View), Strike)>,
+    last: Option<((TextStyle, LayerScale), Strike)>,
     lines: Vec<Line>,
     /// Each glyph with its pen position, in glyph pixels from the text's position.
     glyphs: Vec<(Entry, Vec2)>,
@@ -107,13 +107,13 @@ impl Typesetter {
     pub fn set(
         &mut self,
         Text { letters, position, style, composited }: Text,
-        view: View,
+        view: LayerScale,
         assets: &mut Assets,
-        mut draw: impl FnMut(Mark),
+        mut draw: impl FnMut(TextQuad),
     ) -> Result<(), LayoutError> {
         let Some(strike) = self.place(letters, style, view, assets)? else { return Ok(()) };
         if composited && !self.layered {
-            let text = Placed { glyphs: &self.glyphs, position, style, strike: &strike };
+            let text = LaidOut { glyphs: &self.glyphs, position, style, strike: &strike };
             let mut store = Store { pages: &mut assets.pages, table: &mut assets.table };
             let cells = self.compositor.cells(&text, view.density, &mut self.atlas, &mut store)?;
             if let Some(cells) = cells {
@@ -121,11 +121,11 @@ impl Typesetter {
                 return Ok(());
             }
         }
-        let mut pass = |cut: fn(&Entry) -> Cut, position: Vec2, tint: Color| {
+        let mut pass = |cut: fn(&Entry) -> GlyphImage, position: Vec2, tint: Color| {
             for (entry, pen) in &self.glyphs {
-                let (Cut { frame, offset, size }, scale) = (cut(entry), strike.texel);
+                let (GlyphImage { frame, offset, size }, scale) = (cut(entry), strike.texel);
                 let position = position + (pen + offset) * scale;
-                draw(Mark { frame, position, size: size * scale, scale, tint });
+                draw(TextQuad { frame, position, size: size * scale, scale, tint });
             }
         };
         let faded = |color: Color| Color {
@@ -149,7 +149,7 @@ impl Typesetter {
         &mut self,
         text: &str,
         style: &TextStyle,
-        view: View,
+        view: LayerScale,
         assets: &mut Assets,
     ) -> Result<Option<Strike>, LayoutError> {
         let font = font_of(&assets.fonts, style.font).map_err(LayoutError::Failed)?;
@@ -174,14 +174,17 @@ impl Typesetter {
         let mut baseline = down.map_or(0.0, |down| font.metrics.ascent - down * height);
         self.glyphs.clear();
         for line in &self.lines {
-            let (left, y) = (whole(-across * line.width * to_pixels), whole(baseline * to_pixels));
+            let (left, y) = (
+                round_half_up(-across * line.width * to_pixels),
+                round_half_up(baseline * to_pixels),
+            );
             let mut caret = Caret::new(font);
             for (glyph, x) in text[line.range.clone()].chars().filter_map(|c| caret.step(c)) {
                 let (x, quarters) = if strike.fine {
-                    let quarters = whole(x * to_pixels * 4.0);
+                    let quarters = round_half_up(x * to_pixels * 4.0);
                     (quarters >> 2, quarters as u8 & 3)
                 } else {
-                    (whole(x * to_pixels), 0)
+                    (round_half_up(x * to_pixels), 0)
                 };
                 let entry = self.atlas.get((font, &strike), (glyph, quarters), &mut store);
                 let pen = Vec2::new(left as f32 + x as f32, y as f32);
@@ -195,7 +198,7 @@ impl Typesetter {
 
 /// Rounds half up, with a 0.002 bias against float error. Avoids `round`, which calls libm.
 #[inline(always)]
-fn whole(number: f32) -> i32 {
+fn round_half_up(number: f32) -> i32 {
     let number = number + 0.502;
     let cut = number as i32;
     cut.saturating_sub(i32::from(cut as f32 > number))

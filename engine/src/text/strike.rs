@@ -20,7 +20,7 @@ const LARGE_PIXEL: f32 = 8.0;
 
 /// How the cameras show a layer.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct View {
+pub(crate) struct LayerScale {
     /// Pixels per layer unit, in the camera that has the most.
     pub density: f32,
     /// Every camera has that density, and none is rotated.
@@ -52,7 +52,7 @@ impl Strike {
     pub const MAX_DEGRADATION: u8 = 7;
 
     /// Each level of `degradation` saves atlas space: 1 shares sizes, and each above halves the largest.
-    pub fn new(metrics: &Metrics, style: &TextStyle, view: View, degradation: u8) -> Self {
+    pub fn new(metrics: &Metrics, style: &TextStyle, view: LayerScale, degradation: u8) -> Self {
         let Metrics { em, strokes, .. } = *metrics;
         let outline =
             if style.has_outline() { (style.outline.0 / style.size).min(0.5) } else { 0.0 };

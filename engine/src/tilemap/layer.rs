@@ -166,7 +166,7 @@ impl MapLayer {
     /// If the tile is another map's, or the cell is past [`Self::MAX_CELL`].
     pub fn set(&mut self, cell: IVec2, tile: impl Into<Option<Tile>>) -> Result<(), Error> {
         check_area(cell, UVec2::ONE)?;
-        let word = self.admit(tile.into())?;
+        let word = self.register(tile.into())?;
         self.planes[0].set(cell, word);
         self.planes[1..].iter_mut().for_each(|plane| plane.set(cell, 0));
         Ok(())
@@ -195,13 +195,13 @@ impl MapLayer {
     ) -> Result<(), Error> {
         let area = check_area(first, size)?;
         let (map, used, uses) = (self.map, &mut self.used, &mut self.uses);
-        self.planes[0].fill(area, |cell| admit(tile(cell)?, map, used, uses))?;
+        self.planes[0].fill(area, |cell| register(tile(cell)?, map, used, uses))?;
         self.planes[1..].iter_mut().try_for_each(|plane| plane.fill(area, |_| Ok(0)))
     }
 
     /// Checks that a tile is this map's, records it in `used`, and returns its encoded cell.
-    pub(super) fn admit(&mut self, tile: Option<Tile>) -> Result<u32, Error> {
-        admit(tile, self.map, &mut self.used, &mut self.uses)
+    pub(super) fn register(&mut self, tile: Option<Tile>) -> Result<u32, Error> {
+        register(tile, self.map, &mut self.used, &mut self.uses)
     }
 
     /// The whole number in a cell, as in LDtk's IntGrid. It is 0 where there is none.
@@ -259,7 +259,7 @@ impl MapLayer {
 }
 
 #[inline]
-fn admit(
+fn register(
     tile: Option<Tile>,
     map: Serial,
     used: &mut Vec<u16>,

@@ -25,5 +25,5 @@ pub(crate) use map::Serial;
 pub use map::Tilemap;
 pub use object::{MapObject, ObjectShape};
 pub use properties::{Properties, Property};
-pub(crate) use tile::{Cell, Pose};
+pub(crate) use tile::{Cell, TileTransform};
 pub use tile::{Tile, TileArt, TileKind};

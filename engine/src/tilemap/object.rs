@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::properties::bytes_in;
-use super::{Pose, Properties, Tile, TileKind};
+use super::{Properties, Tile, TileKind, TileTransform};
 use crate::base::math::Rect;
 
 /// A Tiled object, an LDtk entity or a tile's collision shape.
@@ -111,10 +111,16 @@ impl MapObject {
     }
 
     /// The transform of its tile's image, whose size is `own`, relative to the object's position.
-    pub(crate) fn pose(&self, tile: Tile, kind: &TileKind, own: Vec2, hexagonal: bool) -> Pose {
+    pub(crate) fn pose(
+        &self,
+        tile: Tile,
+        kind: &TileKind,
+        own: Vec2,
+        hexagonal: bool,
+    ) -> TileTransform {
         let pose = kind.pose(tile.cell, own, self.size, hexagonal);
         let middle = pose.middle + (Vec2::Y - self.pivot) * self.size;
         let middle = Vec2::from_angle(self.rotation).rotate(middle);
-        Pose { middle, rotation: pose.rotation + self.rotation, ..pose }
+        TileTransform { middle, rotation: pose.rotation + self.rotation, ..pose }
     }
 }

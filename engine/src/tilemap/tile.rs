@@ -136,7 +136,7 @@ pub struct TileKind {
 
 /// A tile image's transform: scale, flip, then rotate about its centre, placed at `middle`.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Pose {
+pub(crate) struct TileTransform {
     pub middle: Vec2,
     pub scale: Vec2,
     pub flips: BVec2,
@@ -171,20 +171,25 @@ impl TileKind {
 
     /// Fits a picture of size `own` into a `room` whose bottom left is (0, 0), as Tiled does.
     #[inline]
-    pub(crate) fn pose(&self, cell: Cell, own: Vec2, room: Vec2, hexagonal: bool) -> Pose {
+    pub(crate) fn pose(&self, cell: Cell, own: Vec2, room: Vec2, hexagonal: bool) -> TileTransform {
         let scale = room / own;
         let scale = if self.keeps_aspect { Vec2::splat(scale.min_element()) } else { scale };
         let middle = room * Vec2::new(0.5, -0.5) + self.offset * scale;
         let flips = BVec2::new(cell.has(Cell::FLIP_X), cell.has(Cell::FLIP_Y));
         if hexagonal {
             let sixths = u8::from(cell.has(Cell::DIAGONAL)) + 2 * u8::from(cell.has(Cell::THIRD));
-            Pose { middle, scale, flips, rotation: f32::from(sixths) * FRAC_PI_3 }
+            TileTransform { middle, scale, flips, rotation: f32::from(sixths) * FRAC_PI_3 }
         } else if cell.has(Cell::DIAGONAL) {
             // A diagonal flip swaps width and height; keep the bottom left corner in place.
             let middle = middle + (room.y - room.x) / 2.0;
-            Pose { middle, scale, flips: BVec2::new(flips.y, !flips.x), rotation: FRAC_PI_2 }
+            TileTransform {
+                middle,
+                scale,
+                flips: BVec2::new(flips.y, !flips.x),
+                rotation: FRAC_PI_2,
+            }
         } else {
-            Pose { middle, scale, flips, rotation: 0.0 }
+            TileTransform { middle, scale, flips, rotation: 0.0 }
         }
     }
 }

@@ -280,7 +280,7 @@ fn a_slow_layer_is_named_with_its_cause() {
     for (edit, expected) in cases {
         let mut engine = Engine::new();
         let dot = Sprite::solid(Color::RED, Vec2::ONE).layer(LAYERS[0]);
-        let ids = engine.spawn_all([dot; 12_000]);
+        let ids = engine.spawn_all(vec![dot; 12_000]);
         for frame in 0..14 {
             (frame..)
                 .zip(&ids)

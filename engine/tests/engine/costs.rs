@@ -134,7 +134,7 @@ fn instances_from_slices_are_one_upload_and_one_draw() {
     let (mut rig, frames) = rig_with(8);
     rig.step();
     let frames: Vec<_> = frames.into_iter().cycle().take(40_000).collect();
-    let places = vec![Vec2::splat(99.0); frames.len()];
+    let places = vec![Vec2::ZERO; frames.len()];
     let instances = Instances::new(frames[0], &places).frames(&frames);
     rig.engine.unique::<Canvas>().on(Layer::new(0)).instances(instances).unwrap();
     let stats = rig.step();

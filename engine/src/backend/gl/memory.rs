@@ -72,7 +72,7 @@ impl Memory for Driver {
         }
     }
 
-    fn renew(&self, buffer: &mut Buffer, part: Part, capacity: usize) {
+    fn reallocate(&self, buffer: &mut Buffer, part: Part, capacity: usize) {
         if part.is_table() {
             let texels = capacity.div_ceil(TEXEL_BYTES) as u32;
             let size = UVec2::new(texels.min(TABLE_WIDTH), texels.div_ceil(TABLE_WIDTH));

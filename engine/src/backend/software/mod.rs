@@ -67,7 +67,7 @@ impl Memory for Heap {
         table[(first_row * FrameTable::ROW) as usize..][..records.len()].copy_from_slice(records);
     }
 
-    fn renew(&self, buffer: &mut Vec<u8>, _: Part, capacity: usize) {
+    fn reallocate(&self, buffer: &mut Vec<u8>, _: Part, capacity: usize) {
         buffer.clear();
         buffer.resize(capacity, 0);
     }

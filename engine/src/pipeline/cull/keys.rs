@@ -79,7 +79,7 @@ impl<'a> Culler<'a> {
     ) {
         let (first, count) = (rows.start, keys.len());
         let positions = &self.placed.positions()[first..][..count];
-        let bits_column = &self.placed.frame_bits()[first..][..count];
+        let all_frame_bits = &self.placed.frame_bits()[first..][..count];
         let depths = &self.placed.pack.column(DEPTH)[first..][..count];
         keys.fill(CULLED);
         for &view in self.views {
@@ -87,7 +87,7 @@ impl<'a> Culler<'a> {
             let mut undecided = 0u32;
             // Broad phase, by position alone. Only rows in the band near the view get a box test.
             for i in 0..count {
-                let (drawn, inside) = (bits_column[i].is_drawn(), view.contains(positions[i]));
+                let (drawn, inside) = (all_frame_bits[i].is_drawn(), view.contains(positions[i]));
                 let own = key(positions[i].y, &depths[i]);
                 keys[i] = keys[i].min(if drawn & inside { own } else { CULLED });
                 undecided += u32::from(drawn & !inside & near.contains(positions[i]));
@@ -95,7 +95,7 @@ impl<'a> Culler<'a> {
             for start in if undecided > 0 { 0..count } else { 0..0 }.step_by(64) {
                 let band =
                     bits_where(&positions[start..], |at| !view.contains(at) & near.contains(at));
-                for i in rows_in(start / 64, band).filter(|&i| bits_column[i].is_drawn()) {
+                for i in rows_in(start / 64, band).filter(|&i| all_frame_bits[i].is_drawn()) {
                     if self.bounds(first + i).overlaps(view) {
                         keys[i] = key(positions[i].y, &depths[i]);
                     }

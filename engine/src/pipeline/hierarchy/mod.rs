@@ -176,5 +176,8 @@ fn members_in(
     other: impl Fn(usize) -> u64,
 ) -> impl Iterator<Item = usize> {
     let words = members.iter().enumerate().skip(chunk * CHUNK / 64).take(CHUNK / 64);
-    words.flat_map(move |(word, bits)| rows_in(word, bits & other(word)))
+    // `other` is not asked about words past the end of a pack that has shrunk.
+    words
+        .filter(|(_, bits)| **bits != 0)
+        .flat_map(move |(word, bits)| rows_in(word, bits & other(word)))
 }

@@ -197,8 +197,8 @@ impl Context<'_> {
                 (&self.packs[node.pack.index()], row.get(FRAME_BITS), row.get(SCALE));
             let local = Local {
                 space: Space::new(row.get(POSITION), row.cell(ROTATION), scale, frame_bits),
-                travel: row.cell(TRAVEL),
-                spin: row.cell(SPIN),
+                travel: row.cell(POSITION_DELTA),
+                spin: row.cell(ROTATION_DELTA),
                 is_hidden: frame_bits.has(FrameBits::HIDDEN),
             };
             let drawn = outer.compose(local, self.lag, pack.snapped);

@@ -43,7 +43,8 @@ fn or_zero(number: f32) -> f32 {
 }
 
 impl Interpolated for Vec2 {
-    const FIELDS: (Field<Self>, Field<Self>, Field<Self>) = (POSITION, DRAWN_POSITION, TRAVEL);
+    const FIELDS: (Field<Self>, Field<Self>, Field<Self>) =
+        (POSITION, DRAWN_POSITION, POSITION_DELTA);
 
     #[inline(always)]
     fn change_from(self, before: Self) -> Self {
@@ -57,7 +58,8 @@ impl Interpolated for Vec2 {
 }
 
 impl Interpolated for f32 {
-    const FIELDS: (Field<Self>, Field<Self>, Field<Self>) = (ROTATION, DRAWN_ROTATION, SPIN);
+    const FIELDS: (Field<Self>, Field<Self>, Field<Self>) =
+        (ROTATION, DRAWN_ROTATION, ROTATION_DELTA);
 
     /// Takes the shortest arc: the result is in `-PI..PI`.
     #[inline(always)]
@@ -92,7 +94,7 @@ pub(super) struct Motion {
 impl Motion {
     pub fn snapshot(&mut self, pack: &mut Pack) {
         // The setters test for this column to tell that the pack is interpolated.
-        pack.claim(TRAVEL);
+        pack.claim(POSITION_DELTA);
         self.positions.snapshot::<Vec2>(pack);
         self.rotations.snapshot::<f32>(pack);
     }

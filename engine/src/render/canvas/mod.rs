@@ -237,12 +237,19 @@ impl Buffers {
 
     fn cut(&mut self, calls: &Calls, table: &FrameTable, path: DrawPath) {
         for (items, batch) in calls.stretches() {
-            let bits_column = calls.items[items.clone()].iter().map(|item| item.frame_bits);
-            runs::cut(items.start as u32, bits_column, table, DrawPath::Vertices, &mut self.runs);
+            let all_frame_bits = calls.items[items.clone()].iter().map(|item| item.frame_bits);
+            runs::cut(
+                items.start as u32,
+                all_frame_bits,
+                table,
+                DrawPath::Vertices,
+                &mut self.runs,
+            );
             let first =
                 batch.start + if path == DrawPath::Vertices { calls.items.len() } else { 0 };
-            let bits_column = self.records[batch].iter().map(|record| record.positioned.frame_bits);
-            runs::cut(first as u32, bits_column, table, path, &mut self.runs);
+            let all_frame_bits =
+                self.records[batch].iter().map(|record| record.positioned.frame_bits);
+            runs::cut(first as u32, all_frame_bits, table, path, &mut self.runs);
         }
     }
 
@@ -265,16 +272,16 @@ impl Buffers {
                     _ => expansion.extend(item.frame_bits, [quad]),
                 }
             }
-            let bits_column =
+            let all_frame_bits =
                 self.records[batch.clone()].iter().map(|record| record.positioned.frame_bits);
             if path == DrawPath::Vertices {
                 let quads = &self.quads[calls.items.len() + batch.start..];
-                bits_column
+                all_frame_bits
                     .zip(quads)
                     .for_each(|(frame_bits, &quad)| expansion.extend(frame_bits, [quad]));
             } else {
                 expansion.cut(assets, &mut self.runs);
-                runs::cut(batch.start as u32, bits_column, table, path, &mut self.runs);
+                runs::cut(batch.start as u32, all_frame_bits, table, path, &mut self.runs);
             }
         }
         expansion.cut(assets, &mut self.runs);

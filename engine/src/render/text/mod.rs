@@ -13,7 +13,7 @@ use crate::base::math::{Color, Rect};
 use crate::scene::{
     Calls, Canvas, CanvasLayer, Geometry, Layer, Pen, Seen, TextStages, Texts, Views,
 };
-use crate::text::{Demand, LayoutError, Mark, Text, TextStyle, Typesetter, View};
+use crate::text::{Demand, LayerScale, LayoutError, Text, TextQuad, TextStyle, Typesetter};
 
 impl Pen<'_> {
     /// Anything that can be displayed: a string, a number or `format_args!`, which allocates nothing.
@@ -103,7 +103,7 @@ impl Filler<'_> {
         for own in &all.texts {
             *changed = true;
             let mut blanks = own.range.clone();
-            let mut put = |blank: usize, Mark { frame, position, size, scale, tint }| {
+            let mut put = |blank: usize, TextQuad { frame, position, size, scale, tint }| {
                 if own.instanced {
                     let instance = &mut instances[blank];
                     (instance.frame_bits, instance.tint) =
@@ -126,7 +126,7 @@ impl Filler<'_> {
                 put(blanks.next().expect("a call leaves a blank for each glyph"), mark);
             });
             let (position, size) = (Vec2::ZERO, Vec2::ZERO);
-            let nothing = Mark { frame: 0, position, size, scale: 0.0, tint: Color::CLEAR };
+            let nothing = TextQuad { frame: 0, position, size, scale: 0.0, tint: Color::CLEAR };
             blanks.for_each(|blank| put(blank, nothing));
             match set {
                 Ok(()) => {}
@@ -156,13 +156,13 @@ fn failure(unset: LayoutError, layer: Layer) -> Error {
 }
 
 /// `None` if no camera shows the layer.
-fn view_of(layer: Layer, views: &Views) -> Option<View> {
-    let views = views.of(layer).map(|view| View {
+fn view_of(layer: Layer, views: &Views) -> Option<LayerScale> {
+    let views = views.of(layer).map(|view| LayerScale {
         density: view.density(),
         aligned: view.to_pixels.x_axis.y == 0.0,
         coarse: view.enlargement.is_some(),
     });
-    views.reduce(|a, b| View {
+    views.reduce(|a, b| LayerScale {
         density: a.density.max(b.density),
         aligned: a.aligned && a == b,
         coarse: a.coarse || b.coarse,

@@ -5,7 +5,7 @@ use glam::{Mat2, Vec2};
 use crate::asset::{Assets, FrameBits, FrameRecord, Ticks};
 use crate::base::math::{Color, Rect};
 use crate::frame::{Attribute, Attributes, Customized, Positioned, Transformed};
-use crate::tilemap::{Pose, TileArt, TileKind};
+use crate::tilemap::{TileArt, TileKind, TileTransform};
 
 /// A tile or an object, ready to draw.
 #[derive(Clone, Copy)]
@@ -65,7 +65,7 @@ pub(super) fn current_frame(assets: &Assets, clip: u32, clock: Ticks) -> u32 {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Art {
+pub(super) struct TileImage {
     frame_bits: FrameBits,
     clip: Option<u32>,
     /// The size of its first frame.
@@ -74,7 +74,7 @@ pub(super) struct Art {
     spread: Vec2,
 }
 
-impl Art {
+impl TileImage {
     /// `None` if its atlas has been removed.
     pub fn of(kind: &TileKind, assets: &Assets) -> Option<Self> {
         assets.record(kind.frame()).ok()?;
@@ -100,7 +100,7 @@ impl Art {
 
     /// `frame_bits` has the layer's flags. `foot` starts as the kind's depth; the caller adds y.
     #[inline]
-    pub fn piece(&self, kind: &TileKind, pose: Pose, frame_bits: FrameBits) -> Piece {
+    pub fn piece(&self, kind: &TileKind, pose: TileTransform, frame_bits: FrameBits) -> Piece {
         let frame_bits =
             FrameBits(self.frame_bits.0 | frame_bits.0).with(FrameBits::FLIP_X, pose.flips.x);
         let positioned = Positioned {

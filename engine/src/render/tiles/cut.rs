@@ -94,7 +94,7 @@ impl SlotRange {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Cut {
+pub(super) struct Chunking {
     pub grid: TileGrid,
     pub lattice: Lattice,
     /// Bounds every tile that the layer has held, relative to the top left of its cell's box.
@@ -104,7 +104,7 @@ pub(super) struct Cut {
     pub overlaps: bool,
 }
 
-impl Cut {
+impl Chunking {
     /// The limit on `skew`: how many columns a tile may span.
     pub const MAX_SKEW: i64 = 1024;
 

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec2};
 
-use super::art::Art;
+use super::art::TileImage;
 use super::batch::Batches;
 use super::context::{Context, Scratch};
 use super::cut::{Area, Key};
@@ -143,7 +143,7 @@ impl LayerState {
     pub fn catch_up(
         &mut self,
         layer: &mut MapLayer,
-        (kinds, arts): (&[TileKind], &[Option<Art>]),
+        (kinds, arts): (&[TileKind], &[Option<TileImage>]),
         (style, outdated): (Style, bool),
         batches: &mut Batches,
     ) -> Result<(), Error> {

@@ -20,7 +20,7 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 use shipyard::{EntityId, IntoIter, Unique, UniqueView, UniqueViewMut, ViewMut};
 
-use self::art::Art;
+use self::art::TileImage;
 use self::batch::Batches;
 use self::context::{Context, Scratch};
 use self::cut::Area;
@@ -58,7 +58,7 @@ pub(crate) struct Tiles {
 #[derive(Default)]
 struct MapState {
     /// One for each kind of tile. `None` if its atlas was removed.
-    arts: Vec<Option<Art>>,
+    arts: Vec<Option<TileImage>>,
     layers: Vec<LayerState>,
     is_shown: bool,
 }
@@ -171,7 +171,7 @@ impl Tiles {
         *is_shown = true;
         let outdated = std::mem::take(&mut map.kinds_changed) || revised;
         arts.truncate(if outdated { 0 } else { arts.len() });
-        arts.extend(map.kinds[arts.len()..].iter().map(|kind| Art::of(kind, context.assets)));
+        arts.extend(map.kinds[arts.len()..].iter().map(|kind| TileImage::of(kind, context.assets)));
         layers.extend(map.layers[layers.len()..].iter().map(LayerState::new));
 
         for (index, state) in layers.iter_mut().enumerate() {

@@ -2,8 +2,8 @@
 
 use glam::{DVec2, Vec2};
 
-use super::art::{Art, Piece};
-use super::cut::{Area, Cut, Key};
+use super::art::{Piece, TileImage};
+use super::cut::{Area, Chunking, Key};
 use crate::asset::FrameBits;
 use crate::base::error::{Error, error};
 use crate::base::math::Rect;
@@ -20,12 +20,12 @@ pub(super) struct LayerTiles<'a> {
     pub layer: &'a MapLayer,
     pub kinds: &'a [TileKind],
     /// One for each kind.
-    pub arts: &'a [Option<Art>],
+    pub arts: &'a [Option<TileImage>],
 }
 
 /// Cached data about a layer, so that a frame need not scan all of it.
 pub(super) struct Index {
-    pub cut: Cut,
+    pub cut: Chunking,
     /// The objects that are drawn, in painting order.
     objects: Vec<u32>,
     /// The bounding box of each run of `RUN` objects.
@@ -84,14 +84,18 @@ impl LayerTiles<'_> {
 
 impl Index {
     pub fn new(layer: &MapLayer) -> Self {
-        Self { cut: Cut::new(layer.grid, Rect::default()), objects: Vec::new(), runs: Vec::new() }
+        Self {
+            cut: Chunking::new(layer.grid, Rect::default()),
+            objects: Vec::new(),
+            runs: Vec::new(),
+        }
     }
 
     /// Returns whether the chunking changed, which invalidates the built chunks.
     pub fn update_cut(&mut self, source: LayerTiles) -> bool {
         let bounds = source.used().filter_map(|cell| source.tile(cell)).map(|piece| piece.bounds());
         let reach = bounds.filter(|bounds| bounds.size().is_finite()).reduce(Rect::union);
-        let cut = Cut::new(source.layer.grid, reach.unwrap_or_default());
+        let cut = Chunking::new(source.layer.grid, reach.unwrap_or_default());
         let before = std::mem::replace(&mut self.cut, cut);
         (before.skew, before.overlaps) != (cut.skew, cut.overlaps)
     }
@@ -118,8 +122,8 @@ impl Index {
     pub fn find(&self, layer: &MapLayer, areas: &[Area], keys: &mut Vec<Key>) -> Result<(), Error> {
         let cut = &self.cut;
         keys.clear();
-        if cut.skew > Cut::MAX_SKEW {
-            let (columns, most) = (cut.skew, Cut::MAX_SKEW);
+        if cut.skew > Chunking::MAX_SKEW {
+            let (columns, most) = (cut.skew, Chunking::MAX_SKEW);
             return Err(error!(
                 Limit,
                 "its tiles reach over {columns} cells, past the limit of {most}"

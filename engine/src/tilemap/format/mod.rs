@@ -202,13 +202,13 @@ fn color(text: &str) -> Result<Color, Error> {
 
 /// The cells of a sheet as both editors cut it: from the top left, for as long as they fit.
 #[derive(Clone, Copy)]
-struct Cut {
+struct SheetGrid {
     size: UVec2,
     margin: u32,
     spacing: u32,
 }
 
-impl Cut {
+impl SheetGrid {
     fn counts(self, image: UVec2) -> Result<UVec2, Error> {
         let (UVec2 { x, y }, spacing) = (self.size, i64::from(self.spacing));
         if x == 0 || y == 0 {

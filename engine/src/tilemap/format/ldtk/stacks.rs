@@ -91,7 +91,7 @@ pub(super) fn stack(
         if plane == layer.planes.len() {
             layer.planes.push(Cells::default());
         }
-        let word = layer.admit(Some(tile.flip_x(own.f & 1 != 0).flip_y(own.f & 2 != 0)))?;
+        let word = layer.register(Some(tile.flip_x(own.f & 1 != 0).flip_y(own.f & 2 != 0)))?;
         let chunks = layer.planes[plane].chunks().len();
         layer.planes[plane].set(cell, word);
         reader.spend((layer.planes[plane].chunks().len() - chunks) as u64)?;

@@ -11,7 +11,7 @@ use super::schema::{self, TileRect};
 use crate::asset::{Atlas, Region};
 use crate::base::error::{Error, error};
 use crate::base::math::PixelRect;
-use crate::tilemap::format::{Cut, Reader};
+use crate::tilemap::format::{Reader, SheetGrid};
 use crate::tilemap::{Property, Tile, TileKind};
 
 /// The size of a tile and the tiles by their areas, for each tileset that has an image, by its uid.
@@ -108,8 +108,11 @@ fn tiles(
 ) -> Result<HashMap<PixelRect, Tile>, Error> {
     let name = &set.identifier;
     let image = reader.loader.watched_image(project, file)?;
-    let cut =
-        Cut { size: UVec2::splat(set.tile_grid_size), margin: set.padding, spacing: set.spacing };
+    let cut = SheetGrid {
+        size: UVec2::splat(set.tile_grid_size),
+        margin: set.padding,
+        spacing: set.spacing,
+    };
     let (counts, size) = (cut.counts(image.size())?, image.size());
     let cells =
         (0..counts.element_product()).map(|i| cut.area(UVec2::new(i % counts.x, i / counts.x)));

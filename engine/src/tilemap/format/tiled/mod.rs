@@ -363,7 +363,7 @@ impl Tiled<'_, '_> {
         let frame = self.reader.register(Atlas::image(image))?[0];
         let tile = self.reader.map.add_tile(frame)?;
         let repeats = BVec2::new(raw.repeatx, raw.repeaty);
-        layer.admit(Some(tile))?;
+        layer.register(Some(tile))?;
         layer.image = Some((tile.cell, repeats));
         let Rect { min, max } = layer.cell_rect(IVec2::ZERO);
         let (min, max) = (

@@ -17,7 +17,7 @@ use crate::asset::{Atlas, Clip, FrameId, Image, Packer, Region};
 use crate::base::error::{Error, error};
 use crate::base::host::warning;
 use crate::base::math::{Color, PixelRect};
-use crate::tilemap::format::{Cut, Reader};
+use crate::tilemap::format::{Reader, SheetGrid};
 use crate::tilemap::{Properties, TileArt, TileKind};
 
 /// The pictures of a tileset, by the ids of their tiles.
@@ -224,7 +224,7 @@ fn sheet(
     let image = reader.loader.watched_image(file, name)?;
     let image = keyed(reader, image, raw.transparentcolor.as_deref())?;
     let size = UVec2::new(raw.tilewidth.0, raw.tileheight.0);
-    let cut = Cut { size, margin: raw.margin.0, spacing: raw.spacing.0 };
+    let cut = SheetGrid { size, margin: raw.margin.0, spacing: raw.spacing.0 };
     let (counts, saved) = (cut.counts(image.size())?, raw.columns.0);
     if saved != 0 && saved != counts.x {
         let (file, name, columns) = (file.display(), &raw.name, counts.x);
