@@ -40,6 +40,7 @@ pub const SCENES: &[Scene] = &[
     Scene { name: "text", build: text, check: Check::Within(8) },
     Scene { name: "targets", build: targets, check: Check::Within(8) },
     Scene { name: "textures", build: textures, check: Check::Within(8) },
+    Scene { name: "styles", build: styles, check: Check::Within(8) },
     Scene { name: "quads-in-columns", build: quads_in_columns, check: Check::Once },
     Scene { name: "quads-in-records", build: quads_in_records, check: Check::Once },
     Scene { name: "quads-in-vertices", build: quads_in_vertices, check: Check::Once },
@@ -184,6 +185,37 @@ fn textures(engine: &mut Engine, _: &Path) -> Result<(), Error> {
     let mut camera = Camera::default();
     camera.target = Some(map);
     engine.unique::<Cameras>().add(camera);
+    Ok(())
+}
+
+/// A sorted crowd with a side table of several rows: team colours, outlines, pivots and two
+/// materials, with grey shadows and tiled sprites in the same draw.
+fn styles(engine: &mut Engine, _: &Path) -> Result<(), Error> {
+    let paint = |x: u32, y: u32| {
+        [Color::hex(0xff00ff), Color::GRAY, Color::CLEAR][(x / 2 + y / 4) as usize % 3]
+    };
+    let atlas =
+        engine.add_atlas(Atlas::image(Image::from_fn(8, 8, paint)?).filter(Filter::Nearest))?;
+    let unit = Sprite::new(engine.unique::<Assets>().frame_at(atlas, 0)?);
+    let mut materials = Vec::new();
+    for (swizzle, gain) in [("gbra", 0.9), ("brga", 0.6)] {
+        let source = format!("vec4 material(vec4 color) {{ return color.{swizzle} * gain; }}");
+        materials.push(
+            engine.unique::<Assets>().add_material(Material::new(source).uniform("gain", gain))?,
+        );
+    }
+    engine.spawn_all((0..1600u32).map(|i| {
+        let own = unit.team_color(Color::hex(i * 0x28f1));
+        let own = match i % 8 {
+            0 => own.outline(Color::YELLOW, 1.0),
+            1 | 2 => own.material(materials[i as usize % 2]),
+            3 => own.pivot(Vec2::ZERO),
+            4 => own.tiled(Vec2::splat(16.0)),
+            5 => Sprite::solid(Color::GRAY, Vec2::splat(24.0)).blend(Blend::Multiply),
+            _ => own,
+        };
+        own.at(UVec2::new(i % 41, i / 41).as_vec2() * 12.0 - 240.0).layer(Layer::y_sorted(0))
+    }));
     Ok(())
 }
 

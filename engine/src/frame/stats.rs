@@ -52,7 +52,7 @@ pub struct Breaks {
     pub blend: usize,
     /// More quads than 16-bit indices reach.
     pub indices: usize,
-    /// Between nine-slices, tiles or meshes and a long stretch of plain sprites.
+    /// To or from a tiled sprite or a mesh of over 1,024 quads.
     pub shapes: usize,
     /// Another chunk of a tilemap, or from a tilemap to the sprites over it.
     pub chunks: usize,

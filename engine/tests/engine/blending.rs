@@ -37,15 +37,15 @@ fn shadows_multiply_rightly_over_any_background_and_share_the_draw_where_they_ca
                 rig.engine.unique::<Screen>().background = Color::rgba(60, 200, 120, alpha);
                 rig.camera(|camera| camera.set_resolution(is_small.then_some(uvec2(32, 32))));
                 rig.check(format_args!("{case} {alpha} {is_small}"));
-                let has_dual_source = !rig.name.contains("software") && !is_small;
                 if rig.engine.unique::<Settings>().path == DrawPath::Instanced {
+                    // Mesa has dual-source blending. Another driver may or may not.
+                    let by_dual_source = !is_small && rig.name.contains("llvmpipe");
                     let breaks = rig.engine.stats().breaks.blend;
-                    let joins = joins[usize::from(alpha == 255)];
-                    assert!(
-                        if joins { breaks == 0 } else { breaks > 9 || has_dual_source },
-                        "{case} {alpha}"
-                    );
-                    assert!(breaks == 0 || !has_dual_source, "{}", rig.name);
+                    if joins[usize::from(alpha == 255)] || by_dual_source {
+                        assert_eq!(breaks, 0, "{}: {case} {alpha}", rig.name);
+                    } else if is_small || rig.name.contains("software") {
+                        assert!(breaks > 9, "{}: {case} {alpha}", rig.name);
+                    }
                 }
             }
         }

@@ -11,9 +11,9 @@ pub enum Blend {
     Alpha,
     /// Adds light to it. Shares a draw with [`Blend::Alpha`].
     Additive,
-    /// Darkens it. Needs a draw of its own.
+    /// Darkens it. Shares a draw with [`Blend::Alpha`] where the GPU allows, and a grey nearly always.
     Multiply,
-    /// Lightens it. Needs a draw of its own.
+    /// Lightens it. Shares a draw with [`Blend::Alpha`] where the GPU allows.
     Screen,
 }
 

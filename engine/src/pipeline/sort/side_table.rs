@@ -18,8 +18,8 @@ use crate::scene::fields::*;
 
 type Words = [u32; size_of::<SideEntry>() / 4];
 
-/// A table holds an entry for this many rows, so it takes at most 4 bytes for each.
-const ROWS_PER_ENTRY: usize = 16;
+/// A table holds an entry for this many rows, so it takes at most 8 bytes for each.
+const ROWS_PER_ENTRY: usize = 8;
 /// 2048 rows of 2048 texels, which every GPU takes.
 const MAX_ENTRIES: usize = 1 << 20;
 

@@ -56,8 +56,8 @@ fn every_version_and_profile_draws_the_offscreen_picture() {
             );
             assert!(scene.name != "features" || bytes > instanced, "vertices are larger");
         }
-        // These two need mipmaps and materials.
-        if !["shapes", "targets"].contains(&scene.name) {
+        // These need mipmaps or materials.
+        if !["shapes", "targets", "styles"].contains(&scene.name) {
             check(server.page().env(VERSION, "2.1"), "2.1");
         }
     }
