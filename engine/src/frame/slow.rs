@@ -8,7 +8,7 @@ use crate::scene::Layer;
 pub enum Slowdown {
     /// Its sprites keep changing to and from a blend mode that needs a draw of its own.
     Blending,
-    /// It interleaves more than 8 targets, or 8 textures on a GPU with no texture arrays.
+    /// It interleaves more than 8 targets.
     Textures,
     /// It interleaves more materials than one shader holds.
     Materials,

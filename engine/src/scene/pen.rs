@@ -54,8 +54,8 @@ impl<'a> Instances<'a> {
 /// Draws on one layer of the [`Canvas`](crate::Canvas), in world units, or in points on a
 /// [screen layer](crate::Layer::on_screen).
 ///
-/// Neighbouring calls share a draw for as long as they use at most 8 textures between them. A call
-/// with a stale handle draws nothing, and the step reports it.
+/// Neighbouring calls share a draw whatever images they show. A call with a stale handle draws
+/// nothing, and the step reports it.
 pub struct Pen<'a> {
     pub(crate) layer: &'a mut CanvasLayer,
     /// Only the blend mode is set. Each call adds its own frame index.

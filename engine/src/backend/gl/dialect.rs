@@ -119,7 +119,8 @@ impl Dialect {
             }
         };
         let precision = if self.glsl == Glsl::Es300 {
-            "precision highp float;\nprecision highp int;\nprecision mediump sampler2DArray;\n"
+            "precision highp float;\nprecision highp int;\nprecision mediump sampler2DArray;\n\
+             precision highp usampler2D;\n"
         } else {
             ""
         };

@@ -13,7 +13,7 @@ uniform vec4 u_to_clip;
 uniform vec4 u_pages[SLOTS];
 #if __VERSION__ >= 130
 // A Spot for each page.
-uniform highp usampler2D u_page_table;
+uniform usampler2D u_page_table;
 #endif
 #ifdef TILES
 uniform vec4 u_tint;
