@@ -105,8 +105,8 @@ impl Links {
         self.nodes.get(entity.uindex()).is_some_and(|node| node.is_hub)
     }
 
-    /// The children whose link changed, or whose parent became a hub, since the last frame was made.
-    /// It may repeat.
+    /// The children whose link changed since the last frame was made, and each new hub with all its
+    /// children. It may repeat.
     pub fn changed(&self) -> &[EntityId] {
         &self.changed
     }
@@ -265,7 +265,7 @@ impl Links {
         (node.previous, node.next, node.is_listed) = (NONE, next, true);
         if becomes_hub {
             let mut changed = std::mem::take(&mut self.changed);
-            changed.extend(self.children(parent).map(|(child, _)| child));
+            changed.extend(self.children(parent).map(|(child, _)| child).chain([parent]));
             self.changed = changed;
         }
     }

@@ -291,3 +291,20 @@ fn a_slow_layer_is_named_with_its_cause() {
         assert_eq!(found, Vec::from_iter(expected.map(|cause| (LAYERS[0], cause))));
     }
 }
+
+#[test]
+fn an_old_sprite_that_gets_hundreds_of_children_at_once_shows_and_keeps_them() {
+    let mut rig = Rig::software(SIZE);
+    let dot = Sprite::solid(Color::RED, Vec2::ONE).pivot(Vec2::ZERO).layer(LAYERS[0]);
+    let hub = rig.spawn(Sprite::empty().layer(LAYERS[0]));
+    rig.engine.spawn_all(vec![dot.visible(false); 1100]);
+    rig.step();
+    let child = |i: i32| (dot.at(IVec2::new(i % 20, i / 20).as_vec2()), Parent::new(hub));
+    rig.engine.spawn_all((0..300).map(child));
+    assert_eq!(count(&rig.picture(), Color::RED), 300);
+    rig.engine.sprites().get_mut(hub).unwrap().set_layer(LAYERS[1]);
+    rig.spawn(dot.visible(false));
+    assert_eq!(count(&rig.picture(), Color::RED), 300);
+    rig.engine.sprites().remove(hub);
+    assert_eq!(count(&rig.picture(), Color::RED), 300);
+}

@@ -281,6 +281,8 @@ impl Forest {
         group.nodes.truncate(kept as usize);
         group.entities.truncate(kept as usize);
         group.garbage = 0;
+        group.height =
+            group.trees.iter().map(|it| height_of(&group.nodes[it.range()])).fold(0, u32::max);
         group.sources.clear();
         group.add_sources(0..kept as usize);
     }
@@ -388,14 +390,12 @@ impl Forest {
                 own.children += usize::from(is_child(&node, above));
             }
         }
-        let parent_of = |node: &Node| self.new.get(node.parent as usize).map(|(_, node)| *node);
-        let height = std::iter::successors(group.nodes.last().copied(), parent_of).count() - 1;
         let nodes = start as u32..group.nodes.len() as u32;
         let top = (self.new[0].1.pack, self.new[0].1.row);
         let holds_hub = self.new.iter().any(|&(entity, _)| links.is_hub(entity));
         group.trees.push(Tree { nodes, top, above, state: State::New, is_due: true, holds_hub });
         group.add_sources(start..group.nodes.len());
-        group.height = group.height.max(height as u32);
+        group.height = group.height.max(height_of(&group.nodes[start..]));
         group.has_hubs |= above != Above::World;
         group.is_scan_due = true;
         self.trees += 1;
@@ -445,6 +445,12 @@ impl Forest {
         }
         nodes
     }
+}
+
+/// The ancestors of a tree's last node, which is among its deepest.
+fn height_of(nodes: &[Node]) -> u32 {
+    std::iter::successors(nodes.last(), |node| nodes.get(node.parent as usize)).skip(1).count()
+        as u32
 }
 
 fn is_child(node: &Node, above: Above) -> bool {

@@ -29,7 +29,7 @@ const RECLASSIFIES: DirtyMask = DirtyMask::of(FRAME_BITS);
 #[derive(Default)]
 pub(super) struct Fold {
     rows: Rows,
-    /// The chunks that have gained their first folded row or lost their last, for [`Fold::watch`].
+    /// The chunks that have begun or ceased to need row bits, for [`Fold::watch`].
     rewatch: Vec<usize>,
     pub window: Window,
     /// The attributes of the last records, and whether they were expanded as shapes.
@@ -95,7 +95,7 @@ impl Fold {
             if !whole && (stays_loose || dirty == DirtyMask::NONE && !any(&self.rows.unsettled)) {
                 continue;
             }
-            let was_watched = any(&self.rows.folded);
+            let was_watched = self.rows.needs_row_bits(chunk);
             for word in words.clone() {
                 let touched = if whole { u64::MAX } else { pack.touched(word) };
                 let was_folded = if whole { u64::MAX } else { self.rows.folded[word] };
@@ -109,7 +109,7 @@ impl Fold {
                     self.reindex(id, packs, culler, cells, row, (was_folded, waits));
                 }
             }
-            if whole || any(&self.rows.folded) != was_watched {
+            if whole || self.rows.needs_row_bits(chunk) != was_watched {
                 self.rewatch.push(chunk);
             }
             match (self.rows.loose_chunks.binary_search(&chunk), any(&self.rows.loose)) {
@@ -163,13 +163,10 @@ impl Fold {
         self.window.update(&scene, &self.rows, scratch)
     }
 
-    /// Turns per-row dirty bits on for the chunks that have folded rows, and off for the rest.
+    /// Turns per-row dirty bits on for the chunks that need them, and off for the rest.
     pub fn watch(&mut self, pack: &mut Pack) {
         for chunk in self.rewatch.drain(..) {
-            pack.watch(
-                chunk,
-                self.rows.folded[chunk * WORDS..][..WORDS].iter().any(|word| *word != 0),
-            );
+            pack.watch(chunk, self.rows.needs_row_bits(chunk));
         }
     }
 }

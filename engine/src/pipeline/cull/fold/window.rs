@@ -24,6 +24,14 @@ pub(super) struct Rows {
     pub loose_chunks: Vec<usize>,
 }
 
+impl Rows {
+    /// Whether it matters which of a chunk's rows change.
+    pub fn needs_row_bits(&self, chunk: usize) -> bool {
+        (chunk * WORDS..(chunk + 1) * WORDS)
+            .any(|word| self.folded[word] | self.unsettled[word] != 0)
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Window {
     /// The cached areas: each view plus a margin.
