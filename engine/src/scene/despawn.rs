@@ -76,13 +76,12 @@ impl Despawner {
                 batch.iter().for_each(|&entity| storage.delete(entity, now));
                 continue;
             };
-            // With no branch, so that these cache misses overlap too.
-            let (mut held, mut count) = ([EntityId::dead(); BATCH], 0);
-            for &entity in batch {
-                held[count] = entity;
-                count += usize::from(sparse.contains(entity));
+            // All are looked up before any is deleted, so that these cache misses overlap too.
+            let mut held = [false; BATCH];
+            held.iter_mut().zip(batch).for_each(|(held, &entity)| *held = sparse.contains(entity));
+            for (&entity, _) in batch.iter().zip(held).filter(|(_, is_held)| *is_held) {
+                storage.delete(entity, now);
             }
-            held[..count].iter().for_each(|&entity| storage.delete(entity, now));
         }
     }
 }
