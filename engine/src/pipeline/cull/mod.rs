@@ -223,7 +223,7 @@ pub(crate) fn cull(
         if route == Route::Records && own.changed {
             own.is_patched = changed && !is_invalid && own.trigger.fires(culler.placed);
             if rests || own.is_patched {
-                widen(areas, pack.len());
+                widen(areas, rests && pack.len() <= SMALL);
             }
             own.culled.cull(&culler.seeing(areas), &summary.chunks);
             own.count = own.culled.count();
@@ -248,8 +248,8 @@ fn area_of(view: &View, outline: f32) -> Rect {
 }
 
 /// Pads the views when little but the camera moves, so that the next frames can reuse the culling.
-fn widen(views: &mut Vec<Rect>, rows: usize) {
-    if rows <= SMALL {
+fn widen(views: &mut Vec<Rect>, to_everything: bool) {
+    if to_everything {
         views.truncate(1);
         views.fill(Rect::EVERYTHING);
     } else {

@@ -12,7 +12,7 @@ use crate::asset::{Assets, BlendState, FrameBits};
 use crate::base::math::{Color, PixelRect};
 use crate::frame::{Mixing, ShadingBits};
 use crate::pipeline::sort::SideTable;
-use crate::scene::{Layer, Style, View, Views};
+use crate::scene::{Layer, Pixels, Style, View, Views};
 
 /// How much colour a picture has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,8 +57,16 @@ impl Joining {
         background: Option<Color>,
         has_dual_source: bool,
     ) -> Self {
-        // A pixel camera's small picture has one alpha for its three channels.
-        if has_dual_source && views.of(layer).all(|view| view.enlargement.is_none()) {
+        // A pixel camera's small picture has one alpha for its three channels, so it has to be the
+        // camera's only one, and to start from the colour that is under it.
+        let first_on_screen = views.all().iter().find(|view| view.target.is_none());
+        let blends_in_place = |view: &View| {
+            let is_first = first_on_screen.is_some_and(|first| std::ptr::eq(first, view));
+            let is_whole =
+                |(style, _)| style != Pixels::Smooth && (is_first || view.background.is_some());
+            view.enlargement.is_none_or(is_whole)
+        };
+        if has_dual_source && views.of(layer).all(blends_in_place) {
             return Self::All;
         }
         let is_opaque = |color: Color| color.a == u8::MAX;
