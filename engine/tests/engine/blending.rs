@@ -1,7 +1,7 @@
 //! Sprites that multiply or screen share a draw with the rest where the picture stays the same.
 
 use bowsprite::prelude::*;
-use bowsprite::{DrawPath, PixelRect, Settings};
+use bowsprite::{DrawPath, PixelRect, Pixels, Settings};
 
 use crate::rig::{Rig, everywhere, flat, letter};
 
@@ -33,17 +33,21 @@ fn shadows_multiply_rightly_over_any_background_and_share_the_draw_where_they_ca
             rig.engine.world.clear();
             let shadow = Sprite::new(rig.image(flat(2, 2, image), Filter::Linear));
             parade(rig, shadow.tint(tint).blend(blend));
-            for (alpha, is_small) in [(255, false), (60, false), (255, true)] {
+            let [coarse, smooth] = [Pixels::Coarse, Pixels::Smooth].map(Some);
+            for (alpha, pixels) in
+                [(255, None), (60, None), (255, coarse), (60, coarse), (255, smooth)]
+            {
                 rig.engine.unique::<Screen>().background = Color::rgba(60, 200, 120, alpha);
-                rig.camera(|camera| camera.set_resolution(is_small.then_some(uvec2(32, 32))));
-                rig.check(format_args!("{case} {alpha} {is_small}"));
+                rig.camera(|camera| camera.set_resolution(pixels.map(|_| uvec2(32, 32))));
+                rig.camera(|camera| camera.pixels = pixels.unwrap_or_default());
+                rig.check(format_args!("{case} {alpha} {pixels:?}"));
                 if rig.engine.unique::<Settings>().path == DrawPath::Instanced {
                     // Mesa has dual-source blending. Another driver may or may not.
-                    let by_dual_source = !is_small && rig.name.contains("llvmpipe");
+                    let by_dual_source = pixels != smooth && rig.name.contains("llvmpipe");
                     let breaks = rig.engine.stats().breaks.blend;
                     if joins[usize::from(alpha == 255)] || by_dual_source {
                         assert_eq!(breaks, 0, "{}: {case} {alpha}", rig.name);
-                    } else if is_small || rig.name.contains("software") {
+                    } else if pixels == smooth || rig.name.contains("software") {
                         assert!(breaks > 9, "{}: {case} {alpha}", rig.name);
                     }
                 }
