@@ -127,7 +127,7 @@ fn textures(gl: &mut Offscreen) -> Result<String> {
     let draws = steps(gl, &mut engine, 10)?.draws;
     ensure!(draws == 1, "{draws} draws");
     expect_row(gl, &mut engine, |x| x)?;
-    Ok(format!("In order, {draws} draws"))
+    Ok("In order, 1 draw".into())
 }
 
 fn churn(gl: &mut Offscreen) -> Result<String> {

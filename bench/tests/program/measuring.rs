@@ -86,6 +86,6 @@ fn the_quick_stress_cases_pass_and_a_cap_ends_one() {
         return;
     }
     let table = printed(&mut bench("stress layers textures resizes"));
-    assert!(table.contains("In order, 125 draws") && table.contains("The same picture"), "{table}");
+    assert!(table.contains("In order, 1 draw ") && table.contains("The same picture"), "{table}");
     refused(&mut bench("stress level --memory 1"), 1, "level passed its cap");
 }

@@ -12,6 +12,7 @@ mod hit;
 mod index;
 mod lazy;
 mod nearest;
+mod outer;
 mod place;
 mod query;
 mod scan;
@@ -20,7 +21,8 @@ mod snapshot;
 
 use shipyard::{EntityId, Unique, UniqueView, UniqueViewMut};
 
-pub use query::{Found, LayerIndex, Query};
+pub use query::{LayerIndex, Query};
+pub use search::Found;
 
 use self::index::Index;
 use self::snapshot::Snapshot;

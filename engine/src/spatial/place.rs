@@ -10,6 +10,7 @@ use super::Slot;
 use super::ancestors::{Ancestor, Link};
 use super::changes::has_bit;
 use super::columns::reach_of;
+use super::outer::{Carried, DeepChains, Member, Outer, Rank, space_of};
 use super::snapshot::Snapshot;
 use crate::asset::{FrameBits, FrameRecord, Placement};
 use crate::base::math::Rect;
@@ -20,101 +21,6 @@ use crate::scene::{Order, Space};
 
 /// Ancestors are composed anew for each child, unless it has more than this many.
 const SHALLOW: usize = 32;
-
-/// What a sprite inherits from its ancestors.
-#[derive(Clone, Copy)]
-pub(super) struct Outer {
-    pub space: Space,
-    hidden: bool,
-    /// Some ancestor is dynamic.
-    is_dynamic: bool,
-    /// The highest ancestor that has a sprite.
-    pub root: Option<Slot>,
-    /// The parent's place in its subtree, if it has a sprite.
-    subtree: Option<Member>,
-}
-
-impl Outer {
-    const WORLD: Self =
-        Self { space: Space::WORLD, hidden: false, is_dynamic: false, root: None, subtree: None };
-    /// For the entities in or under a cycle. The NaN keeps them out of every answer.
-    const NOWHERE: Self = Self {
-        space: Space { origin: Vec2::NAN, ..Space::WORLD },
-        is_dynamic: true,
-        ..Self::WORLD
-    };
-
-    #[inline(always)]
-    fn through(self, link: Link) -> Self {
-        Self { space: self.space.for_child(link.is_upright()), ..self }
-    }
-
-    /// The position and the placement in the world of a sprite that has these local ones.
-    #[inline]
-    pub fn place(&self, position: Vec2, local: Placement) -> (Vec2, Placement) {
-        if self.root.is_none() {
-            return (position, local);
-        }
-        let own = self.space.compose(space_of(position, local));
-        let hidden = if self.hidden { FrameBits::HIDDEN } else { 0 };
-        let frame_bits = FrameBits((local.frame_bits.0 ^ self.space.flips().0) | hidden);
-        let scale = local.scale * self.space.scale.abs();
-        (own.origin, Placement { frame_bits, rotation: own.rotation, scale, ..local })
-    }
-}
-
-/// A place in a subtree, which paints as one.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Member {
-    /// The highest ancestor that is reached without leaving the pack, and the links up to it.
-    top: Slot,
-    level: u32,
-}
-
-/// A sprite's place in the painting order of its layer.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Rank {
-    pack: u32,
-    key: u32,
-    member: Member,
-    pub slot: Slot,
-}
-
-impl Rank {
-    /// Ascends in painting order, and is the same throughout a subtree.
-    #[inline]
-    pub fn of_subtree(&self) -> (u32, u32, Slot) {
-        (self.pack, self.key, self.member.top)
-    }
-}
-
-/// The dynamic slots, with the children that an ancestor makes so.
-#[derive(Default)]
-pub(super) struct Carried {
-    dynamic: Vec<u64>,
-    /// How many such children there are.
-    pub count: usize,
-}
-
-/// What every ancestor passes down, for the chains that are too long to compose for each child.
-#[derive(Default)]
-pub(super) struct DeepChains {
-    /// By entity index.
-    passed: Vec<Option<Outer>>,
-    stack: Vec<usize>,
-}
-
-#[inline(always)]
-fn signs(frame_bits: FrameBits) -> Vec2 {
-    let sign = |flag| if frame_bits.has(flag) { -1.0 } else { 1.0 };
-    Vec2::new(sign(FrameBits::FLIP_X), sign(FrameBits::FLIP_Y))
-}
-
-#[inline(always)]
-fn space_of(origin: Vec2, Placement { frame_bits, rotation, scale, .. }: Placement) -> Space {
-    let scale = if frame_bits.has(FrameBits::SIZED) { Vec2::ONE } else { scale };
-    Space { origin, rotation, scale: scale * signs(frame_bits) }
-}
 
 impl Snapshot {
     /// What a sprite of the layer inherits.
@@ -242,8 +148,11 @@ impl Snapshot {
         if !frame_bits.is_shaped() {
             return self.frames.record(frame_bits).corners(placement);
         }
-        let [min, max] =
-            self.columns.shape_boxes.get(slot).map(|it| it * scale * signs(frame_bits));
+        let [min, max] = self
+            .columns
+            .shape_boxes
+            .get(slot)
+            .map(|it| it * scale * Space::new(Vec2::ZERO, 0.0, Vec2::ONE, frame_bits).scale);
         Rect { min, max }.corners().map(|corner| FrameRecord::turn(rotation).rotate(corner))
     }
 

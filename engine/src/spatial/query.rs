@@ -5,24 +5,12 @@ use shipyard::EntityId;
 
 use super::NO_SLOT;
 use super::index::Index;
-use super::place::Rank;
 use super::scan::{Children, Filter};
-use super::search::Search;
+use super::search::{Found, Search};
 use super::snapshot::Snapshot;
 use crate::asset::Assets;
 use crate::base::math::Rect;
 use crate::scene::SpriteStorage;
-
-/// A sprite that a query found. It may have moved since the index was made.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Found {
-    /// The entity that has the sprite.
-    pub entity: EntityId,
-    /// Where its pivot was in the world.
-    pub position: Vec2,
-    /// Set only while a list is being sorted.
-    pub(super) rank: Rank,
-}
 
 /// The sprites of one layer by place. From [`Spatial::on`](super::Spatial::on).
 ///
@@ -180,7 +168,12 @@ impl<'a, F: Fn(Found) -> bool> Query<'a, F> {
     #[inline(always)]
     fn search(&self) -> Search<'_> {
         let keeps = self.keeps.as_ref().map(|keeps| keeps as &dyn Fn(Found) -> bool);
-        Search { index: self.index, filter: self.filter, keeps }
+        Search {
+            snapshot: &self.index.snapshot,
+            grids: &self.index.grids,
+            filter: self.filter,
+            keeps,
+        }
     }
 }
 

@@ -5,20 +5,33 @@ use shipyard::EntityId;
 
 use super::changes::has_bit;
 use super::grid::Grid;
+use super::index::Index;
 use super::nearest::{Judge, Nearest};
-use super::place::{Outer, Rank};
+use super::outer::{Outer, Rank};
 use super::scan::{Children, Filter, Part};
 use super::snapshot::Snapshot;
-use super::{Found, LayerIndex, NO_SLOT, Slot, hit};
+use super::{NO_SLOT, Slot, hit};
 use crate::asset::{Assets, Placement};
 use crate::base::math::Rect;
 use crate::scene::SpriteStorage;
 use crate::shape::Shaped;
 
+/// A sprite that a query found. It may have moved since the index was made.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Found {
+    /// The entity that has the sprite.
+    pub entity: EntityId,
+    /// Where its pivot was in the world.
+    pub position: Vec2,
+    /// Set only while a list is being sorted.
+    pub(super) rank: Rank,
+}
+
 /// A [`Query`](super::Query) without the type of its closure.
 #[derive(Clone, Copy)]
 pub(super) struct Search<'a> {
-    pub index: &'a LayerIndex,
+    pub snapshot: &'a Snapshot,
+    pub grids: &'a Index,
     pub filter: Filter,
     pub keeps: Option<&'a dyn Fn(Found) -> bool>,
 }
@@ -35,7 +48,7 @@ impl Search<'_> {
     /// The slot to report for a sprite, unless it is left out.
     #[inline]
     fn judge(&self, slot: Slot) -> Option<Slot> {
-        let snapshot = &self.index.snapshot;
+        let snapshot = self.snapshot;
         let slot = match self.filter.children {
             Children::AsRoots => snapshot.outer(slot).root.unwrap_or(slot),
             _ => slot,
@@ -48,7 +61,7 @@ impl Search<'_> {
 
     /// Calls `visit` with each sprite whose box touches `area`, and with that box.
     fn touching(&self, area: Rect, visit: &mut dyn FnMut(Slot, &Outer, Rect)) {
-        let LayerIndex { snapshot, grids } = self.index;
+        let Self { snapshot, grids, .. } = *self;
         let (selection, filter) = grids.select(Filter { boxes: true, ..self.filter });
         let mut test = |slot: Slot| {
             let outer = snapshot.outer(slot);
@@ -75,7 +88,7 @@ impl Search<'_> {
 
     /// Lists the sprites whose boxes touch `area` and pass `touches`, in painting order.
     pub fn list(&self, area: Rect, touches: &dyn Fn(Rect) -> bool, found: &mut Vec<Found>) {
-        let snapshot = &self.index.snapshot;
+        let snapshot = self.snapshot;
         found.clear();
         self.touching(area, &mut |slot, outer, bounds| {
             if let Some(reported) = touches(bounds).then(|| self.judge(slot)).flatten() {
@@ -103,7 +116,7 @@ impl Search<'_> {
         if !(N > 0 && radius >= 0.0 && place.is_finite()) {
             return [NO_SLOT; N];
         }
-        let LayerIndex { snapshot, grids } = self.index;
+        let Self { snapshot, grids, .. } = *self;
         let (selection, filter) = grids.select(self.filter);
         let dynamic = selection.grids(Part::Dynamic, filter, snapshot).and_then(<[_]>::first);
         let settled = selection.grids(Part::Settled, filter, snapshot).and_then(<[_]>::first);
@@ -122,7 +135,7 @@ impl Search<'_> {
         filter: Filter,
         (place, radius): (Vec2, f32),
     ) -> [Slot; N] {
-        let snapshot = &self.index.snapshot;
+        let snapshot = self.snapshot;
         let is_judged = self.keeps.is_some()
             || filter.children == Children::AsRoots
             || filter.mask.is_some() != self.filter.mask.is_some();
@@ -151,7 +164,7 @@ impl Search<'_> {
         sprites: &SpriteStorage,
         assets: &Assets,
     ) -> Option<EntityId> {
-        let (snapshot, mut top) = (&self.index.snapshot, None::<(Rank, Slot)>);
+        let (snapshot, mut top) = (self.snapshot, None::<(Rank, Slot)>);
         let columns = &snapshot.columns;
         self.touching(Rect { min: place, max: place }, &mut |slot, outer, _| {
             let rank = snapshot.rank_of(slot, outer);

@@ -10,7 +10,7 @@ use super::ancestors::{Ancestor, Ancestors, Link};
 use super::changes::{Changes, Stale, has_bit, set_bit};
 use super::columns::{Columns, Frames};
 use super::lazy::Lazy;
-use super::place::{Carried, DeepChains};
+use super::outer::{Carried, DeepChains};
 use super::{NO_SLOT, Slot};
 use crate::asset::Assets;
 use crate::pack::{CHUNK, DirtyMask, Pack, PackId, Packs, bits_of, rows_in};

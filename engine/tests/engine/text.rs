@@ -299,7 +299,7 @@ fn an_extreme_number_is_harmless() {
 
 #[test]
 fn the_overlay_comes_and_goes_with_its_key_in_one_draw() {
-    let mut rig = Rig::software((400, 420));
+    let mut rig = Rig::software((400, 440));
     rig.engine.add_overlay(Key::F1).and(rig.engine.add_overlay(Key::F3)).unwrap();
     let press = |rig: &mut Rig, key| {
         for event in [InputEvent::KeyDown(key), InputEvent::KeyUp(key)] {

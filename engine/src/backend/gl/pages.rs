@@ -9,16 +9,13 @@ use glam::{UVec2, Vec4};
 
 use super::arrays::{Array, Item, MAX_ARRAYS, arrange};
 use super::dialect::Dialect;
-use super::program::unit_of_slot;
+use super::program::{MAX_SLOTS, unit_of_slot};
 use super::texture::{TABLE_WIDTH, Texture};
 use crate::asset::{Filter, PageId, Pages, mip_bytes};
 use crate::backend::cache::{PageMemory, TextureBytes};
 use crate::base::error::{Error, error};
 use crate::base::math::{Color, PixelRect};
 use crate::frame::PageSet;
-
-/// The most textures of pages that a draw binds. A fragment shader has at least 16 units.
-pub(super) const MAX_SLOTS: usize = MAX_ARRAYS + PageSet::MAX_LISTED;
 
 /// Where a page lies: a texel of the page table, as `place.vert` reads it.
 #[derive(Clone, Copy, Pod, Zeroable)]

@@ -4,12 +4,12 @@ use std::ffi::{CStr, CString};
 
 use miniquad::gl::*;
 
+use super::arrays::MAX_ARRAYS;
 use super::dialect::Dialect;
-use super::pages::MAX_SLOTS;
-use super::programs::MaterialKey;
 use super::source::Variant;
 use crate::asset::Assets;
 use crate::base::error::{Error, error};
+use crate::frame::PageSet;
 
 pub(super) struct Program {
     pub variant: Variant,
@@ -37,6 +37,12 @@ pub(super) struct Locations {
 /// The texture unit of the frame table. The next two are for a draw's side table and patches.
 pub(super) const TABLE_UNIT: usize = 8;
 pub(super) const PAGE_TABLE_UNIT: usize = TABLE_UNIT + 3;
+
+/// A material's slot and serial.
+pub(super) type MaterialKey = (u16, u64);
+
+/// The most textures of pages that a draw binds. A fragment shader has at least 16 units.
+pub(super) const MAX_SLOTS: usize = MAX_ARRAYS + PageSet::MAX_LISTED;
 
 /// The slots of pages lie on both sides of the tables, so that the first 8 are within what OpenGL
 /// ES 2 guarantees, and the first 12 within OpenGL 3.0's 16 units.

@@ -6,13 +6,10 @@
 use miniquad::gl::*;
 
 use super::dialect::Dialect;
-use super::program::{Locations, Program};
+use super::program::{Locations, MaterialKey, Program};
 use super::source::Variant;
 use crate::asset::{Assets, MaterialSet};
 use crate::base::error::{Error, error};
-
-/// A material's slot and serial.
-pub(super) type MaterialKey = (u16, u64);
 
 pub(super) struct Programs {
     dialect: Dialect,

@@ -3,14 +3,14 @@
 use glam::Vec2;
 
 use super::keys::{Culler, bounds_of};
-use crate::base::cpu::{retained, vectorized};
+use crate::base::cpu::{prefetch, retained, vectorized};
 use crate::base::math::Rect;
 use crate::base::parallel::{self, CHUNKS_IN_PIECE, PIECE};
 use crate::pack::{CHUNK, DirtyMask, Pack};
 use crate::pipeline::hierarchy::Members;
 use crate::pipeline::radix::{CULLED, Input, Segment, Span};
 use crate::pipeline::summary::Summary;
-use crate::scene::fields::POSITION;
+use crate::scene::fields::{DEPTH, POSITION};
 
 #[derive(Default)]
 pub(super) struct Culled {
@@ -141,16 +141,19 @@ impl Chunk {
             if list.is_none() {
                 keys.fill(CULLED);
             }
-            let (first, mut count) = (rows.start, 0);
+            // The depths are fetched for all first, so that their cache misses overlap.
+            let (first, mut seen, mut count) = (rows.start, [0u16; CHUNK], 0);
+            let depths = if pack.uses(DEPTH) { pack.column(DEPTH) } else { &[] };
             for word in if is_seen { first / 64..rows.end.div_ceil(64) } else { 0..0 } {
                 for row in culler.seen_among(word, u64::MAX, radius) {
-                    match &mut list {
-                        Some((keys, rows)) => {
-                            (keys[count], rows[count]) = (culler.key(row), row as u32)
-                        }
-                        None => keys[row - first] = culler.key(row),
-                    }
-                    count += 1;
+                    depths.get(row).into_iter().for_each(|depth| prefetch(depth));
+                    (seen[count], count) = ((row - first) as u16, count + 1);
+                }
+            }
+            for (i, row) in seen[..count].iter().map(|&it| first + usize::from(it)).enumerate() {
+                match &mut list {
+                    Some((keys, rows)) => (keys[i], rows[i]) = (culler.key(row), row as u32),
+                    None => keys[row - first] = culler.key(row),
                 }
             }
             self.span = Span::of(list.as_ref().map_or(keys, |(keys, _)| &keys[..count]));

@@ -125,6 +125,8 @@ pub(super) struct Extent {
     /// The areas whose views show it. Past four, the last holds the rest.
     areas: [Rect; 4],
     count: usize,
+    /// A tree whose top is outside this is far from them all.
+    near: Rect,
     /// Some pack is drawn on whole units.
     pub snapped: bool,
 }
@@ -155,13 +157,20 @@ impl Extent {
                 }
             }
         }
-        Self { reach, areas, count, snapped }
+        let corners = areas[..count].iter().flat_map(|area| [area.min - reach, area.max + reach]);
+        let near = if reach < f32::MAX { Rect::around(corners) } else { Rect::EVERYTHING };
+        Self { reach, areas, count, near, snapped }
     }
 
-    /// Whether a tree can reach no area, where what is above it enlarges it by `scale`. False where a
-    /// number is NaN.
+    /// Whether a tree can reach no area.
     #[inline(always)]
-    pub fn is_far(&self, top: Vec2, scale: f32) -> bool {
+    pub fn is_far(&self, top: Vec2) -> bool {
+        !self.near.contains(top) || self.count != 1 && self.is_far_when_scaled(top, 1.0)
+    }
+
+    /// The same, where what is above it enlarges it by `scale`. False where a number is NaN.
+    #[inline(never)]
+    pub fn is_far_when_scaled(&self, top: Vec2, scale: f32) -> bool {
         let reach = self.reach * scale;
         self.areas[..self.count].iter().fold(true, |is_far, area| {
             let [before, after] = [area.min - top, top - area.max];

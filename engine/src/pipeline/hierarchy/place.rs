@@ -15,6 +15,9 @@ use crate::scene::fields::*;
 /// The flags of a sprite that a parent changes.
 const FLAGS: u32 = FrameBits::FLIP_X | FrameBits::FLIP_Y | FrameBits::HIDDEN;
 
+/// The flags of a sprite that change its children.
+const INHERITED: u32 = FLAGS | FrameBits::SIZED;
+
 pub(super) struct Context<'a> {
     pub rows: SharedRows<'a>,
     pub packs: &'a [PackState],
@@ -31,7 +34,7 @@ pub(super) fn place_group(group: &mut Group, context: &Context) {
     let extent = Extent::of(group, context.packs, context.areas);
     find_near(group, context, &extent);
     let only_moves =
-        !extent.snapped && !group.dirty.touches(PackState::SIZES | DirtyMask::of(ROTATION));
+        !extent.snapped && !group.dirty.touches(DirtyMask::of(SCALE) | DirtyMask::of(ROTATION));
     for index in group.due.drain(..) {
         let tree = &mut group.trees[index as usize];
         let (nodes, (outer, outer_changed)) = (&mut group.nodes[tree.range()], context.above(tree));
@@ -39,10 +42,10 @@ pub(super) fn place_group(group: &mut Group, context: &Context) {
             group.inherited.resize(nodes.len(), Drawn::WORLD);
         }
         let was_placed = std::mem::replace(&mut tree.state, State::Placed) == State::Placed;
-        if only_moves && was_placed && !outer_changed && !context.is_reset {
-            context.shift(nodes, outer.position, &mut group.inherited);
-        } else {
+        if !(only_moves && was_placed) || outer_changed || context.is_reset {
             context.place(nodes, (outer, outer_changed), &mut group.inherited);
+        } else if !context.shift(nodes, outer.position, &mut group.inherited) {
+            context.place(nodes, (outer, true), &mut group.inherited);
         }
     }
 }
@@ -50,62 +53,81 @@ pub(super) fn place_group(group: &mut Group, context: &Context) {
 /// Parks the trees that are due and far, and leaves in `group.due` those that are to be placed. It
 /// prefetches their cells, which are scattered where few are near.
 fn find_near(group: &mut Group, context: &Context, extent: &Extent) {
-    let Group { trees, nodes, due, parked, is_all_due, is_scan_due, .. } = group;
-    if std::mem::take(is_scan_due) | *is_all_due {
-        due.clear();
-        due.reserve(trees.capacity());
-        // In a wide world nearly all end here, so this loop is kept short.
-        let stays_parked = |tree: &Tree| {
-            tree.state == State::Parked
-                && tree.above == Above::World
-                && !tree.is_due
-                && !context.is_reset
-                && extent.is_far(context.origin_of(tree), 1.0)
-        };
-        due.extend(
-            (0..).zip(&*trees).filter(|(_, tree)| !stays_parked(tree)).map(|(index, _)| index),
-        );
+    let Group { trees, nodes, due, parked, is_all_due, is_scan_due, dirty, .. } = group;
+    let (is_all_due, is_sparse, scales) =
+        (*is_all_due, *parked > 0, dirty.touches(DirtyMask::of(SCALE) | DirtyMask::of(ROTATION)));
+    if !(std::mem::take(is_scan_due) | is_all_due) {
+        return due.retain(|&index| {
+            context.settle(&mut trees[index as usize], (nodes, parked), false, extent)
+        });
     }
-    due.retain(|&index| {
-        let tree = &mut trees[index as usize];
-        let ((outer, outer_changed), is_parked) =
-            (context.above(tree), tree.state == State::Parked);
-        let is_due = std::mem::take(&mut tree.is_due) | *is_all_due | outer_changed;
-        if tree.nodes.is_empty() || !(is_due || is_parked && context.is_renewed) {
-            return false;
-        }
-        let nodes = &nodes[tree.range()];
-        let may_park = tree.state != State::New && !tree.holds_hub && !context.is_reset;
-        if may_park
-            && context.is_far(tree, nodes, outer, extent)
-            && (is_parked || !context.is_static(tree))
-        {
-            if !is_parked {
-                (tree.state, *parked) = (State::Parked, *parked + 1);
-                context.park(nodes);
-            }
-            return false;
-        }
-        *parked -= usize::from(is_parked);
-        prefetch(nodes.as_ptr());
-        prefetch(nodes.as_ptr_range().end.wrapping_sub(1));
-        if let Some(top) = context.row(tree.top.0, tree.top.1) {
-            top.prefetch(WORLD_POSITION);
-            top.prefetch(FRAME_BITS);
-            top.prefetch(WORLD_FRAME_BITS);
-            if group.dirty.touches(PackState::SIZES) {
-                top.prefetch(SCALE);
-                top.prefetch(WORLD_SCALE);
+    due.clear();
+    due.reserve(trees.capacity());
+    for (index, tree) in (0..).zip(trees) {
+        // Nearly all stay as they are, so that is told with as little work as can be.
+        let stays = tree.above == Above::World
+            && tree.state != State::New
+            && !tree.is_due
+            && !context.is_reset
+            && extent.is_far(context.origin_of(tree)) == (tree.state == State::Parked);
+        let is_near = match stays {
+            true => is_all_due && tree.state == State::Placed,
+            false => context.settle(tree, (nodes, parked), is_all_due, extent),
+        };
+        if is_near {
+            due.push(index);
+            if is_sparse {
+                context.prefetch(tree, &nodes[tree.range()], scales);
             }
         }
-        true
-    });
+    }
 }
 
 impl Context<'_> {
     #[inline(always)]
     fn row(&self, pack: PackId, row: u32) -> Option<SharedRow<'_>> {
         (row != NONE).then(|| self.rows.get(pack, row as usize))
+    }
+
+    /// Parks a tree that is due and far, and returns whether it is to be placed.
+    #[inline(never)]
+    fn settle(
+        &self,
+        tree: &mut Tree,
+        (nodes, parked): (&[Node], &mut usize),
+        is_due: bool,
+        extent: &Extent,
+    ) -> bool {
+        let ((outer, outer_changed), is_parked) = (self.above(tree), tree.state == State::Parked);
+        let is_due = std::mem::take(&mut tree.is_due) | is_due | outer_changed;
+        if tree.nodes.is_empty() || !(is_due || is_parked && self.is_renewed) {
+            return false;
+        }
+        let nodes = &nodes[tree.range()];
+        let may_park = tree.state != State::New && !tree.holds_hub && !self.is_reset;
+        let is_far = may_park
+            && self.is_far(tree, nodes, outer, extent)
+            && (is_parked || !self.is_static(tree));
+        if is_far && !is_parked {
+            tree.state = State::Parked;
+            self.park(nodes);
+        }
+        *parked = *parked + usize::from(is_far) - usize::from(is_parked);
+        !is_far
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, tree: &Tree, nodes: &[Node], scales: bool) {
+        nodes.iter().take(4).for_each(|node| prefetch(node));
+        if let Some(top) = self.row(tree.top.0, tree.top.1) {
+            top.prefetch(WORLD_POSITION);
+            top.prefetch(FRAME_BITS);
+            top.prefetch(WORLD_FRAME_BITS);
+            if scales {
+                top.prefetch(SCALE);
+                top.prefetch(WORLD_SCALE);
+            }
+        }
     }
 
     /// What the top of a tree is measured in, and whether that has changed.
@@ -134,25 +156,29 @@ impl Context<'_> {
     fn is_far(&self, tree: &Tree, nodes: &[Node], outer: &Drawn, extent: &Extent) -> bool {
         let origin = self.origin_of(tree);
         if tree.above == Above::World {
-            return extent.is_far(origin, 1.0);
+            return extent.is_far(origin);
         }
         let hub = outer.exact.for_child(nodes[0].is_upright);
         let top = hub.compose_along(outer.axis, Space { origin, ..Space::WORLD }).origin;
-        extent.is_far(top, hub.scale.abs().max_element().max(1.0))
+        extent.is_far_when_scaled(top, hub.scale.abs().max_element().max(1.0))
     }
 
     /// Places a tree again in which only positions and frames have changed, and nothing is rounded.
+    /// Returns false, having done part of it, if it finds that a flag has changed too.
     #[inline(always)]
-    fn shift(&self, nodes: &[Node], above: Vec2, inherited: &mut [Drawn]) {
+    fn shift(&self, nodes: &[Node], above: Vec2, inherited: &mut [Drawn]) -> bool {
         let mut has_moved = false;
         for (index, node) in nodes.iter().enumerate() {
             let mut position = inherited.get(node.parent as usize).map_or(above, |it| it.position);
             if let Some(row) = self.row(node.pack, node.row) {
-                let pack = &self.packs[node.pack.index()];
+                let (pack, local) = (&self.packs[node.pack.index()], row.get(FRAME_BITS));
+                if local.0 & INHERITED != node.flags {
+                    return false;
+                }
                 position += node.outer_axis.rotate(row.get(pack.local.position) * node.outer_scale);
                 if pack.has_children {
                     has_moved |= row.update(WORLD_POSITION, position);
-                    let (local, world) = (row.get(FRAME_BITS), row.get(WORLD_FRAME_BITS));
+                    let world = row.get(WORLD_FRAME_BITS);
                     row.update(WORLD_FRAME_BITS, FrameBits(local.0 & !FLAGS | world.0 & FLAGS));
                     if has_moved {
                         row.mark(DirtyMask::of(POSITION));
@@ -161,6 +187,7 @@ impl Context<'_> {
             }
             inherited[index].position = position;
         }
+        true
     }
 
     #[inline(never)]
@@ -195,6 +222,7 @@ impl Context<'_> {
             };
             let (pack, frame_bits, scale) =
                 (&self.packs[node.pack.index()], row.get(FRAME_BITS), row.get(SCALE));
+            node.flags = frame_bits.0 & INHERITED;
             let local = Local {
                 space: Space::new(row.get(POSITION), row.cell(ROTATION), scale, frame_bits),
                 travel: row.cell(POSITION_DELTA),

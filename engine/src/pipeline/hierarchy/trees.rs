@@ -28,6 +28,8 @@ pub(super) struct Node {
     /// Of the space that it was measured in, when it was last placed.
     pub outer_scale: Vec2,
     pub outer_axis: Vec2,
+    /// Its own flags that children inherit, at that time.
+    pub flags: u32,
 }
 
 pub(super) const NONE: u32 = u32::MAX;
@@ -341,6 +343,7 @@ impl Forest {
                     has_children: false,
                     outer_scale,
                     outer_axis,
+                    flags: 0,
                 },
             )
         };
