@@ -130,15 +130,6 @@ impl<T> Drop for Streamer<'_, T> {
     }
 }
 
-/// [`slice::copy_from_slice`] through a [`Streamer`].
-pub(crate) fn copy_streaming<T: bytemuck::Pod>(from: &[T], to: &mut [T]) {
-    let (from, to) = (bytemuck::cast_slice::<T, u8>(from), bytemuck::cast_slice_mut::<T, u8>(to));
-    let ((from, from_rest), (to, to_rest)) = (from.as_chunks::<64>(), to.as_chunks_mut::<64>());
-    to_rest.copy_from_slice(from_rest);
-    let mut streamer = Streamer::new(to, true);
-    from.iter().for_each(|line| streamer.push(*line));
-}
-
 /// The first `len` items of a grow-only scratch buffer. Growing discards the contents, and the new
 /// pages are committed lazily.
 pub(crate) fn retained<T: bytemuck::Pod>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {

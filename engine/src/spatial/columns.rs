@@ -10,7 +10,6 @@ use shipyard::EntityId;
 use super::Slot;
 use super::ancestors::Link;
 use crate::asset::{Assets, FrameBits, FrameRecord, FrameTable, Placement};
-use crate::base::cpu::copy_streaming;
 use crate::base::cpu::zeroed;
 use crate::base::math::Rect;
 use crate::pack::{CHUNK, DirtyMask, Field, Pack};
@@ -168,13 +167,7 @@ struct Source<'a> {
 impl Source<'_> {
     fn write<T: Pod>(&self, field: Field<T>, cells: &mut [T]) {
         let rows = self.rows.clone();
-        let (from, to) = (&self.pack.column(field)[rows.clone()], &mut cells[self.first..][rows]);
-        // A large copy that may never be read would push the sprites out of the cache.
-        if self.len > 1 << 18 {
-            copy_streaming(from, to);
-        } else {
-            to.copy_from_slice(from);
-        }
+        cells[self.first..][rows.clone()].copy_from_slice(&self.pack.column(field)[rows]);
     }
 
     fn write_if_used<T: Pod>(&self, field: Field<T>, column: &mut Optional<T>) {

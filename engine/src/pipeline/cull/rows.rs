@@ -87,7 +87,7 @@ impl Culled {
             parallel::for_each(pack.len(), chunks, |(own, members, list)| {
                 own.listed = Some(vectorized(
                     #[inline(always)]
-                    || list_members(members, keys, culler, list),
+                    || list_members(members, (keys, own.is_sparse), culler, list),
                 ));
             });
         }
@@ -167,20 +167,31 @@ impl Chunk {
 #[inline(always)]
 fn list_members(
     (members, chunk): (&Members, usize),
-    keys: &[u32],
+    (keys, is_sparse): (&[u32], bool),
     culler: &Culler,
     (listed_keys, rows): List,
 ) -> Span {
-    // Which are in view is unpredictable, so this loop has no branch. It only notes their indices.
-    let mut count = 0;
-    for (index, &row) in (0..).zip(&members.rows) {
-        rows[count] = index;
-        count += usize::from(keys[row as usize] != CULLED);
-    }
-    for (key, row) in listed_keys.iter_mut().zip(&mut rows[..count]) {
-        let root = chunk * CHUNK + usize::from(members.roots[*row as usize]);
-        *key = if keys[root] == CULLED { culler.key(root) } else { keys[root] };
-        *row = members.rows[*row as usize];
+    let (roots, mut count) = (&keys[chunk * CHUNK..], 0);
+    let key_of = |root: u16| match roots[usize::from(root)] {
+        CULLED => culler.key(chunk * CHUNK + usize::from(root)),
+        key => key,
+    };
+    if is_sparse {
+        // Which are in view is unpredictable, so this loop has no branch. It only notes their indices.
+        for (index, &row) in (0..).zip(&members.rows) {
+            rows[count] = index;
+            count += usize::from(keys[row as usize] != CULLED);
+        }
+        for (key, row) in listed_keys.iter_mut().zip(&mut rows[..count]) {
+            (*key, *row) = (key_of(members.roots[*row as usize]), members.rows[*row as usize]);
+        }
+    } else {
+        for (&row, &root) in members.rows.iter().zip(&members.roots) {
+            if keys[row as usize] != CULLED {
+                (listed_keys[count], rows[count]) = (key_of(root), row);
+                count += 1;
+            }
+        }
     }
     Span::of(&listed_keys[..count])
 }

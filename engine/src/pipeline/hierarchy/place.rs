@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::anchors::Anchors;
 use super::extent::{Areas, Extent, PackState};
-use super::trees::{Above, Group, NONE, Node, State, Tree};
+use super::trees::{Above, Basis, Group, NONE, Node, State, Tree};
 use crate::asset::FrameBits;
 use crate::base::cpu::prefetch;
 use crate::pack::{DirtyMask, PackId, SharedRow, SharedRows};
@@ -16,7 +16,12 @@ use crate::scene::fields::*;
 const FLAGS: u32 = FrameBits::FLIP_X | FrameBits::FLIP_Y | FrameBits::HIDDEN;
 
 /// The flags of a sprite that change its children.
-const INHERITED: u32 = FLAGS | FrameBits::SIZED;
+#[inline(always)]
+fn inherited_flags(frame_bits: FrameBits) -> u8 {
+    const INHERITED: u32 = FLAGS | FrameBits::SIZED;
+    const { assert!(INHERITED >> INHERITED.trailing_zeros() <= u8::MAX as u32) };
+    ((frame_bits.0 & INHERITED) >> INHERITED.trailing_zeros()) as u8
+}
 
 pub(super) struct Context<'a> {
     pub rows: SharedRows<'a>,
@@ -38,14 +43,15 @@ pub(super) fn place_group(group: &mut Group, context: &Context) {
     for index in group.due.drain(..) {
         let tree = &mut group.trees[index as usize];
         let (nodes, (outer, outer_changed)) = (&mut group.nodes[tree.range()], context.above(tree));
+        let bases = &mut group.bases[tree.range()];
         if group.inherited.len() < nodes.len() {
             group.inherited.resize(nodes.len(), Drawn::WORLD);
         }
         let was_placed = std::mem::replace(&mut tree.state, State::Placed) == State::Placed;
         if !(only_moves && was_placed) || outer_changed || context.is_reset {
-            context.place(nodes, (outer, outer_changed), &mut group.inherited);
-        } else if !context.shift(nodes, outer.position, &mut group.inherited) {
-            context.place(nodes, (outer, true), &mut group.inherited);
+            context.place((nodes, bases), (outer, outer_changed), &mut group.inherited);
+        } else if !context.shift((nodes, bases), outer.position, &mut group.inherited) {
+            context.place((nodes, bases), (outer, true), &mut group.inherited);
         }
     }
 }
@@ -166,16 +172,25 @@ impl Context<'_> {
     /// Places a tree again in which only positions and frames have changed, and nothing is rounded.
     /// Returns false, having done part of it, if it finds that a flag has changed too.
     #[inline(always)]
-    fn shift(&self, nodes: &[Node], above: Vec2, inherited: &mut [Drawn]) -> bool {
+    fn shift(
+        &self,
+        (nodes, bases): (&[Node], &[Basis]),
+        above: Vec2,
+        inherited: &mut [Drawn],
+    ) -> bool {
         let mut has_moved = false;
         for (index, node) in nodes.iter().enumerate() {
             let mut position = inherited.get(node.parent as usize).map_or(above, |it| it.position);
             if let Some(row) = self.row(node.pack, node.row) {
                 let (pack, local) = (&self.packs[node.pack.index()], row.get(FRAME_BITS));
-                if local.0 & INHERITED != node.flags {
+                if inherited_flags(local) != node.flags {
                     return false;
                 }
-                position += node.outer_axis.rotate(row.get(pack.local.position) * node.outer_scale);
+                let offset = row.get(pack.local.position);
+                position += match node.has_basis {
+                    true => bases[index].axis.rotate(offset * bases[index].scale),
+                    false => offset,
+                };
                 if pack.has_children {
                     has_moved |= row.update(WORLD_POSITION, position);
                     let world = row.get(WORLD_FRAME_BITS);
@@ -206,7 +221,7 @@ impl Context<'_> {
     #[inline(never)]
     fn place(
         &self,
-        nodes: &mut [Node],
+        (nodes, bases): (&mut [Node], &mut [Basis]),
         (above, has_moved): (&Drawn, bool),
         inherited: &mut [Drawn],
     ) {
@@ -215,14 +230,17 @@ impl Context<'_> {
         for (index, node) in nodes.iter_mut().enumerate() {
             let outer =
                 inherited.get(node.parent as usize).unwrap_or(above).for_child(node.is_upright);
-            (node.outer_scale, node.outer_axis) = (outer.exact.scale, outer.axis);
+            node.has_basis = outer.exact.scale != Vec2::ONE || outer.exact.rotation != 0.0;
+            if node.has_basis {
+                bases[index] = Basis { scale: outer.exact.scale, axis: outer.axis };
+            }
             let Some(row) = self.row(node.pack, node.row) else {
                 inherited[index] = outer;
                 continue;
             };
             let (pack, frame_bits, scale) =
                 (&self.packs[node.pack.index()], row.get(FRAME_BITS), row.get(SCALE));
-            node.flags = frame_bits.0 & INHERITED;
+            node.flags = inherited_flags(frame_bits);
             let local = Local {
                 space: Space::new(row.get(POSITION), row.cell(ROTATION), scale, frame_bits),
                 travel: row.cell(POSITION_DELTA),

@@ -25,11 +25,17 @@ pub(super) struct Node {
     pub pack: PackId,
     pub is_upright: bool,
     pub has_children: bool,
-    /// Of the space that it was measured in, when it was last placed.
-    pub outer_scale: Vec2,
-    pub outer_axis: Vec2,
-    /// Its own flags that children inherit, at that time.
-    pub flags: u32,
+    /// When it was last placed: its flags that children inherit, and whether the space that it was
+    /// measured in was rotated, scaled or mirrored.
+    pub flags: u8,
+    pub has_basis: bool,
+}
+
+/// The scale and the x axis of the space that a node was measured in.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Basis {
+    pub scale: Vec2,
+    pub axis: Vec2,
 }
 
 pub(super) const NONE: u32 = u32::MAX;
@@ -75,7 +81,8 @@ impl Tree {
 pub(super) struct Group {
     pub trees: Vec<Tree>,
     pub nodes: Vec<Node>,
-    /// One for each node.
+    /// One for each node. A basis is valid only with [`Node::has_basis`].
+    pub bases: Vec<Basis>,
     entities: Vec<EntityId>,
     /// The nodes of dissolved trees.
     garbage: usize,
@@ -275,12 +282,14 @@ impl Forest {
         group.trees.retain(|tree| !tree.nodes.is_empty());
         for (place, tree) in (0..).zip(&mut group.trees) {
             group.nodes.copy_within(tree.range(), kept as usize);
+            group.bases.copy_within(tree.range(), kept as usize);
             group.entities.copy_within(tree.range(), kept as usize);
             tree.nodes = kept..kept + tree.nodes.len() as u32;
             kept = tree.nodes.end;
             group.entities[tree.range()].iter().for_each(|it| self.homes[it.uindex()].tree = place);
         }
         group.nodes.truncate(kept as usize);
+        group.bases.truncate(kept as usize);
         group.entities.truncate(kept as usize);
         group.garbage = 0;
         group.height =
@@ -332,7 +341,6 @@ impl Forest {
         let node = |entity, parent, is_upright| {
             let at = packs.locate(entity).map(|(pack, row)| (pack, row as u32));
             let (pack, row) = at.unwrap_or((PackId::default(), NONE));
-            let (outer_scale, outer_axis) = (Vec2::ONE, Vec2::X);
             (
                 entity,
                 Node {
@@ -341,9 +349,8 @@ impl Forest {
                     pack,
                     is_upright,
                     has_children: false,
-                    outer_scale,
-                    outer_axis,
                     flags: 0,
+                    has_basis: false,
                 },
             )
         };
@@ -382,6 +389,7 @@ impl Forest {
             self.homes.resize(self.homes.len().max(entity.uindex() + 1), HOMELESS);
             self.homes[entity.uindex()] = home;
             group.nodes.push(node);
+            group.bases.push(Basis::default());
             group.entities.push(entity);
             if node.row != NONE {
                 let own = &mut self.packs[node.pack.index()];
