@@ -164,6 +164,7 @@ impl SpriteMut<'_> {
     /// [Marks it static](Sprite::mark_static), or stops.
     #[inline]
     pub fn set_static(&mut self, is_static: bool) {
+        Sprite::note_static();
         self.set_flag(FrameBits::STATIC, is_static);
     }
 

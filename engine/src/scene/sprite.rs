@@ -1,5 +1,7 @@
 //! A sprite as a plain value, and its builder methods.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use glam::Vec2;
 
 use super::{Cursor, Layer, PackTag, Shape, ShapeBits, Style};
@@ -7,6 +9,8 @@ use crate::asset::{
     AtlasId, Blend, ClipId, FrameBits, FrameId, MaterialId, MeshId, Placement, Ticks,
 };
 use crate::base::math::Color;
+
+static ANY_STATIC: AtomicBool = AtomicBool::new(false);
 
 /// A sprite as it is given to an entity, alone or in a tuple with the game's own components.
 ///
@@ -167,7 +171,21 @@ impl Sprite {
     /// despawned, at several times the usual cost. See [`FoldReport`](crate::FoldReport).
     #[inline]
     pub fn mark_static(self) -> Self {
+        Self::note_static();
         self.flag(FrameBits::STATIC, true)
+    }
+
+    #[inline]
+    pub(super) fn note_static() {
+        if !Self::any_static() {
+            ANY_STATIC.store(true, Relaxed);
+        }
+    }
+
+    /// False in a program that has marked none. If it never can, the linker drops what this guards.
+    #[inline]
+    pub(crate) fn any_static() -> bool {
+        ANY_STATIC.load(Relaxed)
     }
 
     /// The layer that it paints in.

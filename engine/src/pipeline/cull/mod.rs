@@ -33,7 +33,7 @@ use crate::base::math::Rect;
 use crate::frame::DrawPath;
 use crate::pack::{DirtyMask, PackId};
 use crate::scene::fields::*;
-use crate::scene::{Order, PackTag, SpritesMut, View, Views};
+use crate::scene::{Order, PackTag, Sprite, SpritesMut, View, Views};
 
 /// What the views show of each pack.
 #[derive(Default, Unique)]
@@ -92,7 +92,7 @@ impl VisibleRows {
     }
 
     pub(super) fn survivors(&self) -> Survivors<'_> {
-        match &self.fold {
+        match self.fold.as_ref().filter(|_| Sprite::any_static()) {
             Some(fold) => Survivors::Folded(&fold.window),
             None if self.is_patched && self.patch.frames > 0 => Survivors::Patched(&self.patch),
             None => Survivors::Unsorted(self.culled.input()),
@@ -162,7 +162,10 @@ pub(crate) fn cull(
         let is_invalid = summary.is_invalid || invalid.path_changed || subtrees.is_reordered;
         let changed = dirty.touches(causes) || is_invalid;
         let culler = Culler::new(transforms.drawn(id, &sprites.packs), subtrees, &assets);
-        if settings.folding && Fold::is_worthwhile(total, own.fold.is_some()) {
+        if Sprite::any_static()
+            && settings.folding
+            && Fold::is_worthwhile(total, own.fold.is_some())
+        {
             // Even an off-screen sprite can change how the pack's records are drawn.
             let form = (total.attributes, total.expands(invalid.path));
             let (anew, culler) = (own.fold.is_none() || summary.is_invalid, culler.seeing(areas));

@@ -14,7 +14,7 @@ use crate::pipeline::transform::Transforms;
 use crate::scene::fields::*;
 use crate::scene::{PackTag, Placed, SpriteStorage, TransformFields, Views};
 
-/// For each view, the area within which no tree is parked: the view and 1/16 of it on each side. So a
+/// For each view, the area within which no tree is parked: the view and 1/32 of it on each side. So a
 /// moving camera has the parked trees looked at only now and then.
 #[derive(Default)]
 pub(super) struct Areas(Vec<Rect>);
@@ -30,7 +30,7 @@ impl Areas {
         for (area, view) in self.0.iter_mut().zip(views.all()) {
             let view = if culls { view.culled_area() } else { Rect::EVERYTHING };
             if !area.holds(view) || area.size().cmpgt(view.size() * 2.0).any() {
-                *area = if culls { view.expanded(view.size() / 16.0) } else { view };
+                *area = if culls { view.expanded(view.size() / 32.0) } else { view };
                 changed = true;
             }
         }

@@ -59,7 +59,8 @@ pub(super) fn place_group(group: &mut Group, context: &Context) {
 /// Parks the trees that are due and far, and leaves in `group.due` those that are to be placed. It
 /// prefetches their cells, which are scattered where few are near.
 fn find_near(group: &mut Group, context: &Context, extent: &Extent) {
-    let Group { trees, nodes, due, parked, is_all_due, is_scan_due, dirty, .. } = group;
+    let Group { trees, nodes, due, parked, is_all_due, is_scan_due, dirty, unparked_scans, .. } =
+        group;
     let (is_all_due, is_sparse, scales) =
         (*is_all_due, *parked > 0, dirty.touches(DirtyMask::of(SCALE) | DirtyMask::of(ROTATION)));
     if !(std::mem::take(is_scan_due) | is_all_due) {
@@ -69,13 +70,17 @@ fn find_near(group: &mut Group, context: &Context, extent: &Extent) {
     }
     due.clear();
     due.reserve(trees.capacity());
+    // Parking only saves work, so a group that is wholly in view is checked in one scan of 8.
+    *unparked_scans = if is_sparse { 0 } else { unparked_scans.wrapping_add(1) };
+    let is_checked = *unparked_scans < 4 || unparked_scans.is_multiple_of(8);
     for (index, tree) in (0..).zip(trees) {
         // Nearly all stay as they are, so that is told with as little work as can be.
         let stays = tree.above == Above::World
             && tree.state != State::New
             && !tree.is_due
             && !context.is_reset
-            && extent.is_far(context.origin_of(tree)) == (tree.state == State::Parked);
+            && (is_checked && extent.is_far(context.origin_of(tree)))
+                == (tree.state == State::Parked);
         let is_near = match stays {
             true => is_all_due && tree.state == State::Placed,
             false => context.settle(tree, (nodes, parked), is_all_due, extent),

@@ -93,6 +93,8 @@ pub(super) struct Group {
     has_hubs: bool,
     /// How many of its trees are parked.
     pub parked: usize,
+    /// The scans on end that have begun with none parked.
+    pub unparked_scans: u32,
     /// What has changed in its sources.
     pub dirty: DirtyMask,
     /// The trees with [`Tree::is_due`], unless they are all to be looked at, or all to be placed.
