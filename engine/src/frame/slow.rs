@@ -37,9 +37,7 @@ impl Slowdown {
 
     fn words(self) -> [&'static str; 2] {
         match self {
-            Self::Blending => {
-                ["blend modes alternate", "multiply by a grey, or use a layer for each mode"]
-            }
+            Self::Blending => ["blend modes alternate", "multiply by a grey, or split the layer"],
             Self::Textures => ["more textures than a draw binds", "show fewer targets on it"],
             Self::Materials => ["too many materials", "merge some, or split the layer"],
             Self::Shapes => ["large shapes split its draw", "give them a layer of their own"],

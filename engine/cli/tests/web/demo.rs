@@ -91,6 +91,9 @@ fn the_demo_is_small_and_draws_what_the_desktop_does() {
     browser.hear("20000 folded");
     assert_as_on_the_desktop(&site, &browser, "--scene world --sprites 20000 --frames 5");
 
+    browser.open(&format!("{}?scene=battle&sprites=20000&frames=5", site.url), "ended");
+    assert_as_on_the_desktop(&site, &browser, "--scene battle --sprites 20000 --frames 5");
+
     browser.open(&format!("{}?autoplay&sprites=20000&frames=50&stats", site.url), "ended");
     let stats: Value = serde_json::from_str(&browser.hear("uploaded_bytes")).unwrap();
     let desktop =
