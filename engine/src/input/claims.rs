@@ -106,7 +106,7 @@ impl Input {
         self.claims().blocks[0].keys |= 1 << key as u32;
     }
 
-    /// [`Input::block_key`] for every key, as a text field needs.
+    /// [`Input::block_key`] for every key, and the text that is typed, as a text field needs.
     pub fn block_keys(&mut self) {
         self.claims().blocks[0].keys = u128::MAX;
     }
@@ -231,10 +231,12 @@ impl Input {
             };
             !claim.is_held(self) && (is_blocked || claim.is_held(self.raw()))
         });
+        let hides_text = self.any_block(|it| it.keys == u128::MAX);
         let raw = &mut self.claims().raw;
         let event = raw.filter(event)?;
         raw.change(event);
         match event {
+            InputEvent::Typed(_) | InputEvent::Composed(_) if hides_text => None,
             _ if !is_hidden => Some(event),
             InputEvent::PadMoved(id, axis, _) => Some(InputEvent::PadMoved(id, axis, 0.0)),
             InputEvent::PadDown(id, _) => Some(InputEvent::PadConnected(id)),

@@ -84,8 +84,9 @@ impl Input {
     /// Applies [`InputEvent::Typed`] for each character, as a paste does: each tab, and each line
     /// break but a last one, becomes a space.
     pub fn apply_text(&mut self, text: &str) {
+        let is_gap = |it| matches!(it, '\t'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}');
         for (number, line) in text.lines().enumerate() {
-            let line = line.chars().map(|it| if matches!(it, '\t' | '\r') { ' ' } else { it });
+            let line = line.chars().map(|it| if is_gap(it) { ' ' } else { it });
             let characters = (number > 0).then_some(' ').into_iter().chain(line);
             characters.for_each(|character| self.apply(InputEvent::Typed(character)));
         }

@@ -36,7 +36,7 @@ pub(super) fn read(
     ui.read_pointers(input.raw(), &assets, time.real_delta);
     // A press elsewhere keeps the unfinished text: in Korean, and on many phones, the last word.
     if let Some(at) = field.filter(|_| ui.editor.id.is_none()) {
-        input.composing().chars().for_each(|it| ui.send(at, Event::Edit(Edit::Insert(it))));
+        input.raw().composing().chars().for_each(|it| ui.send(at, Event::Edit(Edit::Insert(it))));
     }
 }
 

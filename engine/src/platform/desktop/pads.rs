@@ -22,6 +22,9 @@ impl Pads {
     pub fn new() -> Self {
         // gilrs's filters would add a second dead zone.
         let gilrs = GilrsBuilder::new().with_default_filters(false);
+        // The thread for rumble wakes 20 times a second, and cannot be started later. gilrs has no
+        // rumble on macOS.
+        let gilrs = gilrs.with_force_feedback(!cfg!(target_os = "macos"));
         let gilrs = gilrs.set_update_state(false).build();
         let gilrs = gilrs.inspect_err(|cause| warning!("gamepads will not work: {cause}")).ok();
         let (places, effects) = Default::default();

@@ -53,7 +53,7 @@ impl TextEntry {
         }
         game.send(event);
         if let (InputEvent::KeyDown(key) | InputEvent::KeyRepeat(key), Some(_)) = (event, self.area)
-            && game.with_unique(|input: &mut Input| is_paste(input.raw(), key)) == Some(true)
+            && game.with_unique(|input: &mut Input| is_paste(input, key)) == Some(true)
         {
             self.clipboard.request_text();
             self.waiting = Some(Vec::new());
@@ -72,9 +72,28 @@ impl TextEntry {
 
 /// Whether the key that has just gone down makes Ctrl+V, Command-V or Shift+Insert.
 fn is_paste(input: &Input, latest: Key) -> bool {
+    // The field may be a tool's, which covers the keys.
+    let input = input.uncovered();
     let Some(&Keystroke::Key { key, shift, control }) = input.keystrokes().last() else {
         return false;
     };
     let is_letter = || control && input.shortcut_letter(key) == Some('v');
     key == latest && (is_letter() || (shift && key == Key::Insert))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_shortcut_pastes_into_a_field_that_blocks_or_covers_the_keys() {
+        for take_keys in [Input::block_keys, Input::cover_keys] {
+            let mut input = Input::default();
+            take_keys(&mut input);
+            for key in [Key::LeftControl, Key::V] {
+                input.apply(InputEvent::KeyDown(key));
+                assert_eq!(is_paste(&input, key), key == Key::V);
+            }
+        }
+    }
 }

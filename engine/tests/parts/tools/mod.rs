@@ -19,6 +19,7 @@ fn listen(input: UniqueView<Input>, mut heard: UniqueViewMut<Heard>) {
         (input.button_pressed(MouseButton::Left), "click"),
         (input.touches().iter().any(|touch| touch.started), "touch"),
         (input.wheel() != Vec2::ZERO, "wheel"),
+        (!input.raw().typed().is_empty() || !input.raw().composing().is_empty(), "text"),
         (Key::ALL.iter().any(|&key| input.pressed(key)), "key"),
     ];
     heard.0.extend(all.into_iter().filter(|own| own.0).map(|own| own.1));

@@ -18,6 +18,7 @@ fn watch(input: UniqueView<Input>, mut seen: UniqueViewMut<Seen>) {
         ("Space", input.pressed(Key::Space)),
         ("Escape", input.pressed(Key::Escape)),
         ("P", input.pressed(Key::P)),
+        ("text", !input.typed().is_empty() || !input.composing().is_empty()),
         ("South", input.any_pad().pressed(PadButton::South)),
         ("Start", input.any_pad().pressed(PadButton::Start)),
     ];
@@ -96,6 +97,9 @@ fn a_menu_takes_the_pointers_and_the_keys_that_it_uses() {
 fn a_field_takes_every_key_only_while_it_is_typed_in() {
     let mut player = watched(|ui, model| _ = ui.text_field("Chat", &mut model.text), true);
     let at = player.rect("Chat").center();
+    player.click(at);
+    player.send([InputEvent::Typed('a'), InputEvent::Composed('b')]);
+    player.send([InputEvent::CompositionCleared]);
     assert_eq!(try_everything(&mut player, at), "South Start");
     assert_eq!(player.engine.unique::<Screen>().text_area(), None);
 }
