@@ -146,7 +146,8 @@ impl Ui {
         match key {
             Key::Enter | Key::NumpadEnter => {
                 self.guard.note(self.now, None);
-                if !self.admits(at) {
+                // The keyboard on the screen covers the field, which so counts as new.
+                if !self.keyboard.is_open && !self.admits(at) {
                     return false;
                 }
                 self.send(at, Event::Submit);

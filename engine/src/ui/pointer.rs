@@ -129,7 +129,8 @@ impl Ui {
         }
         if let Some(at) = control.filter(|_| hold.control.is_some()) {
             self.focus.move_to(&self.shown, at);
-            if touch.is_none() && self.shown.field_kind(at) == Some(&Kind::Field) {
+            let is_field = self.shown.field_kind(at) == Some(&Kind::Field);
+            if touch.is_none() && is_field && self.editor.composing.is_empty() {
                 hold.grip = Grip::Selection;
                 self.place_caret(at, point, false, assets);
             }
@@ -209,13 +210,16 @@ impl Ui {
         }
     }
 
-    /// Starts the typing in a text field, if need be.
+    /// Starts the typing in a text field, if need be. It does nothing while there is unfinished text,
+    /// which the input method gives up only after a frame with no field.
     fn place_caret(&mut self, control: usize, point: Vec2, selects: bool, assets: &Assets) {
+        if !self.editor.composing.is_empty() {
+            return;
+        }
         if !selects {
             self.start_typing(control, false);
         }
         let is_placed = self.editor.id == self.shown.nodes[control].id
-            && self.editor.composing.is_empty()
             && (selects || self.is_on_field(control, point));
         if let Some(field) = self.shown.field(control).filter(|_| is_placed) {
             let x =

@@ -203,10 +203,28 @@ impl Tree {
     pub fn identify(&mut self, kind: &str, label: Range<usize>, last: &Self) -> Id {
         let words = self.scope.with(kind).with_words(&self.letters[label.clone()]);
         let first = self.unique(words);
-        if [&self.counts, &last.counts].iter().all(|it| it.get(&words).is_none_or(|&n| n < 2)) {
-            return first;
+        match self.counts[&words] {
+            _ if last.counts.get(&words).is_some_and(|&count| count > 1) => {}
+            1 => return first,
+            2 => self.identify_again(words),
+            _ => {}
         }
+        self.identify_wholly(words, label)
+    }
+
+    fn identify_wholly(&mut self, words: Id, label: Range<usize>) -> Id {
         self.unique(words.with(1u8).with(&self.letters[label]))
+    }
+
+    /// Gives the first widget with some words, now that there is a second, the identity that it will
+    /// have in the next frame. Otherwise it would be new there a second time.
+    fn identify_again(&mut self, words: Id) {
+        let Some(at) = self.by_id.remove(&words.with(1u32)) else { return };
+        let label = self.children(at).find(|&child| self.nodes[child].kind == Kind::Label);
+        let label = label.map_or(0..0, |label| self.nodes[label].text.clone());
+        let id = self.identify_wholly(words, label);
+        self.nodes[at].id = Some(id);
+        self.by_id.insert(id, at);
     }
 
     pub fn push(&mut self, kind: Kind, id: Option<Id>, text: Range<usize>) -> usize {

@@ -19,8 +19,7 @@ impl Ui {
     pub fn menu(&mut self, title: impl Display, contents: impl FnOnce(&mut Self)) -> Widget<'_> {
         let tree = &mut self.building;
         let title = tree.write(title);
-        let id = tree.identify("menu", title.clone(), &self.shown);
-        let id = id.with(&tree.letters[title.clone()]);
+        let id = tree.unique(tree.scope.with("menu").with(&tree.letters[title.clone()]));
         let outer = std::mem::replace(&mut tree.scope, id);
         let menu = self.nest(Kind::Menu, id, |ui| {
             if !title.is_empty() {
@@ -191,7 +190,10 @@ impl Ui {
                 (Event::Slide(to), _) => to.into(),
                 (Event::Step(by), _) => {
                     let steps = steps.unwrap_or(SLIDER_STEPS);
-                    ((fraction_of(*value) * steps).round() + f64::from(by)) / steps
+                    let from = fraction_of(*value) * steps;
+                    // The last step may be a short one.
+                    let from = if from < steps { from.round() } else { steps.ceil() };
+                    (from + f64::from(by)) / steps
                 }
                 _ => continue,
             };

@@ -115,6 +115,40 @@ fn unfinished_text_is_shown_at_the_caret_and_is_not_the_games_yet() {
 }
 
 #[test]
+fn a_click_on_the_next_field_leaves_the_unfinished_text_in_its_own() {
+    let mut player = Player::of(|ui, model| {
+        ui.menu("", |ui| {
+            ui.text_field("Name", &mut model.text).focus();
+            ui.text_field("Town", &mut model.focused);
+        });
+    });
+    player.write("홍길");
+    player.engine.unique::<Input>().apply_composition("동");
+    player.mouse_down(player.rect("Town").center());
+    // A window then has its input method give the text up.
+    assert_eq!((player.model().text.clone(), player.is_typing()), ("홍길동".into(), false));
+    player.engine.unique::<Input>().apply_composition("");
+    player.mouse_up(player.rect("Town").center());
+    assert_eq!((player.write("서울"), &*player.model().focused), ("홍길동".into(), "서울"));
+}
+
+#[test]
+fn every_kind_of_line_break_is_pasted_as_a_space() {
+    let pasted = "a\r\nb\rc\u{b}d\u{c}e\u{85}f\u{2028}g\u{2029}h\n";
+    assert_eq!(Player::of(form).write(pasted), "a b c d e f g h");
+}
+
+#[test]
+fn enter_submits_under_the_keyboard_of_a_pad() {
+    let mut player = Player::of(form);
+    player.write("Ann");
+    player.pad(&[PadButton::South]);
+    player.rest();
+    player.keys(&[Key::Enter]);
+    assert_eq!((player.clicks(), player.find("q")), (String::from("Ann"), None));
+}
+
+#[test]
 fn a_field_stays_in_view_when_the_screen_shrinks() {
     let mut player = Player::of(|ui, model| {
         ui.menu("", |ui| {

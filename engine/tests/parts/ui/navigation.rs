@@ -200,3 +200,41 @@ fn a_swipe_scrolls_and_flings_without_pressing_or_sliding() {
     player.swipe(track, vec2(4.0, 100.0));
     assert_eq!((player.model().number, player.find("Speed")), (0.0, None));
 }
+
+#[test]
+fn going_back_to_numbered_buttons_restores_the_focus_though_the_first_asks_for_it() {
+    let mut player = Player::of(|ui, model| match model.page {
+        0 => {
+            _ = ui.menu("Levels", |ui| {
+                if ui.button("Level 1").focus().focused() {
+                    model.focused = String::from("Level 1");
+                }
+                model.button(ui, "Level 2");
+            })
+        }
+        _ => _ = ui.menu("Sure?", |ui| _ = ui.button("Yes")),
+    });
+    player.keys(&[Key::Down]);
+    for page in [1, 0] {
+        player.model().page = page;
+        player.wait(4);
+    }
+    assert_eq!(player.model().focused, "Level 2");
+}
+
+#[test]
+fn a_list_keeps_its_place_under_a_question_with_the_same_title() {
+    let mut player = Player::of(|ui, model| {
+        ui.menu("", |ui| _ = ui.list(150.0, |ui| (0..20).for_each(|it| _ = ui.button(it))));
+        if model.on {
+            ui.menu("", |ui| _ = ui.button("Yes"));
+        }
+    });
+    player.keys(&[Key::Down; 10]);
+    let place = player.rect("10");
+    for is_asking in [true, false] {
+        player.model().on = is_asking;
+        player.wait(4);
+        assert_eq!(player.find("10"), Some(place));
+    }
+}

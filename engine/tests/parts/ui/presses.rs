@@ -220,3 +220,20 @@ fn a_system_that_was_added_before_the_ui_still_gets_each_click_once() {
     player.wait(3);
     assert_eq!(player.clicks(), "Slot 2");
 }
+
+#[test]
+fn buttons_with_the_same_words_are_themselves_from_their_first_frame() {
+    for place in 0..2 {
+        let mut player = Player::of(|ui, model| {
+            for item in (0..2).filter(|_| model.on) {
+                let button = ui.button("Buy").at(vec2(0.0, 100.0 * item as f32));
+                model.clicks.extend(button.clicked().then(|| item.to_string()));
+            }
+        });
+        player.engine.unique::<Ui>().guard_time = 0.0;
+        player.model().on = true;
+        player.wait(1);
+        player.tap(vec2(9.0, 100.0 * place as f32 + 9.0));
+        assert_eq!(player.clicks(), place.to_string());
+    }
+}

@@ -107,3 +107,15 @@ fn a_value_that_is_out_of_range_is_kept_until_the_player_changes_it() {
     let model = player.model();
     assert_eq!((model.number, model.index), (0.95, 0));
 }
+
+#[test]
+fn a_step_that_does_not_divide_the_range_skips_no_value() {
+    let mut player = Player::of(|ui, model| {
+        ui.menu("", |ui| _ = ui.slider("Bet", &mut model.number, 0.0..=10.0).step(3.0));
+    });
+    let values = [[Key::Right; 4], [Key::Left; 4]].concat().into_iter().map(|key| {
+        player.keys(&[key]);
+        player.model().number
+    });
+    assert_eq!(Vec::from_iter(values), [3.0, 6.0, 9.0, 10.0, 9.0, 6.0, 3.0, 0.0]);
+}
