@@ -79,7 +79,7 @@ impl<A: Action> Actions<A> {
     /// Adds a local player, and gives the new number. The first player is 0. One who has
     /// [`Pads::Any`] no longer gets a pad that another has alone.
     pub fn add_player(&mut self, bindings: Bindings<A>, pads: Pads) -> usize {
-        self.players.push(Player::new(bindings, pads));
+        self.players.push(Player::joining(&self.players[0], bindings, pads));
         self.players.len() - 1
     }
 

@@ -81,6 +81,12 @@ impl<A: Action> Player<A> {
         }
     }
 
+    /// In the step that `other` is in, so that the press which adds it answers no rebinding.
+    pub(super) fn joining(other: &Self, bindings: Bindings<A>, pads: Pads) -> Self {
+        let Self { steps, phase, key_names, .. } = other.clone();
+        Self { steps, phase, key_names, ..Self::new(bindings, pads) }
+    }
+
     /// Whether any of the action's bindings is down.
     pub fn held(&self, action: A) -> bool {
         self.now(action).held

@@ -124,6 +124,8 @@ impl<A: Action> TouchControl<A> {
 #[derive(Clone, Debug)]
 pub(super) struct TouchControls<A> {
     list: Vec<TouchControl<A>>,
+    /// How many buttons came with no place of their own.
+    in_corner: usize,
     pub layer: Layer,
     pub is_enabled: bool,
     /// In points.
@@ -133,15 +135,17 @@ pub(super) struct TouchControls<A> {
 impl<A> Default for TouchControls<A> {
     fn default() -> Self {
         let layer = Layer::new(32_000).on_screen();
-        Self { list: Vec::new(), layer, is_enabled: true, screen: Vec2::ZERO }
+        Self { list: Vec::new(), in_corner: 0, layer, is_enabled: true, screen: Vec2::ZERO }
     }
 }
 
 impl<A: Action> TouchControls<A> {
     pub fn push(&mut self, mut control: TouchControl<A>) {
-        let number = self.list.iter().filter(|it| matches!(it.kind, Kind::Button(..))).count();
-        let cell = Vec2::new((number % 2) as f32, (number / 2) as f32);
-        control.place.get_or_insert((Vec2::ONE, -64.0 - 88.0 * cell));
+        if control.place.is_none() {
+            let cell = Vec2::new((self.in_corner % 2) as f32, (self.in_corner / 2) as f32);
+            control.place = Some((Vec2::ONE, -64.0 - 88.0 * cell));
+            self.in_corner += 1;
+        }
         self.list.push(control);
     }
 

@@ -58,6 +58,20 @@ fn the_press_that_asks_in_a_fixed_step_is_not_the_answer() {
 }
 
 #[test]
+fn the_press_that_joins_a_player_is_not_their_first_answer() {
+    let mut game = Game::new();
+    let join = |input: UniqueView<Input>, mut actions: UniqueViewMut<Actions<Act>>| {
+        if input.pad(PAD).pressed(PadButton::Start) {
+            let number = actions.add_player(bindings(), Pads::One(PAD));
+            actions.players_mut()[number].rebind(Jump);
+        }
+    };
+    game.0.on_update(join).unwrap();
+    assert_eq!(game.step(&[PadDown(PAD, PadButton::Start)]).players()[1].rebinding(), Some(Jump));
+    assert_eq!(game.step(&[PadDown(PAD, PadButton::North)]).players()[1].prompt(Jump), "Y");
+}
+
+#[test]
 fn escape_and_a_touch_cancel() {
     let touch = Touch(bowsprite::TouchId(1), bowsprite::TouchPhase::Started, Vec2::ONE);
     for event in [KeyDown(Key::Escape), touch] {

@@ -56,6 +56,12 @@ fn a_horizontal_stick_runs_at_full_speed_under_a_slanting_thumb() {
 }
 
 #[test]
+fn a_button_with_a_place_of_its_own_leaves_the_corner_to_the_others() {
+    let pause = TouchControl::button(Map, "M").at(Vec2::X, vec2(-50.0, 50.0));
+    assert!(game(pause).step(&[finger(1, Started, JUMP)]).pressed(Jump));
+}
+
+#[test]
 fn the_controls_go_while_a_menu_is_open() {
     let mut game = game(TouchControl::stick(MOVES));
     let menu = |mut ui: UniqueViewMut<Ui>| _ = ui.menu("", |ui| _ = ui.label("Paused"));
