@@ -10,6 +10,8 @@ pub(super) struct Clock {
     wants_step: bool,
     /// The game's own [`Time::paused`], while this overrules it.
     game_s_pause: Option<bool>,
+    /// What this left in [`Time::paused`] in the last frame. Any other value is the game's.
+    written: bool,
 }
 
 impl Clock {
@@ -27,6 +29,9 @@ impl Clock {
 
     /// Sets how the next frame runs.
     pub fn apply(&mut self, time: &mut Time) {
+        if time.paused != self.written {
+            self.game_s_pause = None;
+        }
         if self.is_paused {
             self.game_s_pause.get_or_insert(time.paused);
             // A game's systems may look at the pause themselves, so a step lifts it.
@@ -34,6 +39,7 @@ impl Clock {
         } else if let Some(paused) = self.game_s_pause.take() {
             time.paused = paused;
         }
+        self.written = time.paused;
         if std::mem::take(&mut self.wants_step) {
             time.step_once();
         }

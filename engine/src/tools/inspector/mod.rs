@@ -12,6 +12,7 @@ mod marks;
 mod pick;
 mod registry;
 mod sprite;
+mod tiles;
 
 use egui::{Align2, ScrollArea, Ui};
 use shipyard::{EntityId, Unique, UniqueView, UniqueViewMut, World};
@@ -152,6 +153,9 @@ impl Inspector {
         match self.tab {
             Tab::Entity => {
                 sprite::show(ui, &mut self.selected, world, egui)?;
+                if let Some(spot) = self.picker.spot.filter(|own| Some(own.0) == self.selected) {
+                    tiles::show(ui, spot, world, egui)?;
+                }
                 self.selected.iter().for_each(|&own| self.registry.show_components(ui, own, world));
             }
             Tab::Uniques => self.registry.show_uniques(ui, world),

@@ -200,6 +200,40 @@ fn resuming_leaves_a_game_in_its_own_pause() {
 }
 
 #[test]
+fn a_game_that_ends_its_own_pause_meanwhile_goes_on_after_resuming() {
+    let mut user = user();
+    user.engine.unique::<Time>().paused = true;
+    user.click("Pause");
+    user.engine.unique::<Time>().paused = false;
+    user.wait(2);
+    assert!(user.engine.unique::<Time>().paused);
+    user.click("Resume");
+    assert!(!user.engine.unique::<Time>().paused);
+}
+
+#[test]
+fn a_click_past_the_sprites_selects_a_map_and_shows_its_tiles_there() {
+    let mut user = user();
+    let mut map = Tilemap::new(TileGrid::orthogonal(8, 8)).unwrap();
+    let tile = map.add_tile(FrameId::WHITE).unwrap();
+    map.kind_mut(tile).unwrap().class = "grass".into();
+    for (name, visible) in [("ground", true), ("secret", false)] {
+        map.add_layer(name).set(ivec2(2, 3), tile).unwrap();
+        map.layer_mut(name).unwrap().visible = visible;
+    }
+    map.position = vec2(-20.0, -28.0);
+    let ids = [user.engine.world.add_entity(square(Color::RED)), user.engine.world.add_entity(map)];
+    for index in [0, 1, 0, 1] {
+        user.click_at(ORIGIN);
+        assert_eq!(selected(&user), Some(ids[index]));
+        assert_eq!(user.shows("ground [2, 3]: tile 0 grass"), index == 1, "{:?}", user.texts());
+        assert!(!user.shows("secret"));
+    }
+    user.click_at(ORIGIN + 25.0);
+    assert_eq!(selected(&user), None);
+}
+
+#[test]
 fn layers_list_their_sprites_and_maps_and_one_can_be_shown_alone() {
     let mut user = user();
     let ids = user
