@@ -137,6 +137,10 @@ impl Body {
         self.wall().or(self.ceiling()).or(self.ground())
     }
 
+    pub(super) fn hits(&self) -> impl Iterator<Item = Hit> + use<> {
+        [self.ground(), self.wall(), self.ceiling()].into_iter().flatten()
+    }
+
     /// Whether it is inside something solid and could not be moved out, as under a falling block.
     pub fn is_crushed(&self) -> bool {
         self.contacts.is_crushed
@@ -161,7 +165,8 @@ impl Body {
     }
 
     /// Sets its velocity for a step of `seconds` along a [path](super::NavGrid::path), and takes from
-    /// the path the places that it has reached. At the end it is at rest, and the path is empty.
+    /// the path the places that it has reached. At the end, or as near to that as a solid lets it
+    /// come, it is at rest, and the path is empty.
     pub fn follow(&mut self, path: &mut Vec<Vec2>, position: Vec2, speed: f32, seconds: f32) {
         let rounding = 0.01 + 4.0 * f32::EPSILON * position.abs().max_element();
         let is_passed = |pair: &&[Vec2]| {
@@ -172,7 +177,13 @@ impl Body {
         };
         let passed = path.windows(2).take_while(is_passed).count();
         path.drain(..passed);
-        if matches!(path[..], [last] if last.distance(position) <= rounding) {
+        let is_stopped = |way| {
+            self.velocity.length() * seconds <= rounding
+                && self.hits().any(|hit| hit.normal.dot(way) < 0.0)
+        };
+        if let [last] = path[..]
+            && (last.distance(position) <= rounding || is_stopped(last - position))
+        {
             path.clear();
         }
         let (way, distance) =

@@ -59,6 +59,7 @@ struct KindSolids {
 
 struct LayerSolids {
     revision: Revision,
+    has_parallax: bool,
     rule: Option<Solid>,
     values: Vec<(u32, Solid)>,
     /// Whether any kind has a shape or a rule.
@@ -118,9 +119,9 @@ impl MapSolids {
 
     /// Whether [`Self::new`] would give the same.
     pub fn is_current(&self, map: &Tilemap, rules: &Solids) -> bool {
-        let layers = self.layers.iter().map(|own| own.revision);
+        let layers = self.layers.iter().map(|own| (own.revision, own.has_parallax));
         self.revision == map.revision()
-            && layers.eq(map.layers().iter().map(MapLayer::revision))
+            && layers.eq(map.layers().iter().map(|own| (own.revision(), has_parallax(own))))
             && self.rules == *rules
     }
 
@@ -143,7 +144,7 @@ impl MapSolids {
             }
         }
         // Scenery with parallax is not where it is seen.
-        let rule = rule.or((layer.parallax != Vec2::ONE).then_some(Solid::NONE));
+        let rule = rule.or(has_parallax(layer).then_some(Solid::NONE));
         let is_off = rule == Some(Solid::NONE);
         let cell = CellShape::of(layer.grid());
         let objects = layer.objects().iter().filter(|_| !is_off);
@@ -158,6 +159,7 @@ impl MapSolids {
         let is_solid = |kind: &KindSolids| kind.rule.is_some() || !kind.shapes.is_empty();
         Ok(LayerSolids {
             revision: layer.revision(),
+            has_parallax: has_parallax(layer),
             rule: rule.filter(|_| !is_off),
             values,
             has_solid_kinds: !is_off && self.kinds.iter().any(is_solid),
@@ -334,6 +336,10 @@ impl KindSolids {
             Piece::new(shape, one_way_if(*is_one_way, own_rule.unwrap_or(rule)))
         })
     }
+}
+
+fn has_parallax(layer: &MapLayer) -> bool {
+    layer.parallax != Vec2::ONE
 }
 
 fn is_one_way(properties: &Properties) -> bool {

@@ -31,6 +31,7 @@ mod mover;
 mod outline;
 mod overlaps;
 mod paths;
+mod push;
 mod query;
 mod scene;
 mod solids;

@@ -1,14 +1,12 @@
-//! Moves one body through one step: with what carries or pushes it, out of what it is in, and then
-//! by its own velocity.
+//! Moves one body through one step by its own velocity: it slides, walks, falls or bounces.
 
 use glam::{DVec2, Vec2};
 
 use super::body::{Body, Contacts};
 use super::convex::Hull;
-use super::scene::{Owner, Scene, Touch, limited};
+use super::push::{Corner, MOST_HITS, glide};
+use super::scene::{Scene, Touch, limited};
 
-/// The most surfaces that one motion slides along. The rest of it is dropped.
-const MOST_HITS: usize = 32;
 /// The most strides in one step of a walk. A longer walk takes longer strides.
 const MOST_STRIDES: f64 = 4096.0;
 /// Slopes past this are walls, so that following one cannot take a body far.
@@ -31,80 +29,30 @@ pub(super) struct Mover<'a> {
     up: DVec2,
     /// The cosine of the steepest floor.
     floor: f64,
+    /// From 0 to 1.
+    bounce: f64,
     /// The least speed of a bounce, so that a ball comes to rest.
     least_bounce: f64,
     has_stood: bool,
 }
 
 impl<'a> Mover<'a> {
-    pub fn new(scene: Scene<'a>, hull: Hull, position: DVec2, body: &'a mut Body) -> Self {
+    pub fn new(scene: Scene<'a>, hull: Hull, offset: DVec2, body: &'a mut Body) -> Self {
         let finite = |own: Vec2| Vec2::select(own.is_finite_mask(), own, Vec2::ZERO);
         body.gravity = finite(body.gravity);
         let slope = if body.max_slope > 0.0 { body.max_slope.min(STEEPEST) } else { 0.0 };
         Self {
             scene,
             hull,
-            offset: position - hull.center,
+            offset,
             velocity: finite(body.velocity).as_dvec2(),
             up: body.up().as_dvec2().normalize(),
             floor: f64::from(slope).cos() - 1e-6,
+            bounce: if body.bounce > 0.0 { body.bounce.min(1.0).into() } else { 0.0 },
             least_bounce: 0.0,
             has_stood: false,
             body,
         }
-    }
-
-    /// Goes with the ground, if that is one of `moving`, and gives way to the rest of them. Returns
-    /// whether one pushed it.
-    pub fn yield_to(&mut self, moving: &[Owner]) -> bool {
-        // The moving solids are at their new places, so only those at rest can be swept against.
-        let accepts = self.scene.accepts;
-        let is_at_rest = |own: &Owner| accepts(own) && own.moved == DVec2::ZERO && !own.is_waiting;
-        let (at_rest, start) = (Scene { accepts: &is_at_rest, ..self.scene }, self.hull);
-        let ground = self.body.ground().filter(|_| self.body.gravity != Vec2::ZERO);
-        if let Some(carrier) =
-            moving.iter().find(|own| Some(own.entity) == ground.map(|it| it.entity))
-        {
-            self.hull = glide(at_rest, self.hull, carrier.moved);
-        }
-        let mut is_pushed = false;
-        for solid in moving {
-            let is_it = |own: &Owner| own.entity == solid.entity && accepts(own);
-            // In the solid's own frame, the body has come the other way.
-            let from = start.at(start.center + solid.moved);
-            let motion = self.hull.center - from.center;
-            if let Some(touch) = (Scene { accepts: &is_it, ..self.scene }).cast(from, motion) {
-                let depth = touch.normal.dot(touch.center - self.hull.center);
-                self.hull = glide(at_rest, self.hull, touch.normal * depth);
-                is_pushed = true;
-            }
-        }
-        is_pushed
-    }
-
-    /// Moves out of whatever it overlaps, never through anything else. Returns whether it is free.
-    pub fn escape(&mut self, is_pushed: bool) -> bool {
-        // Of two bodies that overlap, the later gives way.
-        let accepts = self.scene.accepts;
-        let has_moved = |own: &Owner| accepts(own) && !own.is_waiting;
-        let (scene, start, slop) =
-            (Scene { accepts: &has_moved, ..self.scene }, self.hull, self.hull.slop());
-        for _ in 0..3 {
-            match scene.deepest(self.hull) {
-                (depth, _) if depth <= slop / 2.0 => return true,
-                (depth, way) => self.hull = glide(scene, self.hull, way * depth),
-            }
-        }
-        if scene.deepest(self.hull).0 <= 3.0 * slop {
-            return true;
-        }
-        // Across a joint, the shortest way out of one tile leads into the next.
-        let ways = [self.up, self.up.perp(), -self.up.perp(), -self.up];
-        let exits =
-            ways.into_iter().filter(|_| !is_pushed).filter_map(|way| exit(scene, start, way));
-        let nearest = exits.min_by(|a, b| a.length().total_cmp(&b.length()));
-        self.hull = nearest.map_or(self.hull, |motion| start.at(start.center + motion));
-        nearest.is_some()
     }
 
     /// Moves by its own velocity, and writes the outcome to the body.
@@ -114,7 +62,7 @@ impl<'a> Mover<'a> {
         self.body.contacts = Contacts { is_crushed, ..Contacts::default() };
         let nudges = limited(std::mem::take(&mut self.body.nudges).as_dvec2());
         self.hull = glide(self.scene, self.hull, nudges);
-        if std::mem::take(&mut self.body.wants_to_drop) && self.drop_through() {
+        if std::mem::take(&mut self.body.wants_to_drop) && self.drop_through(time) {
             stands = false;
         }
         if self.body.gravity == Vec2::ZERO {
@@ -139,7 +87,7 @@ impl<'a> Mover<'a> {
     }
 
     /// Sinks far enough into a one-way floor that it no longer counts.
-    fn drop_through(&mut self) -> bool {
+    fn drop_through(&mut self, time: f64) -> bool {
         let down = DVec2::Y * 8.0 * self.hull.slop();
         let is_open = Scene { has_one_ways: false, ..self.scene }.cast(self.hull, down).is_none();
         let Some(floor) = self.scene.cast(self.hull, down).filter(|_| is_open) else {
@@ -147,6 +95,11 @@ impl<'a> Mover<'a> {
         };
         self.hull.center += down;
         self.body.dropped_from = floor.piece.layer.is_none().then_some(floor.entity);
+        // A map cannot be passed over whole, so the body keeps ahead of one that is on its way down.
+        let mut maps = self.scene.obstacles.maps.iter().map(|own| own.owner);
+        if let Some(map) = maps.find(|own| own.entity == floor.entity).filter(|_| time > 0.0) {
+            self.velocity.y += map.moved.y.max(0.0) / time;
+        }
         self.body.air_time = f32::INFINITY;
         true
     }
@@ -166,7 +119,7 @@ impl<'a> Mover<'a> {
                 self.velocity -= normal * self.velocity.dot(normal).min(0.0);
                 rest - normal * rest.dot(normal)
             });
-            if corner.catches(self.hull, normal, motion).is_some() && self.body.bounce <= 0.0 {
+            if corner.catches(self.hull, normal, motion).is_some() && self.bounce == 0.0 {
                 self.velocity = DVec2::ZERO;
                 return;
             }
@@ -290,7 +243,7 @@ impl<'a> Mover<'a> {
     /// Corner correction: if a box has only clipped a piece, moves it clear along one of `ways`, and
     /// just past the corner. Returns the motion that is left.
     fn slip(&mut self, touch: &Touch, rest: DVec2, ways: &[DVec2]) -> Option<DVec2> {
-        let hull = Some(self.hull).filter(|own| own.radius == 0.0 && self.body.bounce <= 0.0)?;
+        let hull = Some(self.hull).filter(|own| own.radius == 0.0 && self.bounce == 0.0)?;
         ways.iter().filter(|way| way.dot(rest) >= -0.5 * rest.length()).find_map(|&way| {
             let aside =
                 touch.piece.shape.support(way) - way.dot(hull.center) + way.abs().dot(hull.half);
@@ -310,7 +263,7 @@ impl<'a> Mover<'a> {
 
     /// If it bounces, reflects its velocity and returns the reflected motion.
     fn rebound(&mut self, normal: DVec2, rest: DVec2) -> Option<DVec2> {
-        let (bounce, speed) = (f64::from(self.body.bounce), -self.velocity.dot(normal));
+        let (bounce, speed) = (self.bounce, -self.velocity.dot(normal));
         (bounce > 0.0 && speed * bounce > self.least_bounce).then(|| {
             self.velocity += normal * speed * (1.0 + bounce);
             rest - normal * rest.dot(normal) * (1.0 + bounce)
@@ -353,59 +306,7 @@ impl<'a> Mover<'a> {
     }
 }
 
-/// Notices that a motion is caught between two surfaces.
-#[derive(Default)]
-struct Corner {
-    /// Where the last surface was touched, and its normal.
-    last: Option<(DVec2, DVec2)>,
-}
-
-impl Corner {
-    /// If `motion` leads straight back into the last surface, returns its normal.
-    fn catches(&mut self, hull: Hull, normal: DVec2, motion: DVec2) -> Option<DVec2> {
-        let (place, other) = self.last.replace((hull.center, normal))?;
-        let is_there = place.distance(hull.center) <= 4.0 * hull.slop();
-        (is_there && motion.dot(other) < -1e-6 * motion.length()).then_some(other)
-    }
-}
-
 /// Changes a motion only along `axis`, so that it runs along a surface.
 fn onto(normal: DVec2, motion: DVec2, axis: DVec2) -> DVec2 {
     motion - axis * (motion.dot(normal) / axis.dot(normal))
-}
-
-/// Where a hull ends that is pushed, and slides along what it meets.
-fn glide(scene: Scene, mut hull: Hull, mut motion: DVec2) -> Hull {
-    let mut corner = Corner::default();
-    for _ in 0..MOST_HITS {
-        let Some(Touch { center, normal, time, .. }) = scene.cast(hull, motion) else {
-            return hull.at(hull.center + motion);
-        };
-        (hull.center, motion) = (center, (motion - normal * motion.dot(normal)) * (1.0 - time));
-        if corner.catches(hull, normal, motion).is_some() {
-            break;
-        }
-    }
-    hull
-}
-
-/// The motion along `way` that takes a hull out of all that it is in, if it is no longer than the
-/// hull and enters nothing else.
-fn exit(scene: Scene, hull: Hull, way: DVec2) -> Option<DVec2> {
-    let (scene, slop) = (Scene { has_one_ways: false, ..scene }, hull.slop());
-    let most = way * (2.0 * hull.extent().max_element() + 2.0 * slop);
-    let (mut needed, mut free) = (0.0f64, 1.0f64);
-    scene.along(hull, most, |_, piece| {
-        match piece.shape.sweep(hull, most, slop) {
-            Some(entry) if entry.time >= 0.0 => free = free.min(entry.time),
-            Some(_) => {
-                if let Some(back) = piece.shape.sweep(hull.at(hull.center + most), -most, slop) {
-                    needed = needed.max(1.0 - back.time + slop / back.normal.dot(most).abs());
-                }
-            }
-            None => {}
-        }
-        1.0
-    });
-    (needed <= free).then_some(most * needed)
 }

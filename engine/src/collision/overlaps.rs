@@ -3,6 +3,7 @@
 use glam::DVec2;
 use shipyard::EntityId;
 
+use super::body::Hit;
 use super::map::Piece;
 use super::scene::{Maps, Obstacles, Owner, PlacedCollider, Scene};
 
@@ -18,6 +19,21 @@ pub struct Overlap {
     pub categories: u32,
 }
 
+impl Overlap {
+    /// Those of a body and of what it has hit, each if it watches the other.
+    pub(super) fn of_hit(
+        body: &PlacedCollider,
+        hit: Hit,
+        other_watches: u32,
+    ) -> impl Iterator<Item = Self> + use<> {
+        let (entity, categories) = (body.owner.entity, body.collider.categories);
+        let own = Self { entity, other: hit.entity, categories: hit.categories };
+        let theirs = Self { entity: hit.entity, other: entity, categories };
+        let both = [(own, body.collider.watches), (theirs, other_watches)].into_iter();
+        both.filter(|(own, watches)| own.categories & watches != 0).map(|(own, _)| own)
+    }
+}
+
 /// Those of the last step and of the one before, both sorted.
 #[derive(Default)]
 pub(super) struct Overlaps {
@@ -26,9 +42,16 @@ pub(super) struct Overlaps {
 }
 
 impl Overlaps {
-    pub fn update(&mut self, obstacles: &Obstacles, maps: Maps) {
+    /// `known` are overlaps that need no test.
+    pub fn update(
+        &mut self,
+        obstacles: &Obstacles,
+        maps: Maps,
+        known: impl Iterator<Item = Overlap>,
+    ) {
         std::mem::swap(&mut self.now, &mut self.before);
         self.now.clear();
+        self.now.extend(known);
         for own in obstacles.colliders.iter().filter(|own| own.collider.watches != 0) {
             let is_other = |other: &Owner| other.entity != own.owner.entity;
             let scene = Scene::new(obstacles, maps, own.collider.watches);

@@ -38,6 +38,8 @@ pub(super) struct PlacedCollider {
     pub owner: Owner,
     pub collider: Collider,
     pub hull: Hull,
+    /// The part of [`Owner::moved`] that its parent's body made in the step before.
+    pub lag: DVec2,
 }
 
 impl PlacedCollider {

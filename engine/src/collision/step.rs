@@ -12,7 +12,8 @@ use super::body::{Body, Contacts};
 use super::collider::Collider;
 use super::map::MapSolids;
 use super::mover::Mover;
-use super::overlaps::Overlaps;
+use super::overlaps::{Overlap, Overlaps};
+use super::push::{escape, yield_to};
 use super::scene::{Maps, Obstacles, Owner, PlacedCollider, PlacedMap, Scene};
 use super::solids::Solids;
 use crate::{Assets, Error, Parent, SpriteStorage, SpritesMut, Tilemap, Time, host};
@@ -22,8 +23,9 @@ use crate::{Assets, Error, Parent, SpriteStorage, SpritesMut, Tilemap, Time, hos
 pub(super) struct State {
     pub obstacles: Obstacles,
     pub overlaps: Overlaps,
-    /// Where each collider's sprite was, as the bodies last met it.
-    positions: HashMap<EntityId, DVec2>,
+    /// Where each collider's sprite ended the last step, and how far its parent's body had moved it
+    /// from where the other bodies met it.
+    positions: HashMap<EntityId, (DVec2, DVec2)>,
     /// The indices of the colliders that have bodies, in the order of moving.
     order: Vec<usize>,
     /// The solids that have moved near one body.
@@ -54,21 +56,8 @@ pub fn collide(mut views: Views) -> Result<(), Error> {
     views.place_maps()?;
     views.place_colliders();
     views.move_bodies()?;
-
-    let Views { state, maps, parents, sprites, .. } = &mut views;
-    let State { obstacles, overlaps, positions, .. } = &mut **state;
-    positions.clear();
-    for PlacedCollider { owner, collider, hull } in &mut obstacles.colliders {
-        positions.insert(owner.entity, owner.position);
-        // The parts of a body have moved with it.
-        if parents.contains(owner.entity)
-            && let Some(position) = position_of(owner.entity, sprites, parents)
-        {
-            *hull = collider.hull(position).unwrap_or(*hull);
-        }
-    }
-    obstacles.index(u32::MAX);
-    overlaps.update(obstacles, Maps::World(maps));
+    views.place_parts();
+    views.find_overlaps();
     Ok(())
 }
 
@@ -90,7 +79,9 @@ impl Views<'_> {
                     if !own.solids.is_current(map, rules) {
                         own.solids = MapSolids::new(assets, map, rules)?;
                     }
-                    let moved = unless_jump(position - own.owner.position, own.solids.cell_side());
+                    let shift = position - own.owner.position;
+                    let is_steady = shift.length() <= own.solids.cell_side();
+                    let moved = if is_steady { shift } else { DVec2::ZERO };
                     own.owner = Owner { moved, ..owner };
                 }
             }
@@ -106,18 +97,22 @@ impl Views<'_> {
         for (entity, &collider) in colliders.iter().with_id() {
             let Some(position) = position_of(entity, sprites, parents) else { continue };
             let Some(hull) = collider.hull(position) else { continue };
-            let shift = positions.get(&entity).map_or(DVec2::ZERO, |last| position - *last);
-            let moved = unless_jump(shift, 2.0 * hull.extent().max_element());
+            // What the game moves by more than its size in a step has jumped: it passes nothing.
+            let size = 2.0 * hull.extent().max_element();
+            let last = positions.get(&entity).filter(|(last, _)| position.distance(*last) <= size);
+            let (shift, lag) = last.map(|&(last, lag)| (position - last, lag)).unwrap_or_default();
+            let is_new_here = last.is_none();
             let is_waiting = bodies.contains(entity);
             if let Ok(mut body) = (&mut *bodies).get(entity) {
                 order.push(obstacles.colliders.len());
-                if moved != shift || !positions.contains_key(&entity) {
+                if is_new_here {
+                    body.dropped_from = None;
                     (body.contacts, body.air_time) = (Contacts::default(), f32::INFINITY);
                     positions.remove(&entity);
                 }
             }
-            let owner = Owner { entity, position, moved, is_waiting };
-            obstacles.colliders.push(PlacedCollider { owner, collider, hull });
+            let owner = Owner { entity, position, moved: shift + lag, is_waiting };
+            obstacles.colliders.push(PlacedCollider { owner, collider, hull, lag });
         }
         let is_any_left_out =
             order.len() < bodies.len() || obstacles.colliders.len() < colliders.len();
@@ -145,21 +140,22 @@ impl Views<'_> {
         });
         obstacles.index(blocking);
         for &index in &*order {
-            let PlacedCollider { owner, collider, hull } = obstacles.colliders[index];
+            let PlacedCollider { owner, collider, hull, .. } = obstacles.colliders[index];
             let mut body = (&mut *bodies).get(owner.entity)?;
             let passed = body.dropped_from;
             let accepts = |own: &Owner| own.entity != owner.entity && Some(own.entity) != passed;
             let scene = Scene::new(obstacles, Maps::World(maps), collider.blocked_by);
-            let carrier = body.ground().map(|ground| ground.entity);
+            let scene = Scene { accepts: &accepts, ..scene };
+            let carrier = body.ground().filter(|_| body.gravity != Vec2::ZERO).map(|it| it.entity);
             moving.clear();
             // A body that is new, or has jumped, was not there when the solids moved.
             if positions.contains_key(&owner.entity) {
                 find_moving(obstacles, index, carrier, moving);
             }
-            let mut mover =
-                Mover::new(Scene { accepts: &accepts, ..scene }, hull, owner.position, &mut body);
-            let is_pushed = mover.yield_to(moving);
-            let is_free = mover.escape(is_pushed);
+            let mut pushed = hull;
+            let is_pushed = yield_to(scene, &mut pushed, moving, carrier);
+            let is_free = escape(scene, &mut pushed, body.up().as_dvec2().normalize(), is_pushed);
+            let mut mover = Mover::new(scene, pushed, owner.position - hull.center, &mut body);
             mover.advance(time.delta, !is_free);
 
             let motion = mover.hull.center - hull.center;
@@ -176,6 +172,40 @@ impl Views<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Takes the colliders of children to where their parents' bodies have gone.
+    fn place_parts(&mut self) {
+        let Self { state, parents, sprites, .. } = self;
+        let State { obstacles, positions, .. } = &mut **state;
+        positions.clear();
+        for PlacedCollider { owner, collider, hull, lag } in &mut obstacles.colliders {
+            let met = owner.position;
+            if parents.contains(owner.entity)
+                && let Some(position) = position_of(owner.entity, sprites, parents)
+                && let Some(placed) = collider.hull(position)
+            {
+                (*hull, owner.position) = (placed, position);
+            }
+            owner.moved += owner.position - met - *lag;
+            positions.insert(owner.entity, (owner.position, owner.position - met));
+        }
+    }
+
+    fn find_overlaps(&mut self) {
+        let Self { state, maps, colliders, bodies, .. } = self;
+        let State { obstacles, overlaps, order, .. } = &mut **state;
+        obstacles.index(u32::MAX);
+        // What a body has run into counts too, since a bounce takes it away within the step.
+        let (colliders, bodies) = (&*colliders, &*bodies);
+        let struck = order.iter().map(|&index| &obstacles.colliders[index]).flat_map(|own| {
+            let hits = bodies.get(own.owner.entity).into_iter().flat_map(Body::hits);
+            hits.flat_map(move |hit| {
+                let other = colliders.get(hit.entity).ok().filter(|_| hit.layer.is_none());
+                Overlap::of_hit(own, hit, other.map_or(0, |other| other.watches))
+            })
+        });
+        overlaps.update(obstacles, Maps::World(maps), struck);
     }
 }
 
@@ -201,11 +231,6 @@ fn find_moving(
     if let Some(carrier) = moving.iter().find(|own| Some(own.entity) == carrier) {
         list(carrier.moved, moving);
     }
-}
-
-/// What goes further than `size` in a step, other than by its body, has jumped: it passes nothing.
-fn unless_jump(motion: DVec2, size: f64) -> DVec2 {
-    if motion.length() <= size { motion } else { DVec2::ZERO }
 }
 
 fn position_of(entity: EntityId, sprites: &SpriteStorage, parents: &View<Parent>) -> Option<DVec2> {

@@ -34,9 +34,9 @@ impl FlowField {
     /// zero where there is no way.
     pub fn direction(&self, place: Vec2) -> Vec2 {
         let Some((lattice, index)) = self.find(place) else { return Vec2::ZERO };
-        let is_in_it = lattice.cell(index) == lattice.cell_at(place);
+        let is_in_it = lattice.holds(index, place);
         let target = match if is_in_it { self.search.next(lattice, index) } else { Some(index) } {
-            Some(next) => lattice.center(lattice.cell(next)),
+            Some(next) => lattice.position_in(next),
             None => self.goals[self.goals.partition_point(|&(goal, _)| goal < index)].1,
         };
         (target - place).normalize_or_zero()

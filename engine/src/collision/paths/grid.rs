@@ -38,7 +38,8 @@ impl NavGrid {
 
     /// Tries `walker` in the middle of each cell of a layer's grid, and on the way to each neighbour,
     /// against all of the map that it is [blocked by](field@Collider::blocked_by) but one-way
-    /// platforms. Places are measured as the map's position is.
+    /// platforms. Places are measured as the map's position is. Those of paths and fields are the
+    /// walker's positions, so they are off the cells' middles by its pivot and offset.
     ///
     /// # Errors
     /// If the map lacks the layer, or one that `solids` names; or if it spans over [`Self::MAX_CELLS`].
@@ -59,7 +60,8 @@ impl NavGrid {
                 "{x}x{y} cells are over the limit of {most} for paths"
             )));
         }
-        let lattice = Lattice::new(shape, map.position + layer.offset, (first, last));
+        let offset = walker.hull(DVec2::ZERO).map_or(Vec2::ZERO, |hull| -hull.center.as_vec2());
+        let lattice = Lattice::new(shape, map.position + layer.offset, offset, (first, last));
         let mut grid = Self {
             lattice,
             cells: vec![NavCell { fits: false, steps: 0, cost: 1 }; lattice.len()],
@@ -145,14 +147,14 @@ impl NavGrid {
         let lattice = &self.lattice;
         let cells = std::iter::successors(Some(start), |&index| search.next(lattice, index));
         let between = cells.skip(usize::from(first == from)).filter(|&index| index != goal);
-        Some(between.map(|index| lattice.center(lattice.cell(index))).chain([last]).collect())
+        Some(between.map(|index| lattice.position_in(index)).chain([last]).collect())
     }
 
     /// The open cell that stands for a place, and the place in it.
     pub(super) fn enter(&self, place: Vec2) -> Option<(usize, Vec2)> {
         let index = self.lattice.nearest(place, |index| self.is_open_at(index))?;
-        let cell = self.lattice.cell(index);
-        Some((index, if cell == self.cell_at(place) { place } else { self.center(cell) }))
+        let is_in_it = self.lattice.holds(index, place);
+        Some((index, if is_in_it { place } else { self.lattice.position_in(index) }))
     }
 
     pub(super) fn is_open_at(&self, index: usize) -> bool {

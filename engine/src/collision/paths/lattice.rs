@@ -12,6 +12,8 @@ pub(super) struct Lattice {
     pub shape: CellShape,
     /// Where the layer is.
     pub origin: Vec2,
+    /// From the middle of the walker to its position.
+    offset: Vec2,
     pub first: IVec2,
     pub last: IVec2,
     /// The number of directions, which go clockwise: 6 across a hexagon's sides, or else 8, of which
@@ -24,7 +26,12 @@ pub(super) struct Lattice {
 }
 
 impl Lattice {
-    pub fn new(shape: CellShape, origin: Vec2, (first, last): (IVec2, IVec2)) -> Self {
+    pub fn new(
+        shape: CellShape,
+        origin: Vec2,
+        offset: Vec2,
+        (first, last): (IVec2, IVec2),
+    ) -> Self {
         let has_corners = shape.outline.points().len() == 4;
         // A neighbour's middle is this cell's, mirrored in a corner or in the middle of a side.
         let pivots = shape.outline.edges().flat_map(|(start, end, _)| {
@@ -41,7 +48,7 @@ impl Lattice {
                 lengths[direction] = middle(cell).distance(middle(other)).max(lengths[direction]);
             }
         }
-        Self { shape, origin, first, last, directions: steps.len(), lengths, offsets }
+        Self { shape, origin, offset, first, last, directions: steps.len(), lengths, offsets }
     }
 
     pub fn len(&self) -> usize {
@@ -68,6 +75,16 @@ impl Lattice {
         self.origin + self.shape.grid.cell_rect(cell).center()
     }
 
+    /// The position of a walker that is in the middle of a cell.
+    pub fn position_in(&self, index: usize) -> Vec2 {
+        self.center(self.cell(index)) + self.offset
+    }
+
+    /// Whether the middle of a walker at a position is in a cell.
+    pub fn holds(&self, index: usize, position: Vec2) -> bool {
+        self.cell(index) == self.cell_at(position - self.offset)
+    }
+
     pub fn neighbor(&self, cell: IVec2, direction: usize) -> IVec2 {
         cell.saturating_add(self.offsets[(cell.x & 1 | (cell.y & 1) << 1) as usize][direction])
     }
@@ -76,9 +93,10 @@ impl Lattice {
         (direction + self.directions / 2) % self.directions
     }
 
-    /// The index of the cell at a place if `is_open` is true of it, or else of the nearest neighbour
+    /// The index of a walker's cell if `is_open` is true of it, or else of the nearest neighbour
     /// that it is true of. A body by a slope or a post can be in a cell whose middle is blocked.
-    pub fn nearest(&self, place: Vec2, is_open: impl Fn(usize) -> bool) -> Option<usize> {
+    pub fn nearest(&self, position: Vec2, is_open: impl Fn(usize) -> bool) -> Option<usize> {
+        let place = position - self.offset;
         let open = |cell| self.index(cell).filter(|&index| place.is_finite() && is_open(index));
         let (cell, distance) =
             (self.cell_at(place), |index| self.center(self.cell(index)).distance_squared(place));

@@ -180,3 +180,16 @@ fn a_solid_cell_is_the_diamond_or_the_hexagon_that_the_map_says_it_is() {
         }
     }
 }
+
+#[test]
+fn a_layer_that_is_given_parallax_later_is_left_out_from_then_on() {
+    let tileset = r#"tilewidth="16" tileheight="16"><tile id="0"><objectgroup>
+        <object width="16" height="16"/></objectgroup></tile>"#;
+    let text = tiled("orthogonal", tileset, &layer("a", [1; 8]));
+    let mut level = decoded(&text, |_, _| true, Solids::new());
+    for (parallax, is_solid) in [(0.5, false), (1.0, true)] {
+        level.edit_map(|map| map.layers_mut()[0].parallax.x = parallax);
+        level.step(1);
+        assert_eq!(is_in(&level, SOLID, vec2(8.0, 8.0)), is_solid);
+    }
+}

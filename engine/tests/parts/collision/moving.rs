@@ -160,3 +160,14 @@ fn numbers_that_are_not_finite_harm_nothing() {
         assert!(level.ask().ray(vec2(f32::NAN, 0.0), vec2(8.0, 99.0)).is_none());
     }
 }
+
+#[test]
+fn a_bounce_is_held_between_0_and_1() {
+    for (bounce, speed) in [(f32::INFINITY, -600.0), (3.0, -600.0), (f32::NAN, 0.0), (-1.0, 0.0)] {
+        let mut level = Level::new(&[" #"]);
+        let ball = level.spawn(vec2(0.0, 8.0), BALL, Body::moving(vec2(600.0, 0.0)).bounce(bounce));
+        level.step(1);
+        assert_eq!(level.body(ball).velocity, vec2(speed, 0.0), "{bounce}");
+        assert!(level.at(ball).is_finite());
+    }
+}

@@ -108,3 +108,36 @@ fn the_overlaps_of_many_are_those_of_testing_every_pair() {
     assert!(found.len() > 100);
     assert_eq!(found, Vec::from_iter(expected));
 }
+
+#[test]
+fn a_ball_and_the_brick_that_it_bounces_off_within_a_step_overlap_once() {
+    let mut level = Level::new(&[]);
+    let brick = level.add(vec2(12.0, 0.0), Collider::rect(Vec2::splat(8.0)).solid().watches(COIN));
+    let ball = Collider::circle(2.0).categories(COIN).watches(SOLID);
+    let ball = level.spawn(Vec2::ZERO, ball, Body::moving(vec2(240.0, 0.0)).bounce(1.0));
+    let entered = [(); 3].map(|()| {
+        level.step(1);
+        events(&level)[0].clone()
+    });
+    assert_eq!(entered, [vec![], vec![ball, brick], vec![]]);
+}
+
+#[test]
+fn the_part_of_a_body_overlaps_what_is_on_its_way_in_that_step_and_nothing_else() {
+    // The first coin is within the turn, and the second is on the way down.
+    for (speed, coin, counts) in
+        [(6.0, vec2(-1.0, 7.5), [0; 3]), (99.0, vec2(99.0, 50.0), [0, 1, 0])]
+    {
+        let mut level = Level::new(&[]);
+        level.add(coin, Collider::circle(0.5).categories(COIN));
+        let hero = level.spawn(Vec2::ZERO, HERO, Body::default());
+        let part = level.add(Vec2::ZERO, Collider::circle(4.0).watches(COIN));
+        level.engine.world.add_component(part, Parent::new(hero));
+        let found = [Vec2::X, Vec2::Y, Vec2::ZERO].map(|way| {
+            level.edit(hero, |body| body.velocity = way * speed * 60.0);
+            level.step(1);
+            level.ask().overlaps().count()
+        });
+        assert_eq!(found, counts, "{speed}");
+    }
+}

@@ -160,3 +160,38 @@ fn a_body_follows_a_path_to_its_very_end_at_any_speed() {
         assert_eq!((path.len(), level.body(walker).velocity), (0, Vec2::ZERO));
     }
 }
+
+/// Where a walker is after following a path through the maze for 5 s, and how much of it is left.
+fn walk(walker: Collider, from: Vec2, to: Vec2) -> (Vec2, usize) {
+    let mut path = grid_of(&map_of(&MAZE), &solids(), walker).path(from, to).unwrap();
+    let mut level = Level::new(&MAZE);
+    let body = level.spawn(from, walker, Body::default());
+    for _ in 0..300 {
+        let at = level.at(body);
+        level.edit(body, |own| own.follow(&mut path, at, 70.0, STEP as f32));
+        level.step(1);
+    }
+    (level.at(body), path.len())
+}
+
+#[test]
+fn paths_and_fields_are_of_the_walkers_positions_wherever_its_pivot_is() {
+    let (from, to) = (middle(1, 2) + vec2(0.0, 7.0), middle(5, 1) + vec2(1.0, 7.5));
+    let (end, left) = walk(HERO, from, to);
+    assert_near(end, to);
+    assert_eq!(left, 0);
+
+    let mut field = FlowField::default();
+    field.aim(&grid_of(&map_of(&MAZE), &solids(), HERO), [to]);
+    // His feet are in the cell below.
+    assert_eq!(field.direction(middle(1, 1) + vec2(0.0, 8.0)).round(), Vec2::X);
+    assert_eq!(field.direction(middle(1, 1) + vec2(0.0, 7.0)), Vec2::X);
+}
+
+#[test]
+fn a_path_to_a_place_too_near_a_wall_ends_as_near_as_the_body_can_be() {
+    for (offset, end) in [(vec2(1.0, -7.0), vec2(1.0, -2.0)), (vec2(7.0, -6.0), vec2(2.0, -2.0))] {
+        let (at, left) = walk(WALKER, middle(1, 2), middle(3, 1) + offset);
+        assert!(left == 0 && at.distance(middle(3, 1) + end) < 0.1, "{at}, with {left} left");
+    }
+}

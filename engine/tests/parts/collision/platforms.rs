@@ -176,3 +176,29 @@ fn a_steady_step_allocates_nothing() {
     run(60);
     assert_eq!(allocation_counter::measure(|| run(20)).count_total, 0);
 }
+
+#[test]
+fn a_hero_drops_through_the_plank_of_a_map_that_is_on_its_way_down() {
+    let mut level = Level::new(&["", "---"]);
+    let hero = level.hero(24.0, 16.0);
+    for step in 0..40 {
+        level.edit_map(|map| map.position.y += 1.0);
+        if step == 10 {
+            level.edit(hero, Body::drop_through);
+        }
+        level.step(1);
+    }
+    assert!(level.at(hero).y > 100.0, "{}", level.at(hero));
+}
+
+#[test]
+fn a_hero_who_is_put_back_over_the_platform_that_he_dropped_through_lands_on_it() {
+    let mut level = Level::new(&[]);
+    level.add(Vec2::ZERO, LIFT.one_way());
+    let hero = level.hero(0.0, 0.0);
+    level.edit(hero, Body::drop_through);
+    level.step(30);
+    level.nudge(hero, vec2(0.0, -20.0) - level.at(hero));
+    level.step(30);
+    assert_eq!(level.at(hero), Vec2::ZERO);
+}
