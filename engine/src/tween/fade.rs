@@ -9,6 +9,8 @@ use crate::{Before, Canvas, Color, Engine, Error, Layer, Rect, Screen, State, Ti
 
 /// The first frames of a new state may be long with loading, and so are not counted.
 const HELD_FRAMES: u8 = 2;
+/// In real seconds. Fixed steps that take longer, as in slow motion, would hold the switch up.
+const LONGEST_STEP: f64 = 0.125;
 
 type Switch = Box<dyn FnOnce(&World) -> Result<(), Error> + Send + Sync>;
 
@@ -91,14 +93,15 @@ impl Fade {
 
     fn run(&mut self, world: &World, point: Before) -> Result<(), Error> {
         let time = *world.borrow::<UniqueView<Time>>()?;
+        let counts_steps = time.fixed_step <= LONGEST_STEP * f64::from(time.scale);
         match point {
             Before::Frame if matches!(self.phase, Phase::Switching) => {
                 self.phase = Phase::Uncovering { held_frames: HELD_FRAMES };
                 Ok(())
             }
-            Before::FixedStep => self.count(time.delta / time.scale, world),
+            Before::FixedStep if counts_steps => self.count(time.delta / time.scale, world),
             Before::Update { has_fixed_steps } => {
-                let is_stepping = has_fixed_steps && time.delta > 0.0;
+                let is_stepping = has_fixed_steps && counts_steps && time.delta > 0.0;
                 let counted = self.count(if is_stepping { 0.0 } else { time.real_delta }, world);
                 self.advance_cover(time.real_delta);
                 counted.and(self.draw(world))

@@ -10,7 +10,7 @@ use std::collections::HashMap;
 
 use shipyard::{EntitiesView, EntityId, Unique, UniqueView, UniqueViewMut, World};
 
-use super::change::{PropertyKey, Scene, Target};
+use super::change::{Change, PropertyKey, Scene, Target};
 use super::seconds::past;
 use super::timeline::{Message, Playback};
 use super::{Tween, Tweened};
@@ -45,6 +45,7 @@ struct Playing {
     tween: Tween,
     time: f64,
     has_started: bool,
+    has_despawned: bool,
     is_over: bool,
 }
 
@@ -74,7 +75,14 @@ impl Tweens {
     pub fn play(&mut self, tween: Tween) -> TweenId {
         let id = TweenId(self.next_id);
         self.next_id += 1;
-        self.playing.push(Playing { id, tween, time: 0.0, has_started: false, is_over: false });
+        self.playing.push(Playing {
+            id,
+            tween,
+            time: 0.0,
+            has_started: false,
+            has_despawned: false,
+            is_over: false,
+        });
         id
     }
 
@@ -184,8 +192,7 @@ impl Tweens {
         let Self { playing, claims, events, .. } = self;
         playing.retain_mut(|it| {
             if let Some(seconds) = seconds_of(it) {
-                it.is_over = !it.tween.owners.iter().all(|&owner| entities.is_alive(owner))
-                    || it.advance(seconds, scene, events);
+                it.is_over = it.is_orphaned(&entities) || it.advance(seconds, scene, events);
             }
             for change in if it.is_over { &it.tween.changes[..] } else { &[] } {
                 let claim = change.key.map(|key| (change.target, key));
@@ -219,6 +226,16 @@ impl Tweens {
 }
 
 impl Playing {
+    /// Whether an owner is gone, or all of its properties are. It outlives what it despawns itself.
+    fn is_orphaned(&self, entities: &EntitiesView) -> bool {
+        let Tween { owners, changes, .. } = &self.tween;
+        let is_lost = |change: &Change| {
+            change.is_lost || matches!(change.target, Target::Entity(id) if !entities.is_alive(id))
+        };
+        !owners.iter().all(|&owner| entities.is_alive(owner))
+            || !self.has_despawned && !changes.is_empty() && changes.iter().all(is_lost)
+    }
+
     /// Returns whether it is over.
     fn advance(&mut self, seconds: f32, scene: &mut Scene, events: &mut Vec<Event>) -> bool {
         self.time += f64::from(seconds);
@@ -231,7 +248,8 @@ impl Playing {
         let Tween { timeline, changes, .. } = &mut self.tween;
         let over = past(self.time, timeline.length);
         let send = &mut |message: &Message, ago| record(Some(message.clone()), ago);
-        let mut playback = Playback { scene, changes, send, is_stopped: false };
+        let has_despawned = &mut self.has_despawned;
+        let mut playback = Playback { scene, changes, send, is_stopped: false, has_despawned };
         let time = if over.is_some() { timeline.length } else { self.time };
         timeline.play_to(time, over.unwrap_or(0.0), &mut playback);
         let is_stopped = playback.is_stopped;

@@ -61,6 +61,7 @@ pub(super) struct Playback<'a, 'b> {
     pub send: &'a mut dyn FnMut(&Message, f64),
     /// Every change is lost, so nothing more is to happen.
     pub is_stopped: bool,
+    pub has_despawned: &'a mut bool,
 }
 
 impl Timeline {
@@ -192,6 +193,7 @@ impl Part {
             }
             Action::Send(message) => (playback.send)(message, ago),
             Action::Despawn(entity) => {
+                *playback.has_despawned = true;
                 if let Ok(mut commands) = playback.scene.world.borrow::<Commands>() {
                     commands.despawn(*entity);
                 }

@@ -33,7 +33,7 @@ macro_rules! rounded {
     )*};
 }
 
-rounded!(u8, i32, u32, i64, u64, usize);
+rounded!(i8, u8, i16, u16, i32, u32, i64, u64, isize, usize);
 
 impl<T: Tweenable, const N: usize> Tweenable for [T; N] {
     fn part_way(self, end: Self, fraction: f32) -> Self {

@@ -88,3 +88,21 @@ fn a_game_can_start_covered_and_a_fade_to_no_state_is_an_error() {
     (0..3).for_each(|_| engine.step(1.0).unwrap());
     assert_eq!(engine.unique::<Fade>().cover(), 0.0);
 }
+
+#[test]
+fn a_fade_takes_real_time_in_slow_motion_and_when_a_tween_stops_the_clock() {
+    let frames = [0.001, 0.0].map(|scale| {
+        let mut engine = Engine::new();
+        engine.add_state(Room::Red);
+        engine.add_tweens();
+        engine.add_fade();
+        engine.on_fixed(|_: UniqueView<Time>| {}).unwrap();
+        engine.unique::<Tweens>().play(Tween::unique(|it: &mut Time| &mut it.scale, scale, 0.0));
+        engine.unique::<Fade>().to(Room::Green);
+        (1..60).find(|_| {
+            engine.step(1.0 / 60.0).unwrap();
+            engine.unique::<State<Room>>().get() == Room::Green
+        })
+    });
+    assert!(frames.iter().all(|frame| matches!(frame, Some(17..=19))), "{frames:?}");
+}

@@ -161,3 +161,30 @@ fn playing_tweens_allocate_nothing() {
     run();
     assert_eq!(allocation_counter::measure(run).count_total, 0);
 }
+
+#[test]
+fn a_sequence_whose_entity_is_despawned_in_any_of_its_parts_sends_nothing_more() {
+    let sequences: [fn(EntityId) -> Tween; 3] = [
+        |id| Tween::opacity(id, 0.5, 0.25).then(to_x(id, 8.0, 1.0)).send(1u32),
+        |id| to_x(id, 8.0, 1.0).send(1u32).then(Tween::opacity(id, 0.5, 1.0)),
+        |id| to_x(id, 8.0, 0.25).then(Tween::wait(1.0)).send(1u32),
+    ];
+    let outcomes = sequences.map(|sequence| {
+        let (mut engine, id) = stage();
+        let tween = play(&engine, sequence(id));
+        engine.step(0.5).unwrap();
+        engine.world.delete_entity(id);
+        engine.step(1.0).unwrap();
+        let has_finished = engine.unique::<Tweens>().just_finished(tween);
+        (sent(&engine).len(), has_finished)
+    });
+    assert_eq!(outcomes, [(0, false); 3]);
+}
+
+#[test]
+fn a_tween_goes_on_after_it_has_despawned_its_own_entity() {
+    let (mut engine, id) = stage();
+    play(&engine, to_x(id, 8.0, 0.25).despawn(id).then(Tween::wait(1.0)).send(1u32));
+    (0..3).for_each(|_| engine.step(0.5).unwrap());
+    assert_eq!((engine.sprites().len(), sent(&engine)), (0, vec![1]));
+}
