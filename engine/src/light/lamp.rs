@@ -29,7 +29,7 @@ pub struct Light {
     pub color: Color,
     /// At 1, a white light shows the art at its centre as it was drawn. More brightens it, up to 64.
     pub intensity: f32,
-    /// How far it reaches. For a directional light, the length of the shadows.
+    /// How far it reaches. For a directional light, the length of the shadows. With 0, it is off.
     pub radius: f32,
     /// Its strength at a distance `d` is `(1 - d² / radius²)` to this power. So 0 is an even disc.
     pub falloff: f32,
@@ -83,8 +83,11 @@ impl Light {
         Self { kind: LightKind::Cone { angle, fade: 0.5 }, ..Self::point(radius) }
     }
 
-    /// The sun or the moon, at 45° above the ground. Its entity needs no sprite.
+    /// The sun or the moon, at 45° above the ground. Its entity needs no sprite. With a length of 0, it
+    /// shines and casts no shadow that can be seen.
     pub fn directional(shadow_length: f32) -> Self {
+        // A radius of 0 would switch it off.
+        let shadow_length = if shadow_length == 0.0 { 0.001 } else { shadow_length };
         Self { kind: LightKind::Directional, height: shadow_length, ..Self::point(shadow_length) }
     }
 

@@ -352,3 +352,31 @@ fn a_normal_map_is_lit_from_the_side_of_the_light_however_it_is_stored_or_turned
         rig.check("pixel camera");
     });
 }
+
+#[test]
+fn a_sun_whose_shadows_have_no_length_still_shines() {
+    let pictures = [0.0, 10.0].map(|length| {
+        let mut rig = Rig::software((8, 8));
+        room(&mut rig);
+        rig.engine.world.add_entity(Light::directional(length).intensity(0.5).hard_shadows());
+        rig.picture()
+    });
+    assert!(pictures[0] == pictures[1]);
+}
+
+#[test]
+fn a_maps_shadows_lie_by_its_tiles_though_its_entity_has_a_sprite_too() {
+    let pictures = [false, true].map(|has_sprite| {
+        let mut rig = Rig::software((48, 32));
+        room(&mut rig);
+        place(&mut rig, vec2(-12.0, 0.0), Light::point(60.0).hard_shadows());
+        let mut map = Tilemap::new(TileGrid::orthogonal(4, 4)).unwrap();
+        map.add_layer("walls").set_value(IVec2::ZERO, 1).unwrap();
+        let map = rig.engine.world.add_entity((map, Occluder::tiles("walls")));
+        if has_sprite {
+            rig.engine.world.add_component(map, Sprite::empty().at(vec2(0.0, -9.0)));
+        }
+        rig.picture()
+    });
+    assert!(pictures[0] == pictures[1]);
+}

@@ -44,7 +44,7 @@ impl Occluders {
                     find_tiles(maps, entity, layer).map_err(|error| omissions.0.push(error));
                 is_edited = found.is_ok_and(|(map, ..)| map.kinds_changed);
                 cells = found.ok().map(|(map, layer, _)| (layer, map.cell_writes()));
-                pose = pose.zip(found.ok()).map(|(parent, (map, _, offset))| {
+                pose = poses.of_map(entity).zip(found.ok()).map(|(parent, (map, _, offset))| {
                     // The scale stands for the layer's offset, so that a change of either is seen.
                     let origin = parent.space.origin + map.position;
                     let layer = map.layer(layer).ok().map(|own| own.layer);

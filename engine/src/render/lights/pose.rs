@@ -67,6 +67,12 @@ impl<'a> Poses<'a> {
         (!is_hidden).then_some(Pose { space, layer })
     }
 
+    /// What the map of an entity is measured from: its parent, and never a sprite of its own.
+    pub fn of_map(&self, entity: EntityId) -> Option<Pose> {
+        let world = Some(Pose { space: Space::WORLD, layer: None });
+        self.sprites.links.parent_of(entity).map_or(world, |parent| self.of(parent))
+    }
+
     /// The position alone, if it is shown in the view. It is quick for an entity in the `last` one's pack.
     #[inline(always)]
     pub fn position(
