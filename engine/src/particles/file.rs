@@ -27,6 +27,10 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Emission, Error> {
         ));
     }
     let text = text(bytes)?;
+    // serde would read the items of a list as the fields, in their order.
+    if text.trim_start().starts_with('[') {
+        return Err(error!(Decode, "it is a list, and an emitter file is one object"));
+    }
     if json::parse::<Heading>(&text)?.version.is_none() {
         return Err(error!(Decode, "it is no emitter file: it lacks `\"version\": 1`"));
     }

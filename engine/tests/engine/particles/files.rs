@@ -53,6 +53,30 @@ fn the_released_file_opens_whole() {
 }
 
 #[test]
+fn the_other_released_spellings_keep_their_meanings() {
+    let files: Vec<serde_json::Value> =
+        serde_json::from_str(include_str!("released/spellings.json")).unwrap();
+    let found = files.iter().map(|file| emission(file.to_string()));
+    assert_eq!(
+        Vec::from_iter(found.map(|it| (it.area, it.blend, it.form, it.frame))),
+        [
+            (Area::Point, Blend::Alpha, Form::Sprite, Some("spark".into())),
+            (Area::Line(8.0), Blend::Multiply, Form::Aligned, None),
+            (Area::Circle(8.0), Blend::Screen, Form::Ribbon, None),
+            (Area::Box(vec2(8.0, 4.0)), Blend::Alpha, Form::Sprite, None),
+        ]
+    );
+}
+
+#[test]
+fn a_list_is_no_emitter_file() {
+    for text in ["[1]", &format!("[{FIRE}]")] {
+        let said = Emitter::decode(text.as_bytes()).unwrap_err().to_string();
+        assert!(said.contains("it is a list"), "{said}");
+    }
+}
+
+#[test]
 fn a_saved_component_opens_whole() {
     let mut expected = Emitter::new(FrameId::WHITE)
         .rate(5.0)
