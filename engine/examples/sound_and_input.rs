@@ -1,6 +1,7 @@
 //! Steer with the arrows or a gamepad's stick. Space, a click, a touch or the pad's A shoots, and M
 //! mutes the music. On Linux, run it with `--features audio,gamepad`.
 
+use bowsprite::Bus;
 use bowsprite::prelude::*;
 
 #[derive(Unique)]

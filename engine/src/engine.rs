@@ -8,6 +8,7 @@ use shipyard::{
     AllStoragesViewMut, EntitiesView, EntityId, Unique, UniqueViewMut, View, Workload, World,
 };
 
+use crate::actions::{Action, Actions};
 use crate::asset::{Assets, Atlas, AtlasId, Clip, ClipId, FrameId, Ticks};
 use crate::audio::{Audio, Sound};
 use crate::base::error::Error;
@@ -165,23 +166,25 @@ impl Engine {
         Ok(self)
     }
 
-    /// Adds a function that derives something from [`Input`], as actions do. It runs before each
-    /// fixed step's systems, before the update systems, and again after any system that could have
-    /// consumed input. So it must be safe to repeat, and it must not spawn or despawn.
-    pub fn on_input(&mut self, read: fn(&World) -> Result<(), Error>) -> &mut Self {
-        self.upkeep.input_readers.push(read);
+    /// Adds the unique [`Actions`], in place of any that has the same type of action.
+    ///
+    /// # Errors
+    /// If shipyard cannot schedule its system.
+    pub fn add_actions<A: Action>(&mut self, actions: Actions<A>) -> Result<&mut Self, Error> {
+        actions.add_to(self).map(|()| self)
+    }
+
+    /// Adds the unique [`Tweens`], and has it advanced before the game's systems. A second call does
+    /// nothing.
+    pub fn add_tweens(&mut self) -> &mut Self {
+        Tweens::add_to(self);
         self
     }
 
-    /// Adds the unique [`Tweens`], and has it advanced [before the systems](Self::before_systems). A
-    /// second call does nothing.
-    pub fn add_tweens(&mut self) {
-        Tweens::add_to(self);
-    }
-
     /// Adds the unique [`Fade`], and has it drawn. A second call does nothing.
-    pub fn add_fade(&mut self) {
+    pub fn add_fade(&mut self) -> &mut Self {
         Fade::add_to(self);
+        self
     }
 
     /// One of the world's uniques, to read or change.

@@ -49,24 +49,22 @@ pub use frame::{
 };
 pub use glam::{IVec2, UVec2, Vec2};
 pub use input::{
-    Cursor, Input, InputEvent, Key, MouseButton, Pad, PadAxis, PadButton, PadId, Pinch, Screen,
-    Time, Touch, TouchId, TouchPhase,
+    Cursor, Input, InputEvent, Key, KeyName, Keystroke, MouseButton, Pad, PadAxis, PadButton,
+    PadId, Pinch, Rumble, Screen, Time, Touch, TouchId, TouchPhase,
 };
-pub use input::{KeyName, Keystroke, Rumble};
 pub use light::{Light, LightKind, Occluder};
 pub use pack::{Column, ColumnMut, Join};
-pub use particles::{Area, Between, Burst, Emission, Emitter, Form, ParticleQueue, Particles};
+pub use particles::{Area, Between, Burst, Emission, Emitter, Form, Particles};
 pub use pipeline::{FoldReport, Settings, stages};
 pub use platform::{Offscreen, Shown, Window};
 pub use saves::{SaveError, SaveErrorKind, Saves};
-pub use scene::{Bloom, BouncedLight, Grading};
 pub use scene::{
-    Camera, CameraId, Cameras, Canvas, ClipEvent, ClipEventKind, ClipEvents, Columns, CommandQueue,
-    Commands, Fit, Follow, Instances, Layer, LayerMask, Parent, Pen, Pixels, Shape, Sprite,
-    SpriteMut, SpriteRef, SpriteStorage, Sprites, SpritesMut,
+    Bloom, BouncedLight, Camera, CameraId, Cameras, Canvas, ClipEvent, ClipEventKind, ClipEvents,
+    Columns, CommandQueue, Commands, Fit, Follow, Grading, Instances, Layer, LayerMask, Parent,
+    Pen, Pixels, Shape, Sprite, SpriteMut, SpriteRef, SpriteStorage, Sprites, SpritesMut,
 };
-pub use schedule::{Before, During, State, System};
-pub use spatial::{Found, LayerIndex, Query, Spatial};
+pub use schedule::{During, HookPoint, State, System};
+pub use spatial::{Found, LayerIndex, Spatial, SpatialQuery};
 pub use text::{Align, LetterBox, RichText, TextStyle};
 pub use tilemap::{
     LevelSide, MapGroup, MapLayer, MapObject, Neighbor, ObjectShape, Properties, Property,
@@ -87,16 +85,13 @@ pub mod prelude {
         Unique, UniqueView, UniqueViewMut, View, ViewMut,
     };
 
-    pub use crate::actions::{Actions, Bindings};
-    pub use crate::tween::{Ease, Timer, Tween, Tweens};
     pub use crate::{
-        Align, Assets, Atlas, AtlasId, Audio, Blend, Bus, Camera, Cameras, Canvas, Clip,
-        ClipEventKind, ClipEvents, ClipId, Color, Commands, Cursor, Emitter, Engine, Error, Filter,
+        Actions, Align, Assets, Atlas, AtlasId, Audio, Bindings, Blend, Camera, Cameras, Canvas,
+        Clip, ClipEventKind, ClipEvents, ClipId, Color, Commands, Ease, Engine, Error, Filter,
         Follow, FontId, FrameId, Grid, Image, Input, InputEvent, Join, Key, Layer, LayerMask,
-        Light, Material, MaterialId, MouseButton, Occluder, Offscreen, PadButton, PadId, Parent,
-        Particles, PixelRect, Rect, Redraw, Saves, Screen, Shape, Sound, Spatial, Sprite,
-        SpriteMut, Sprites, SpritesMut, State, Stats, Target, TextStyle, Tile, TileGrid, Tilemap,
-        Time, Ui, Voice, Window,
+        Light, Material, MaterialId, MouseButton, Offscreen, PadButton, PadId, Parent, Rect,
+        Screen, Shape, Sound, Spatial, Sprite, SpriteMut, Sprites, SpritesMut, State, Stats,
+        Target, TextStyle, Tile, TileGrid, Tilemap, Time, Timer, Tween, Tweens, Ui, Voice, Window,
     };
 }
 

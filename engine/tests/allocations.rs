@@ -2,7 +2,7 @@
 //! whole process.
 
 use bowsprite::prelude::*;
-use bowsprite::{Bloom, DrawPath, Grading, RichText, Settings};
+use bowsprite::{Bloom, DrawPath, Emitter, Grading, Occluder, Particles, RichText, Settings};
 use bowsprite_oracle::CountingAllocator;
 
 /// The frames run in rayon's pool. The harness allocates on its own thread, to report a slow test.

@@ -2,8 +2,8 @@
 
 use std::f32::consts::TAU;
 
-use bowsprite::Bloom;
 use bowsprite::prelude::*;
+use bowsprite::{Bloom, Occluder};
 
 use crate::pointer::Pointer;
 use crate::view::{self, Steering};

@@ -6,6 +6,7 @@ mod report;
 
 use std::process::ExitCode;
 
+use bowsprite::Saves;
 use bowsprite::host;
 use bowsprite::prelude::*;
 use bowsprite_demo::visit::{self, Visit};

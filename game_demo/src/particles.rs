@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use bowsprite::prelude::*;
-use bowsprite::{Area, Form};
+use bowsprite::{Area, Emitter, Form, Particles};
 use fastrand::Rng;
 
 use crate::pointer;

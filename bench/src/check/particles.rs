@@ -3,6 +3,7 @@
 use anyhow::Result;
 use bench::scenes::STEP;
 use bench::scenes::particles::Fountain;
+use bowsprite::Emitter;
 use bowsprite::prelude::*;
 use bowsprite_oracle::{Emitted, Oracle, Visit};
 

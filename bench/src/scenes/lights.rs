@@ -1,5 +1,6 @@
 //! What `lights` adds to the horde.
 
+use bowsprite::Occluder;
 use bowsprite::prelude::*;
 
 use super::{Cast, HALF_VIEW, MAX_SPEED, Velocity};

@@ -1,5 +1,6 @@
 //! Moving emitters of one atlas, each with 1,000 particles alive.
 
+use bowsprite::Emitter;
 use bowsprite::prelude::*;
 
 use super::{Cast, Velocity};

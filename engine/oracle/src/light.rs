@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use bowsprite::glam::{DAffine2, DVec2, DVec3, DVec4};
 use bowsprite::prelude::*;
 use bowsprite::shipyard::View as Components;
-use bowsprite::{LightKind, SpriteStorage};
+use bowsprite::{LightKind, Occluder, SpriteStorage};
 
 use crate::bounce::Bounce;
 use crate::paint::DOUBT;
@@ -86,7 +86,7 @@ impl<'a> Lighting<'a> {
                 .iter()
                 .filter(|solid| reach.is_some_and(|reach| solid.may_be_within(reach, at)));
             let (picture, solids) =
-                (light.picture.map(|frame| &art[&frame]), solids.cloned().collect());
+                (light.image.map(|frame| &art[&frame]), solids.cloned().collect());
             Some(Lamp { light, to_world, picture, solids })
         });
         let lamps: Vec<_> = lamps.collect();

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 
 use bowsprite::glam::{DMat2, DVec2, DVec4};
 use bowsprite::prelude::*;
-use bowsprite::{Area, Between, Emission, Form, Mesh, Vertex};
+use bowsprite::{Area, Between, Emission, Emitter, Form, Mesh, Vertex};
 
 use crate::compare::premultiplied;
 use crate::{Oracle, Stamp};

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use bowsprite::BouncedLight;
 use bowsprite::prelude::*;
+use bowsprite::{BouncedLight, Occluder};
 
 use crate::lights::rippled_floor;
 

@@ -12,7 +12,7 @@ mod shading;
 use std::path::Path;
 
 use bowsprite::prelude::*;
-use bowsprite::{Borders, DrawPath, Instances, Settings};
+use bowsprite::{Borders, DrawPath, Instances, PixelRect, Redraw, Settings};
 
 pub use self::keys::KEYS;
 

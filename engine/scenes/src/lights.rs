@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use bowsprite::Occluder;
 use bowsprite::prelude::*;
 
 /// Its shadows and cones are soft, since two rasterisers may put a hard edge on different pixels.
@@ -20,7 +21,7 @@ pub fn lights(engine: &mut Engine, assets: &Path) -> Result<(), Error> {
     for (x, y, light) in [
         (3.0, -7.0, Light::point(260.0).color(Color::hex(0xffb060)).soft_shadows(6.0)),
         (-280.0, 90.0, Light::cone(500.0, 0.6).color(Color::hex(0x4080ff)).soft_shadows(4.0)),
-        (170.0, -170.0, Light::point(70.0).picture(ship).falloff(0.5)),
+        (170.0, -170.0, Light::point(70.0).image(ship).falloff(0.5)),
         (0.0, 0.0, Light::directional(30.0).direction(0.9).color(Color::hex(0x102010))),
     ] {
         world.add_entity((Sprite::empty().at(vec2(x, y)), light));

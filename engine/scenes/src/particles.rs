@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 use std::path::Path;
 
 use bowsprite::prelude::*;
-use bowsprite::{Area, Form};
+use bowsprite::{Area, Emitter, Form};
 
 /// It plays half a second before the first frame, so that the emitters have a history. The pictures
 /// fade to clear on every side, so devices whose sines differ still agree.

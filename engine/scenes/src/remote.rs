@@ -1,5 +1,6 @@
 //! For `?=controls`: the probe, with a key for each thing that a game can do to its window.
 
+use bowsprite::Cursor;
 use bowsprite::host::print;
 use bowsprite::prelude::*;
 use bowsprite_scenes::controls::{COPIED, HOTSPOT, TITLE, badge};

@@ -1,5 +1,6 @@
 //! For `saves GAME [BYTES]`: counts its runs in a save of that game, beside that many bytes.
 
+use bowsprite::Saves;
 use bowsprite::host::{self, print};
 use bowsprite::prelude::*;
 

@@ -1,6 +1,7 @@
 //! For `?=sound`: loops ten minutes of streamed music, or with `&=decoded` the last 20 seconds of
 //! the same decoded. Each key does one thing to it.
 
+use bowsprite::Bus;
 use bowsprite::host::{self, print};
 use bowsprite::prelude::*;
 

@@ -23,14 +23,14 @@ pub use self::player::{Pads, Player};
 pub use self::saved::SavedBindings;
 pub use self::touch::TouchControl;
 use self::touch::TouchControls;
-use crate::{Canvas, Engine, Error, Input, Layer, Screen, Time, Vec2};
+use crate::{Canvas, Engine, Error, HookPoint, Input, Layer, Screen, Time, Vec2};
 
 /// What a game's type of action needs. An enum that derives these traits has it.
 pub trait Action: Copy + PartialEq + Debug + Send + Sync + 'static {}
 
 impl<A: Copy + PartialEq + Debug + Send + Sync + 'static> Action for A {}
 
-/// The players' actions. A unique in the world, once it is [added](Actions::add_to).
+/// The players' actions. A unique in the world, from [`Engine::add_actions`].
 ///
 /// It dereferences to the first [`Player`], which has the queries.
 #[derive(Clone, Debug)]
@@ -63,15 +63,15 @@ impl<A: Action> Actions<A> {
         self
     }
 
-    /// Adds it to the world, in place of any that has the same type of action.
-    ///
-    /// # Errors
-    /// If shipyard cannot schedule its system.
-    pub fn add_to(self, engine: &mut Engine) -> Result<(), Error> {
+    pub(crate) fn add_to(self, engine: &mut Engine) -> Result<(), Error> {
         let is_first = engine.world.remove_unique::<Self>().is_err();
         engine.world.add_unique(self);
         if is_first {
-            engine.on_input(Self::read).on_late_update(Self::finish_frame)?;
+            engine.add_hook(|world, point| match point {
+                HookPoint::InputChanged => Self::read(world),
+                _ => Ok(()),
+            });
+            engine.on_late_update(Self::finish_frame)?;
         }
         Ok(())
     }
@@ -107,8 +107,8 @@ impl<A: Action> Actions<A> {
 
     /// Switches the controls on the screen on, as they start, or off, as for a cutscene. Under a menu
     /// they go by themselves.
-    pub fn enable_touch(&mut self, enable: bool) {
-        self.touch.is_enabled = enable;
+    pub fn set_touch_enabled(&mut self, is_enabled: bool) {
+        self.touch.is_enabled = is_enabled;
     }
 
     /// Whether a touch that [began](crate::Touch::origin) here works a control on the screen, and so

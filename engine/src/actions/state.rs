@@ -53,7 +53,7 @@ impl Buffer {
     /// A press in a pause or before a switch of state is not meant for the play that follows.
     pub fn advance(&mut self, last: &Time, now: &Time) {
         let latest = (self.is_pressed && !self.is_taken).then_some(last.elapsed).or(self.earlier);
-        let is_kept = last.switches == now.switches && !last.paused && last.scale > 0.0;
+        let is_kept = last.state_switches == now.state_switches && !last.paused && last.scale > 0.0;
         *self = Self { earlier: latest.filter(|_| is_kept), ..Self::default() };
     }
 

@@ -43,6 +43,6 @@ pub use self::collider::{Collider, SOLID};
 pub use self::crowd::{Crowd, Jostle, push_apart};
 pub use self::overlaps::Overlap;
 pub use self::paths::{FlowField, NavGrid};
-pub use self::query::{Collisions, Probe};
+pub use self::query::{CollisionQuery, Collisions};
 pub use self::solids::{GridValue, Solid, Solids};
 pub use self::step::collide;

@@ -3,8 +3,12 @@
 use std::f64::consts::TAU;
 
 use glam::{DVec2, Vec2};
-use shipyard::views::UniqueOrDefaultView;
-use shipyard::{BorrowInfo, EntitiesView, EntityId, View, WorldBorrow};
+use shipyard::advanced::atomic_refcell::SharedBorrow;
+use shipyard::advanced::tracking::TrackingTimestamp;
+use shipyard::all_storages::AllStorages;
+use shipyard::borrow::Borrow;
+use shipyard::error::GetStorage;
+use shipyard::{BorrowInfo, EntitiesView, EntityId, UniqueView, View};
 
 use super::body::Hit;
 use super::bounds::Bounds;
@@ -14,18 +18,36 @@ use super::map::Piece;
 use super::overlaps::Overlap;
 use super::scene::{Maps, Owner, Scene, Touch, limited, stops_one_way};
 use super::step::State;
-use crate::{Color, Pen, Rect, Tilemap};
+use crate::{Rect, Tilemap};
 
 /// A system's parameter that knows the colliders as [`collide`](super::collide) last left them, less
 /// those that have been despawned since, and the maps' cells as they are now.
 ///
 /// It borrows the maps and the entities, so it cannot be in a system with a `ViewMut<Tilemap>` or an
 /// `EntitiesViewMut`.
-#[derive(WorldBorrow, BorrowInfo)]
+#[derive(BorrowInfo)]
 pub struct Collisions<'v> {
-    state: UniqueOrDefaultView<'v, State>,
+    state: UniqueView<'v, State>,
     maps: View<'v, Tilemap>,
     entities: EntitiesView<'v>,
+}
+
+// shipyard's `UniqueOrDefaultView` would add the state too, but cannot stand in a tuple.
+impl Borrow for Collisions<'_> {
+    type View<'v> = Collisions<'v>;
+
+    fn borrow<'v>(
+        storages: &'v AllStorages,
+        all: Option<SharedBorrow<'v>>,
+        last_run: Option<TrackingTimestamp>,
+        now: TrackingTimestamp,
+    ) -> Result<Collisions<'v>, GetStorage> {
+        if let Err(GetStorage::MissingStorage { .. }) = storages.borrow::<UniqueView<State>>() {
+            storages.add_unique(State::default());
+        }
+        <(UniqueView<State>, View<Tilemap>, EntitiesView)>::borrow(storages, all, last_run, now)
+            .map(|(state, maps, entities)| Collisions { state, maps, entities })
+    }
 }
 
 impl<'v> Collisions<'v> {
@@ -57,12 +79,12 @@ impl<'v> Collisions<'v> {
     }
 
     /// For asking about what is in any category of `mask`.
-    pub fn matching(&self, mask: u32) -> Probe<'_, 'v> {
-        Probe { collisions: self, mask, ignored: None }
+    pub fn matching(&self, mask: u32) -> CollisionQuery<'_, 'v> {
+        CollisionQuery { collisions: self, mask, ignored: None }
     }
 
     /// Gives each line of the outlines of all that is near an area, with its shape's categories.
-    /// Unlike [`Probe::draw`], it includes the colliders that are in none.
+    /// It includes the colliders that are in none.
     pub fn outlines(&self, area: Rect, mut line: impl FnMut([Vec2; 2], u32)) {
         let mut add = |piece: &Piece| outline(&piece.shape, |ends| line(ends, piece.categories));
         self.matching(u32::MAX).pieces_near(area, &mut add);
@@ -74,12 +96,12 @@ impl<'v> Collisions<'v> {
         rest.for_each(|own| add(&own.piece()));
     }
 
-    /// [`Probe::ray`], against what is [`SOLID`].
+    /// [`CollisionQuery::ray`], against what is [`SOLID`].
     pub fn ray(&self, from: Vec2, to: Vec2) -> Option<Hit> {
         self.matching(SOLID).ray(from, to)
     }
 
-    /// [`Probe::sees`], past what is [`SOLID`].
+    /// [`CollisionQuery::sees`], past what is [`SOLID`].
     pub fn sees(&self, from: Vec2, to: Vec2) -> bool {
         self.matching(SOLID).sees(from, to)
     }
@@ -87,13 +109,13 @@ impl<'v> Collisions<'v> {
 
 /// The queries of [`Collisions::matching`]. A place that is not finite meets nothing.
 #[derive(Clone, Copy)]
-pub struct Probe<'a, 'v> {
+pub struct CollisionQuery<'a, 'v> {
     collisions: &'a Collisions<'v>,
     mask: u32,
     ignored: Option<EntityId>,
 }
 
-impl Probe<'_, '_> {
+impl CollisionQuery<'_, '_> {
     /// Leaves out one entity, such as the one that asks.
     pub fn without(self, entity: EntityId) -> Self {
         Self { ignored: Some(entity), ..self }
@@ -125,13 +147,6 @@ impl Probe<'_, '_> {
     pub fn fits(self, shape: Collider, position: Vec2) -> bool {
         let hull = shape.hull(position.as_dvec2());
         hull.is_none_or(|hull| self.ask(|scene| scene.deepest(hull).0 <= hull.slop()))
-    }
-
-    /// Draws the outlines of all that is near an area, with lines of this width.
-    pub fn draw(self, pen: &mut Pen, area: Rect, width: f32, color: Color) {
-        self.pieces_near(area, |piece| {
-            outline(&piece.shape, |[from, to]| pen.line(from, to, width, color));
-        });
     }
 
     fn pieces_near(self, area: Rect, mut visit: impl FnMut(&Piece)) {
@@ -199,8 +214,8 @@ impl std::fmt::Debug for Collisions<'_> {
     }
 }
 
-impl std::fmt::Debug for Probe<'_, '_> {
+impl std::fmt::Debug for CollisionQuery<'_, '_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Probe").field("mask", &self.mask).finish_non_exhaustive()
+        f.debug_struct("CollisionQuery").field("mask", &self.mask).finish_non_exhaustive()
     }
 }

@@ -144,7 +144,7 @@ impl Input {
     }
 
     /// As [`Input::consume_key`].
-    pub fn consume_mouse(&mut self, button: MouseButton) {
+    pub fn consume_button(&mut self, button: MouseButton) {
         self.consume(Claim::Mouse(button));
     }
 

@@ -22,7 +22,7 @@ pub struct Time {
     /// Whether this is a fixed step.
     pub is_fixed: bool,
     /// Counts up whenever [states](crate::State) switch, so that a press from before can be dropped.
-    pub switches: u64,
+    pub state_switches: u64,
     /// Sprites are drawn this far, from 0 to 1, along their way in the latest fixed step.
     pub blend: f32,
     /// Stops game time, and so fixed steps, clips and cameras. Update systems go on.
@@ -72,7 +72,7 @@ impl Default for Time {
             frame: 0,
             tick: 0,
             is_fixed: false,
-            switches: 0,
+            state_switches: 0,
             blend: 1.0,
             paused: false,
             scale: 1.0,

@@ -9,6 +9,7 @@ pub enum Keystroke {
     /// A character of [`Input::typed`].
     Char(char),
     /// A key was pressed, or repeated by the system.
+    #[non_exhaustive]
     Key {
         /// Its place. [`Input::shortcut_letter`] gives the letter for a shortcut.
         key: Key,

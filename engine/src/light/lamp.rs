@@ -10,7 +10,7 @@ use crate::scene::lighting;
 /// with it, and is off while that is hidden. It counts for the cameras that show the sprite's layer.
 ///
 /// ```
-/// # use bowsprite::prelude::*;
+/// use bowsprite::{prelude::*};
 /// # let mut engine = Engine::new();
 /// engine.unique::<Cameras>().main.set_ambient(Color::hex(0x101828));
 /// let torch = Light::point(160.0).color(Color::hex(0xffc080)).soft_shadows(4.0);
@@ -39,7 +39,7 @@ pub struct Light {
     pub direction: f32,
     /// Multiplies its colour. It is stretched over the square around the light, with its x axis along
     /// the direction. A directional light has none.
-    pub picture: Option<FrameId>,
+    pub image: Option<FrameId>,
     /// If [occluders](crate::Occluder) block it: the radius of its source, which is 0 for hard shadows.
     pub shadows: Option<f32>,
 }
@@ -73,7 +73,7 @@ impl Light {
             falloff: 2.0,
             height: radius / 4.0,
             direction: 0.0,
-            picture: None,
+            image: None,
             shadows: None,
         }
     }
@@ -116,9 +116,9 @@ impl Light {
         Self { direction, ..self }
     }
 
-    /// Sets the [picture](#structfield.picture).
-    pub fn picture(self, picture: FrameId) -> Self {
-        Self { picture: Some(picture), ..self }
+    /// Sets the [image](#structfield.image).
+    pub fn image(self, frame: FrameId) -> Self {
+        Self { image: Some(frame), ..self }
     }
 
     /// It casts shadows with sharp edges.

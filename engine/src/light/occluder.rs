@@ -65,6 +65,7 @@ impl Occluder {
     }
 
     /// Its corners if it is a box or a polygon, and else none.
+    #[doc(hidden)] // For the oracle.
     pub fn corners(&self) -> impl Iterator<Item = Vec2> + Clone {
         let (rect, polygon) = match &self.shape {
             OccluderShape::Rect(rect) => (Some(rect.corners()), &[][..]),
@@ -75,6 +76,7 @@ impl Occluder {
     }
 
     /// Its centre and radius, if it is a circle.
+    #[doc(hidden)] // For the oracle.
     pub fn as_circle(&self) -> Option<(Vec2, f32)> {
         let OccluderShape::Circle { center, radius } = self.shape else { return None };
         Some((center, radius))

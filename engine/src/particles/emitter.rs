@@ -17,10 +17,10 @@ use crate::base::math::Color;
 use crate::frame::particles::link;
 use crate::scene::Layer;
 
-/// Emits particles from an entity, or [once](crate::ParticleQueue::emit) with no entity.
+/// Emits particles from an entity, or [once](crate::Particles::emit) with no entity.
 ///
 /// ```
-/// # use bowsprite::prelude::*;
+/// use bowsprite::{Emitter, prelude::*};
 /// # let mut engine = Engine::new();
 /// let sparks = Emitter::new(FrameId::WHITE)
 ///     .rate(200.0)

@@ -10,5 +10,6 @@ mod spelling;
 pub use emission::{Area, Between, Burst, Emission, Form};
 pub use emitter::Emitter;
 pub(crate) use emitter::Picture;
-pub use queue::{ParticleQueue, Particles};
+pub(crate) use queue::ParticleQueue;
+pub use queue::Particles;
 pub(crate) use reload::reload_count;

@@ -91,16 +91,18 @@ impl Parent {
     }
 
     /// Whether the child inherits an opacity, alone or as part of a tint.
+    #[doc(hidden)] // For the oracle.
     pub fn inherits_opacity(self) -> bool {
         self.flags & Self::OPACITY != 0
     }
 
     /// Whether the child inherits a whole tint.
+    #[doc(hidden)] // For the oracle.
     pub fn inherits_tint(self) -> bool {
         self.flags & Self::COLOR != 0
     }
 
-    /// What a child that [inherits something](Self::inherits_opacity) is drawn with.
+    /// What a child that inherits something is drawn with.
     pub(crate) fn tint_of_child(self, own: Color, parent: Color) -> Color {
         own.times(if self.inherits_tint() { parent } else { Color { a: parent.a, ..Color::WHITE } })
     }

@@ -4,7 +4,7 @@ use shipyard::{EntitiesView, UniqueView, UniqueViewMut, Workload, World};
 
 use super::stages::{Stages, When};
 use super::system::Condition;
-use super::{Before, Schedule, StateMachine, Upkeep};
+use super::{HookPoint, Schedule, StateMachine, Upkeep};
 use crate::asset::Ticks;
 use crate::base::error::{Error, error};
 use crate::input::{Input, Time};
@@ -110,7 +110,9 @@ impl Fixed {
                 break;
             }
             self.begin(world, stages, step)?;
-            let ready = upkeep.read_input(world).and(upkeep.run_hooks(world, Before::FixedStep));
+            let ready = upkeep
+                .run_hooks(world, HookPoint::InputChanged)
+                .and(upkeep.run_hooks(world, HookPoint::BeforeFixedStep));
             let played = ready.and_then(|()| self.systems.run(world, upkeep));
             world.borrow::<UniqueViewMut<Input>>()?.end_step();
             world.borrow::<UniqueViewMut<ClipEvents>>()?.list.clear();

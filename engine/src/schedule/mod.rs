@@ -14,7 +14,7 @@ mod system;
 mod upkeep;
 
 pub(crate) use fixed::Fixed;
-pub use hooks::Before;
+pub use hooks::HookPoint;
 pub(crate) use stages::{Stages, add_uniques};
 pub(crate) use state::StateMachine;
 pub use state::{During, State};

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use shipyard::{UniqueView, UniqueViewMut};
 
-use super::Before;
+use super::HookPoint;
 use super::stages::When;
 use crate::asset::{Assets, Ticks};
 use crate::audio::Audio;
@@ -94,12 +94,12 @@ impl Engine {
         }
         self.switch_states()?;
         let Self { world, machines, fixed, stages, upkeep, update, late, .. } = self;
-        upkeep.run_hooks(world, Before::Frame)?;
+        upkeep.run_hooks(world, HookPoint::FrameStart)?;
         fixed.run(world, passed, (machines, stages), upkeep)?;
-        upkeep.read_input(world)?;
+        upkeep.run_hooks(world, HookPoint::InputChanged)?;
         let has_fixed_steps =
             !fixed.is_empty() && world.borrow::<UniqueView<Time>>()?.max_fixed_steps > 0;
-        upkeep.run_hooks(world, Before::Update { has_fixed_steps })?;
+        upkeep.run_hooks(world, HookPoint::BeforeUpdate { has_fixed_steps })?;
         let prepare = || stages.run(When::Update, world);
         [update, late].into_iter().try_for_each(|it| it.run_with(world, upkeep, prepare))
     }
@@ -122,7 +122,7 @@ impl Engine {
         }
         // The press that leaves a menu is not meant for the play that follows.
         fixed.forget_presses();
-        world.borrow::<UniqueViewMut<Time>>()?.switches += 1;
+        world.borrow::<UniqueViewMut<Time>>()?.state_switches += 1;
         (0..).zip(machines).try_for_each(|(place, machine)| machine.switch(place, world, upkeep))
     }
 

@@ -6,7 +6,7 @@ use shipyard::scheduler::info::WorkloadInfo;
 use shipyard::scheduler::{IntoWorkloadSystem, IntoWorkloadTrySystem, ScheduledWorkload};
 use shipyard::{AllStoragesViewMut, UniqueViewMut, ViewMut, Workload, World};
 
-use super::Upkeep;
+use super::{HookPoint, Upkeep};
 use crate::base::error::{Error, error};
 use crate::input::Input;
 use crate::scene::{Author, Cameras, Canvas, Parent, SpritesMut};
@@ -137,7 +137,7 @@ impl Entry {
         let ran = self.workload.run_with_world(world).map_err(failure);
         let signed = sign(None).map_err(Error::from);
         ran.and(signed).and(upkeep.after_system(world, self.relinks, self.despawns))?;
-        if self.consumes { upkeep.read_input(world) } else { Ok(()) }
+        if self.consumes { upkeep.run_hooks(world, HookPoint::InputChanged) } else { Ok(()) }
     }
 }
 

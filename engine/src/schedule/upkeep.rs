@@ -2,14 +2,12 @@
 
 use shipyard::{AllStoragesViewMut, UniqueViewMut, World};
 
-use super::hooks::{Before, Hook};
+use super::hooks::{Hook, HookPoint};
 use super::ownership::Ownership;
 use super::relink::Relink;
 use crate::base::error::Error;
 use crate::scene::{ClipEvents, CommandQueue, Commands, Sprites};
 use crate::spatial::Spatial;
-
-type InputReader = fn(&World) -> Result<(), Error>;
 
 #[derive(Default)]
 pub(crate) struct Upkeep {
@@ -20,7 +18,6 @@ pub(crate) struct Upkeep {
     pub(super) ownership: Ownership,
     /// The packs' count of them, when despawned sprites were last forgotten.
     removals: u64,
-    pub input_readers: Vec<InputReader>,
 }
 
 impl Upkeep {
@@ -39,8 +36,8 @@ impl Upkeep {
         self.forget_despawned(world)
     }
 
-    /// See [`Engine::before_systems`](crate::Engine::before_systems).
-    pub fn run_hooks(&mut self, world: &World, point: Before) -> Result<(), Error> {
+    /// See [`Engine::add_hook`](crate::Engine::add_hook).
+    pub fn run_hooks(&mut self, world: &World, point: HookPoint) -> Result<(), Error> {
         for index in 0..self.hooks.len() {
             self.hooks[index](world, point).and(self.after_system(world, false, false))?;
         }
@@ -59,11 +56,6 @@ impl Upkeep {
             self.relink.after_system(world, despawns)?;
         }
         self.forget_despawned(world)
-    }
-
-    /// See [`Engine::on_input`](crate::Engine::on_input).
-    pub fn read_input(&self, world: &World) -> Result<(), Error> {
-        self.input_readers.iter().try_for_each(|read| read(world))
     }
 
     fn forget_despawned(&mut self, world: &World) -> Result<(), Error> {

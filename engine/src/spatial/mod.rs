@@ -21,7 +21,7 @@ mod snapshot;
 
 use shipyard::{EntityId, Unique, UniqueView, UniqueViewMut};
 
-pub use query::{LayerIndex, Query};
+pub use query::{LayerIndex, SpatialQuery};
 pub use search::Found;
 
 use self::index::Index;

@@ -33,7 +33,7 @@ pub struct LayerIndex {
 /// ```
 #[derive(Clone, Copy)]
 #[must_use]
-pub struct Query<'a, F = fn(Found) -> bool> {
+pub struct SpatialQuery<'a, F = fn(Found) -> bool> {
     index: &'a LayerIndex,
     filter: Filter,
     keeps: Option<F>,
@@ -49,28 +49,28 @@ impl LayerIndex {
     }
 
     #[inline]
-    fn all(&self) -> Query<'_> {
-        Query { index: self, filter: Filter::default(), keeps: None }
+    fn all(&self) -> SpatialQuery<'_> {
+        SpatialQuery { index: self, filter: Filter::default(), keeps: None }
     }
 
     /// Finds only the sprites that are in any of the [categories](crate::Sprite::categories) of
     /// `mask`. The others cost a search nothing, since each mask in use gets an index of its own.
     #[inline]
-    pub fn matching(&self, mask: u32) -> Query<'_> {
+    pub fn matching(&self, mask: u32) -> SpatialQuery<'_> {
         self.all().matching(mask)
     }
 
     /// Finds only the sprites for which `keeps` is true. It is called for the sprites in reach, in
     /// no set order, so a [mask](Self::matching) is faster where most would fail.
     #[inline]
-    pub fn filter<F: Fn(Found) -> bool>(&self, keeps: F) -> Query<'_, F> {
-        Query { index: self, filter: Filter::default(), keeps: Some(keeps) }
+    pub fn filter<F: Fn(Found) -> bool>(&self, keeps: F) -> SpatialQuery<'_, F> {
+        SpatialQuery { index: self, filter: Filter::default(), keeps: Some(keeps) }
     }
 
     /// Leaves out each sprite that has another among its [ancestors](crate::Parent). A parent with
     /// no sprite, such as a level, does not count.
     #[inline]
-    pub fn without_children(&self) -> Query<'_> {
+    pub fn without_children(&self) -> SpatialQuery<'_> {
         self.all().without_children()
     }
 
@@ -78,7 +78,7 @@ impl LayerIndex {
     /// [ancestors](crate::Parent) that has a sprite, on any layer. So a unit is found by any of its
     /// parts, and once. A mask and a closure test the root.
     #[inline]
-    pub fn roots(&self) -> Query<'_> {
+    pub fn roots(&self) -> SpatialQuery<'_> {
         self.all().roots()
     }
 
@@ -111,7 +111,7 @@ impl LayerIndex {
     }
 }
 
-impl<'a, F: Fn(Found) -> bool> Query<'a, F> {
+impl<'a, F: Fn(Found) -> bool> SpatialQuery<'a, F> {
     /// As [`LayerIndex::matching`], in place of any earlier mask.
     #[inline]
     pub fn matching(self, mask: u32) -> Self {
@@ -120,19 +120,19 @@ impl<'a, F: Fn(Found) -> bool> Query<'a, F> {
 
     /// As [`LayerIndex::filter`], after any earlier closure.
     #[inline]
-    pub fn filter(self, keeps: impl Fn(Found) -> bool) -> Query<'a, impl Fn(Found) -> bool> {
+    pub fn filter(self, keeps: impl Fn(Found) -> bool) -> SpatialQuery<'a, impl Fn(Found) -> bool> {
         let Self { index, filter, keeps: earlier } = self;
         let both = move |found| earlier.as_ref().is_none_or(|it| it(found)) && keeps(found);
-        Query { index, filter, keeps: Some(both) }
+        SpatialQuery { index, filter, keeps: Some(both) }
     }
 
-    /// As [`LayerIndex::without_children`], in place of [`Query::roots`].
+    /// As [`LayerIndex::without_children`], in place of [`SpatialQuery::roots`].
     #[inline]
     pub fn without_children(self) -> Self {
         Self { filter: Filter { children: Children::LeftOut, ..self.filter }, ..self }
     }
 
-    /// As [`LayerIndex::roots`], in place of [`Query::without_children`].
+    /// As [`LayerIndex::roots`], in place of [`SpatialQuery::without_children`].
     #[inline]
     pub fn roots(self) -> Self {
         Self { filter: Filter { children: Children::AsRoots, ..self.filter }, ..self }
@@ -198,10 +198,10 @@ impl std::fmt::Debug for LayerIndex {
     }
 }
 
-impl<F> std::fmt::Debug for Query<'_, F> {
+impl<F> std::fmt::Debug for SpatialQuery<'_, F> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let Filter { mask, children, .. } = &self.filter;
-        let mut all = f.debug_struct("Query");
+        let mut all = f.debug_struct("SpatialQuery");
         all.field("index", self.index).field("mask", mask).field("children", children);
         all.finish_non_exhaustive()
     }

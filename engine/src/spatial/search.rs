@@ -27,7 +27,7 @@ pub struct Found {
     pub(super) rank: Rank,
 }
 
-/// A [`Query`](super::Query) without the type of its closure.
+/// A [`SpatialQuery`](super::SpatialQuery) without the type of its closure.
 #[derive(Clone, Copy)]
 pub(super) struct Search<'a> {
     pub snapshot: &'a Snapshot,

@@ -11,7 +11,7 @@ use super::events::Translator;
 use super::painter::Painter;
 use super::to_points;
 use crate::{
-    Assets, AtlasId, Before, Canvas, Cursor, Engine, Error, FrameId, Input, Layer, Rect, Screen,
+    Assets, AtlasId, Canvas, Cursor, Engine, Error, FrameId, HookPoint, Input, Layer, Rect, Screen,
     Time, Vec2,
 };
 
@@ -60,7 +60,8 @@ impl Egui {
         let egui =
             Self { layer, context, translator, painter, is_mid_pass, areas, texts, game_cursor };
         engine.world.add_unique(egui);
-        engine.before_systems(|world, at| if at == Before::Frame { begin(world) } else { Ok(()) });
+        engine
+            .add_hook(|world, at| if at == HookPoint::FrameStart { begin(world) } else { Ok(()) });
         engine.on_late_update(end).map(|_| ())
     }
 

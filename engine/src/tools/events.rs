@@ -136,7 +136,7 @@ fn add_keys(input: &Input, has_focus: bool, raw: &mut RawInput) {
             Keystroke::Char(character) => Some(Event::Text(character.into())),
             // A game's Tab would give a widget the focus, and with it every key.
             Keystroke::Key { key: Key::Tab, .. } if !has_focus => None,
-            Keystroke::Key { key, shift, control } => match input.shortcut_letter(key) {
+            Keystroke::Key { key, shift, control, .. } => match input.shortcut_letter(key) {
                 Some('c') if control => Some(Event::Copy),
                 Some('x') if control => Some(Event::Cut),
                 _ => {

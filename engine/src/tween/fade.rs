@@ -5,7 +5,7 @@ use std::any::type_name;
 use shipyard::{Unique, UniqueView, UniqueViewMut, World};
 
 use super::seconds::{duration, past};
-use crate::{Before, Canvas, Color, Engine, Error, Layer, Rect, Screen, State, Time, Vec2};
+use crate::{Canvas, Color, Engine, Error, HookPoint, Layer, Rect, Screen, State, Time, Vec2};
 
 /// The first frames of a new state may be long with loading, and so are not counted.
 const HELD_FRAMES: u8 = 2;
@@ -24,6 +24,8 @@ pub struct Fade {
     pub color: Color,
     /// How long each of the two halves takes: 0.3 unless it is set.
     pub seconds: f32,
+    /// The screen layer that it is drawn on: over all but the statistics overlay, unless it is set.
+    pub layer: Layer,
     cover: f32,
     phase: Phase,
 }
@@ -43,16 +45,19 @@ enum Phase {
 }
 
 impl Fade {
-    /// The layer that it is drawn on, which is over all but the statistics overlay.
-    pub const LAYER: Layer = Layer::depth_sorted(i16::MAX).on_screen();
-
     pub(crate) fn add_to(engine: &mut Engine) {
         if engine.world.borrow::<UniqueView<Self>>().is_err() {
             let phase = Phase::Uncovering { held_frames: 0 };
-            engine.world.add_unique(Self { color: Color::BLACK, seconds: 0.3, cover: 0.0, phase });
-            engine.before_systems(|world, point| {
-                world.borrow::<UniqueViewMut<Self>>()?.run(world, point)
+            let layer = Layer::depth_sorted(i16::MAX).on_screen();
+            engine.world.add_unique(Self {
+                color: Color::BLACK,
+                seconds: 0.3,
+                layer,
+                cover: 0.0,
+                phase,
             });
+            engine
+                .add_hook(|world, point| world.borrow::<UniqueViewMut<Self>>()?.run(world, point));
         }
     }
 
@@ -87,20 +92,22 @@ impl Fade {
     }
 
     /// How much it hides in this frame, from 0 to 1. Fade the music by it.
-    pub fn cover(&self) -> f32 {
+    pub fn opacity(&self) -> f32 {
         self.cover
     }
 
-    fn run(&mut self, world: &World, point: Before) -> Result<(), Error> {
+    fn run(&mut self, world: &World, point: HookPoint) -> Result<(), Error> {
         let time = *world.borrow::<UniqueView<Time>>()?;
         let counts_steps = time.fixed_step <= LONGEST_STEP * f64::from(time.scale);
         match point {
-            Before::Frame if matches!(self.phase, Phase::Switching) => {
+            HookPoint::FrameStart if matches!(self.phase, Phase::Switching) => {
                 self.phase = Phase::Uncovering { held_frames: HELD_FRAMES };
                 Ok(())
             }
-            Before::FixedStep if counts_steps => self.count(time.delta / time.scale, world),
-            Before::Update { has_fixed_steps } => {
+            HookPoint::BeforeFixedStep if counts_steps => {
+                self.count(time.delta / time.scale, world)
+            }
+            HookPoint::BeforeUpdate { has_fixed_steps, .. } => {
                 let is_stepping = has_fixed_steps && counts_steps && time.delta > 0.0;
                 let counted = self.count(if is_stepping { 0.0 } else { time.real_delta }, world);
                 self.advance_cover(time.real_delta);
@@ -139,7 +146,9 @@ impl Fade {
                 world.borrow::<(UniqueView<Screen>, UniqueViewMut<Canvas>)>()?;
             let color = self.color.with_alpha(f32::from(self.color.a) / 255.0 * self.cover);
             // A point too large, so that it is whole even if the size in points was rounded down.
-            canvas.on(Self::LAYER).rect(Rect { min: Vec2::ZERO, max: screen.size() + 1.0 }, color);
+            canvas
+                .on(self.layer.on_screen())
+                .rect(Rect { min: Vec2::ZERO, max: screen.size() + 1.0 }, color);
         }
         Ok(())
     }

@@ -14,7 +14,7 @@ use super::change::{Change, PropertyKey, Scene, Target};
 use super::seconds::past;
 use super::timeline::{Message, Playback};
 use super::{Tween, Tweened};
-use crate::{Before, Engine, Error, SpritesMut, Time};
+use crate::{Engine, Error, HookPoint, SpritesMut, Time};
 
 /// A tween that was [played](Tweens::play).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -62,9 +62,8 @@ impl Tweens {
     pub(crate) fn add_to(engine: &mut Engine) {
         if engine.world.borrow::<UniqueView<Self>>().is_err() {
             engine.world.add_unique(Self::default());
-            engine.before_systems(|world, point| {
-                world.borrow::<UniqueViewMut<Self>>()?.run(world, point)
-            });
+            engine
+                .add_hook(|world, point| world.borrow::<UniqueViewMut<Self>>()?.run(world, point));
         }
     }
 
@@ -138,11 +137,15 @@ impl Tweens {
         self.playing.binary_search_by_key(&id, |it| it.id).ok()
     }
 
-    fn run(&mut self, world: &World, point: Before) -> Result<(), Error> {
+    fn run(&mut self, world: &World, point: HookPoint) -> Result<(), Error> {
+        use HookPoint::{BeforeFixedStep, BeforeUpdate, FrameStart};
+        if !matches!(point, FrameStart | BeforeFixedStep | BeforeUpdate { .. }) {
+            return Ok(());
+        }
         if std::mem::take(&mut self.are_events_spent) {
             self.events.clear();
         }
-        self.are_events_spent = matches!(point, Before::Update { .. });
+        self.are_events_spent = matches!(point, BeforeUpdate { .. });
         self.first_event = if self.are_events_spent { 0 } else { self.events.len() };
         Tweened::play_all(world, self)?;
         if self.playing.is_empty() {
@@ -152,9 +155,9 @@ impl Tweens {
         let scene = &mut Scene { world, sprites: world.borrow::<SpritesMut>()?, is_jump: false };
         match point {
             // The spatial index takes a step's sizes before the step's tweens advance.
-            Before::Frame if self.is_lagging && time.delta > 0.0 => self.show(0.0, scene),
-            Before::FixedStep => self.advance(scene, Some(time.delta), None)?,
-            Before::Update { has_fixed_steps } => {
+            FrameStart if self.is_lagging && time.delta > 0.0 => self.show(0.0, scene),
+            BeforeFixedStep => self.advance(scene, Some(time.delta), None)?,
+            BeforeUpdate { has_fixed_steps, .. } => {
                 let game_seconds = (!has_fixed_steps).then_some(time.delta);
                 self.advance(scene, game_seconds, Some(time.real_delta))?;
                 if has_fixed_steps {

@@ -124,7 +124,7 @@ impl Ui {
         for &stroke in input.keystrokes() {
             let edit = match stroke {
                 Keystroke::Char(character) => Edit::Insert(character),
-                Keystroke::Key { key, shift, control } => {
+                Keystroke::Key { key, shift, control, .. } => {
                     if let Some(edit) = edit_of(key, input.shortcut_letter(key), shift, control) {
                         edit
                     } else if input.pressed(key) && self.leave_field(at, key, shift) {

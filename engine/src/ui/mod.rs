@@ -114,7 +114,7 @@ enum Device {
 
 impl Ui {
     /// No widget that can be pressed is narrower or lower than this many points.
-    pub const MIN_TARGET: f32 = 44.0;
+    const MIN_TARGET: f32 = 44.0;
 
     pub(crate) fn add_to(engine: &mut Engine) -> Result<(), Error> {
         if engine.world.get_unique::<&Self>().is_ok() {

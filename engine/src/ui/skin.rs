@@ -7,6 +7,7 @@ use crate::{Color, FontId, FrameId, TextStyle};
 
 /// A picture of a [`Skin`], which is drawn as a [nine-slice](crate::Shape::NineSlice).
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct SkinPart {
     /// One with no borders is stretched evenly.
     pub frame: FrameId,

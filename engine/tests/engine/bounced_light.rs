@@ -2,8 +2,8 @@
 
 use std::cell::OnceCell;
 
-use bowsprite::BouncedLight;
 use bowsprite::prelude::*;
+use bowsprite::{BouncedLight, Occluder};
 use bowsprite::{Pixels, Settings};
 use bowsprite_oracle::Art;
 

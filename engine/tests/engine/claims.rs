@@ -82,7 +82,7 @@ fn block(input: &mut Input) {
 
 fn consume(input: &mut Input) {
     input.consume_key(Key::Space);
-    input.consume_mouse(MouseButton::Left);
+    input.consume_button(MouseButton::Left);
     input.consume_wheel();
     input.consume_touch(FINGER);
     input.consume_pad_button(PAD, PadButton::South);

@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use bowsprite::prelude::*;
-use bowsprite::{LightKind, Pixels, Turn};
+use bowsprite::{LightKind, Occluder, Pixels, Turn};
 use bowsprite_oracle::Art;
 
 use crate::rig::{Rig, count, everywhere, flat, letter};
@@ -40,7 +40,7 @@ fn every_kind_of_light_follows_its_sprite() {
             Light::cone(60.0, 1.2).direction(0.5).falloff(0.7),
             sharp,
             Light::directional(10.0).color(Color::hex(0x405020)),
-            Light::point(30.0).picture(picture).falloff(0.5).direction(0.3),
+            Light::point(30.0).image(picture).falloff(0.5).direction(0.3),
         ] {
             let plain = Sprite::empty().at(vec2(5.3, -4.1));
             for sprite in [plain, plain.rotation(2.0).flip_x(true).scale(vec2(3.0, 2.0))] {
@@ -250,13 +250,13 @@ fn bad_numbers_put_a_light_out_and_bad_pictures_are_errors() {
 
         let target =
             rig.engine.unique::<Assets>().add_target(uvec2(4, 4), Filter::Nearest).unwrap();
-        rig.engine.world.add_component(entity, (Sprite::empty(), good.picture(target.frame())));
+        rig.engine.world.add_component(entity, (Sprite::empty(), good.image(target.frame())));
         assert_eq!(
             rig.try_step(0.0).unwrap_err().to_string(),
             "a light's picture cannot be a target"
         );
         let picture = rig.image(flat(2, 2, Color::WHITE), Filter::Linear);
-        rig.engine.world.add_component(entity, good.picture(picture));
+        rig.engine.world.add_component(entity, good.image(picture));
         rig.engine.unique::<Assets>().remove(picture.atlas()).unwrap();
         assert!(rig.try_step(0.0).unwrap_err().to_string().starts_with("a light's picture"));
     });

@@ -1,7 +1,7 @@
 //! Targets that keep their picture between steps.
 
 use bowsprite::prelude::*;
-use bowsprite::{CameraId, ErrorKind};
+use bowsprite::{CameraId, ErrorKind, Redraw};
 
 use crate::rig::{Rig, STEP, corner_of, count, everywhere};
 use crate::targets::{film, only, target};
@@ -85,9 +85,9 @@ fn a_target_is_drawn_on_request_and_for_a_late_backend() {
         rig.step();
         rig.engine.sprites().get_mut(dot).unwrap().set_tint(Color::GREEN);
         assert_eq!(count(&rig.picture(), Color::RED), 4);
-        assert!(!rig.engine.unique::<Assets>().is_due(target));
+        assert!(!rig.engine.unique::<Assets>().is_redraw_due(target));
         rig.engine.unique::<Assets>().request_redraw(target).unwrap();
-        assert!(rig.engine.unique::<Assets>().is_due(target));
+        assert!(rig.engine.unique::<Assets>().is_redraw_due(target));
         assert_eq!(count(&rig.picture(), Color::GREEN), 4);
         rig.engine.step(STEP).unwrap();
         assert_eq!(count(&rig.screenshot().unwrap(), Color::GREEN), 4);

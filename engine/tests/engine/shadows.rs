@@ -1,7 +1,7 @@
 //! Shadows.
 
 use bowsprite::prelude::*;
-use bowsprite::{ErrorKind, Settings, Stagger};
+use bowsprite::{ErrorKind, Occluder, Settings, Stagger};
 
 use crate::lights::{place, room};
 use crate::rig::{Rig, egl, everywhere, flat};

@@ -1,5 +1,6 @@
 //! What a game sees of its sounds, with no device.
 
+use bowsprite::Bus;
 use bowsprite::prelude::*;
 
 /// A quarter of a second.

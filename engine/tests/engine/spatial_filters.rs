@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use bowsprite::prelude::*;
-use bowsprite::{Found, LayerIndex, Query};
+use bowsprite::{Found, LayerIndex, SpatialQuery};
 use fastrand::Rng;
 
 const UNITS: Layer = Layer::y_sorted(0);
@@ -127,7 +127,7 @@ impl Editor {
 
 /// `reported` gives what the query should make of a sprite.
 fn check(
-    query: Query<impl Fn(Found) -> bool>,
+    query: SpatialQuery<impl Fn(Found) -> bool>,
     (center, radius): (Vec2, f32),
     known: &[Known],
     reported: impl Fn(&Known) -> Option<(EntityId, Vec2)>,

@@ -38,10 +38,14 @@ fn keystrokes_keep_their_order_their_number_and_their_modifiers() {
     let events = [Typed('a'), KeyDown(back), KeyDown(back), KeyRepeat(back), Typed('b')];
     let more = [KeyDown(shift), KeyDown(left), KeyUp(shift), KeyRepeat(left)];
     events.into_iter().chain(more).for_each(|event| input.apply(event));
-    let key = |key, shift| Keystroke::Key { key, shift, control: false };
-    let [a, b] = ['a', 'b'].map(Keystroke::Char);
-    let (back, held) = (key(back, false), key(shift, true));
-    assert_eq!(input.keystrokes(), [a, back, back, b, held, key(left, true), key(left, false)]);
+    let found = input.keystrokes().iter().map(|stroke| match *stroke {
+        Keystroke::Char(character) => character.to_string(),
+        Keystroke::Key { key, shift, control: false, .. } => {
+            format!("{key:?}{}", if shift { "^" } else { "" })
+        }
+        other => panic!("{other:?}"),
+    });
+    assert_eq!(Vec::from_iter(found).join(" "), "a Backspace Backspace b RightShift^ Left^ Left");
     assert!(input.repeated(left) && !input.repeated(Key::Right));
 }
 

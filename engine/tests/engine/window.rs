@@ -1,7 +1,7 @@
 //! The window's controls, with no window.
 
-use bowsprite::ErrorKind;
 use bowsprite::prelude::*;
+use bowsprite::{Cursor, ErrorKind};
 
 #[derive(Default, Unique)]
 struct Game {

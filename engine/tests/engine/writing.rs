@@ -1,7 +1,7 @@
 //! Writing the pixels of registered frames.
 
 use bowsprite::prelude::*;
-use bowsprite::{ErrorKind, Turn};
+use bowsprite::{ErrorKind, PixelRect, Turn};
 use bowsprite_oracle::Art;
 
 use crate::rig::{Rig, STEP, count, everywhere, flat, letter};

@@ -2,7 +2,7 @@
 //! steps, and the lists of layers and atlases.
 
 use bowsprite::prelude::*;
-use bowsprite::{Bloom, Break, DrawKind, DrawPath, Draws, LayerIndex, Settings};
+use bowsprite::{Bloom, Break, DrawKind, DrawPath, Draws, Emitter, LayerIndex, Settings};
 use bowsprite_oracle::not_run;
 
 const SIZE: UVec2 = uvec2(64, 32);

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
 
 use bowsprite::SaveErrorKind::Invalid;
+use bowsprite::Saves;
 use bowsprite::prelude::*;
 use serde::{Deserialize, Serialize};
 

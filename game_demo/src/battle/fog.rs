@@ -1,5 +1,6 @@
 //! The fog of war: a small image, stretched over the field and clear near the blue army.
 
+use bowsprite::PixelRect;
 use bowsprite::prelude::*;
 
 use super::field::Field;

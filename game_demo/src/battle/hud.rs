@@ -1,7 +1,7 @@
 //! Health bars, the selection and the minimap.
 
-use bowsprite::Found;
 use bowsprite::prelude::*;
+use bowsprite::{Found, Redraw};
 
 use super::combat::Wound;
 use super::field::Field;

@@ -1,7 +1,7 @@
 //! Blows, given and taken.
 
-use bowsprite::Found;
 use bowsprite::prelude::*;
+use bowsprite::{Found, Particles};
 
 use super::art::{Art, BLOOD, GOLD};
 use super::dice::Dice;

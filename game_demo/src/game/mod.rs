@@ -150,7 +150,7 @@ fn add_uniques(engine: &mut Engine, setup: Setup) -> Result<(), Error> {
     camera::follow(&mut engine.unique(), figure.legs, moor.bounds);
     lighting::darken(engine);
     ui::dress(&mut engine.unique(), &art.ui);
-    controls::actions(&art.ui).add_to(engine)?;
+    engine.add_actions(controls::actions(&art.ui))?;
 
     let world = &engine.world;
     world.add_unique(setup);

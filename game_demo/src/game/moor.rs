@@ -1,8 +1,8 @@
 //! The map, from a Tiled file.
 
-use bowsprite::Property;
 use bowsprite::collision::{Jostle, Solid, Solids};
 use bowsprite::prelude::*;
+use bowsprite::{Occluder, Property};
 
 use super::art::Art;
 use super::{ACTORS, AIR, GROUND, embed};

@@ -1,5 +1,6 @@
 //! One run of the game, from dusk to dawn or to the hero's fall.
 
+use bowsprite::Particles;
 use bowsprite::prelude::*;
 
 use super::art::{Art, BLOOD, GOLD};

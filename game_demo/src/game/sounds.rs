@@ -1,5 +1,6 @@
 //! The effects and the music.
 
+use bowsprite::Bus;
 use bowsprite::prelude::*;
 
 use super::embed;

@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use bowsprite::prelude::*;
-use bowsprite::{Area, Form};
+use bowsprite::{Area, Emitter, Form};
 
 use super::AIR;
 use super::art::{EffectArt, GOLD};

@@ -1,7 +1,7 @@
 //! The four weapons. Each fires by itself, and spawns a [`Hazard`].
 
-use bowsprite::Tweened;
 use bowsprite::prelude::*;
+use bowsprite::{Particles, Tweened};
 
 use super::art::{Art, GOLD};
 use super::combat::Hazard;

@@ -2,8 +2,8 @@
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
-use bowsprite::Area;
 use bowsprite::prelude::*;
+use bowsprite::{Area, Emitter, Particles};
 use shipyard::{BorrowInfo, WorldBorrow};
 
 use super::{ACTORS, embed};

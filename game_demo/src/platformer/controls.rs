@@ -41,11 +41,11 @@ pub fn add_to(engine: &mut Engine) -> Result<(), Error> {
         .bind_each(STICK, Binding::DPAD)
         .bind_each(STICK, Binding::LEFT_STICK);
     engine.world.add_unique(Intent::default());
-    Actions::new(bindings)
+    let actions = Actions::new(bindings)
         .touch(TouchControl::stick(STICK))
         .touch(TouchControl::button(Act::Jump, "Jump"))
-        .touch(TouchControl::button(Act::Talk, "Talk"))
-        .add_to(engine)?;
+        .touch(TouchControl::button(Act::Talk, "Talk"));
+    engine.add_actions(actions)?;
     Ok(())
 }
 

@@ -2,7 +2,7 @@
 
 use bowsprite::collision::{Body, Collider, Collisions};
 use bowsprite::prelude::*;
-use bowsprite::{Fade, Rumble};
+use bowsprite::{Fade, Particles, Rumble};
 
 use super::art::{Art, Effects, FLAME};
 use super::controls::Intent;

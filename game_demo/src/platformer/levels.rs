@@ -2,7 +2,7 @@
 
 use bowsprite::collision::{Solid, Solids};
 use bowsprite::prelude::*;
-use bowsprite::{Neighbor, Property};
+use bowsprite::{Neighbor, Occluder, Property};
 
 use super::things::Spawner;
 use super::{CAVE, DEADLY, Hero, embed};

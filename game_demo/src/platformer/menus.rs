@@ -1,7 +1,7 @@
 //! The pages, other than the dialogue.
 
 use bowsprite::prelude::*;
-use bowsprite::{Device, Fade};
+use bowsprite::{Device, Fade, Saves};
 
 use super::art::{Art, GOLD, Sounds};
 use super::progress::{self, BUSES};

@@ -13,6 +13,7 @@ mod progress;
 mod things;
 mod view;
 
+use bowsprite::Saves;
 use bowsprite::collision::collide;
 use bowsprite::prelude::*;
 

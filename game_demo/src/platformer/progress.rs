@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use bowsprite::host;
 use bowsprite::prelude::*;
+use bowsprite::{Bus, Saves};
 use serde::{Deserialize, Serialize};
 
 use super::Act;

@@ -1,8 +1,8 @@
 //! The game's rules, lights and costs, stepped with no display.
 
-use bowsprite::InputEvent;
 use bowsprite::collision::Body;
 use bowsprite::prelude::*;
+use bowsprite::{Bus, InputEvent};
 use bowsprite_demo::game::{Hero, Night, Phase, Setup};
 
 use crate::player::{Game, playing};

@@ -1,7 +1,7 @@
 //! The platformer, stepped with no display and played through its input.
 
 use bowsprite::prelude::*;
-use bowsprite::{PadAxis, TouchPhase};
+use bowsprite::{Bus, PadAxis, Saves, TouchPhase};
 use bowsprite_demo::platformer::{self, Dialogue, Hero, Levels, Mode, Page, Progress};
 
 use crate::player::{Game, finger};

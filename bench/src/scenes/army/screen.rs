@@ -1,6 +1,7 @@
 //! The cameras, and what is drawn over the units: bars, labels, fog and the minimap.
 
 use bowsprite::prelude::*;
+use bowsprite::{PixelRect, Redraw};
 
 use super::Feature::*;
 use super::{AIR, Army, Mix, UNITS};

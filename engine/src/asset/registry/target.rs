@@ -132,7 +132,7 @@ impl Assets {
 
     /// Whether a target's cameras draw in this step, so that a system can skip the canvas calls
     /// that only they show. False for a removed target.
-    pub fn is_due(&self, target: Target) -> bool {
+    pub fn is_redraw_due(&self, target: Target) -> bool {
         self.target(target).is_some_and(TargetState::is_due)
     }
 

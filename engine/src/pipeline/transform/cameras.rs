@@ -53,7 +53,7 @@ pub(crate) fn move_cameras(
         omissions.0.extend(camera.reset_non_finite().err());
         let eye = camera.advance(seconds, followed(camera, &sprites), &screen);
         // A removed target gets a view, for the batch stage to report.
-        if camera.target.is_none_or(|it| assets.is_due(it) || assets.target(it).is_none()) {
+        if camera.target.is_none_or(|it| assets.is_redraw_due(it) || assets.target(it).is_none()) {
             views.push(camera, eye, &screen);
         }
     }

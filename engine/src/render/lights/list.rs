@@ -53,7 +53,7 @@ impl LightList {
             let reaches =
                 is_directional || area.expanded(Vec2::splat(light.radius)).contains(position);
             let Some(mut record) = record_of(light).filter(|_| reaches) else { continue };
-            if !matches!(light.kind, LightKind::Point) || light.picture.is_some() {
+            if !matches!(light.kind, LightKind::Point) || light.image.is_some() {
                 match aim((entity, light), poses, (assets, &mut found.pictures)) {
                     Ok(Some(Aim { axis, cone, bits })) => {
                         record = LightRecord { axis, cone, bits, ..record };
@@ -147,7 +147,7 @@ fn aim(
         }
         _ => {}
     }
-    if let Some(picture) = light.picture {
+    if let Some(picture) = light.image {
         let frame = assets.record(picture).map_err(|error| error.within("a light's picture"))?;
         if frame.page.is_target() || !pictures.insert(frame.page) {
             return Err(error!(Invalid, "a light's picture cannot be a target"));

@@ -48,9 +48,7 @@ pub(crate) fn draw_particles(storages: AllStoragesView) {
     if !is_linked() {
         return;
     }
-    if storages.borrow::<UniqueView<ParticleQueue>>().is_err() {
-        storages.add_unique(ParticleQueue::default());
-    }
+    ParticleQueue::ensure(&storages);
     if storages.borrow::<UniqueView<State>>().is_err() {
         let (emitters, streams, reloads) = Default::default();
         let time = storages.run(|clock: UniqueView<Clock>| clock.0.seconds());

@@ -21,7 +21,7 @@ use self::clock::Clock;
 use self::pick::Picker;
 use self::registry::Registry;
 use super::Egui;
-use crate::{Before, Engine, Error, FrameId, Input, Key, Layer, Rect, Settings, Time, Vec2};
+use crate::{Engine, Error, FrameId, HookPoint, Input, Key, Layer, Rect, Settings, Time, Vec2};
 
 /// Where the selection and the collision shapes are drawn: just under egui.
 const MARKS: Layer = Layer::grouped(i16::MAX - 1).on_screen();
@@ -95,8 +95,8 @@ impl Inspector {
             registry,
             frame,
         });
-        engine.before_systems(|world, point| match point {
-            Before::Update { .. } => world.borrow::<UniqueViewMut<Self>>()?.show(world),
+        engine.add_hook(|world, point| match point {
+            HookPoint::BeforeUpdate { .. } => world.borrow::<UniqueViewMut<Self>>()?.show(world),
             _ => Ok(()),
         });
         engine.on_late_update(hold_the_game)?.on_late_update(marks::draw).map(|_| ())

@@ -1,5 +1,6 @@
 //! Draws and uploads. `tests/allocations.rs` counts the allocations.
 
+use bowsprite::Emitter;
 use bowsprite::prelude::*;
 
 use super::{SIZE, dots, gradient, particles};
@@ -76,4 +77,14 @@ fn each_layer_and_each_blend_state_takes_a_draw() {
     }
     let Stats { draws, breaks, .. } = step(&mut engine, STEP);
     assert_eq!((draws, breaks.particles, breaks.layer), (6, 4, 1));
+}
+
+#[test]
+fn a_burst_can_be_set_off_from_within_a_tuple_in_the_first_step() {
+    let mut engine = Engine::new();
+    let emit = |(mut particles, _): (Particles, Sprites)| {
+        particles.emit(&Emitter::new(FrameId::WHITE).burst(64), Vec2::ZERO);
+    };
+    engine.on_start(emit).unwrap().step(STEP).unwrap();
+    assert_eq!(engine.world.borrow::<Particles>().unwrap().quads(), 64);
 }

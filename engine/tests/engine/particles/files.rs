@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use bowsprite::prelude::*;
-use bowsprite::{Area, Emission, ErrorKind, Form, Region};
+use bowsprite::{Area, Emission, Emitter, ErrorKind, Form, PixelRect, Region, Saves};
 
 use super::{SIZE, particles};
 use crate::rig::{Rig, count, flat};

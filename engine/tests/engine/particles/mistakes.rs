@@ -1,7 +1,7 @@
 //! Bad numbers, stale handles and limits.
 
 use bowsprite::prelude::*;
-use bowsprite::{Area, ErrorKind, Form};
+use bowsprite::{Area, Emitter, ErrorKind, Form};
 
 use super::{SIZE, dots, edit, on_both, particles, white};
 use crate::rig::{Rig, STEP, count, flat};

@@ -9,6 +9,7 @@ mod pictures;
 use std::ops::{Deref, DerefMut};
 
 use bowsprite::prelude::*;
+use bowsprite::{Emitter, Particles};
 use bowsprite_oracle::{Emitted, Visit};
 
 use crate::rig::{Rig, STEP};

@@ -1,5 +1,6 @@
 //! Emitters that move, jump, change and end, and the clock.
 
+use bowsprite::Emitter;
 use bowsprite::prelude::*;
 
 use super::{SIZE, Show, dots, edit, gradient, on_both, particles, run_frames, white};

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use bowsprite::prelude::*;
-use bowsprite::{Area, Form, Pixels, Turn};
+use bowsprite::{Area, Emitter, Form, Pixels, Turn};
 use bowsprite_oracle::Art;
 use fastrand::Rng;
 

@@ -47,7 +47,7 @@ impl Game {
 
     fn with(actions: Actions<Act>) -> Self {
         let mut engine = Engine::new();
-        actions.add_to(&mut engine).unwrap();
+        engine.add_actions(actions).unwrap();
         Self(engine)
     }
 
@@ -125,7 +125,7 @@ fn a_press_is_seen_once_by_updates_and_once_by_fixed_steps_at_any_frame_rate() {
         engine.world.add_unique(Counts::default());
         // Systems that were added first get the actions too.
         engine.on_update(count).unwrap().on_fixed(count).unwrap();
-        Actions::new(bindings()).add_to(&mut engine).unwrap();
+        engine.add_actions(Actions::new(bindings())).unwrap();
         let mut game = Game(engine);
         for _ in 0..3 {
             game.step_by(frame, &tap(Key::Space));

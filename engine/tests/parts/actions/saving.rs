@@ -1,6 +1,6 @@
 //! The stored form of bindings.
 
-use bowsprite::SavedBindings;
+use bowsprite::{SavedBindings, Saves};
 
 use super::*;
 

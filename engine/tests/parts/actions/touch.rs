@@ -93,7 +93,7 @@ fn the_controls_show_from_a_touch_to_a_key_and_not_while_they_are_off() {
     assert_eq!([Fire, Up].map(|it| game.actions().prompt(it)), ["B", "W"]);
     assert!(!shows(&mut game, &tap(Key::Space)));
     assert_eq!(game.actions().prompt(Fire), "Left Mouse");
-    game.actions().enable_touch(false);
+    game.actions().set_touch_enabled(false);
     assert!(!shows(&mut game, &touch));
     assert_eq!(game.edges(Jump, &[finger(1, Started, JUMP)]), [0; 3]);
 }

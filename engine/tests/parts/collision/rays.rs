@@ -80,11 +80,23 @@ fn the_outlines_are_drawn_where_the_solids_are() {
     level.engine.unique::<Screen>().background = Color::BLACK;
     let draw = |collisions: Collisions, mut canvas: UniqueViewMut<Canvas>| {
         let area = Rect::centered(Vec2::ZERO, Vec2::splat(64.0));
-        collisions.matching(!0).draw(&mut canvas.on(Layer::new(9)), area, 2.0, Color::RED);
+        let mut pen = canvas.on(Layer::new(9));
+        collisions.outlines(area, |[from, to], _| pen.line(from, to, 2.0, Color::RED));
     };
     level.engine.on_fixed(collide).unwrap().on_update(draw).unwrap().step(0.02).unwrap();
     let picture = Offscreen::software().screenshot(&mut level.engine).unwrap();
     let reds = [(40, 32), (48, 40), (40, 40), (28, 22), (22, 22)];
     let reds = reds.map(|(x, y)| picture.get(x, y) == Some(Color::RED));
     assert_eq!(reds, [true, true, false, true, false]);
+}
+
+#[test]
+fn collisions_can_be_asked_from_within_a_tuple_before_and_after_the_first_step() {
+    let mut engine = Engine::new();
+    engine.world.add_entity((Sprite::empty(), Collider::circle(6.0).solid()));
+    let sees =
+        |(collisions, _): (Collisions, Sprites)| collisions.sees(-Vec2::X * 9.0, Vec2::X * 9.0);
+    assert!(engine.world.run(sees));
+    engine.on_fixed(collide).unwrap().step(0.02).unwrap();
+    assert!(!engine.world.run(sees));
 }

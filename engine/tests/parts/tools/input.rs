@@ -1,5 +1,6 @@
 //! What egui is given, and what the game is then not.
 
+use bowsprite::Cursor;
 use bowsprite::prelude::*;
 use bowsprite::tools::{Egui, egui};
 

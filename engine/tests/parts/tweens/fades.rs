@@ -64,7 +64,7 @@ fn the_switch_comes_in_the_same_fixed_step_at_any_frame_rate() {
             engine.step(1.0 / rate).unwrap();
         }
         assert_eq!(
-            (engine.unique::<Time>().tick, engine.unique::<Fade>().cover()),
+            (engine.unique::<Time>().tick, engine.unique::<Fade>().opacity()),
             (23, 1.0),
             "{rate}"
         );
@@ -77,7 +77,7 @@ fn a_game_can_start_covered_and_a_fade_to_no_state_is_an_error() {
     engine.unique::<Fade>().seconds = 1.0;
     engine.unique::<Fade>().reveal();
     let covers =
-        [(); 4].map(|()| engine.step(0.5).map(|()| engine.unique::<Fade>().cover()).unwrap());
+        [(); 4].map(|()| engine.step(0.5).map(|()| engine.unique::<Fade>().opacity()).unwrap());
     assert_eq!(covers, [1.0, 0.5, 0.0, 0.0]);
 
     engine.unique::<Fade>().to(7u8);
@@ -86,7 +86,7 @@ fn a_game_can_start_covered_and_a_fade_to_no_state_is_an_error() {
         "cannot fade to u8: call add_state first"
     );
     (0..3).for_each(|_| engine.step(1.0).unwrap());
-    assert_eq!(engine.unique::<Fade>().cover(), 0.0);
+    assert_eq!(engine.unique::<Fade>().opacity(), 0.0);
 }
 
 #[test]

@@ -122,7 +122,7 @@ fn a_metronome_keeps_its_beat_after_a_day() {
 #[test]
 fn a_function_that_runs_before_the_systems_cannot_change_a_link_unseen() {
     let mut engine = Engine::new();
-    engine.before_systems(|world, _| Ok(world.borrow::<ViewMut<Parent>>().map(drop)?));
+    engine.add_hook(|world, _| Ok(world.borrow::<ViewMut<Parent>>().map(drop)?));
     assert_eq!(engine.step(STEP).unwrap_err().kind(), bowsprite::ErrorKind::System);
 }
 
