@@ -1,7 +1,6 @@
 //! Pixels in memory.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use glam::UVec2;
 use image::codecs::png::PngEncoder;
@@ -10,10 +9,11 @@ use image::{ExtendedColorType, ImageEncoder};
 use super::files::FileVersion;
 use super::format::decode::{Budget, decode};
 use crate::base::error::{Error, error};
+use crate::base::linking::LinkFlag;
 use crate::base::math::Color;
 
 /// Only [`Image::with_normals`] sets it, so a game that never calls that links no code for them.
-static ANY_NORMALS: AtomicBool = AtomicBool::new(false);
+static ANY_NORMALS: LinkFlag = LinkFlag::new();
 
 /// Pixels in memory, row by row from the top, in straight alpha. It may have a
 /// [normal map](Image::with_normals).
@@ -98,7 +98,7 @@ impl Image {
     /// If the map is of another size.
     pub fn with_normals(mut self, map: Self) -> Result<Self, Error> {
         self.check_normals(&map)?;
-        ANY_NORMALS.store(true, Relaxed);
+        ANY_NORMALS.set();
         self.origin = self.origin.zip(map.origin).map(|(mut origin, other)| {
             origin.normals = Some(other.path);
             origin.versions.extend(other.versions.into_iter().take(1));
@@ -116,7 +116,7 @@ impl Image {
     /// Whether the program has made an image with normals.
     #[inline]
     pub(super) fn any_has_normals() -> bool {
-        ANY_NORMALS.load(Relaxed)
+        ANY_NORMALS.is_set()
     }
 
     pub(super) fn check_normals(&self, map: &Self) -> Result<(), Error> {

@@ -6,5 +6,6 @@ pub(crate) mod cpu;
 pub(crate) mod error;
 pub mod host;
 pub(crate) mod interner;
+pub(crate) mod linking;
 pub(crate) mod math;
 pub(crate) mod parallel;

@@ -7,27 +7,26 @@
 //!
 //! `backend/gl/shaders/particles.vert` reads these fields by their places.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
 use super::{BufferId, Owner, Part};
+use crate::base::linking::LinkFlag;
 use crate::base::math::Color;
 
 /// The unit of a table.
 pub(crate) type Texel = [u32; 4];
 
-static IS_LINKED: AtomicBool = AtomicBool::new(false);
+static IS_LINKED: LinkFlag = LinkFlag::new();
 
 /// Called when an emitter is made.
 pub(crate) fn link() {
-    IS_LINKED.store(true, Relaxed);
+    IS_LINKED.set();
 }
 
 /// False in a program that has made no emitter. If it never can, the linker drops what this guards.
 pub(crate) fn is_linked() -> bool {
-    IS_LINKED.load(Relaxed)
+    IS_LINKED.is_set()
 }
 
 /// Times on the GPU are ticks in a `u32`, which wraps after 4,096 s. Only differences are used, and

@@ -3,17 +3,16 @@
 //! From the first claim on, an [`Input`] keeps an unfiltered twin. Something is hidden exactly while
 //! it is down in the twin and not in the `Input`, so no list of hidden things is kept.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
 use glam::Vec2;
 
 use super::{
     Input, InputEvent, Key, Keystroke, MouseButton, Pad, PadButton, PadId, TouchId, TouchPhase,
 };
+use crate::base::linking::LinkFlag;
 use crate::base::math::Rect;
 
 /// Set by the first claim, so that a game that makes none does not link the filter.
-static ANY_MADE: AtomicBool = AtomicBool::new(false);
+static ANY_MADE: LinkFlag = LinkFlag::new();
 
 #[derive(Clone, Debug)]
 pub(super) struct Claims {
@@ -196,7 +195,7 @@ impl Input {
     }
 
     fn claims(&mut self) -> &mut Claims {
-        ANY_MADE.store(true, Relaxed);
+        ANY_MADE.set();
         let claims = self.claims.take().unwrap_or_else(|| {
             let raw = Self { log: Vec::new(), ..self.clone() };
             Box::new(Claims { raw, blocks: Default::default(), consumed: Vec::new() })
@@ -209,7 +208,7 @@ impl Input {
     }
 
     fn made_claims(&mut self) -> Option<&mut Claims> {
-        self.claims.as_deref_mut().filter(|_| ANY_MADE.load(Relaxed))
+        self.claims.as_deref_mut().filter(|_| ANY_MADE.is_set())
     }
 
     /// Gives an event to the unfiltered twin, and returns what the game is to get of it.

@@ -1,14 +1,14 @@
 //! What a game wants of its window while it runs. The platform carries it out after each frame.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::{Cursor, Icon, Pad, Rumble, Screen};
 use crate::asset::Image;
+use crate::base::linking::LinkFlag;
 use crate::base::math::Rect;
 
 /// Set by every method here, so that a game that calls none does not link the code behind them.
-static ANY_USED: AtomicBool = AtomicBool::new(false);
+static ANY_USED: LinkFlag = LinkFlag::new();
 
 /// The settings that only the game changes. The platform compares them with those it last applied.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -63,7 +63,7 @@ pub(crate) struct Controls {
 
 impl Controls {
     pub fn any_used() -> bool {
-        ANY_USED.load(Relaxed)
+        ANY_USED.is_set()
     }
 }
 
@@ -200,12 +200,12 @@ impl Screen {
     }
 
     fn controls(&self) -> &Controls {
-        ANY_USED.store(true, Relaxed);
+        ANY_USED.set();
         &self.controls
     }
 
     pub(super) fn controls_mut(&mut self) -> &mut Controls {
-        ANY_USED.store(true, Relaxed);
+        ANY_USED.set();
         &mut self.controls
     }
 

@@ -1,13 +1,13 @@
 //! What the keys are called on the player's layout.
 
 use std::fmt;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::Input;
 use super::Key::{self, *};
+use crate::base::linking::LinkFlag;
 
 /// Set when a name is asked for, so that a platform reads the layout only for a game that needs it.
-static IS_ASKED: AtomicBool = AtomicBool::new(false);
+static IS_ASKED: LinkFlag = LinkFlag::new();
 
 /// The keys that a layout gives a character, with the one that they have on a US layout. Each row
 /// starts with the PC scan code of its first key, and the others count up from it.
@@ -67,7 +67,7 @@ impl Input {
     /// What a key is called on the player's layout: on AZERTY, `Key::W` is `Z`. With no window, or
     /// where a browser does not tell, it has its US name.
     pub fn key_name(&self, key: Key) -> KeyName {
-        IS_ASKED.store(true, Relaxed);
+        IS_ASKED.set();
         KeyName { key, character: self.layout.iter().find(|it| it.0 == key).map(|it| it.1) }
     }
 
@@ -80,7 +80,7 @@ impl Input {
     }
 
     pub(crate) fn is_layout_used() -> bool {
-        IS_ASKED.load(Relaxed)
+        IS_ASKED.is_set()
     }
 
     pub(super) fn label(&mut self, key: Key, character: char) {

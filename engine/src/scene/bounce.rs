@@ -1,18 +1,17 @@
 //! Bounced light, as a game sets it on a camera.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
 use glam::Vec2;
 
 use super::lighting;
+use crate::base::linking::LinkFlag;
 use crate::base::math::{Color, Rect};
 
 /// Set by the constructor, so that a game that never calls it links neither code nor shaders.
-static IS_USED: AtomicBool = AtomicBool::new(false);
+static IS_USED: LinkFlag = LinkFlag::new();
 
 #[inline(always)]
 pub(crate) fn is_used() -> bool {
-    IS_USED.load(Relaxed)
+    IS_USED.is_set()
 }
 
 /// Has all that glows in a [camera's](crate::Camera::bounced_light) lit layers light its surroundings,
@@ -45,7 +44,7 @@ impl BouncedLight {
     /// With this [reach](#structfield.reach), and the default of each other field.
     pub fn new(reach: f32) -> Self {
         lighting::note_use();
-        IS_USED.store(true, Relaxed);
+        IS_USED.set();
         Self { reach, intensity: 16.0, wall_color: Color::GRAY, spacing: reach / 64.0 }
     }
 

@@ -1,17 +1,15 @@
 //! Whether the program has lighting. If it never can, the linker drops all that this guards.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use crate::base::linking::LinkFlag;
 
-static IS_USED: AtomicBool = AtomicBool::new(false);
+static IS_USED: LinkFlag = LinkFlag::new();
 
 #[inline]
 pub(crate) fn note_use() {
-    if !is_used() {
-        IS_USED.store(true, Relaxed);
-    }
+    IS_USED.set();
 }
 
 #[inline(always)]
 pub(crate) fn is_used() -> bool {
-    IS_USED.load(Relaxed)
+    IS_USED.is_set()
 }

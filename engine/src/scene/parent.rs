@@ -1,6 +1,6 @@
 //! The transform hierarchy: the [`Parent`] component and the composition of transforms.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use glam::Vec2;
 use shipyard::{Component, EntityId, Get, View};
@@ -8,13 +8,14 @@ use shipyard::{Component, EntityId, Get, View};
 use super::{SpriteRef, SpriteStorage};
 use crate::asset::FrameBits;
 use crate::base::error::{Error, error};
+use crate::base::linking::LinkFlag;
 use crate::base::math::Color;
 
 /// Counts calls to [`Parent::new`]. If it grew no more than the storage did, links were only
 /// appended, and [`Links::update_quickly`](super::Links::update_quickly) can skip most of them.
 pub(super) static LINKS_MADE: AtomicUsize = AtomicUsize::new(0);
 
-static ANY_TINTED: AtomicBool = AtomicBool::new(false);
+static ANY_TINTED: LinkFlag = LinkFlag::new();
 
 /// Makes an entity part of another.
 ///
@@ -65,14 +66,14 @@ impl Parent {
     /// As [`Parent::inherit_tint`], for the alpha alone.
     #[must_use]
     pub fn inherit_opacity(self) -> Self {
-        ANY_TINTED.store(true, Relaxed);
+        ANY_TINTED.set();
         Self { flags: self.flags | Self::OPACITY, ..self }
     }
 
     /// As [`Self::any_made`], for those that inherit a tint or an opacity.
     #[inline]
     pub(crate) fn any_tinted() -> bool {
-        ANY_TINTED.load(Relaxed)
+        ANY_TINTED.is_set()
     }
 
     /// False in a program that has made none. If it never can, the linker drops what this guards.

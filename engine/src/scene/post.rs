@@ -1,15 +1,14 @@
 //! Bloom and colour grading, as a game sets them on a camera.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
 use super::Camera;
 use crate::asset::{FrameId, Image};
 use crate::base::error::{Error, error};
+use crate::base::linking::LinkFlag;
 use crate::base::math::Color;
 use crate::input::Screen;
 
 /// Set by the constructors here, so that a game that calls none links neither code nor shaders.
-static ANY_USED: AtomicBool = AtomicBool::new(false);
+static ANY_USED: LinkFlag = LinkFlag::new();
 
 /// A halo around the bright parts of a [camera's](crate::Camera::bloom) picture.
 ///
@@ -36,7 +35,7 @@ pub struct Bloom {
 impl Bloom {
     /// With the default of each field.
     pub fn new() -> Self {
-        ANY_USED.store(true, Relaxed);
+        ANY_USED.set();
         Self { threshold: 0.8, strength: 1.0, radius: 64.0 }
     }
 
@@ -106,7 +105,7 @@ impl Grading {
 
     /// One that changes nothing yet.
     pub fn new() -> Self {
-        ANY_USED.store(true, Relaxed);
+        ANY_USED.set();
         Self::NEUTRAL
     }
 
@@ -197,6 +196,6 @@ impl PostSettings {
     /// Whether the program has made a [`Bloom`] or a [`Grading`].
     #[inline]
     pub fn any_used() -> bool {
-        ANY_USED.load(Relaxed)
+        ANY_USED.is_set()
     }
 }

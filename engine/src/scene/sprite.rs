@@ -1,16 +1,15 @@
 //! A sprite as a plain value, and its builder methods.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
 use glam::Vec2;
 
 use super::{Cursor, FlashColor, Layer, PackTag, Shape, ShapeBits, Style};
 use crate::asset::{
     AtlasId, Blend, ClipId, FrameBits, FrameId, MaterialId, MeshId, Placement, Ticks,
 };
+use crate::base::linking::LinkFlag;
 use crate::base::math::Color;
 
-static ANY_STATIC: AtomicBool = AtomicBool::new(false);
+static ANY_STATIC: LinkFlag = LinkFlag::new();
 
 /// A sprite as it is given to an entity, alone or in a tuple with the game's own components.
 ///
@@ -194,15 +193,13 @@ impl Sprite {
 
     #[inline]
     pub(super) fn note_static() {
-        if !Self::any_static() {
-            ANY_STATIC.store(true, Relaxed);
-        }
+        ANY_STATIC.set();
     }
 
     /// False in a program that has marked none. If it never can, the linker drops what this guards.
     #[inline]
     pub(crate) fn any_static() -> bool {
-        ANY_STATIC.load(Relaxed)
+        ANY_STATIC.is_set()
     }
 
     /// The layer that it paints in.

@@ -6,7 +6,7 @@ mod palette;
 mod set;
 mod uniform;
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use self::file::{Candidate, SourceFile};
 pub(crate) use self::set::MaterialSet;
@@ -16,9 +16,10 @@ use super::files::FileVersion;
 use super::reload::Watcher;
 use super::{Assets, FrameId, PageId, suggestion};
 use crate::base::error::{Error, error};
+use crate::base::linking::LinkFlag;
 
 /// Set by [`Assets::add_material`], so that a game that never calls it links nothing of materials.
-static ANY_USED: AtomicBool = AtomicBool::new(false);
+static ANY_USED: LinkFlag = LinkFlag::new();
 
 /// A fragment shader for [`Assets::add_material`], which [sprites](crate::Sprite::material),
 /// [maps](crate::MapLayer::material), [texts](crate::TextStyle::material) and
@@ -77,7 +78,7 @@ impl Material {
     /// Whether the program has registered any.
     #[inline]
     pub(crate) fn any_used() -> bool {
-        ANY_USED.load(Relaxed)
+        ANY_USED.is_set()
     }
 
     fn check(&self) -> Result<(), Error> {
@@ -208,7 +209,7 @@ impl Assets {
     /// If a uniform's name is repeated or is not a word, if the source declares a uniform, if a
     /// texture is stale or a palette too wide, or if there would be more than 65,535 materials.
     pub fn add_material(&mut self, material: Material) -> Result<MaterialId, Error> {
-        ANY_USED.store(true, Relaxed);
+        ANY_USED.set();
         material.check().map_err(|error| material.blame(error))?;
         for (name, value) in &material.uniforms {
             self.check_texture(&material, name, *value)?;
