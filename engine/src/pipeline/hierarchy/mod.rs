@@ -10,6 +10,7 @@
 mod anchors;
 mod context;
 mod extent;
+mod forest;
 mod place;
 mod shift;
 mod subtrees;
@@ -21,10 +22,10 @@ use shipyard::{EntityId, Unique, UniqueView, UniqueViewMut};
 
 use self::context::Context;
 use self::extent::{Areas, PackState};
+use self::forest::Forest;
 use self::subtrees::PaintLists;
 pub(crate) use self::subtrees::{Members, Subtrees};
 use self::tints::Tints;
-use self::trees::Forest;
 use super::Settings;
 use super::handles::AtlasUses;
 use super::invalidation::Invalidation;
