@@ -170,3 +170,14 @@ fn mixed_commands_do_what_they_would_one_by_one() {
         assert_eq!(numbers.len(), expected.len());
     }
 }
+
+#[test]
+fn a_hook_hears_of_each_point_of_a_frame_in_order() {
+    let (mut engine, (sender, heard)) = (Engine::new(), std::sync::mpsc::channel());
+    engine.add_hook(move |_, point| sender.send(format!("{point:?}")).map_err(Error::other));
+    engine.on_fixed(|_: UniqueView<Input>| {}).unwrap();
+    engine.on_update(|_: UniqueViewMut<Input>| {}).unwrap().step(0.02).unwrap();
+    let expected = "FrameStart InputChanged BeforeFixedStep InputChanged \
+        BeforeUpdate { has_fixed_steps: true } InputChanged";
+    assert_eq!(Vec::from_iter(heard.try_iter()).join(" "), expected);
+}

@@ -67,10 +67,10 @@ impl Spawner<'_> {
         let place = |point: &Property| point.as_point().map(|point| map.position + point);
         let list = |name| own.properties.get(name).and_then(Property::as_list).unwrap_or_default();
         match class {
-            "Tree" => _ = self.child(root, self.image(class)?.at(at)),
+            "Tree" => _ = self.child(root, self.picture(class)?.at(at)),
             "Hut" => {
                 let smoke = self.art.smoke.clone().at(vec2(17.0, -53.0)).layer(PROPS);
-                let hut = self.child(root, (self.image(class)?.at(at), smoke));
+                let hut = self.child(root, (self.picture(class)?.at(at), smoke));
                 let window = self.picture("window")?.at(vec2(-13.0, -14.0)).glow(true);
                 self.child(hut, (window, Light::point(56.0).color(FLAME).intensity(0.3)));
             }
@@ -94,7 +94,7 @@ impl Spawner<'_> {
                 let lamp = Lamp { checkpoint, is_lit };
                 // It is too tall to jump over.
                 let reach = Collider::rect(own.size * vec2(1.0, 2.0)).pivot(FEET).categories(LAMP);
-                let lamp = self.child(root, (self.image(class)?.at(at), reach, lamp));
+                let lamp = self.child(root, (self.picture(class)?.at(at), reach, lamp));
                 if is_lit {
                     self.kindle(lamp);
                 }
@@ -105,7 +105,7 @@ impl Spawner<'_> {
                 self.child(root, (sprite, collider.categories(CRAB), body, Crab { home: at.x }));
             }
             "Lift" => {
-                let lift = self.child(root, (self.image(class)?.at(at), collider.one_way()));
+                let lift = self.child(root, (self.picture(class)?.at(at), collider.one_way()));
                 // A point is the middle of a cell, and a lift hangs from the top of one.
                 let to =
                     own.properties.get("to").and_then(place).map_or(at, |to| to - vec2(0.0, 8.0));
@@ -127,7 +127,7 @@ impl Spawner<'_> {
             }
             "Lighthouse" => {
                 let door = Collider::rect(vec2(4.0, own.size.y)).pivot(FEET).categories(BEACON);
-                self.child(root, (self.image(class)?.at(at), door));
+                self.child(root, (self.picture(class)?.at(at), door));
             }
             "Route" => {
                 let feet = list("points").iter().filter_map(place).map(|at| at + vec2(0.0, 8.0));

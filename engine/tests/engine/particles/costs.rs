@@ -1,7 +1,7 @@
 //! Draws and uploads. `tests/allocations.rs` counts the allocations.
 
-use bowsprite::Emitter;
 use bowsprite::prelude::*;
+use bowsprite::{Emitter, Particles};
 
 use super::{SIZE, dots, gradient, particles};
 use crate::rig::{Rig, STEP};
