@@ -1,7 +1,7 @@
 //! Finds the convex pieces of a map. What follows from its kinds and objects is worked out once,
 //! and its cells are read as they are needed.
 
-use glam::{Affine2, DVec2, IVec2, Vec2};
+use glam::{Affine2, DAffine2, DVec2, IVec2, Vec2};
 
 use super::bounds::Bounds;
 use super::convex::Convex;
@@ -51,10 +51,18 @@ struct KindSolids {
     /// The rule of its class.
     rule: Option<Solid>,
     is_one_way: bool,
-    /// Its collision shapes in its picture, each with the rule of its own class, and whether it is
-    /// one-way.
-    shapes: Vec<(Convex, Option<Solid>, bool)>,
+    shapes: Vec<KindShape>,
     picture: Vec2,
+}
+
+/// A collision shape in a kind's picture. Its layer may make it one-way and its tile may be flipped,
+/// so its tops are found where it is used.
+struct KindShape {
+    pieces: Vec<Convex>,
+    corners_if_cut: Option<Vec<DVec2>>,
+    /// The rule of its own class.
+    rule: Option<Solid>,
+    is_one_way: bool,
 }
 
 struct LayerSolids {
@@ -178,7 +186,7 @@ impl MapSolids {
         let outside = parts.map(|own| (-own.min).max(own.max - 1.0).max_element());
         let mut overhang = cell.size * outside.fold(0.0, f64::max);
         for ((tile, kind), own) in map.kinds().zip(&self.kinds) {
-            let boxes = own.shapes.iter().map(|(shape, ..)| shape.bounds());
+            let boxes = own.shapes.iter().flat_map(|shape| &shape.pieces).map(Convex::bounds);
             let Some(all) = boxes.reduce(Bounds::union) else { continue };
             for pose in 0..12 {
                 let tile = tile.flip_x(pose & 1 != 0).flip_y(pose & 2 != 0).turn_sixths(pose / 4);
@@ -205,7 +213,9 @@ impl MapSolids {
         if let (Some((tile, kind)), Some(own)) = (tile, own.filter(|own| !own.shapes.is_empty())) {
             let transform = kind.on_object(tile, own.picture, grid, object);
             let rule = one_way(rule.unwrap_or(Solid::BLOCK));
-            return own.pieces(rule, transform, object.position.as_dvec2()).collect();
+            let mut pieces = Vec::new();
+            own.pieces(rule, transform, object.position.as_dvec2(), |piece| pieces.push(piece));
+            return pieces;
         }
         let Some(rule) = rule.map(one_way) else { return Vec::new() };
         let fill = rule.shape().map(|shape| flipped(shape, object.tile));
@@ -287,9 +297,7 @@ impl MapSolids {
             let rule = solids.rule.or(layer_rule);
             if !solids.shapes.is_empty() {
                 let transform = kind.in_cell(tile, solids.picture, own.cell.grid);
-                solids
-                    .pieces(rule.unwrap_or(Solid::BLOCK), transform, corner())
-                    .for_each(&mut visit);
+                solids.pieces(rule.unwrap_or(Solid::BLOCK), transform, corner(), &mut visit);
             } else if let Some(solid) = rule {
                 visit(filled(one_way_if(solids.is_one_way, solid), Some(tile)));
             }
@@ -311,30 +319,38 @@ impl KindSolids {
         let rule = rules.of_class(&kind.class, &kind.tags);
         let mut own = Self { rule, is_one_way: is_one_way(&kind.properties), ..Self::default() };
         for shape in &kind.shapes {
-            let rule = rules.of_class(&shape.class, &shape.tags);
-            let is_one_way = own.is_one_way
-                || is_one_way(&shape.properties)
-                || rule.or(own.rule).is_some_and(|rule| rule.is_one_way);
-            let pieces = outline::pieces(shape, &unit_square(), is_one_way);
-            own.shapes.extend(pieces.into_iter().map(|piece| (piece, rule, is_one_way)));
+            let pieces = outline::pieces(shape, &unit_square(), false);
+            if pieces.is_empty() {
+                continue;
+            }
+            own.shapes.push(KindShape {
+                pieces,
+                corners_if_cut: outline::corners_if_cut(shape, &unit_square()),
+                rule: rules.of_class(&shape.class, &shape.tags),
+                is_one_way: own.is_one_way || is_one_way(&shape.properties),
+            });
             own.picture = assets.frame_size(kind.frame())?;
         }
         Ok(own)
     }
 
-    /// Its shapes under `transform` and then moved to `origin`.
-    fn pieces(
-        &self,
-        rule: Solid,
-        transform: Affine2,
-        origin: DVec2,
-    ) -> impl Iterator<Item = Piece> {
-        let transform = transform.as_daffine2();
-        self.shapes.iter().filter(move |_| transform.is_finite()).map(move |own| {
-            let (shape, own_rule, is_one_way) = own;
-            let shape = shape.map(|at| transform.transform_point2(at) + origin);
-            Piece::new(shape, one_way_if(*is_one_way, own_rule.unwrap_or(rule)))
-        })
+    /// Visits its shapes under `transform` and then moved to `origin`.
+    fn pieces(&self, rule: Solid, transform: Affine2, origin: DVec2, mut visit: impl FnMut(Piece)) {
+        let transform = DAffine2::from_translation(origin) * transform.as_daffine2();
+        for own in self.shapes.iter().filter(|_| transform.is_finite()) {
+            let rule = one_way_if(own.is_one_way, own.rule.unwrap_or(rule));
+            let mut visit = |shape| visit(Piece::new(shape, rule));
+            match &own.corners_if_cut {
+                Some(corners) if rule.is_one_way => {
+                    outline::tops(corners, transform).for_each(visit)
+                }
+                _ => {
+                    for piece in &own.pieces {
+                        visit(piece.map(|at| transform.transform_point2(at)));
+                    }
+                }
+            }
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use glam::DVec2;
+use glam::{DAffine2, DVec2};
 
 use super::convex::{Convex, signed_area};
 use crate::{MapObject, ObjectShape};
@@ -15,6 +15,36 @@ const MOST_CORNERS: usize = 1024;
 /// The pieces of an object, measured as its position is. `fill` is what a rectangle holds, in
 /// fractions of its size.
 pub(super) fn pieces(object: &MapObject, fill: &Convex, is_one_way: bool) -> Vec<Convex> {
+    let points = corners(object, fill);
+    match object.shape {
+        _ if points.is_empty() => Vec::new(),
+        ObjectShape::Polyline(_) => {
+            points.windows(2).map(|pair| Convex::new([pair[0], pair[1]])).collect()
+        }
+        _ if is_one_piece(&points) => vec![Convex::new(points)],
+        _ if is_one_way => tops(&points, DAffine2::IDENTITY).collect(),
+        _ => decompose(points),
+    }
+}
+
+/// The corners of an object, for [`tops`], if its [`pieces`] may have inner edges.
+pub(super) fn corners_if_cut(object: &MapObject, fill: &Convex) -> Option<Vec<DVec2>> {
+    let is_line = matches!(object.shape, ObjectShape::Polyline(_));
+    Some(corners(object, fill)).filter(|points| !is_line && !is_one_piece(points))
+}
+
+/// The edges of a clockwise outline that face up once it is transformed. They stand for a one-way
+/// shape of several pieces, whose inner edges would catch a body on its way through.
+pub(super) fn tops(points: &[DVec2], transform: DAffine2) -> impl Iterator<Item = Convex> {
+    let winding = transform.matrix2.determinant().signum();
+    let edges = edges(points).map(move |edge| edge.map(|at| transform.transform_point2(at)));
+    // The slack keeps out an upright edge that a turn's rounding has tilted.
+    let faces_up = move |along: DVec2| along.x * winding > 1e-4 * along.y.abs();
+    edges.filter(move |[start, end]| faces_up(*end - *start)).map(Convex::new)
+}
+
+/// Those of a closed outline are clockwise.
+fn corners(object: &MapObject, fill: &Convex) -> Vec<DVec2> {
     let (size, turn) = (object.size.as_dvec2(), DVec2::from_angle(object.rotation.into()));
     let corner = -object.pivot.as_dvec2() * size;
     let rounded = |radii: DVec2| {
@@ -42,7 +72,7 @@ pub(super) fn pieces(object: &MapObject, fill: &Convex, is_one_way: bool) -> Vec
         return Vec::new();
     }
     if matches!(object.shape, ObjectShape::Polyline(_)) {
-        return points.windows(2).map(|pair| Convex::new([pair[0], pair[1]])).collect();
+        return points;
     }
     if points[0].abs_diff_eq(points[points.len() - 1], 1e-6) {
         points.pop();
@@ -50,21 +80,17 @@ pub(super) fn pieces(object: &MapObject, fill: &Convex, is_one_way: bool) -> Vec
     if signed_area(&points) < 0.0 {
         points.reverse();
     }
-    decompose(points, is_one_way)
+    points
+}
+
+fn is_one_piece(points: &[DVec2]) -> bool {
+    points.len() <= Convex::MOST_POINTS && signed_area(points) > 0.0 && is_convex(points)
 }
 
 /// The points are clockwise.
-fn decompose(mut points: Vec<DVec2>, is_one_way: bool) -> Vec<Convex> {
+fn decompose(mut points: Vec<DVec2>) -> Vec<Convex> {
     let has_area = signed_area(&points) > 0.0;
-    let is_convex = has_area && is_convex(&points);
-    if is_convex && points.len() <= Convex::MOST_POINTS {
-        return vec![Convex::new(points)];
-    }
-    if is_one_way {
-        // Only the tops, or an inner edge would catch a body on its way through.
-        return edges(&points).filter(|[start, end]| end.x > start.x).map(Convex::new).collect();
-    }
-    if is_convex {
+    if has_area && is_convex(&points) {
         let (rest, stride) = (&points[1..], Convex::MOST_POINTS - 2);
         let fan = |start: usize| rest[start..].iter().take(stride + 1).chain(&points[..1]).copied();
         return (0..rest.len() - 1).step_by(stride).map(|start| Convex::new(fan(start))).collect();

@@ -89,6 +89,38 @@ fn rules_go_by_layer_class_and_property() {
 }
 
 #[test]
+fn a_concave_one_way_tile_catches_only_on_its_tops_in_every_flip() {
+    let property =
+        r#"<properties><property name="one_way" type="bool" value="true"/></properties>"#;
+    let by_layer = Solids::new().layer("a", Solid::ONE_WAY);
+    let mut caught = Vec::new();
+    for (properties, solids) in [("", by_layer), (property, Solids::new())] {
+        // A square with a notch, 4 deep, in its top.
+        let tileset = format!(
+            r#"tilewidth="16" tileheight="16"><tile id="0">{properties}<objectgroup><object>
+            <polygon points="0,0 4,0 4,4 12,4 12,0 16,0 16,16 0,16"/></object></objectgroup></tile>"#
+        );
+        for (flips, middle) in [(0, 4.0), (4, 4.0), (2, 0.0), (6, 0.0)] {
+            let layers = layer("a", [1 | flips << 29, 0, 0, 0, 0, 0, 0, 0]);
+            let text = tiled("orthogonal", &tileset, &layers);
+            let mut level = decoded(&text, |_, _| true, solids.clone());
+            for (x, top) in [(2.0, 0.0), (6.0, middle), (10.0, middle), (14.0, 0.0)] {
+                // From above it lands, and from inside it falls out.
+                for (from, to) in [(-5.0, top - 0.5), (5.0, 205.0)] {
+                    let body = Body::moving(vec2(0.0, 12_000.0));
+                    let ball = level.spawn(vec2(x, from), Collider::rect(Vec2::ONE), body);
+                    level.step(1);
+                    if !level.at(ball).abs_diff_eq(vec2(x, to), 0.01) {
+                        caught.push((properties.is_empty(), flips, from, level.at(ball)));
+                    }
+                }
+            }
+        }
+    }
+    assert_eq!(caught, []);
+}
+
+#[test]
 fn the_objects_of_a_layer_are_solid_by_their_outlines() {
     let objects = r#"<objectgroup name="walls">
         <object x="0" y="50" width="20" height="10" rotation="-90"/>
