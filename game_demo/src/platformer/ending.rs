@@ -59,14 +59,16 @@ pub fn play(
     if !spawner.tweens.events().any(|cue| matches!(cue, Cue::Lit)) {
         return Ok(());
     }
-    let (root, at) = (levels.root(), door.0 + LANTERN_ROOM);
+    let (level, at) = (Parent::new(levels.root()), door.0 + LANTERN_ROOM);
     let flame = spawner.flame().at(at + vec2(0.0, 7.0)).scale(Vec2::splat(2.0));
     let embers = art.embers.clone().scale(2.0);
-    spawner.child(root, (flame, Light::point(220.0).color(FLAME).intensity(0.45), embers));
+    let light = Light::point(220.0).color(FLAME).intensity(0.45);
+    spawner.commands.spawn((flame, light, embers, level));
     // Seen from the side, a beam that turns shrinks through nothing and grows the other way.
     for side in [1.0, -1.0] {
         let beam = spawner.picture("beam")?.at(at).layer(ACTORS).blend(Blend::Additive);
-        let beam = spawner.child(root, beam.tint(FLAME).scale(vec2(side, 1.0)));
+        let beam = (beam.tint(FLAME).scale(vec2(side, 1.0)), level);
+        let beam = spawner.commands.spawn_with_id(&mut spawner.entities, beam);
         let turn = Tween::scale(beam, vec2(-side, 1.0), 4.0).ease(Ease::InOutSine);
         spawner.tweens.play(turn.and_back().forever());
     }

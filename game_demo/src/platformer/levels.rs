@@ -50,14 +50,14 @@ impl Levels {
 
     /// Spawns the first level's neighbours, and despawns all others.
     fn surround(&mut self, spawner: &mut Spawner) -> Result<(), Error> {
-        let mut others = self.loaded.split_off(1);
-        for Neighbor { name, .. } in self.loaded[0].neighbors.clone() {
-            self.loaded.push(match others.iter().position(|level| level.name == name) {
-                Some(index) => others.swap_remove(index),
-                None => spawn(decode(&mut spawner.assets, &name)?, spawner)?,
-            });
+        let near = self.loaded[0].neighbors.clone();
+        let far = self.loaded.extract_if(1.., |level| near.iter().all(|it| it.name != level.name));
+        far.for_each(|level| spawner.commands.despawn(level.root));
+        for Neighbor { name, .. } in near {
+            if self.names().all(|loaded| loaded != name) {
+                self.loaded.push(spawn(decode(&mut spawner.assets, &name)?, spawner)?);
+            }
         }
-        others.into_iter().for_each(|level| spawner.commands.despawn(level.root));
         Ok(())
     }
 }

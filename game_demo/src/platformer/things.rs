@@ -3,7 +3,6 @@
 use bowsprite::collision::{Body, Collider, Collisions};
 use bowsprite::prelude::*;
 use bowsprite::{MapObject, Property, Saves};
-use shipyard::sparse_set::TupleAddComponent;
 use shipyard::{BorrowInfo, WorldBorrow};
 
 use super::art::{AQUA, Art, Effects, FLAME};
@@ -47,16 +46,6 @@ pub struct Spawner<'v> {
 }
 
 impl Spawner<'_> {
-    pub fn child(
-        &mut self,
-        parent: EntityId,
-        bundle: impl TupleAddComponent + Send + Sync + 'static,
-    ) -> EntityId {
-        let id = self.commands.spawn_with_id(&mut self.entities, bundle);
-        self.commands.insert(id, Parent::new(parent));
-        id
-    }
-
     pub fn picture(&self, name: &str) -> Result<Sprite, Error> {
         Ok(Sprite::new(self.assets.frame(self.art.sheet, name)?).layer(PROPS))
     }
@@ -66,25 +55,34 @@ impl Spawner<'_> {
         let collider = Collider::rect(own.size).pivot(own.pivot);
         let place = |point: &Property| point.as_point().map(|point| map.position + point);
         let list = |name| own.properties.get(name).and_then(Property::as_list).unwrap_or_default();
+        let (picture, level) = (|| self.picture(class).map(|it| it.at(at)), Parent::new(root));
         match class {
-            "Tree" => _ = self.child(root, self.picture(class)?.at(at)),
+            "Tree" => {
+                let tree = picture()?;
+                self.commands.spawn((tree, level));
+            }
             "Hut" => {
                 let smoke = self.art.smoke.clone().at(vec2(17.0, -53.0)).layer(PROPS);
-                let hut = self.child(root, (self.picture(class)?.at(at), smoke));
+                let hut = (picture()?, smoke, level);
+                let hut = self.commands.spawn_with_id(&mut self.entities, hut);
                 let window = self.picture("window")?.at(vec2(-13.0, -14.0)).glow(true);
-                self.child(hut, (window, Light::point(56.0).color(FLAME).intensity(0.3)));
+                let light = Light::point(56.0).color(FLAME).intensity(0.3);
+                self.commands.spawn((window, light, Parent::new(hut)));
             }
             "Crystal" | "Stalactite" => {
                 let crystal = self.picture("Crystal")?.at(at).flip_y(class == "Stalactite");
-                let crystal = self.child(root, crystal.glow(true));
+                let crystal = (crystal.glow(true), level);
+                let crystal = self.commands.spawn_with_id(&mut self.entities, crystal);
                 let light = Light::point(100.0).color(AQUA).intensity(0.7).hard_shadows();
-                self.child(crystal, (Sprite::empty().at(vec2(0.0, -6.0)), light));
+                let heart = Sprite::empty().at(vec2(0.0, -6.0));
+                self.commands.spawn((heart, light, Parent::new(crystal)));
             }
             "Ember" if !self.progress.embers.contains(&own.id) => {
                 let sprite = self.flame().at(at - vec2(0.0, 4.0)).layer(ACTORS);
                 let light = Light::point(30.0).color(FLAME).intensity(0.7);
                 let reach = Collider::circle(7.0).pivot(FEET).categories(EMBER);
-                let ember = self.child(root, (sprite, light, reach, Ember(own.id.clone())));
+                let ember = (sprite, light, reach, Ember(own.id.clone()), level);
+                let ember = self.commands.spawn_with_id(&mut self.entities, ember);
                 let bob = Tween::move_by(ember, vec2(0.0, -3.0), 0.8).ease(Ease::InOutSine);
                 self.tweens.play(bob.and_back().forever());
             }
@@ -94,7 +92,8 @@ impl Spawner<'_> {
                 let lamp = Lamp { checkpoint, is_lit };
                 // It is too tall to jump over.
                 let reach = Collider::rect(own.size * vec2(1.0, 2.0)).pivot(FEET).categories(LAMP);
-                let lamp = self.child(root, (self.picture(class)?.at(at), reach, lamp));
+                let lamp = (picture()?, reach, lamp, level);
+                let lamp = self.commands.spawn_with_id(&mut self.entities, lamp);
                 if is_lit {
                     self.kindle(lamp);
                 }
@@ -102,10 +101,12 @@ impl Spawner<'_> {
             "Crab" => {
                 let sprite = Sprite::animated(self.art.crab).at(at).layer(ACTORS);
                 let body = Body::falling(GRAVITY).velocity(Vec2::X * CRAB_SPEED);
-                self.child(root, (sprite, collider.categories(CRAB), body, Crab { home: at.x }));
+                let collider = collider.categories(CRAB);
+                self.commands.spawn((sprite, collider, body, Crab { home: at.x }, level));
             }
             "Lift" => {
-                let lift = self.child(root, (self.picture(class)?.at(at), collider.one_way()));
+                let lift = (picture()?, collider.one_way(), level);
+                let lift = self.commands.spawn_with_id(&mut self.entities, lift);
                 // A point is the middle of a cell, and a lift hangs from the top of one.
                 let to =
                     own.properties.get("to").and_then(place).map_or(at, |to| to - vec2(0.0, 8.0));
@@ -123,11 +124,12 @@ impl Spawner<'_> {
                 let clip = if name == "Hermit" { self.art.hermit } else { self.art.keeper };
                 let sprite = Sprite::animated(clip).at(at).flip_x(true).layer(PROPS);
                 let earshot = Collider::rect(vec2(56.0, 24.0)).pivot(FEET).categories(SPEAKER);
-                self.child(root, (sprite, earshot, speaker));
+                self.commands.spawn((sprite, earshot, speaker, level));
             }
             "Lighthouse" => {
                 let door = Collider::rect(vec2(4.0, own.size.y)).pivot(FEET).categories(BEACON);
-                self.child(root, (self.picture(class)?.at(at), door));
+                let lighthouse = picture()?;
+                self.commands.spawn((lighthouse, door, level));
             }
             "Route" => {
                 let feet = list("points").iter().filter_map(place).map(|at| at + vec2(0.0, 8.0));
@@ -144,7 +146,8 @@ impl Spawner<'_> {
 
     fn kindle(&mut self, lamp: EntityId) {
         let light = Light::point(120.0).color(FLAME).intensity(0.8).soft_shadows(2.0);
-        let flame = self.child(lamp, (self.flame().at(WICK), light, self.art.embers.clone()));
+        let flame = (self.flame().at(WICK), light, self.art.embers.clone(), Parent::new(lamp));
+        let flame = self.commands.spawn_with_id(&mut self.entities, flame);
         self.tweens.play(flicker(flame, 0.68));
     }
 }
