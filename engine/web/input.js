@@ -86,7 +86,7 @@ function listenToMouse(game) {
 
 function listenToTouches(game) {
     canvas.style.touchAction = "none";
-    for (const [type, phase] of Object.entries({ touchstart: 0, touchmove: 1, touchend: 2, touchcancel: 2 })) {
+    for (const [type, phase] of Object.entries({ touchstart: 0, touchmove: 1, touchend: 2, touchcancel: 3 })) {
         listen(canvas, type, (event) => {
             // Or the browser would add clicks of its own making.
             if (event.cancelable) event.preventDefault();

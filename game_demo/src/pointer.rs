@@ -11,6 +11,7 @@ pub struct Pointer {
     /// It went down in this step. A quick click is both pressed and released.
     pub pressed: bool,
     pub held: bool,
+    /// It came up, and was not cancelled.
     pub released: bool,
 }
 
@@ -25,14 +26,15 @@ impl Pointer {
                 delta: input.mouse_delta(),
                 pressed: input.button_pressed(MouseButton::Left),
                 held: input.button_held(MouseButton::Left),
-                released: input.button_released(MouseButton::Left),
+                released: input.button_released(MouseButton::Left)
+                    && !input.button_cancelled(MouseButton::Left),
             }),
             [finger] => Some(Self {
                 position: finger.position,
                 delta: finger.delta,
                 pressed: finger.started,
                 held: !finger.ended,
-                released: finger.ended,
+                released: finger.ended && !finger.cancelled,
             }),
             _ => None,
         }

@@ -36,8 +36,10 @@ pub enum TouchPhase {
     Started,
     /// It slid.
     Moved,
-    /// It lifted, or the system took it away.
+    /// It lifted.
     Ended,
+    /// The system took it away, as for a palm, a gesture of its own or a phone call.
+    Cancelled,
 }
 
 /// A finger that is down, or that lifted since the last step.
@@ -54,8 +56,10 @@ pub struct Touch {
     pub delta: Vec2,
     /// It came down since the last step.
     pub started: bool,
-    /// It lifted since the last step. A quick tap both starts and ends.
+    /// It lifted, or was cancelled, since the last step. A quick tap both starts and ends.
     pub ended: bool,
+    /// It ended because the system took it away or the window lost the focus, so it is no tap.
+    pub cancelled: bool,
 }
 
 /// Something that the player did. Positions are in points from the top left of the screen.
@@ -113,6 +117,8 @@ pub enum InputEvent {
 pub struct Input {
     pub(super) keys: Switches,
     pub(super) buttons: Switches,
+    /// A bit for each button that a loss of focus released since the last step.
+    pub(super) cancelled_buttons: u8,
     pub(super) mouse: Option<Vec2>,
     pub(super) mouse_delta: Vec2,
     pub(super) wheel: Vec2,
@@ -189,6 +195,12 @@ impl Input {
         self.buttons.released >> button as u32 & 1 != 0
     }
 
+    /// Whether the button was [released](Self::button_released) because the window lost the focus,
+    /// which is no click.
+    pub fn button_cancelled(&self, button: MouseButton) -> bool {
+        self.button_released(button) && self.cancelled_buttons >> button as u32 & 1 != 0
+    }
+
     /// Where the pointer last was, in points from the top left of the screen.
     pub fn mouse(&self) -> Vec2 {
         self.mouse.unwrap_or_default()
@@ -258,8 +270,11 @@ impl Input {
                 self.typing.clear_composition();
                 self.pads.iter_mut().for_each(Pad::let_go);
                 self.keys.release(u128::MAX);
+                self.cancelled_buttons |= self.buttons.held as u8;
                 self.buttons.release(u128::MAX);
-                self.touches.iter_mut().for_each(|touch| touch.ended = true);
+                for touch in self.touches.iter_mut().filter(|touch| !touch.ended) {
+                    (touch.ended, touch.cancelled) = (true, true);
+                }
             }
         }
     }
@@ -268,11 +283,13 @@ impl Input {
         match self.touches.iter_mut().find(|touch| touch.id == id && !touch.ended) {
             Some(touch) => {
                 touch.delta += position - std::mem::replace(&mut touch.position, position);
-                touch.ended = phase == TouchPhase::Ended;
+                touch.cancelled = phase == TouchPhase::Cancelled;
+                touch.ended = phase == TouchPhase::Ended || touch.cancelled;
             }
             None if phase == TouchPhase::Started => {
-                let (origin, delta, started, ended) = (position, Vec2::ZERO, true, false);
-                self.touches.push(Touch { id, position, origin, delta, started, ended });
+                let (origin, delta) = (position, Vec2::ZERO);
+                let (started, ended, cancelled) = (true, false, false);
+                self.touches.push(Touch { id, position, origin, delta, started, ended, cancelled });
             }
             None => {}
         }
@@ -298,7 +315,7 @@ impl Input {
         for switches in [&mut self.keys, &mut self.buttons] {
             (switches.pressed, switches.released) = (0, 0);
         }
-        (self.mouse_delta, self.wheel) = (Vec2::ZERO, Vec2::ZERO);
+        (self.mouse_delta, self.wheel, self.cancelled_buttons) = (Vec2::ZERO, Vec2::ZERO, 0);
         self.pads.iter_mut().for_each(Pad::end_step);
         self.typing.end_step();
         self.end_step_of_claims();

@@ -65,6 +65,9 @@ impl Translator {
             let is_held = input.button_held(own);
             for pressed in [!is_held, is_held] {
                 if if pressed { input.button_pressed(own) } else { input.button_released(own) } {
+                    if !pressed && input.button_cancelled(own) {
+                        raw.events.extend(spoil_click(pos));
+                    }
                     raw.events.push(Event::PointerButton { pos, button, pressed, modifiers });
                 }
             }
@@ -94,6 +97,9 @@ impl Translator {
                     continue;
                 }
                 raw.events.push(Event::PointerMoved(pos));
+                if phase == End && touch.cancelled {
+                    raw.events.extend(spoil_click(pos));
+                }
                 if phase != Move {
                     let pressed = phase == Start;
                     raw.events.push(Event::PointerButton { pos, button, pressed, modifiers });
@@ -120,6 +126,11 @@ impl Translator {
             composing.clone_into(&mut self.composing);
         }
     }
+}
+
+/// egui cannot cancel a press, but a pointer that has strayed and come back clicks nothing.
+fn spoil_click(pos: Pos2) -> [Event; 2] {
+    [pos + egui::Vec2::splat(1000.0), pos].map(Event::PointerMoved)
 }
 
 /// `has_focus` says that one of egui's widgets has the keyboard.

@@ -86,7 +86,6 @@ pub struct Ui {
     now: f64,
     /// Points to a unit.
     scale: f32,
-    had_window_focus: bool,
     /// `read` has run, and `show` has not since.
     is_mid_frame: bool,
 }
@@ -139,7 +138,6 @@ impl Ui {
             device: Device::Keys,
             now: 0.0,
             scale: 1.0,
-            had_window_focus: true,
             is_mid_frame: false,
         });
         engine.on_update(systems::read)?.on_late_update(systems::show)?;

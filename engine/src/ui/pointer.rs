@@ -41,22 +41,27 @@ enum Grip {
 
 impl Ui {
     pub(super) fn read_pointers(&mut self, input: &Input, assets: &Assets, seconds: f32) {
-        // Losing the window's focus releases everything, which is no click.
-        if std::mem::replace(&mut self.had_window_focus, input.has_focus()) && !input.has_focus() {
-            self.holds.clear();
-        }
         let (left, mouse) = (MouseButton::Left, input.mouse() / self.scale);
         let has_moved = input.mouse_delta() != Vec2::ZERO;
         if has_moved || input.button_pressed(left) || input.wheel() != Vec2::ZERO {
             self.device = Device::Mouse;
         }
+        let is_cancelled = input.button_cancelled(left);
+        if is_cancelled {
+            self.holds.retain(|hold| hold.touch.is_some());
+        }
         let has_ended = input.button_released(left) || !input.button_held(left);
         self.drag(None, (mouse, has_ended), assets, seconds);
-        if input.button_pressed(left) {
+        // A button that is down after a cancelled press has been pressed anew.
+        if input.button_pressed(left) && (!is_cancelled || input.button_held(left)) {
             self.press(None, mouse, assets);
             self.drag(None, (mouse, !input.button_held(left)), assets, seconds);
         }
         for touch in input.touches() {
+            if touch.cancelled {
+                self.holds.retain(|hold| hold.touch != Some(touch.id));
+                continue;
+            }
             if touch.started {
                 self.device = Device::Touch;
                 self.press(Some(touch.id), touch.origin / self.scale, assets);

@@ -49,7 +49,8 @@ pub(super) fn phase(phase: miniquad::TouchPhase) -> TouchPhase {
     match phase {
         miniquad::TouchPhase::Started => TouchPhase::Started,
         miniquad::TouchPhase::Moved => TouchPhase::Moved,
-        miniquad::TouchPhase::Ended | miniquad::TouchPhase::Cancelled => TouchPhase::Ended,
+        miniquad::TouchPhase::Ended => TouchPhase::Ended,
+        miniquad::TouchPhase::Cancelled => TouchPhase::Cancelled,
     }
 }
 

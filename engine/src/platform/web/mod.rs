@@ -142,7 +142,8 @@ extern "C" fn bowsprite_wheel(x: f32, y: f32) {
 
 #[unsafe(no_mangle)]
 extern "C" fn bowsprite_touch(id: u32, phase: usize, x: f32, y: f32) {
-    let phase = [TouchPhase::Started, TouchPhase::Moved, TouchPhase::Ended].get(phase).copied();
+    use TouchPhase::{Cancelled, Ended, Moved, Started};
+    let phase = [Started, Moved, Ended, Cancelled].get(phase).copied();
     send(phase.map(|phase| InputEvent::Touch(TouchId(id.into()), phase, Vec2::new(x, y))));
 }
 

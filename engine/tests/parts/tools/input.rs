@@ -1,8 +1,8 @@
 //! What egui is given, and what the game is then not.
 
-use bowsprite::Cursor;
 use bowsprite::prelude::*;
 use bowsprite::tools::{Egui, egui};
+use bowsprite::{Cursor, TouchId, TouchPhase};
 
 use super::User;
 
@@ -170,4 +170,19 @@ fn the_game_s_cursor_comes_back_when_the_pointer_leaves() {
         user.send([InputEvent::MouseMoved(at)]);
         assert_eq!(*user.engine.unique::<Screen>().cursor(), cursor);
     }
+}
+
+#[test]
+fn a_cancelled_press_clicks_nothing() {
+    let mut user = user();
+    let at = user.find("Button");
+    for phase in [TouchPhase::Started, TouchPhase::Cancelled] {
+        user.send([InputEvent::Touch(TouchId(1), phase, at)]);
+    }
+    user.send([InputEvent::MouseMoved(at)]);
+    user.send([InputEvent::ButtonDown(MouseButton::Left)]);
+    user.send([InputEvent::FocusLost, InputEvent::FocusGained]);
+    assert_eq!(model(&user).clicks, 0);
+    user.click_at(at);
+    assert_eq!(model(&user).clicks, 1);
 }

@@ -237,3 +237,29 @@ fn buttons_with_the_same_words_are_themselves_from_their_first_frame() {
         assert_eq!(player.clicks(), place.to_string());
     }
 }
+
+#[test]
+fn a_cancelled_press_lets_go_with_no_click() {
+    use InputEvent::{ButtonDown, FocusGained, FocusLost, MouseMoved};
+    let mut player = Player::of(slots);
+    let at = player.rect("Slot 1").center();
+    let finger = |phase| InputEvent::Touch(TouchId(1), phase, at);
+    let mouse = ButtonDown(MouseButton::Left);
+    // A hidden game runs no step between losing the focus and getting it back.
+    let away = [FocusLost, FocusGained];
+    let cancel = [finger(TouchPhase::Cancelled)];
+    for (down, end) in [(finger(Started), &cancel[..]), (finger(Started), &away), (mouse, &away)] {
+        player.send([MouseMoved(at), down]);
+        player.send(end.to_vec());
+        player.send([&[down], end].concat());
+        player.send([finger(Ended), InputEvent::ButtonUp(MouseButton::Left)]);
+        assert_eq!(player.clicks(), "", "{down:?} {end:?}");
+    }
+
+    // A whole tap before the focus goes counts, and so does the press that brings it back.
+    player.send([finger(Started), finger(Ended), FocusLost]);
+    player.send([FocusGained, mouse]);
+    player.send([FocusLost, FocusGained, mouse]);
+    player.mouse_up(at);
+    assert_eq!(player.clicks(), "Slot 1 Slot 1");
+}
