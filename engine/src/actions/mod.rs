@@ -106,7 +106,7 @@ impl<A: Action> Actions<A> {
     }
 
     /// Switches the controls on the screen on, as they start, or off, as for a cutscene. Under a menu
-    /// they go by themselves.
+    /// they go by themselves. What they hold is released in the next step.
     pub fn set_touch_enabled(&mut self, is_enabled: bool) {
         self.touch.is_enabled = is_enabled;
     }
@@ -114,7 +114,7 @@ impl<A: Action> Actions<A> {
     /// Whether a touch that [began](crate::Touch::origin) here works a control on the screen, and so
     /// is not meant for the world.
     pub fn is_on_touch_control(&self, point: Vec2) -> bool {
-        self.touch.at(point).is_some()
+        self.touch.is_enabled && self.touch.at(point).is_some()
     }
 
     fn read(world: &World) -> Result<(), Error> {
@@ -128,7 +128,11 @@ impl<A: Action> Actions<A> {
         let mut is_new_frame = false;
         for (number, player) in players.iter_mut().enumerate() {
             player.take_pads(owned);
-            if player.begin_step(&time) && !time.is_fixed {
+            let is_new_step = player.begin_step(&time);
+            if number == 0 {
+                touch.set_step(time.is_fixed, is_new_step);
+            }
+            if is_new_step && !time.is_fixed {
                 player.begin_frame(&input, &mut screen, number == 0);
                 is_new_frame = true;
             }

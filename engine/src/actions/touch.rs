@@ -128,6 +128,9 @@ pub(super) struct TouchControls<A> {
     in_corner: usize,
     pub layer: Layer,
     pub is_enabled: bool,
+    /// `is_enabled` as the last step began and as this one did, for updates and for fixed steps.
+    enabled_in: [[bool; 2]; 2],
+    is_fixed: bool,
     /// In points.
     pub screen: Vec2,
 }
@@ -135,7 +138,15 @@ pub(super) struct TouchControls<A> {
 impl<A> Default for TouchControls<A> {
     fn default() -> Self {
         let layer = Layer::new(32_000).on_screen();
-        Self { list: Vec::new(), in_corner: 0, layer, is_enabled: true, screen: Vec2::ZERO }
+        Self {
+            list: Vec::new(),
+            in_corner: 0,
+            layer,
+            is_enabled: true,
+            enabled_in: [[true; 2]; 2],
+            is_fixed: false,
+            screen: Vec2::ZERO,
+        }
     }
 }
 
@@ -147,6 +158,15 @@ impl<A: Action> TouchControls<A> {
             self.in_corner += 1;
         }
         self.list.push(control);
+    }
+
+    /// Call it before each read. A switch waits for a new step, so that all its systems see the release.
+    pub fn set_step(&mut self, is_fixed: bool, is_new: bool) {
+        self.is_fixed = is_fixed;
+        if is_new {
+            let enabled = &mut self.enabled_in[usize::from(is_fixed)];
+            *enabled = [enabled[1], self.is_enabled];
+        }
     }
 
     pub fn actions(&self) -> impl Iterator<Item = A> {
@@ -169,18 +189,21 @@ impl<A: Action> TouchControls<A> {
         });
         let within = distances.enumerate().filter(|(_, distance)| *distance <= 1.0);
         let nearest = within.min_by(|a, b| a.1.total_cmp(&b.1)).map(|it| it.0);
-        nearest
-            .or_else(|| self.list.iter().position(|it| it.is_anywhere))
-            .filter(|_| self.is_enabled)
+        nearest.or_else(|| self.list.iter().position(|it| it.is_anywhere))
     }
 
     /// One for each finger that works the action.
     pub fn read(&self, action: A, input: &Input) -> impl Iterator<Item = Reading> {
-        let fingers = input.touches().iter();
+        let [was_enabled, is_enabled] = self.enabled_in[usize::from(self.is_fixed)];
+        let fingers = input.touches().iter().filter(move |_| was_enabled || is_enabled);
         let fingers = fingers.filter_map(|touch| Some((touch, &self.list[self.at(touch.origin)?])));
         fingers.flat_map(move |(touch, control)| {
             let own = control.actions().filter(move |(own, _)| *own == action);
-            own.map(|(_, direction)| control.read(touch, direction))
+            own.map(move |(_, direction)| {
+                let now = control.read(touch, direction);
+                let was_held = (now.held || now.released) && !now.pressed;
+                if is_enabled { now } else { Reading { released: was_held, ..Reading::default() } }
+            })
         })
     }
 

@@ -97,3 +97,36 @@ fn the_controls_show_from_a_touch_to_a_key_and_not_while_they_are_off() {
     assert!(!shows(&mut game, &touch));
     assert_eq!(game.edges(Jump, &[finger(1, Started, JUMP)]), [0; 3]);
 }
+
+#[test]
+fn switching_the_controls_off_releases_what_they_hold_once_for_each_kind_of_step() {
+    #[derive(Default, Unique)]
+    struct Releases([[u8; 3]; 2]);
+    let count = |kind: usize| {
+        move |actions: UniqueView<Actions<Act>>, mut seen: UniqueViewMut<Releases>| {
+            for (count, action) in seen.0[kind].iter_mut().zip([Jump, Right, Left]) {
+                *count += u8::from(actions.released(action));
+            }
+        }
+    };
+    let switch_off = |mut actions: UniqueViewMut<Actions<Act>>| {
+        if actions.held(Jump) {
+            actions.set_touch_enabled(false);
+        }
+    };
+    let mut game = game(TouchControl::stick(MOVES));
+    game.0.world.add_unique(Releases::default());
+    game.0.on_fixed(count(0)).unwrap().on_update(count(1)).unwrap().on_update(switch_off).unwrap();
+    game.step(&[finger(1, Started, STICK), finger(1, Moved, FIRE), finger(2, Started, JUMP)]);
+    assert_eq!(game.edges(Jump, &[]), [0, 0, 1]);
+    game.step_by(3.0 * TICK, &[finger(1, Ended, FIRE), finger(2, Ended, JUMP)]);
+    assert_eq!(game.0.unique::<Releases>().0, [[1, 1, 0]; 2]);
+}
+
+#[test]
+fn a_cancelled_touch_ends_and_so_releases_its_button() {
+    let mut game = game(TouchControl::stick(MOVES));
+    game.step(&[finger(1, Started, JUMP)]);
+    assert_eq!(game.edges(Jump, &[finger(1, TouchPhase::Cancelled, JUMP)]), [0, 0, 1]);
+    assert!(game.0.unique::<Input>().touches().is_empty());
+}
