@@ -6,17 +6,15 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 
 use bowsprite::prelude::*;
-use tempfile::TempDir;
 
 use crate::browser::Browser;
 use crate::desktop::{play, programs};
 use crate::site::{Site, repository, target_folder, tool};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
-/// The tool has it, and it changes the features of syn, and so every crate with a derive.
-pub const CLAP: &str = "\n[dependencies.clap]\nversion = '4'\nfeatures = ['derive']\n";
 pub const PLAIN: [&str; 2] =
     ["--profile=plain", "--features=bowsprite/all-formats,bowsprite/default"];
 
@@ -32,6 +30,14 @@ fn cargo(folder: &Path, flags: &str) -> Command {
     cargo
 }
 
+/// The end of a manifest, with which a package shares the others' builds of its dependencies.
+pub fn workspace_hack() -> String {
+    format!(
+        "\n[dependencies.workspace-hack]\npath = {:?}\n",
+        repository().join("ci/workspace-hack")
+    )
+}
+
 /// Gives a package outside the workspace the profile `plain`, and the versions that are built already.
 pub fn equip(package: &Path) {
     fs::create_dir_all(package.join(".cargo")).unwrap();
@@ -40,9 +46,9 @@ pub fn equip(package: &Path) {
     }
 }
 
-/// Has an [equipped](equip) package take the engine from a folder when it asks for a version.
-pub fn stand_in_for_the_registry(engine: &Path, package: &Path) {
-    let patch = format!("\n[patch.crates-io]\nbowsprite.path = {engine:?}\n");
+/// Has an [equipped](equip) package take the packaged engine when it asks for a version.
+pub fn stand_in_for_the_registry(package: &Path) {
+    let patch = format!("\n[patch.crates-io]\nbowsprite.path = {:?}\n", packaged("bowsprite"));
     append(&package.join(".cargo/config.toml"), &patch);
 }
 
@@ -58,41 +64,40 @@ pub fn desktop_program(folder: &Path, more_flags: &[&str]) -> Command {
     program
 }
 
-/// What `cargo package` makes of the engine and the tool, unpacked outside the checkout.
-pub struct Packages(TempDir);
-
-impl Packages {
-    pub fn new() -> Self {
-        let packages = Self(tempfile::tempdir().unwrap());
+/// What `cargo package` makes of the engine or the tool, unpacked. Cargo looks for no workspace above
+/// a folder `target/package`.
+pub fn packaged(name: &str) -> PathBuf {
+    static PACKAGES: LazyLock<PathBuf> = LazyLock::new(|| {
+        let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("target");
+        _ = fs::remove_dir_all(&target);
         let flags = "package --locked --allow-dirty --no-verify -p bowsprite -p bowsprite-cli";
-        run(cargo(repository(), flags).env("CARGO_TARGET_DIR", packages.0.path()));
-        for name in ["bowsprite", "bowsprite-cli"] {
-            let file = format!("package/{name}-{VERSION}.crate");
-            run(Command::new("tar").args(["-xmzf", &file]).current_dir(&packages.0));
-            let folder = packages.folder(name);
-            assert!(fs::read_to_string(folder.join("LICENSE")).unwrap().starts_with("MIT License"));
-            assert!(folder.join("README.md").exists());
-            equip(&folder);
+        run(cargo(repository(), flags).env("CARGO_TARGET_DIR", &target));
+        let packages = target.join("package");
+        for file in ["bowsprite", "bowsprite-cli"].map(|name| format!("{name}-{VERSION}.crate")) {
+            run(Command::new("tar").args(["-xmzf", &file]).current_dir(&packages));
         }
-        stand_in_for_the_registry(&packages.folder("bowsprite"), &packages.folder("bowsprite-cli"));
         packages
-    }
+    });
+    PACKAGES.join(format!("{name}-{VERSION}"))
+}
 
-    pub fn folder(&self, name: &str) -> PathBuf {
-        self.0.path().join(format!("{name}-{VERSION}"))
+#[test]
+fn the_packages_have_their_documents_and_the_tool_builds_from_its_own() {
+    let [engine, tool] = ["bowsprite", "bowsprite-cli"].map(packaged);
+    for folder in [&engine, &tool] {
+        assert!(fs::read_to_string(folder.join("LICENSE")).unwrap().starts_with("MIT License"));
+        assert!(folder.join("README.md").exists());
     }
+    assert!(engine.join("docs/install.md").exists());
 
-    pub fn assert_that_the_docs_and_the_tool_build(&self) {
-        let mut doc =
-            cargo(&self.folder("bowsprite"), "doc --profile=plain --no-deps --all-features");
-        run(doc.env("RUSTDOCFLAGS", "-Dwarnings"));
-        assert!(self.folder("bowsprite").join("docs/install.md").exists());
-
-        let game = self.0.path().join("game");
-        run(desktop_program(&self.folder("bowsprite-cli"), &[]).arg("new").arg(&game));
-        let manifest = fs::read_to_string(game.join("Cargo.toml")).unwrap();
-        assert!(manifest.contains(&format!("bowsprite = \"{VERSION}\"")), "{manifest}");
-    }
+    equip(&tool);
+    stand_in_for_the_registry(&tool);
+    append(&tool.join("Cargo.toml"), &workspace_hack());
+    let outside = tempfile::tempdir().unwrap();
+    let game = outside.path().join("game");
+    run(desktop_program(&tool, &[]).arg("new").arg(&game));
+    let manifest = fs::read_to_string(game.join("Cargo.toml")).unwrap();
+    assert!(manifest.contains(&format!("bowsprite = \"{VERSION}\"")), "{manifest}");
 }
 
 /// Commits the working tree to a new repository. The same tree gives the same commit, which Cargo
@@ -128,7 +133,7 @@ fn a_new_game_plays_on_the_engine_from_git_and_on_shipyard_s_default_features() 
     let flags = ["new", "--name=new-船", "--engine", &git_url()];
     run(Command::new(env!("CARGO_BIN_EXE_bowsprite")).args(flags).arg(&game));
     equip(&game);
-    append(&game.join("Cargo.toml"), CLAP);
+    append(&game.join("Cargo.toml"), &workspace_hack());
 
     let defaults = "--features=shipyard/default";
     if let Some(picture) = play(&mut desktop_program(&game, &[defaults])) {

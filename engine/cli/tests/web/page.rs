@@ -16,7 +16,7 @@ use crate::install::PLAIN;
 use crate::site::{Site, repository, tool};
 
 /// The first two change nothing on the web, and must not stop the build.
-const FEATURES: &str = "--features=bowsprite/audio,bowsprite/gamepad,tools";
+const FEATURES: &str = "--features=bowsprite/audio,bowsprite/gamepad,tools,workspace-hack";
 
 static SITE: LazyLock<Option<Site>> = LazyLock::new(|| {
     Site::build(

@@ -14,7 +14,7 @@ fn assert_refused(tool: &mut Command, words: &str) {
 
 #[test]
 fn an_old_wasm_bindgen_gets_the_command_that_updates_it() {
-    let game = Outside::new(&repository().join("engine"));
+    let game = Outside::new();
     game.write("old/Cargo.toml", "[package]\nname = 'wasm-bindgen'\nversion = '0.2.94'");
     game.write("old/src/lib.rs", "");
     game.configure("wasm-bindgen.path = 'old'");
@@ -32,7 +32,7 @@ fn a_missing_target_gets_the_command_that_installs_it() {
 
 #[test]
 fn bad_settings_and_names_are_refused_with_their_cause() {
-    let game = Outside::new(&repository().join("engine"));
+    let game = Outside::new();
     for (setting, words) in [
         ("asets = []", "unknown field `asets`"),
         ("assets = ['art']", "`assets` names \"art\", which is not in"),

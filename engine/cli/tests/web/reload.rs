@@ -10,9 +10,9 @@ use bowsprite::Color;
 use crate::Process;
 use crate::browser::Browser;
 use crate::outside::{Outside, assert_squares};
-use crate::site::{outcome, repository};
+use crate::site::outcome;
 
-/// The game never names wasm-bindgen. Depending on it shares the engine's build with `shipping`.
+/// The game never names wasm-bindgen, so its page has no bindings.
 const MANIFEST: &str = "wasm-bindgen = '0.2'\n[[bin]]\nname = 'watched'\npath = 'src/main.rs'\n";
 const MAIN: &str = r#"
     use bowsprite::prelude::*;
@@ -44,7 +44,7 @@ fn assert_notice(browser: &Browser, words: &str) {
 
 #[test]
 fn a_save_rebuilds_and_reloads_and_a_failed_build_is_shown_until_it_is_mended() {
-    let game = Outside::new(&repository().join("engine"));
+    let game = Outside::new();
     game.configure(MANIFEST);
     game.write("src/main.rs", MAIN);
     game.draw("assets/a.png", Color::RED);

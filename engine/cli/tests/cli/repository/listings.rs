@@ -66,10 +66,10 @@ fn the_public_api() {
         ));
     }
 
-    let flags = "rustdoc --locked --profile=plain -p bowsprite --lib --all-features \
-        -- -Zunstable-options --output-format=json";
+    let flags = "doc --locked --no-deps -p bowsprite -p workspace-hack --all-features";
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(flags.split(' ')).env("RUSTDOC", root().join("ci/unstable-rustdoc"));
+    cargo.env("RUSTDOCFLAGS", "-Dwarnings -Zunstable-options --output-format=json");
     let output = cargo.current_dir(root()).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let json = Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("doc/bowsprite.json");

@@ -14,7 +14,7 @@ use crate::Process;
 use crate::browser::Browser;
 use crate::desktop::play;
 use crate::install::{
-    CLAP, PLAIN, Packages, VERSION, desktop_program, equip, stand_in_for_the_registry,
+    PLAIN, VERSION, desktop_program, equip, stand_in_for_the_registry, workspace_hack,
 };
 use crate::site::{Site, outcome, status, tool};
 
@@ -24,20 +24,20 @@ const ODD_NAME: &str = "assets/art/船 #1 100%?.png";
 pub struct Outside(TempDir);
 
 impl Outside {
-    pub fn new(engine: &Path) -> Self {
+    pub fn new() -> Self {
         let game = Self(tempfile::tempdir().unwrap());
         game.configure("");
         game.write("src/main.rs", include_str!("game.rs"));
         equip(game.0.path());
-        stand_in_for_the_registry(engine, game.0.path());
+        stand_in_for_the_registry(game.0.path());
         game
     }
 
     /// `rest` follows the engine among the dependencies.
     pub fn configure(&self, rest: &str) {
         let package = "[package]\nname = 'outside'\nversion = '1.0.0'\nedition = '2024'";
-        let engine = format!("bowsprite = '{VERSION}'");
-        self.write("Cargo.toml", &format!("{package}{CLAP}[dependencies]\n{engine}\n{rest}"));
+        let (hack, engine) = (workspace_hack(), format!("bowsprite = '{VERSION}'"));
+        self.write("Cargo.toml", &format!("{package}{hack}[dependencies]\n{engine}\n{rest}"));
     }
 
     pub fn tool(&self) -> Command {
@@ -82,9 +82,7 @@ pub fn assert_squares(browser: &mut Browser, colors: &[Color]) {
 
 #[test]
 fn a_game_on_the_packaged_engine_builds_loads_its_files_and_is_served() {
-    let packages = Packages::new();
-    packages.assert_that_the_docs_and_the_tool_build();
-    let game = Outside::new(&packages.folder("bowsprite"));
+    let game = Outside::new();
     game.configure(
         "[package.metadata.bowsprite]\nlater = ['assets/two']\nexclude = ['assets/raw']",
     );

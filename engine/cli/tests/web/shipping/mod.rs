@@ -26,7 +26,7 @@ fn bundle(game: &Outside) -> Command {
 
 #[test]
 fn a_game_on_rand_is_bundled_and_each_zip_plays_elsewhere() {
-    let game = Outside::new(&repository().join("engine"));
+    let game = Outside::new();
     game.write("src/main.rs", include_str!("dice.rs"));
     game.draw("assets/船.png", Color::RED);
     game.configure(MANIFEST);
