@@ -10,6 +10,7 @@ use std::ops::Range;
 use bytemuck::Pod;
 use shipyard::EntityId;
 
+use super::cells::differs;
 use super::packs::Slot;
 use super::{DirtyMask, Field, Pack, PackId, Packs};
 
@@ -127,7 +128,7 @@ impl RowMut<'_> {
     /// Marks the chunk only if the value differs.
     #[inline]
     pub(crate) fn set<T: Pod>(&mut self, field: Field<T>, value: T) {
-        if bytemuck::bytes_of(&self.0.get(field)) != bytemuck::bytes_of(&value) {
+        if differs(self.0.get(field), value) {
             let Row { pack, row } = self.0;
             // SAFETY: the row is in the pack and is ours alone.
             let cell = unsafe { cells_mut(pack, field, row..row + 1) };

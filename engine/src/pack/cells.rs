@@ -11,6 +11,15 @@ use bytemuck::Pod;
 /// serial, and the rest are flags of a [`DirtyMask`](super::DirtyMask), or [unmarked](Field::unmarked).
 pub(super) const FIELDS: usize = 32;
 
+/// Compares the bits of two cells, word by word. Comparing the bytes of a `Vec2` would store its two
+/// floats and load them as one, which stalls until the stores have reached the cache.
+#[inline(always)]
+pub(super) fn differs<T: Pod>(a: T, b: T) -> bool {
+    let [a, b] = [&a, &b].map(|cell| bytemuck::bytes_of(cell).as_chunks::<4>().0);
+    let word = u32::from_ne_bytes;
+    a.iter().zip(b).fold(0, |bits, (a, b)| bits | (word(*a) ^ word(*b))) != 0
+}
+
 /// Names a column, and the type of its cells: 4, 8 or 16 bytes of plain data.
 pub(crate) struct Field<T> {
     index: u8,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::Pod;
 
 use super::Tag;
-use super::cells::{Cells, FIELDS, Field, RawField};
+use super::cells::{Cells, FIELDS, Field, RawField, differs};
 use super::marks::{DirtyMask, Marks, rows_in};
 use crate::base::parallel;
 
@@ -187,7 +187,7 @@ impl Pack {
     /// Writes a cell and marks nothing, for a value that is derived from marked ones.
     #[inline]
     pub(crate) fn put<T: Pod>(&mut self, field: Field<T>, row: usize, value: T) {
-        if self.uses(field) || bytemuck::bytes_of(&value) != bytemuck::bytes_of(&T::zeroed()) {
+        if self.uses(field) || differs(value, T::zeroed()) {
             self.claim(field);
             self.columns[field.index()].as_mut_slice()[..self.len][row] = value;
         }
@@ -211,7 +211,7 @@ impl Pack {
         field: Field<T>,
         values: impl ExactSizeIterator<Item = T> + Clone,
     ) {
-        let is_set = |value: T| bytemuck::bytes_of(&value) != bytemuck::bytes_of(&T::zeroed());
+        let is_set = |value: T| differs(value, T::zeroed());
         if self.uses(field) || values.clone().any(is_set) {
             self.used |= DirtyMask::of(field).0;
             let cells = &mut self.columns[field.index()].as_mut_slice()[self.len - values.len()..];

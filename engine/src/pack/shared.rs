@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use bytemuck::Pod;
 
+use super::cells::differs;
 use super::{DirtyMask, Field, Pack, PackId, Packs};
 
 /// Every row, for a pass whose threads each have scattered rows of their own. Cells of 4 or 8 bytes
@@ -116,7 +117,7 @@ impl<'a> SharedRow<'a> {
     /// Writes a cell if its bits differ, and returns whether they did. It marks nothing.
     #[inline(always)]
     pub fn update<T: Pod>(self, field: Field<T>, value: T) -> bool {
-        let differs = bytemuck::bytes_of(&self.get(field)) != bytemuck::bytes_of(&value);
+        let differs = differs(self.get(field), value);
         if differs {
             self.replace(field, value);
         }

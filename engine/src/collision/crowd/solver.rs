@@ -46,9 +46,11 @@ impl Solver {
         if largest > limit {
             largest = 0.0;
             for index in (0..count).filter(|&at| is_valid(radius(at)) && is_placed(center(at))) {
-                match radius(index) {
-                    radius if radius > limit => self.large.push((index, center(index), radius)),
-                    radius => largest = radius.max(largest),
+                let radius = radius(index);
+                if radius > limit {
+                    self.large.push((index, center(index), radius));
+                } else if radius > largest {
+                    largest = radius;
                 }
             }
         }
@@ -180,6 +182,20 @@ fn near(grid: &Grid, place: Vec2, reach: f32, mut visit: impl FnMut(&Circle)) {
     }
 }
 
+/// From one candidate, of this radius, to each of four circles.
+struct Gap {
+    dx: Vec4,
+    dy: Vec4,
+    distance: Vec4,
+    radius: f32,
+}
+
+impl Gap {
+    /// Wider than any circle.
+    const NONE: Self =
+        Self { dx: Vec4::ZERO, dy: Vec4::ZERO, distance: Vec4::splat(2.0 * LARGEST), radius: 0.0 };
+}
+
 /// Pushes up to four circles that follow one another in the grid, one in each SIMD lane. They
 /// share their candidates, so there are three short loops for all four, and no other branch.
 #[inline]
@@ -191,17 +207,23 @@ fn push_four(grid: &Grid, own: Range<usize>, pushes: &[SharedVec2]) {
     let radius = Vec4::from(lanes.map(|own| own.radius));
     let own_mass = radius * radius;
     let [mut push_x, mut push_y, mut contacts, mut on_top] = [Vec4::ZERO; 4];
-    let mut meet = |other: &Circle| {
+    let mut measure = |other: &Circle| {
         let (dx, dy) = (x - other.center.x, y - other.center.y);
         let squared = dx * dx + dy * dy;
+        on_top += Vec4::select(squared.cmpeq(Vec4::ZERO), Vec4::ONE, Vec4::ZERO);
         // The term keeps `share` finite at a distance of 0, where it is multiplied by 0.
-        let distance = (squared + 1e-30).sqrt();
-        let overlap = (radius + other.radius - distance).max(Vec4::ZERO);
-        let share = overlap * mass(other.radius) / (distance * (own_mass + mass(other.radius)));
+        Gap { dx, dy, distance: (squared + 1e-30).sqrt(), radius: other.radius }
+    };
+    let mut part = |Gap { dx, dy, distance, radius: other }| {
+        let overlap = (radius + other - distance).max(Vec4::ZERO);
+        let share = overlap * mass(other) / (distance * (own_mass + mass(other)));
         (push_x, push_y) = (push_x + dx * share, push_y + dy * share);
         contacts += Vec4::select(overlap.cmpgt(Vec4::ZERO), Vec4::ONE, Vec4::ZERO);
-        on_top += Vec4::select(squared.cmpeq(Vec4::ZERO), Vec4::ONE, Vec4::ZERO);
     };
+    // Software pipelining: each candidate is parted while the next is measured. A square root and a
+    // division in one chain are too slow for the processor to overlap many turns of the loop.
+    let mut gap = Gap::NONE;
+    let mut meet = |other: &Circle| part(std::mem::replace(&mut gap, measure(other)));
 
     let (first, last) = (grid.keys.of(lanes[0].center), grid.keys.of(lanes[3].center));
     for row in [grid.keys.stride.wrapping_neg(), 0, grid.keys.stride] {
@@ -210,6 +232,7 @@ fn push_four(grid: &Grid, own: Range<usize>, pushes: &[SharedVec2]) {
             grid.circles[capped(range, own.start)].iter().for_each(&mut meet);
         }
     }
+    part(gap);
 
     // Each circle has met itself. Averaging over (1 + neighbours) / 2 parts a lone pair at once, and
     // keeps a packed crowd from overshooting.
