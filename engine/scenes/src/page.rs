@@ -86,6 +86,9 @@ fn print_input(input: UniqueView<Input>, time: UniqueView<Time>) {
     }
     for touch in input.touches().iter().filter(|touch| touch.started || touch.ended) {
         print(format_args!("touch at {}, ended: {}", touch.position, touch.ended));
+        if touch.cancelled {
+            print("it was cancelled");
+        }
     }
     if let Some(pinch) = input.pinch().filter(|pinch| pinch.scale != 1.0) {
         print(format_args!("pinch {} about {}", pinch.scale, pinch.center));

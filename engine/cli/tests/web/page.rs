@@ -273,6 +273,12 @@ pub fn check_input(browser: &mut Browser) {
     browser.hear("pinch 3 about [110, 100]");
     browser.touch("touchEnd", &[]);
     browser.hear("touch at [170, 100], ended: true");
+    if is_chromium {
+        browser.touch("touchStart", &[[80, 130]]);
+        browser.touch("touchCancel", &[]);
+        browser.hear("touch at [60, 110], ended: true");
+        assert_eq!(browser.hear(""), "it was cancelled");
+    }
     browser.assert_quiet();
 }
 
