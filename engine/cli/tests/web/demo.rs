@@ -7,7 +7,7 @@ use bowsprite::prelude::*;
 use serde_json::Value;
 
 use crate::browser::{self, Browser};
-use crate::drivers::Kind;
+use crate::drivers::{Kind, ON_MESA};
 use crate::site::{Site, repository, tool};
 use crate::{desktop, distances, games};
 
@@ -17,24 +17,22 @@ const NO_NOTICE: &str =
 
 /// Gives the desktop's statistics.
 fn assert_as_on_the_desktop(site: &Site, browser: &Browser, flags: &str) -> Value {
-    let (file, is_game) = (site.folder.with_extension("png"), flags.contains("--autoplay"));
-    let flags = flags.split(' ').chain(["--backend", "software", "--stats", "--screenshot"]);
+    let file = site.folder.with_extension("png");
+    let flags = flags.split(' ').chain(["--backend=software", "--stats", "--screenshot"]);
     let output = Command::new(desktop::demo()).args(flags).arg(&file).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    assert_as_last_drawn(site, browser, is_game);
+    assert_as_last_drawn(site, browser);
     serde_json::from_slice(&output.stdout).unwrap()
 }
 
 /// Against the last picture that the desktop drew.
-fn assert_as_last_drawn(site: &Site, browser: &Browser, is_game: bool) {
+fn assert_as_last_drawn(site: &Site, browser: &Browser) {
     let file = site.folder.with_extension("png");
     // The nearest filter may pick the other texel where a sample lies on an edge.
     let apart = distances(&Image::load(file).unwrap(), &browser.screenshot());
     let differing = apart.iter().filter(|&&distance| distance > 5).count();
     println!("{differing} of {} pixels differ by over 5", apart.len());
-    // The game's crowd covers the whole screen with such edges.
-    let percent = if is_game { 2 } else { 1 };
-    assert!(differing * 100 < percent * apart.len(), "{differing} pixels differ");
+    assert!(differing * 100 < apart.len(), "{differing} pixels differ");
 }
 
 #[test]
@@ -44,7 +42,7 @@ fn the_demo_is_small_and_draws_what_the_desktop_does() {
     println!("the demo is {size} bytes gzipped");
     assert!(!site.folder.join("assets/generator").exists());
 
-    let Some(mut browser) = Browser::start(&[]) else { return };
+    let Some(mut browser) = Browser::start(&ON_MESA) else { return };
     browser.open(&format!("{}?help", site.url), "ended");
     assert!(browser.text().contains("--autoplay"), "{}", browser.text());
     browser.open(&format!("{}?ref=x&autoplay=true&stats=1&=word", site.url), "running");
@@ -69,8 +67,11 @@ fn the_demo_is_small_and_draws_what_the_desktop_does() {
     assert_as_on_the_desktop(&site, &browser, "--scene battle --sprites 20000 --frames 5");
 
     let stats = watch_a_night(&site, &mut browser);
-    let desktop =
-        assert_as_on_the_desktop(&site, &browser, "--autoplay --sprites 20000 --frames 50");
+    let desktop = assert_as_on_the_desktop(
+        &site,
+        &browser,
+        "--autoplay --sprites 20000 --frames 50 --size 640x360",
+    );
     assert!(stats["game"]["kills"].as_u64() > Some(0), "{stats}");
     assert_eq!((&stats["game"], &stats["sprites"]), (&desktop["game"], &desktop["sprites"]));
 
@@ -101,9 +102,9 @@ fn the_demo_is_small_and_draws_what_the_desktop_does() {
     assert!(size <= 3_500_000, "{size}");
 }
 
-/// Gives the last frame's statistics.
+/// Gives the last frame's statistics. The page shows as much of the moor as one twice its size.
 fn watch_a_night(site: &Site, browser: &mut Browser) -> Value {
-    browser.resize(UVec2::new(1280, 720), 1.0);
+    browser.resize(UVec2::new(640, 360), 1.0);
     browser.open(&format!("{}?autoplay&sprites=20000&frames=50&stats", site.url), "ended");
     serde_json::from_str(&browser.hear("uploaded_bytes")).unwrap()
 }
@@ -113,7 +114,7 @@ fn assert_the_same_night(site: &Site, kind: Kind, desktop: &Value) {
     let Some(mut browser) = Browser::start_as(kind, 1) else { return };
     browser.inject(NO_NOTICE);
     assert_eq!(watch_a_night(site, &mut browser)["game"], desktop["game"]);
-    assert_as_last_drawn(site, &browser, true);
+    assert_as_last_drawn(site, &browser);
     browser.assert_quiet();
 }
 

@@ -14,6 +14,9 @@ use crate::Process;
 const CHROMIUM_FLAGS: &str = "--headless --use-angle=swiftshader --enable-unsafe-swiftshader \
     --no-first-run --disable-quic --disable-background-networking --disable-component-update \
     --disable-sync --disable-dev-shm-usage --force-color-profile=srgb";
+/// Chromium then draws with Mesa, as the other two do. Its own SwiftShader is a second opinion on the
+/// pictures, but several times slower over many instances.
+pub const ON_MESA: [&str; 3] = ["--use-angle=gl-egl", "--ignore-gpu-blocklist", "--enable-gpu"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -34,8 +37,9 @@ pub struct Driver {
 
 impl Driver {
     pub fn of_chromium(more_flags: &[&str]) -> io::Result<Self> {
-        let mut driver =
-            spawn(Command::new("chromedriver").arg("--port=0").stdout(Stdio::piped()))?;
+        let mut driver = Command::new("chromedriver");
+        driver.arg("--port=0").env("LIBGL_ALWAYS_SOFTWARE", "1").stdout(Stdio::piped());
+        let mut driver = spawn(&mut driver)?;
         let mut said = lines(&mut driver);
         let port = said
             .find_map(|line| Some(line.split_once("successfully on port ")?.1.replace('.', "")));
