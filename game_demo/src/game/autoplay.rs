@@ -3,15 +3,15 @@
 use bowsprite::Fade;
 use bowsprite::prelude::*;
 
+use super::Phase;
 use super::controls::Intent;
 use super::dice::heading;
 use super::hero::Hero;
 use super::hexes::Hex;
-use super::horde::Enemy;
+use super::horde;
 use super::loot::Loot;
 use super::moor::Moor;
 use super::upgrades::{Offer, Upgrade};
-use super::{ACTORS, Phase};
 
 const WAYS: u8 = 8;
 /// The seconds between its decisions: about a person's reaction time.
@@ -32,7 +32,6 @@ pub fn steer(
     hero: UniqueView<Hero>,
     moor: UniqueView<Moor>,
     spatial: UniqueView<Spatial>,
-    enemies: View<Enemy>,
     loot: View<Loot>,
     hexes: View<Hex>,
     sprites: Sprites,
@@ -44,9 +43,9 @@ pub fn steer(
         return Ok(());
     }
     player.next_decision = Timer::once(REACTION);
-    let actors = spatial.on(ACTORS)?;
+    let enemies = horde::in_reach(&spatial)?;
     let danger = |place: Vec2| -> f32 {
-        let near = actors.nearest::<10>(place, 45.0).filter(|it| enemies.contains(it.entity));
+        let near = enemies.nearest::<10>(place, 45.0);
         let flying = (&hexes, sprites.positions()).iter();
         let landing = flying.map(|(hex, at)| at + hex.velocity * 0.4 + vec2(0.0, 7.0));
         let threats = near.map(|it| it.position).chain(landing);

@@ -8,10 +8,10 @@ use super::dice::Dice;
 use super::effects::{self, Number};
 use super::hero::Hero;
 use super::hexes::{self, Hex};
-use super::horde::Enemy;
+use super::horde::{self, Enemy};
+use super::loot;
 use super::night::Night;
 use super::sounds::{Sounds, play_sparingly};
-use super::{ACTORS, loot};
 
 /// More numbers at once would hide the fight.
 const MAX_NUMBERS: usize = 30;
@@ -64,10 +64,10 @@ pub fn strike(
     mut dice: UniqueViewMut<Dice>,
     mut commands: Commands,
 ) -> Result<(), Error> {
-    let (actors, Battle { touched, blows }) = (spatial.on(ACTORS)?, &mut *battle);
+    let (foes, Battle { touched, blows }) = (horde::in_reach(&spatial)?, &mut *battle);
     blows.clear();
     for (id, (hazard, &place)) in (&mut hazards, sprites.positions()).iter().with_id() {
-        actors.in_radius(place, hazard.radius, touched);
+        foes.in_radius(place, hazard.radius, touched);
         for &victim in touched.iter() {
             let Ok(mut enemy) = (&mut enemies).get(victim.entity) else { continue };
             if !enemy.can_be_hit() {
@@ -138,7 +138,7 @@ pub fn suffer(
     if !hero.safety.is_finished() {
         return Ok(());
     }
-    let near = spatial.on(ACTORS)?.nearest::<10>(hero.position, 20.0);
+    let near = horde::in_reach(&spatial)?.nearest::<10>(hero.position, 20.0);
     let biters = near.filter_map(|it| {
         enemies.get(it.entity).ok().filter(|enemy| enemy.bites(it.position.distance(hero.position)))
     });

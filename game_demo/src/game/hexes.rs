@@ -5,9 +5,8 @@ use bowsprite::prelude::*;
 use super::art::Art;
 use super::dice::Dice;
 use super::hero::Hero;
-use super::horde::Enemy;
 use super::night::{Fleeting, Night};
-use super::{ACTORS, AIR, effects};
+use super::{AIR, effects, horde};
 
 /// In world units a second.
 const SPEED: f32 = 72.0;
@@ -27,7 +26,6 @@ pub fn cast(
     night: UniqueView<Night>,
     hero: UniqueView<Hero>,
     spatial: UniqueView<Spatial>,
-    enemies: View<Enemy>,
     mut dice: UniqueViewMut<Dice>,
     mut commands: Commands,
 ) -> Result<(), Error> {
@@ -35,8 +33,8 @@ pub fn cast(
     if !dice.chance(in_a_second * time.delta) {
         return Ok(());
     }
-    let mut near = spatial.on(ACTORS)?.nearest::<4>(hero.position + 150.0 * dice.direction(), 50.0);
-    if let Some(caster) = near.find(|it| enemies.contains(it.entity)) {
+    let place = hero.position + 150.0 * dice.direction();
+    if let Some(caster) = horde::in_reach(&spatial)?.nearest::<1>(place, 50.0).next() {
         let target = hero.chest() + dice.direction() * dice.between(0.0, 30.0);
         let velocity = (target - caster.position).normalize_or_zero() * SPEED;
         let orb = Sprite::animated(art.effects.hex).at(caster.position).layer(AIR);

@@ -2,6 +2,7 @@
 
 use std::f32::consts::PI;
 
+use bowsprite::SpatialQuery;
 use bowsprite::collision::Jostle;
 use bowsprite::prelude::*;
 
@@ -15,6 +16,10 @@ use super::night::Night;
 const ROOM: f32 = 90.0;
 /// The seconds for which a blow flashes an enemy, throws it back and shields it from the next.
 const STUN: f32 = 0.16;
+/// No weapon lands farther from the hero than this, even after a dash.
+const REACH: f32 = 500.0;
+/// The category of the enemies within that reach.
+const IN_REACH: u32 = 1;
 
 pub struct Species {
     /// Of its frames, which are on the sheet with this number.
@@ -87,6 +92,11 @@ impl Enemy {
         self.stunned_for = STUN;
         self.knockback = knockback;
     }
+}
+
+/// Finds the enemies that can be fought. The index then holds none of the others, who are most.
+pub fn in_reach(spatial: &Spatial) -> Result<SpatialQuery<'_>, Error> {
+    Ok(spatial.on(ACTORS)?.matching(IN_REACH))
 }
 
 /// The radius of a crowd around a clearing.
@@ -174,13 +184,13 @@ pub fn march(
             // An ogre is hit all the time, and would never be seen.
             sprite.set_flash(enemy.stunned_for / STUN * if enemy.is_ogre() { 0.3 } else { 1.2 });
         }
-        let ahead = (goal - position).normalize_or_zero();
-        let is_held_up = (enemy.walked_to - position).dot(ahead) > 0.003;
-        enemy.pace = if is_held_up {
-            (enemy.pace / 2.0 - 0.01).max(0.0)
-        } else {
-            (enemy.pace + 2.0 * delta).min(1.0)
-        };
+        let (way, distance) = (goal - position, goal.distance(position));
+        sprite.set_categories(if distance < REACH { IN_REACH } else { 0 });
+        let is_held_up = (enemy.walked_to - position).dot(way) > 0.003 * distance;
+        // A table, since in a jam no processor can predict a branch on that.
+        let (kept, gained) = [(1.0, 2.0 * delta), (0.5, -0.01)][usize::from(is_held_up)];
+        enemy.pace = (enemy.pace * kept + gained).clamp(0.0, 1.0);
+        let ahead = way / (distance + 1e-6);
         let walk = ahead * enemy.species().speed * haste * enemy.pace;
         enemy.walked_to =
             position + if enemy.is_reeling() { enemy.knockback } else { walk } * delta;

@@ -7,11 +7,10 @@ use super::art::{Art, GOLD};
 use super::combat::Hazard;
 use super::dice::{Dice, heading};
 use super::hero::{Figure, Hero};
-use super::horde::Enemy;
 use super::night::Fleeting;
 use super::sounds::{Sounds, play_sparingly};
 use super::upgrades::Upgrade;
-use super::{ACTORS, AIR, effects};
+use super::{AIR, effects, horde};
 
 /// In world units.
 const BOW_RANGE: f32 = 170.0;
@@ -35,7 +34,6 @@ pub fn bow(
     sounds: UniqueView<Sounds>,
     spatial: UniqueView<Spatial>,
     figure: UniqueView<Figure>,
-    enemies: View<Enemy>,
     mut hero: UniqueViewMut<Hero>,
     mut audio: UniqueViewMut<Audio>,
     mut sprites: SpritesMut,
@@ -44,9 +42,8 @@ pub fn bow(
     if !hero.bow.is_finished() {
         return Ok(());
     }
-    // The hero's own parts are among the nearest too.
-    let mut near = spatial.on(ACTORS)?.nearest::<6>(hero.position, BOW_RANGE);
-    let Some(target) = near.find(|it| enemies.contains(it.entity)) else { return Ok(()) };
+    let mut near = horde::in_reach(&spatial)?.nearest::<1>(hero.position, BOW_RANGE);
+    let Some(target) = near.next() else { return Ok(()) };
     hero.aim = (target.position - hero.position).normalize_or(hero.aim);
     hero.bow = Timer::once(0.5 / (1.0 + 0.3 * hero.power(Upgrade::Quickdraw)));
 
@@ -92,7 +89,6 @@ pub fn wisps(
 pub fn starfall(
     art: UniqueView<Art>,
     spatial: UniqueView<Spatial>,
-    enemies: View<Enemy>,
     mut hero: UniqueViewMut<Hero>,
     mut dice: UniqueViewMut<Dice>,
     mut commands: Commands,
@@ -101,8 +97,8 @@ pub fn starfall(
     if power > 0.0 && hero.starfall.is_finished() {
         hero.starfall = Timer::once(1.8 / power);
         let place = hero.position + dice.direction() * dice.between(50.0, 150.0 + 15.0 * power);
-        let mut near = spatial.on(ACTORS)?.nearest::<6>(place, 80.0);
-        let target = near.find(|it| enemies.contains(it.entity)).map_or(place, |it| it.position);
+        let mut near = horde::in_reach(&spatial)?.nearest::<1>(place, 80.0);
+        let target = near.next().map_or(place, |it| it.position);
         let star = Sprite::new(art.effects.star).at(target - vec2(52.0, 175.0)).rotation(-0.29);
         let fall = Tweened::new(move |id| {
             Tween::position(id, target, 0.35).send(Landing(target)).despawn(id)
