@@ -17,6 +17,10 @@ use crate::site::{Site, repository, target_folder, tool};
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub const PLAIN: [&str; 2] =
     ["--profile=plain", "--features=bowsprite/all-formats,bowsprite/default"];
+/// The workspace has shipyard without its default features, so the games outside it have them:
+/// a new game by this flag, and the others by this end of a manifest.
+const SHIPYARD_FLAG: &str = "--features=shipyard/default";
+pub const SHIPYARD: &str = "\n[dependencies.shipyard]\nversion = '0.11'\n";
 
 #[track_caller]
 fn run(command: &mut Command) {
@@ -82,22 +86,32 @@ pub fn packaged(name: &str) -> PathBuf {
 }
 
 #[test]
-fn the_packages_have_their_documents_and_the_tool_builds_from_its_own() {
-    let [engine, tool] = ["bowsprite", "bowsprite-cli"].map(packaged);
-    for folder in [&engine, &tool] {
+fn the_packaged_tool_builds_and_its_new_game_plays_on_the_web() {
+    let [engine, cli] = ["bowsprite", "bowsprite-cli"].map(packaged);
+    for folder in [&engine, &cli] {
         assert!(fs::read_to_string(folder.join("LICENSE")).unwrap().starts_with("MIT License"));
         assert!(folder.join("README.md").exists());
     }
     assert!(engine.join("docs/install.md").exists());
 
-    equip(&tool);
-    stand_in_for_the_registry(&tool);
-    append(&tool.join("Cargo.toml"), &workspace_hack());
+    equip(&cli);
+    stand_in_for_the_registry(&cli);
+    append(&cli.join("Cargo.toml"), &(workspace_hack() + SHIPYARD));
     let outside = tempfile::tempdir().unwrap();
-    let game = outside.path().join("game");
-    run(desktop_program(&tool, &[]).arg("new").arg(&game));
+    let game = outside.path().join("船 game");
+    run(desktop_program(&cli, &[]).args(["new", "--name=web-船"]).arg(&game));
     let manifest = fs::read_to_string(game.join("Cargo.toml")).unwrap();
     assert!(manifest.contains(&format!("bowsprite = \"{VERSION}\"")), "{manifest}");
+
+    equip(&game);
+    stand_in_for_the_registry(&game);
+    append(&game.join("Cargo.toml"), &workspace_hack());
+    let Some(site) = Site::build(tool(&game).args(PLAIN).arg(SHIPYARD_FLAG), "new") else { return };
+    let Some(mut browser) = Browser::start(&[]) else { return };
+    browser.resize(UVec2::new(800, 600), 1.0);
+    browser.open(&site.url, "running");
+    assert_the_new_game(&browser.screenshot(), "new game on the web.png");
+    browser.assert_quiet();
 }
 
 /// Commits the working tree to a new repository. The same tree gives the same commit, which Cargo
@@ -127,7 +141,7 @@ fn assert_the_new_game(picture: &Image, name: &str) {
 }
 
 #[test]
-fn a_new_game_plays_on_the_engine_from_git_and_on_shipyard_s_default_features() {
+fn a_new_game_plays_on_the_engine_from_git() {
     let outside = tempfile::tempdir().unwrap();
     let game = outside.path().join("船 game");
     let flags = ["new", "--name=new-船", "--engine", &git_url()];
@@ -135,14 +149,7 @@ fn a_new_game_plays_on_the_engine_from_git_and_on_shipyard_s_default_features() 
     equip(&game);
     append(&game.join("Cargo.toml"), &workspace_hack());
 
-    let defaults = "--features=shipyard/default";
-    if let Some(picture) = play(&mut desktop_program(&game, &[defaults])) {
+    if let Some(picture) = play(&mut desktop_program(&game, &[SHIPYARD_FLAG])) {
         assert_the_new_game(&picture, "new game on the desktop.png");
     }
-    let Some(site) = Site::build(tool(&game).args(PLAIN).arg(defaults), "new") else { return };
-    let Some(mut browser) = Browser::start(&[]) else { return };
-    browser.resize(UVec2::new(800, 600), 1.0);
-    browser.open(&site.url, "running");
-    assert_the_new_game(&browser.screenshot(), "new game on the web.png");
-    browser.assert_quiet();
 }

@@ -14,7 +14,7 @@ use crate::Process;
 use crate::browser::Browser;
 use crate::desktop::play;
 use crate::install::{
-    PLAIN, VERSION, desktop_program, equip, stand_in_for_the_registry, workspace_hack,
+    PLAIN, SHIPYARD, VERSION, desktop_program, equip, stand_in_for_the_registry, workspace_hack,
 };
 use crate::site::{Site, outcome, status, tool};
 
@@ -37,7 +37,10 @@ impl Outside {
     pub fn configure(&self, rest: &str) {
         let package = "[package]\nname = 'outside'\nversion = '1.0.0'\nedition = '2024'";
         let (hack, engine) = (workspace_hack(), format!("bowsprite = '{VERSION}'"));
-        self.write("Cargo.toml", &format!("{package}{hack}[dependencies]\n{engine}\n{rest}"));
+        self.write(
+            "Cargo.toml",
+            &format!("{package}{hack}{SHIPYARD}[dependencies]\n{engine}\n{rest}"),
+        );
     }
 
     pub fn tool(&self) -> Command {

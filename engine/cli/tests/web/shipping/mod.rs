@@ -59,8 +59,8 @@ fn a_game_on_rand_is_bundled_and_each_zip_plays_elsewhere() {
         unzip(&format!("{}-{}", std::env::consts::OS, std::env::consts::ARCH)).join("dice");
     drop(game);
 
-    assert_licenses(&web, "wasm-bindgen", "rayon");
-    assert_licenses(&desktop, "rayon", "wasm-bindgen");
+    assert_licenses(&web, "wasm-bindgen", "arboard");
+    assert_licenses(&desktop, "arboard", "wasm-bindgen");
     if let Some(picture) = play(Command::new(desktop.join("dice")).current_dir("/")) {
         assert_eq!(picture.get(640, 360), Some(Color::RED));
     }
