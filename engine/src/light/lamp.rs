@@ -10,7 +10,7 @@ use crate::scene::lighting;
 /// with it, and is off while that is hidden. It counts for the cameras that show the sprite's layer.
 ///
 /// ```
-/// use bowsprite::{prelude::*};
+/// # use bowsprite::prelude::*;
 /// # let mut engine = Engine::new();
 /// engine.unique::<Cameras>().main.set_ambient(Color::hex(0x101828));
 /// let torch = Light::point(160.0).color(Color::hex(0xffc080)).soft_shadows(4.0);
